@@ -1,0 +1,62 @@
+package bridgeclient
+
+import (
+	"context"
+
+	"github.com/agenttui/agenttui/model"
+)
+
+// Report is an event as a hook, guard or the MCP tool sends it. The bridge
+// takes the sender from the socket, and admits only events of its own session.
+type Report struct {
+	// Event may leave Session.ID empty on the guard and mcp routes, to mean the
+	// session that the agent process is running now.
+	Event model.Event `json:"event"`
+	Route model.Route `json:"route"`
+	// Child is the agent's pid when the sender is its parent, as guard is.
+	Child int             `json:"child,omitempty"`
+	Pane  model.PaneClaim `json:"pane,omitzero"`
+	// Worker says that a daemon hosts the session, so Pane is someone else's.
+	Worker bool `json:"worker,omitempty"`
+	// Nonce lets a sender resume its request after a restart. [Client.Ask] fills it in.
+	Nonce string `json:"nonce,omitempty"`
+	// Resumes is set by [Held.Wait] when it comes back for a request.
+	Resumes model.RequestID `json:"resumes,omitempty"`
+}
+
+// Launch makes a process a known agent.
+type Launch struct {
+	// Session is the agent's name and a freshly minted id.
+	Session model.SessionKey `json:"session"`
+	// Pinned says that the agent was told to use that id. Otherwise the first
+	// id that its hooks report replaces it.
+	Pinned bool `json:"pinned,omitempty"`
+	// Child is the agent's pid when the caller is its parent. When zero, the
+	// agent is the caller, which is about to replace itself.
+	Child int `json:"child,omitempty"`
+	// Program is the name of what is launched.
+	Program string          `json:"program"`
+	Cwd     string          `json:"cwd"`
+	Pane    model.PaneClaim `json:"pane,omitzero"`
+}
+
+// Pin binds a session that has yet to start to the caller's pane.
+type Pin struct {
+	Session model.SessionKey `json:"session"`
+	Pane    model.PaneClaim  `json:"pane"`
+}
+
+// Report sends an event that waits for no answer.
+func (c *Client) Report(ctx context.Context, report Report) error {
+	return send(ctx, c, "/v1/reports", report)
+}
+
+// Launch registers the caller, or a child of it, as an agent.
+func (c *Client) Launch(ctx context.Context, launch Launch) error {
+	return send(ctx, c, "/v1/launches", launch)
+}
+
+// Pin records a binding. No row shows until the session reports.
+func (c *Client) Pin(ctx context.Context, pin Pin) error {
+	return send(ctx, c, "/v1/pins", pin)
+}

@@ -1,0 +1,115 @@
+package bridgeclient
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"iter"
+	"net/http"
+	"time"
+
+	"nhooyr.io/websocket"
+
+	"github.com/agenttui/agenttui/model"
+)
+
+// Heartbeat is how often a bridge with nothing to say sends a watcher an empty message.
+const Heartbeat = 5 * time.Second
+
+const (
+	silenceLimit   = 2*Heartbeat + 2*time.Second
+	firstRetry     = 50 * time.Millisecond
+	longestRetry   = 2 * time.Second
+	maxUpdateBytes = 1 << 30
+)
+
+// WatchOptions adjust a watch. The zero value suits a script.
+type WatchOptions struct {
+	// Dashboard says that a person sees the updates and can answer, so the
+	// bridge may hold requests that hide the agent's own prompt.
+	Dashboard bool
+	// Revive is called after each lost or failed connection, to start a bridge.
+	Revive func(context.Context) error
+}
+
+// Watch yields a snapshot and then every change, until ctx ends or the loop
+// stops. When the bridge is lost it yields the error, keeps trying with
+// back-off, and begins again with a new snapshot.
+func (c *Client) Watch(ctx context.Context, options WatchOptions) iter.Seq2[model.Update, error] {
+	return func(yield func(model.Update, error) bool) {
+		retry := firstRetry
+		var reviveErr error
+		for {
+			err := c.follow(ctx, options, func(update model.Update) bool {
+				retry, reviveErr = firstRetry, nil
+				return yield(update, nil)
+			})
+			if err == nil || ctx.Err() != nil {
+				return
+			}
+			if reviveErr != nil {
+				err = unreachable(reviveErr) // why no bridge starts says more than a failed dial
+			}
+			if !yield(model.Update{}, err) || !pause(ctx, retry) {
+				return
+			}
+			retry = min(2*retry, longestRetry)
+			if options.Revive != nil {
+				reviveErr = options.Revive(ctx)
+			}
+		}
+	}
+}
+
+// follow reads one connection until it fails, or until emit returns false.
+func (c *Client) follow(ctx context.Context, options WatchOptions, emit func(model.Update) bool) error {
+	conn, err := c.dialWatch(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer conn.CloseNow()
+	conn.SetReadLimit(maxUpdateBytes)
+
+	for {
+		readCtx, cancel := context.WithTimeout(ctx, silenceLimit)
+		_, message, err := conn.Read(readCtx)
+		cancel()
+		switch {
+		case errors.Is(err, context.DeadlineExceeded):
+			return unreachable(errors.New("it has gone silent"))
+		case err != nil:
+			return unreachable(errors.New("the connection closed"))
+		case len(message) == 0:
+			continue
+		}
+		var update model.Update
+		if err := json.Unmarshal(message, &update); err != nil {
+			return unreachable(err)
+		}
+		if !emit(update) {
+			return nil
+		}
+	}
+}
+
+func (c *Client) dialWatch(ctx context.Context, options WatchOptions) (*websocket.Conn, error) {
+	header, err := c.header()
+	if err != nil {
+		return nil, err
+	}
+	address := baseURL + "/v1/watch"
+	if options.Dashboard {
+		address += "?dashboard=1"
+	}
+	ctx, cancel := context.WithTimeout(ctx, silenceLimit)
+	defer cancel()
+	conn, response, err := websocket.Dial(ctx, address, &websocket.DialOptions{HTTPClient: c.http, HTTPHeader: header}) //nolint:bodyclose // Dial closes it
+	switch {
+	case err == nil:
+		return conn, nil
+	case response != nil && response.StatusCode != http.StatusSwitchingProtocols:
+		return nil, readError(response)
+	default:
+		return nil, transportError(err)
+	}
+}

@@ -1,0 +1,48 @@
+package main
+
+import (
+	"context"
+	"os"
+
+	"golang.org/x/term"
+
+	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/internal/daemon"
+	"github.com/agenttui/agenttui/internal/home"
+	"github.com/agenttui/agenttui/model"
+)
+
+// app is what the commands share: the folder, and the way to its bridge.
+type app struct {
+	homeFlag string
+}
+
+func (a *app) home() (home.Home, error) { return home.Find(a.homeFlag) }
+
+// client returns a client for the local bridge, which may not be running.
+func (a *app) client(via model.Via) (*bridgeclient.Client, error) {
+	folder, err := a.home()
+	if err != nil {
+		return nil, err
+	}
+	return bridgeclient.New(folder.Dir).As(operator(via)), nil
+}
+
+// ensureBridge starts a detached bridge unless one runs.
+func (a *app) ensureBridge(ctx context.Context) error {
+	folder, err := a.home()
+	if err != nil {
+		return err
+	}
+	return daemon.Ensure(ctx, folder)
+}
+
+// operator credits the user only when a terminal is attached.
+func operator(via model.Via) model.Operator {
+	for _, stream := range []*os.File{os.Stdin, os.Stdout, os.Stderr} {
+		if term.IsTerminal(int(stream.Fd())) {
+			return model.Operator{Actor: model.ActorUser, Via: via}
+		}
+	}
+	return model.Operator{Actor: model.ActorScript, Via: via}
+}

@@ -1,0 +1,48 @@
+// Command agenttui is a dashboard for the coding agents that wait for you.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	_ "github.com/agenttui/agenttui/internal/nobgquery"
+	"github.com/agenttui/agenttui/model"
+)
+
+// Exit statuses. 2 is never used, because agents read it as a denial.
+const (
+	exitFailure = 1
+	exitUsage   = 64
+)
+
+// usageError is a mistake in the command line.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// exitStatus ends the program with a status of its own and no message.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+func main() { os.Exit(run(os.Args[1:])) }
+
+func run(args []string) int {
+	root := newRootCommand()
+	root.SetArgs(args)
+	cmd, err := root.ExecuteContextC(context.Background())
+	if err == nil {
+		return 0
+	}
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
+	fmt.Fprintln(os.Stderr, "agenttui:", model.Text(err.Error()))
+	if errors.As(err, new(usageError)) {
+		fmt.Fprintf(os.Stderr, "See '%s --help'.\n", cmd.CommandPath())
+		return exitUsage
+	}
+	return exitFailure
+}

@@ -1,0 +1,49 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/agenttui/agenttui/internal/version"
+)
+
+var commands []func(*app) *cobra.Command
+
+func register(command func(*app) *cobra.Command) bool {
+	commands = append(commands, command)
+	return true
+}
+
+func newRootCommand() *cobra.Command {
+	a := &app{}
+	root := newDashboardCommand(a)
+	root.Version = version.String()
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.Args = noSuchCommand
+	root.SuggestionsMinimumDistance = 2
+	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
+	root.PersistentFlags().StringVar(&a.homeFlag, "home", "", "keep everything, config.toml included, in this `folder` (default $AGENTTUI_HOME, or the XDG folders)")
+	for _, command := range commands {
+		root.AddCommand(command(a))
+	}
+	return root
+}
+
+func noSuchCommand(root *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	if similar := root.SuggestionsFor(args[0]); len(similar) > 0 {
+		return usagef("unknown command %q; did you mean %q?", args[0], similar[0])
+	}
+	return usagef("unknown command %q", args[0])
+}
+
+// usage makes a failed check of the arguments exit as wrong usage.
+func usage(check cobra.PositionalArgs) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if err := check(cmd, args); err != nil {
+			return usageError{err}
+		}
+		return nil
+	}
+}

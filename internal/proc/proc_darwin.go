@@ -1,0 +1,97 @@
+package proc
+
+import (
+	"encoding/binary"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/agenttui/agenttui/model"
+)
+
+// Values from <sys/proc.h> and <sys/param.h>.
+const (
+	statusStopped = 4
+	statusZombie  = 5
+	flagExiting   = 0x2000
+	noDevice      = -1
+)
+
+// Read returns the live process with this pid.
+func Read(pid int) (Info, error) {
+	kinfo, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	if pid <= 0 || err != nil || kinfo.Proc.P_stat == statusZombie || kinfo.Proc.P_flag&flagExiting != 0 {
+		return Info{}, fmt.Errorf("read process %d: %w", pid, ErrGone)
+	}
+	started := kinfo.Proc.P_starttime
+	info := Info{
+		Process:    model.Process{PID: pid, Start: uint64(started.Nano() / int64(time.Microsecond))},
+		Parent:     int(kinfo.Eproc.Ppid),
+		Group:      int(kinfo.Eproc.Pgid),
+		UID:        int(kinfo.Eproc.Ucred.Uid),
+		Name:       unix.ByteSliceToString(kinfo.Proc.P_comm[:]),
+		Foreground: int(kinfo.Eproc.Tpgid),
+		Stopped:    kinfo.Proc.P_stat == statusStopped,
+	}
+	if kinfo.Eproc.Tdev != noDevice {
+		info.Terminal = Terminal(kinfo.Eproc.Tdev)
+	}
+	return info, nil
+}
+
+// StartText returns a process's start as agents write it: `ps -o lstart` in UTC.
+func StartText(process model.Process) string {
+	return time.UnixMicro(int64(process.Start)).UTC().Format(time.ANSIC)
+}
+
+// Cwd returns the folder that a process started in, as macOS tells no more without cgo.
+func Cwd(pid int) string { return Getenv(pid)("PWD") }
+
+func arguments(pid int) []string {
+	argv, _ := processStrings(pid)
+	return argv
+}
+
+func environ(pid int) []string {
+	_, environment := processStrings(pid)
+	return environment
+}
+
+// processStrings splits kern.procargs2: argc, the program's path, padding, the
+// arguments and then the environment.
+func processStrings(pid int) (argv, environment []string) {
+	const countSize = 4
+	raw, err := unix.SysctlRaw("kern.procargs2", pid)
+	if err != nil || len(raw) < countSize {
+		return nil, nil
+	}
+	_, rest, _ := strings.Cut(string(raw[countSize:]), "\x00")
+	all := strings.Split(strings.TrimLeft(rest, "\x00"), "\x00")
+	count := min(int(binary.NativeEndian.Uint32(raw)), len(all))
+	return all[:count], all[count:]
+}
+
+func peerPID(fd int) (int, error) {
+	return unix.GetsockoptInt(fd, unix.SOL_LOCAL, unix.LOCAL_PEERPID)
+}
+
+// exitNotice returns a file that becomes readable when the process exits.
+func exitNotice(pid int) (*os.File, error) {
+	queue, err := unix.Kqueue()
+	if err != nil {
+		return nil, err
+	}
+	unix.CloseOnExec(queue)
+	change := unix.Kevent_t{Ident: uint64(pid), Filter: unix.EVFILT_PROC, Flags: unix.EV_ADD, Fflags: unix.NOTE_EXIT}
+	if _, err := unix.Kevent(queue, []unix.Kevent_t{change}, nil, nil); err != nil {
+		unix.Close(queue)
+		return nil, err
+	}
+	// The flag is what makes os.NewFile use the poller. A kqueue keeps it even
+	// where the call reports an error, and without it the caller polls.
+	_ = unix.SetNonblock(queue, true)
+	return os.NewFile(uintptr(queue), "kqueue"), nil
+}

@@ -1,0 +1,121 @@
+package proc
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/agenttui/agenttui/model"
+)
+
+// Positions in /proc/PID/stat, counted from the field after the name.
+const (
+	statState      = 0
+	statParent     = 1
+	statGroup      = 2
+	statTerminal   = 4
+	statForeground = 5
+	statStart      = 19
+)
+
+// Read returns the live process with this pid.
+func Read(pid int) (Info, error) {
+	// Every hook costs a few of these, so it is three system calls and no more.
+	fd, err := unix.Open(procPath(pid, "stat"), unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return Info{}, readError(pid, err)
+	}
+	defer unix.Close(fd)
+	var buffer [1024]byte
+	n, err := unix.Read(fd, buffer[:])
+	if err != nil {
+		return Info{}, readError(pid, err)
+	}
+	var owner unix.Stat_t
+	if err := unix.Fstat(fd, &owner); err != nil {
+		return Info{}, readError(pid, err)
+	}
+	info, err := parseStat(buffer[:n])
+	if err != nil {
+		return Info{}, fmt.Errorf("read process %d: %w", pid, err)
+	}
+	info.PID, info.UID = pid, int(owner.Uid)
+	return info, nil
+}
+
+func readError(pid int, err error) error {
+	if err == unix.ENOENT || err == unix.ESRCH { //nolint:errorlint // a bare errno
+		err = ErrGone
+	}
+	return fmt.Errorf("read process %d: %w", pid, err)
+}
+
+func parseStat(stat []byte) (Info, error) {
+	// The name may itself hold spaces and parentheses.
+	open, end := bytes.IndexByte(stat, '('), bytes.LastIndexByte(stat, ')')
+	fields := strings.Fields(string(stat[end+1:]))
+	if open < 0 || end < open || len(fields) <= statStart {
+		return Info{}, fmt.Errorf("unexpected stat %q", stat)
+	}
+	state := fields[statState]
+	if state == "Z" || state == "X" {
+		return Info{}, ErrGone
+	}
+	number := func(position int) int {
+		n, _ := strconv.Atoi(fields[position])
+		return n
+	}
+	return Info{
+		Process:    model.Process{Start: uint64(number(statStart))},
+		Parent:     number(statParent),
+		Group:      number(statGroup),
+		Name:       string(stat[open+1 : end]),
+		Terminal:   Terminal(uint32(number(statTerminal))),
+		Foreground: number(statForeground),
+		Stopped:    state == "T",
+	}, nil
+}
+
+// StartText returns a process's start as agents write it: in clock ticks.
+func StartText(process model.Process) string { return strconv.FormatUint(process.Start, 10) }
+
+// Cwd returns a process's working folder, or nothing if it cannot be read.
+func Cwd(pid int) string {
+	cwd, _ := os.Readlink(procPath(pid, "cwd"))
+	return cwd
+}
+
+func arguments(pid int) []string { return readStrings(procPath(pid, "cmdline")) }
+
+func environ(pid int) []string { return readStrings(procPath(pid, "environ")) }
+
+func readStrings(path string) []string {
+	data, _ := os.ReadFile(path)
+	if data = bytes.TrimRight(data, "\x00"); len(data) == 0 {
+		return nil
+	}
+	return strings.Split(string(data), "\x00")
+}
+
+func procPath(pid int, name string) string { return "/proc/" + strconv.Itoa(pid) + "/" + name }
+
+func peerPID(fd int) (int, error) {
+	credentials, err := unix.GetsockoptUcred(fd, unix.SOL_SOCKET, unix.SO_PEERCRED)
+	if err != nil {
+		return 0, err
+	}
+	return int(credentials.Pid), nil
+}
+
+// exitNotice returns a file that becomes readable when the process exits.
+func exitNotice(pid int) (*os.File, error) {
+	fd, err := unix.PidfdOpen(pid, unix.PIDFD_NONBLOCK)
+	if err != nil {
+		return nil, err
+	}
+	return os.NewFile(uintptr(fd), "pidfd"), nil
+}

@@ -1,0 +1,193 @@
+package model
+
+import (
+	"fmt"
+	"time"
+)
+
+// Outcome says how a request ended.
+type Outcome string
+
+// The outcomes. Only the first two are decisions.
+const (
+	Approved          Outcome = "approved"
+	Denied            Outcome = "denied"
+	AnsweredElsewhere Outcome = "answered_elsewhere" // in the pane, or by the host
+	Withdrawn         Outcome = "withdrawn"          // the agent cancelled it or ended the turn
+	HandedBack        Outcome = "handed_back"        // left to the agent's own prompt
+	Quarantined       Outcome = "quarantined"
+	Expired           Outcome = "expired"
+	TransportLost     Outcome = "transport_lost" // the sender or host vanished, and the agent lives
+	Orphaned          Outcome = "orphaned"       // the agent died
+)
+
+// Outcomes lists every outcome.
+func Outcomes() []Outcome {
+	return []Outcome{
+		Approved, Denied, AnsweredElsewhere, Withdrawn, HandedBack,
+		Quarantined, Expired, TransportLost, Orphaned,
+	}
+}
+
+// IsDecision reports whether the agent is to be told yes or no.
+func (o Outcome) IsDecision() bool { return o == Approved || o == Denied }
+
+// Actor is who ended a request.
+type Actor string
+
+// The actors.
+const (
+	ActorUser   Actor = "user"   // a person at a terminal
+	ActorScript Actor = "script" // a command or API call with no terminal
+	ActorAgent  Actor = "agent"
+	ActorBridge Actor = "bridge"
+	ActorReaper Actor = "reaper"
+)
+
+// Via is the means by which a user or a script acted.
+type Via string
+
+// The means.
+const (
+	ViaDashboard Via = "dashboard"
+	ViaCommand   Via = "command"
+	ViaAPI       Via = "api"
+)
+
+// Operator is a user or a script, and the means that it uses.
+type Operator struct {
+	Actor Actor `json:"actor"`
+	Via   Via   `json:"via"`
+}
+
+// Answer is what an operator says to a request.
+type Answer struct {
+	// Outcome is [Approved], [Denied] or [HandedBack].
+	Outcome Outcome `json:"outcome"`
+	// Reason goes to the model with a denial.
+	Reason string `json:"reason,omitempty"`
+	// Stop makes a denial end the turn too.
+	Stop bool `json:"stop,omitempty"`
+	// Grants are indexes into [Content.Grants], to go with an approval.
+	Grants []int `json:"grants,omitempty"`
+	// Choices holds, for each of [Content.Questions], the labels or free text chosen.
+	Choices [][]string `json:"choices,omitempty"`
+	// Force approves an unknown request.
+	Force bool `json:"force,omitempty"`
+}
+
+// Ending is how a request ended, as its sender is told.
+type Ending struct {
+	Outcome Outcome    `json:"outcome"`
+	Actor   Actor      `json:"actor"`
+	Via     Via        `json:"via"`
+	Reason  string     `json:"reason"`
+	Stop    bool       `json:"stop,omitempty"`
+	Grants  []int      `json:"grants,omitempty"`
+	Choices [][]string `json:"choices,omitempty"`
+}
+
+// DenialMessage is what the model reads with a denial. It names who denied.
+func (e Ending) DenialMessage() string {
+	var message string
+	switch e.Actor {
+	case ActorUser:
+		message = "Denied by the user in agenttui"
+	case ActorReaper:
+		message = "Denied automatically by agenttui's reaper"
+	default:
+		message = "Denied by a script through agenttui"
+	}
+	if e.Reason == "" {
+		return message + "."
+	}
+	return message + ": " + e.Reason
+}
+
+// FailureMessage is the error for an agent that has no other prompt to fall
+// back on. It is empty for outcomes that are not failures.
+func (e Ending) FailureMessage() string {
+	const failed = "permission request failed: "
+	switch e.Outcome {
+	case Quarantined:
+		return failed + "session quarantined"
+	case Expired:
+		return failed + "timed out"
+	case TransportLost:
+		return failed + "transport closed"
+	case HandedBack:
+		return failed + "no prompt to hand it back to"
+	default:
+		return ""
+	}
+}
+
+// HostAct is what guard saw its host do about a request.
+type HostAct string
+
+// The host's acts.
+const (
+	HostAllowed     HostAct = "allowed"
+	HostDenied      HostAct = "denied"
+	HostInterrupted HostAct = "interrupted"
+	HostFailed      HostAct = "failed" // it answered with an error
+	HostLost        HostAct = "lost"
+)
+
+// Receipt is a sender's last word on its request.
+type Receipt struct {
+	// Delivered confirms that the decision was written out to the agent.
+	Delivered bool `json:"delivered,omitempty"`
+	// Outcome ends the request if it is still open. It is [AnsweredElsewhere],
+	// [Withdrawn], [Expired] or [TransportLost]: a sender never decides.
+	Outcome Outcome `json:"outcome,omitempty"`
+	// Host is added to the record, however the request ended.
+	Host HostAct `json:"host,omitempty"`
+}
+
+// Record is the history of one ended request.
+type Record struct {
+	Time    time.Time `json:"time"`
+	Agent   Agent     `json:"agent"`
+	Session SessionID `json:"session"`
+	Request RequestID `json:"request"`
+	Tool    string    `json:"tool"`
+	Summary string    `json:"summary"`
+	Ending
+	// Delivered means that the sender confirmed writing the decision out.
+	Delivered bool      `json:"delivered"`
+	Route     Route     `json:"route"`
+	Title     string    `json:"title,omitempty"`
+	Subagent  string    `json:"subagent,omitempty"`
+	ToolUseID ToolUseID `json:"tool_use_id,omitempty"`
+	// Granted are the standing permissions that went with an approval.
+	Granted []Grant `json:"granted,omitempty"`
+	Host    HostAct `json:"host,omitempty"`
+	// Correction says so when the decision proved not to be what took effect.
+	Correction string `json:"correction,omitempty"`
+	// Input is what was decided on. It is filled in only when asked for.
+	Input *Content `json:"input,omitempty"`
+}
+
+// HistoryFilter selects records. The zero value selects all of them.
+type HistoryFilter struct {
+	// Session is a session id or the start of one.
+	Session   SessionID `json:"session,omitempty"`
+	Outcomes  []Outcome `json:"outcomes,omitempty"`
+	Since     time.Time `json:"since,omitzero"`
+	ToolUseID ToolUseID `json:"tool_use_id,omitempty"`
+	// Last keeps only that many of the newest.
+	Last int `json:"last,omitempty"`
+	// Full fills in [Record.Input].
+	Full bool `json:"full,omitempty"`
+}
+
+// EndedError reports an answer that came after the request had ended.
+type EndedError struct {
+	Request RequestID
+	Ending  Ending
+}
+
+func (e *EndedError) Error() string {
+	return fmt.Sprintf("request %s has already ended: %s by %s", e.Request, e.Ending.Outcome, e.Ending.Actor)
+}

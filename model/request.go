@@ -1,0 +1,53 @@
+package model
+
+import "time"
+
+// RequestID is minted by the bridge for each request.
+type RequestID string
+
+// ToolUseID is the agent's own id for one tool call.
+type ToolUseID string
+
+// Route is the way that a request reached the bridge.
+type Route string
+
+// The routes.
+const (
+	RouteHook       Route = "hook"
+	RouteGuard      Route = "guard"
+	RouteMCP        Route = "mcp"
+	RouteAgentState Route = "agent-state"
+)
+
+// Request is the short form of something that a session asks, as rows carry
+// it. The whole of it is a [Detail].
+type Request struct {
+	ID      RequestID `json:"id"`
+	Tool    string    `json:"tool"`
+	Summary string    `json:"summary"`
+	// Answerable says whether it can be approved from here; if not, Blocked says why.
+	Answerable bool   `json:"answerable"`
+	Blocked    string `json:"blocked,omitempty"`
+	// Orphaned marks a request whose process died. It can still be denied.
+	Orphaned bool `json:"orphaned,omitempty"`
+	Kind     Kind `json:"kind"`
+	// Subagent labels the subagent that asks, if one does.
+	Subagent string `json:"subagent,omitempty"`
+	// Hidden says that the agent shows no prompt of its own while we hold this.
+	Hidden bool      `json:"hidden,omitempty"`
+	Opened time.Time `json:"opened"`
+}
+
+// Detail is everything needed to judge a request.
+type Detail struct {
+	ID      RequestID `json:"id"`
+	Content Content   `json:"content"`
+	// Diff is a unified diff of the change against the file on disk, and
+	// DiffNote says why it is missing or lacks context.
+	Diff     string `json:"diff,omitempty"`
+	DiffNote string `json:"diff_note,omitempty"`
+	// Warnings are hints. Their absence does not mean that a request is safe.
+	Warnings []string `json:"warnings,omitempty"`
+	// Payload is what the agent sent, for "Show details" only.
+	Payload []byte `json:"payload,omitempty"`
+}

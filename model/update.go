@@ -1,0 +1,42 @@
+package model
+
+import "time"
+
+// Snapshot is every row at one moment, in display order.
+type Snapshot struct {
+	// Refused counts the calls turned away since the bridge started.
+	Refused  int       `json:"refused"`
+	Sessions []Session `json:"sessions"`
+}
+
+// Update is one step of a watch.
+type Update struct {
+	// Reset marks a snapshot: Sessions replaces every row held before.
+	Reset bool `json:"reset,omitempty"`
+	// Now is the bridge's clock, which on another machine may differ from ours.
+	Now     time.Time `json:"now"`
+	Refused int       `json:"refused"`
+	// Sessions are the rows that are new or have changed.
+	Sessions []Session    `json:"sessions,omitempty"`
+	Removed  []SessionKey `json:"removed,omitempty"`
+	// Records are the requests that ended, and those whose record was amended.
+	Records []Record `json:"records,omitempty"`
+	Alert   *Alert   `json:"alert,omitempty"`
+}
+
+// AlertKind tells a session that is stuck from one that has finished.
+type AlertKind string
+
+// The kinds of alert.
+const (
+	AlertBlocked AlertKind = "blocked"
+	AlertDone    AlertKind = "done"
+)
+
+// Alert calls the person to one session, or to several that came in a burst.
+type Alert struct {
+	Kind     AlertKind    `json:"kind"`
+	Title    string       `json:"title"`
+	Body     string       `json:"body"`
+	Sessions []SessionKey `json:"sessions"`
+}
