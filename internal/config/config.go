@@ -27,7 +27,8 @@ type Config struct {
 	Listen    string
 	// AgentCommands maps the name of a wrapper to the agent that it runs.
 	AgentCommands map[string]model.Agent
-	Remotes       []string
+	// Remotes are other machines, each in the form that [ParseRemote] reads.
+	Remotes []string
 	// Theme is "auto", "dark" or "light".
 	Theme string
 	ASCII bool

@@ -1,0 +1,96 @@
+package config
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+// Load reads the file at path. A missing file is [Default]. An error names the
+// file, line and key of each mistake.
+func Load(path string) (Config, error) {
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Default(), nil
+	}
+	if err != nil {
+		return Config{}, fmt.Errorf("read the config: %w", err)
+	}
+	return parse(path, data)
+}
+
+// mistake is one thing wrong with the file.
+type mistake struct {
+	path  string
+	line  int
+	key   string
+	cause error
+}
+
+func (m *mistake) Error() string {
+	if m.key == "" {
+		return fmt.Sprintf("%s:%d: %v", m.path, m.line, m.cause)
+	}
+	return fmt.Sprintf("%s:%d: %s: %v", m.path, m.line, m.key, m.cause)
+}
+
+func parse(path string, data []byte) (Config, error) {
+	data = asUTF8(data)
+	var document map[string]any
+	if err := toml.Unmarshal(data, &document); err != nil {
+		return Config{}, syntaxMistake(path, data, err)
+	}
+
+	config := Default()
+	var mistakes []*mistake
+	check := func(err error, key ...string) {
+		if err != nil {
+			mistakes = append(mistakes, &mistake{path, lineOf(data, key), strings.Join(key, "."), err})
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(document)) {
+		bindings, isTable := document[key].(map[string]any)
+		if key != keysTable || !isTable {
+			check(config.set(key, document[key]), key)
+			continue
+		}
+		for _, action := range slices.Sorted(maps.Keys(bindings)) {
+			check(config.bind(action, bindings[action]), key, action)
+		}
+	}
+	if len(mistakes) > 0 {
+		return Config{}, inFileOrder(mistakes)
+	}
+	return config, nil
+}
+
+func inFileOrder(mistakes []*mistake) error {
+	slices.SortStableFunc(mistakes, func(a, b *mistake) int { return cmp.Compare(a.line, b.line) })
+	errs := make([]error, len(mistakes))
+	for i, m := range mistakes {
+		errs[i] = m
+	}
+	return errors.Join(errs...)
+}
+
+func syntaxMistake(path string, data []byte, err error) error {
+	syntax, ok := errors.AsType[*toml.DecodeError](err)
+	if !ok {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	line, _ := syntax.Position()
+	var text []byte
+	if lines := bytes.Split(data, []byte("\n")); line >= 1 && line <= len(lines) {
+		text = lines[line-1]
+	}
+	key, hint := diagnose(string(text))
+	return &mistake{path, line, key, errors.New(strings.TrimPrefix(syntax.Error(), "toml: ") + hint)}
+}
