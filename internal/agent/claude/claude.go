@@ -1,0 +1,90 @@
+// Package claude is the adapter for Claude Code: its hooks, its permission
+// decisions, and the registry, roster and transcripts in its config folder.
+package claude
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/agenttui/agenttui/internal/agent"
+	"github.com/agenttui/agenttui/model"
+)
+
+const program = "claude"
+
+// Adapter translates for Claude Code.
+type Adapter struct{}
+
+var _ agent.Observable = Adapter{}
+
+// Name implements [agent.Adapter].
+func (Adapter) Name() model.Agent { return program }
+
+func (a Adapter) key(id string) model.SessionKey {
+	return model.SessionKey{Agent: a.Name(), ID: model.SessionID(id)}
+}
+
+// Recognize implements [agent.Adapter], for the native program, the versioned
+// file that it links to, and the script in the npm packages.
+func (Adapter) Recognize(command []string) bool {
+	if len(command) == 0 {
+		return false
+	}
+	folder, file := filepath.Split(command[0])
+	folder = "/" + folder
+	switch {
+	case strings.TrimSuffix(strings.TrimSpace(file), ".exe") == program:
+		return true
+	case file == "cli.js":
+		return strings.HasSuffix(folder, "/@anthropic-ai/claude-code/") ||
+			strings.HasSuffix(folder, "/@anthropic-ai/claude-agent-sdk/")
+	default:
+		return file != "" && strings.HasSuffix(folder, "/claude/versions/")
+	}
+}
+
+// Traits implements [agent.Adapter].
+func (Adapter) Traits(args []string) agent.Traits {
+	if len(args) > 1 && args[0] == "attach" && !strings.HasPrefix(args[1], "-") {
+		return agent.Traits{Attaches: model.SessionID(args[1])}
+	}
+	if end := slices.Index(args, "--"); end >= 0 {
+		args = args[:end]
+	}
+	return agent.Traits{Headless: slices.ContainsFunc(args, isPrintFlag) && !slices.ContainsFunc(args, isPromptToolFlag)}
+}
+
+func isPrintFlag(arg string) bool {
+	return slices.Contains([]string{"--print", "-p", "-cp", "-pc"}, arg)
+}
+
+func isPromptToolFlag(arg string) bool {
+	name, _, _ := strings.Cut(arg, "=")
+	return name == "--permission-prompt-tool"
+}
+
+// IsWorker implements [agent.Observable].
+func (Adapter) IsWorker(getenv agent.Getenv) bool { return getenv("CLAUDE_JOB_DIR") != "" }
+
+// ConfigDir implements [agent.Observable]. It is empty when the environment names no folder.
+func (Adapter) ConfigDir(getenv agent.Getenv) string {
+	if dir := getenv("CLAUDE_CONFIG_DIR"); dir != "" {
+		return filepath.Clean(dir)
+	}
+	if home := getenv("HOME"); home != "" {
+		return filepath.Join(home, ".claude")
+	}
+	return ""
+}
+
+// ConfigDirOf implements [agent.Observable], for CONFIG/projects/PROJECT/ID.jsonl alone.
+func (Adapter) ConfigDirOf(transcript string) (string, bool) {
+	projects := filepath.Dir(filepath.Dir(transcript))
+	id, isTranscript := strings.CutSuffix(filepath.Base(transcript), transcriptExt)
+	if !isTranscript || id == "" || filepath.Base(projects) != "projects" ||
+		!filepath.IsAbs(transcript) || slices.Contains(strings.Split(transcript, "/"), "..") {
+		return "", false
+	}
+	return filepath.Dir(projects), true
+}

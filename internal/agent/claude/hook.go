@@ -1,0 +1,212 @@
+package claude
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agenttui/agenttui/internal/agent"
+	"github.com/agenttui/agenttui/model"
+)
+
+const (
+	permissionRequest = "PermissionRequest"
+	// maxText bounds a prompt or a message, so that a huge one never loses its event.
+	maxText = 16 << 10
+)
+
+// hookPayload is what a hook reads. A tool's output is never decoded.
+type hookPayload struct {
+	Event      string `json:"hook_event_name"`
+	Session    string `json:"session_id"`
+	Transcript string `json:"transcript_path"`
+	Cwd        string `json:"cwd"`
+	Mode       string `json:"permission_mode"`
+	Title      string `json:"session_title"`
+	AgentID    string `json:"agent_id"`
+	AgentType  string `json:"agent_type"`
+
+	Tool        string          `json:"tool_name"`
+	Input       json.RawMessage `json:"tool_input"`
+	ToolUseID   model.ToolUseID `json:"tool_use_id"`
+	Suggestions json.RawMessage `json:"permission_suggestions"`
+
+	Source       string           `json:"source"`
+	Trigger      string           `json:"trigger"`
+	Prompt       string           `json:"prompt"`
+	Notification string           `json:"notification_type"`
+	Message      string           `json:"message"`
+	LastMessage  string           `json:"last_assistant_message"`
+	Error        string           `json:"error"`
+	ErrorDetails string           `json:"error_details"`
+	Background   []backgroundTask `json:"background_tasks"`
+}
+
+type backgroundTask struct {
+	Type   string `json:"type"`
+	Status string `json:"status"`
+}
+
+// Decode implements [agent.Adapter]. A hook's payload has no time, so At is left zero.
+func (a Adapter) Decode(call agent.HookCall) (model.Event, error) {
+	var payload hookPayload
+	if err := decodeObject(call.Payload, &payload); err != nil {
+		return model.Event{}, fmt.Errorf("read Claude Code's hook payload: %w", err)
+	}
+	if payload.Session == "" {
+		return model.Event{}, errors.New("read Claude Code's hook payload: it has no session_id")
+	}
+	event := payload.event()
+	event.Session = a.key(payload.Session)
+	event.Text = clip(event.Text)
+	if event.Ask != nil {
+		event.Ask.Payload = call.Payload
+	}
+	event.Facts.Transcript = payload.Transcript
+	if payload.AgentID != "" {
+		// A subagent can have a worktree and a mode of its own, which are not the row's.
+		event.Subagent = model.Subagent{ID: payload.AgentID, Type: payload.AgentType}
+	} else {
+		event.Facts.Cwd, event.Facts.Mode, event.Facts.Name = payload.Cwd, payload.Mode, clip(payload.Title)
+	}
+	return event, nil
+}
+
+func (p *hookPayload) event() model.Event {
+	switch p.Event {
+	case "SessionStart":
+		// A compaction can come in mid-turn, and the turn goes on after it.
+		if p.Source != "compact" {
+			return model.Event{Kind: model.EventStart}
+		}
+	case "PreCompact":
+		// No Stop follows a manual one, so it would leave the row working.
+		if p.Trigger == "auto" {
+			return model.Event{Kind: model.EventWorking}
+		}
+	case "UserPromptSubmit":
+		return model.Event{Kind: model.EventPrompt, Text: typedPrompt(p.Prompt)}
+	case "PreToolUse":
+		return p.toolStart()
+	case permissionRequest:
+		return p.ask()
+	case "PostToolUse":
+		return p.toolEnd(model.ResultRan)
+	case "PostToolUseFailure", "PermissionDenied":
+		return p.toolEnd(model.ResultError)
+	case "Notification":
+		return p.notification()
+	case "Elicitation":
+		return model.Event{Kind: model.EventWaiting, Text: p.Message}
+	case "ElicitationResult":
+		return model.Event{Kind: model.EventResumed}
+	case "Stop":
+		return model.Event{Kind: model.EventDone, Text: p.LastMessage, Background: slices.ContainsFunc(p.Background, isRunningSubagent)}
+	case "StopFailure":
+		return model.Event{Kind: model.EventFailed, Text: p.failure()}
+	case "SessionEnd":
+		return model.Event{Kind: model.EventEnd}
+	}
+	return model.Event{Kind: model.EventInfo}
+}
+
+// describe is [DescribeAsk], with a file in the session's folder named from there.
+func (p *hookPayload) describe() (model.Content, model.Call) {
+	content, call := DescribeAsk(p.Tool, p.Input, p.Suggestions)
+	call.ID = p.ToolUseID
+	if name, within := strings.CutPrefix(content.Subject, p.Cwd+"/"); within && p.Cwd != "" && slices.Contains(content.Paths, content.Subject) {
+		content.Subject = name
+		call.Summary = content.Summary()
+	}
+	return content, call
+}
+
+func (p *hookPayload) toolStart() model.Event {
+	content, call := p.describe()
+	event := model.Event{Kind: model.EventToolStart, Call: call}
+	if p.Tool == questionTool || p.Tool == planTool {
+		event.Ask = &model.Ask{Content: content, Prompt: model.PromptOnly}
+	}
+	return event
+}
+
+func (p *hookPayload) ask() model.Event {
+	content, call := p.describe()
+	ask := &model.Ask{Content: content, Prompt: model.PromptShown}
+	if p.AgentID != "" {
+		// A background subagent's prompt waits for the hook, and the payload
+		// does not say whether this one is in the background.
+		ask.Prompt = model.PromptHidden
+	}
+	return model.Event{Kind: model.EventAsk, Call: call, Ask: ask}
+}
+
+func (p *hookPayload) toolEnd(result model.Result) model.Event {
+	_, call := p.describe()
+	return model.Event{Kind: model.EventToolEnd, Call: call, Result: result}
+}
+
+func (p *hookPayload) notification() model.Event {
+	switch cmp.Or(p.Notification, untypedNotification(p.Message)) {
+	case "permission_prompt", "elicitation_dialog", "elicitation_url_dialog", "agent_needs_input":
+		return model.Event{Kind: model.EventWaiting, Text: p.Message}
+	case "elicitation_complete", "elicitation_response":
+		return model.Event{Kind: model.EventResumed}
+	case "idle_prompt":
+		return model.Event{Kind: model.EventAtPrompt}
+	default:
+		return model.Event{Kind: model.EventInfo}
+	}
+}
+
+// untypedNotification tells the type from the words, for versions that send none.
+func untypedNotification(message string) string {
+	switch {
+	case strings.Contains(message, "needs your permission"):
+		return "permission_prompt"
+	case strings.Contains(message, "waiting for your input"):
+		return "idle_prompt"
+	default:
+		return ""
+	}
+}
+
+// failure words an API error. Its details often quote the API's JSON, which is cut off.
+func (p *hookPayload) failure() string {
+	cause := strings.ReplaceAll(p.Error, "_", " ")
+	parts := []string{withoutJSON(cause), cmp.Or(withoutJSON(p.LastMessage), withoutJSON(p.ErrorDetails))}
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ": ")
+}
+
+func withoutJSON(text string) string {
+	if start := strings.IndexByte(text, '{'); start >= 0 && model.IsEnvelope(text[start:]) {
+		text = text[:start]
+	}
+	return strings.TrimRight(text, ": \n")
+}
+
+func isRunningSubagent(task backgroundTask) bool {
+	return task.Type == "subagent" && (task.Status == "running" || task.Status == "pending")
+}
+
+// injectedTags open the messages that Claude Code sends itself in the user's turn.
+var injectedTags = []string{"<task-notification>", "<system-reminder>", "<command-", "<local-command-", "<bash-", "<ide_"}
+
+// typedPrompt returns a prompt, or nothing if no person wrote it.
+func typedPrompt(prompt string) string {
+	prompt = strings.TrimSpace(prompt)
+	if slices.ContainsFunc(injectedTags, func(tag string) bool { return strings.HasPrefix(prompt, tag) }) {
+		return ""
+	}
+	return prompt
+}
+
+func clip(text string) string {
+	if len(text) <= maxText {
+		return text
+	}
+	return strings.ToValidUTF8(text[:maxText], "") + "…"
+}
