@@ -1,0 +1,62 @@
+// Package agents is the table of the agents that agenttui knows.
+package agents
+
+import (
+	"path/filepath"
+
+	"github.com/agenttui/agenttui/internal/agent"
+	"github.com/agenttui/agenttui/internal/agent/claude"
+	"github.com/agenttui/agenttui/internal/proc"
+	"github.com/agenttui/agenttui/model"
+)
+
+var table = []agent.Installer{
+	claude.Adapter{},
+}
+
+// All returns every adapter.
+func All() []agent.Adapter {
+	adapters := make([]agent.Adapter, len(table))
+	for i, adapter := range table {
+		adapters[i] = adapter
+	}
+	return adapters
+}
+
+// Lookup returns the adapter for an agent's name.
+func Lookup(name model.Agent) (agent.Adapter, bool) {
+	for _, adapter := range table {
+		if adapter.Name() == name {
+			return adapter, true
+		}
+	}
+	return nil, false
+}
+
+// Identify tells which agent a process is, by its program or script, by the
+// kernel's name for it, or as one of the wrappers in agent_commands.
+func Identify(info proc.Info, wrappers map[string]model.Agent) (agent.Adapter, agent.Traits, bool) {
+	command := proc.Command(info.PID)
+	if len(command) == 0 {
+		command = []string{info.Name}
+	}
+	args := command[1:]
+	for _, candidate := range [][]string{command, append([]string{info.Name}, args...)} {
+		if adapter, ok := recognize(candidate, wrappers); ok {
+			return adapter, adapter.Traits(args), true
+		}
+	}
+	return nil, agent.Traits{}, false
+}
+
+func recognize(command []string, wrappers map[string]model.Agent) (agent.Adapter, bool) {
+	for _, adapter := range table {
+		if adapter.Recognize(command) {
+			return adapter, true
+		}
+	}
+	if name, ok := wrappers[command[0]]; ok {
+		return Lookup(name)
+	}
+	return Lookup(wrappers[filepath.Base(command[0])])
+}
