@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
+	"os/exec"
 	"path/filepath"
 	"time"
 
@@ -20,6 +22,11 @@ type Installer interface {
 	Obstacles(getenv Getenv) []Obstacle
 	// Greeting is the call that the agent makes when a session starts.
 	Greeting(session model.SessionID) HookCall
+}
+
+// SessionStart is the greeting in the form that Claude Code began and others took up.
+func SessionStart(session model.SessionID) HookCall {
+	return HookCall{Payload: fmt.Appendf(nil, `{"hook_event_name":"SessionStart","source":"startup","session_id":%q}`, session)}
 }
 
 // Versioned is an installer whose hooks depend on the agent's version.
@@ -77,6 +84,16 @@ func Folder(getenv Getenv, variable, inHome string) string {
 		return dir
 	}
 	return filepath.Join(getenv("HOME"), inHome)
+}
+
+// FindProgram looks for a program on the PATH of this environment alone.
+func FindProgram(getenv Getenv, name string) (string, bool) {
+	for _, dir := range filepath.SplitList(getenv("PATH")) {
+		if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil && filepath.IsAbs(dir) {
+			return path, true
+		}
+	}
+	return "", false
 }
 
 // SharedFormat is a settings file that holds the user's hooks beside ours.

@@ -84,16 +84,13 @@ func (d *document) errorAt(offset int, problem string) error {
 
 func (d *document) pack() []byte { return append([]byte(d.mark), d.root.Pack()...) }
 
-// Decode reads a settings file as leniently as it is edited. A missing or blank
-// one leaves the zero value.
-func Decode[T any](file []byte, syntax Syntax) (T, error) {
+// Peek returns what it can read of a settings file, and the zero value of the rest.
+func Peek[T any](path string, syntax Syntax) T {
 	var decoded T
-	doc, err := parse(file, syntax)
-	if err != nil {
-		return decoded, err
+	file, _ := Read(path)
+	if doc, err := parse(file, syntax); err == nil {
+		doc.root.Standardize()
+		_ = json.Unmarshal(doc.root.Pack(), &decoded)
 	}
-	doc.root = doc.root.Clone() // Standardize writes over the bytes that it was parsed from
-	doc.root.Standardize()
-	err = json.Unmarshal(doc.root.Pack(), &decoded)
-	return decoded, err
+	return decoded
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"time"
 	"unicode/utf8"
@@ -39,12 +38,8 @@ func (s Site) IsPresent() bool {
 	if info, err := os.Stat(s.File.Dir); err == nil && info.IsDir() {
 		return true
 	}
-	for _, dir := range filepath.SplitList(s.getenv("PATH")) {
-		if _, err := exec.LookPath(filepath.Join(dir, string(s.Name()))); err == nil && filepath.IsAbs(dir) {
-			return true
-		}
-	}
-	return false
+	_, found := agent.FindProgram(s.getenv, string(s.Name()))
+	return found
 }
 
 // Setup returns what to write the hooks for. It may ask the agent for its version.

@@ -1,0 +1,101 @@
+package claude
+
+import (
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"github.com/agenttui/agenttui/internal/agent"
+	"github.com/agenttui/agenttui/internal/settings"
+	"github.com/agenttui/agenttui/model"
+)
+
+var (
+	_ agent.Installer = Adapter{}
+	_ agent.Versioned = Adapter{}
+)
+
+// firstApproving is the first version with a permission hook. It stands in for
+// a version that is unknown.
+var firstApproving = release{2, 0, 45}
+
+// hookEvents are the events that change a row, each with the first version known
+// to accept it. Before 2.1.101, one unknown name voids the whole settings file.
+var hookEvents = []struct {
+	name  string
+	since release
+}{
+	{"SessionStart", release{1, 0, 62}},
+	{"UserPromptSubmit", release{1, 0, 54}},
+	{"PreToolUse", release{1, 0, 38}},
+	{permissionRequest, firstApproving},
+	{"PermissionDenied", release{2, 1, 89}},
+	{"PostToolUse", release{1, 0, 38}},
+	{"PostToolUseFailure", release{2, 1, 119}},
+	{"Notification", release{1, 0, 38}},
+	{"Elicitation", release{2, 1, 76}},
+	{"ElicitationResult", release{2, 1, 101}},
+	{"PreCompact", release{1, 0, 48}},
+	{"Stop", release{1, 0, 38}},
+	{"StopFailure", release{2, 1, 78}},
+	{"SessionEnd", release{1, 0, 85}},
+}
+
+// HookFile implements [agent.Installer].
+func (a Adapter) HookFile(getenv agent.Getenv) agent.HookFile {
+	dir := a.ConfigDir(getenv)
+	return agent.HookFile{
+		Dir:    dir,
+		Path:   filepath.Join(dir, "settings.json"),
+		Format: agent.SharedFormat{Agent: a.Name(), Syntax: settings.PlainJSON, Hooks: hooksFor},
+		Advice: installAdvice,
+	}
+}
+
+func hooksFor(setup agent.Setup) []settings.Hook {
+	version, known := parseRelease(setup.Version)
+	if !known {
+		version = firstApproving
+	}
+	var hooks []settings.Hook
+	for _, event := range hookEvents {
+		if version.before(event.since) {
+			continue
+		}
+		timeout := agent.StatusTimeout
+		if event.name == permissionRequest {
+			timeout = setup.PermissionTimeout()
+		}
+		hooks = append(hooks, settings.Hook{Event: event.name, Command: setup.Command.Line(), Timeout: int(timeout / time.Second)})
+	}
+	return hooks
+}
+
+func installAdvice(setup agent.Setup) string {
+	version, known := parseRelease(setup.Version)
+	switch {
+	case !known:
+		return fmt.Sprintf("Claude Code's version is unknown, so only the events of %s were added.\nWith `claude` on the PATH, install again to add the rest.", firstApproving)
+	case version.before(firstApproving):
+		return fmt.Sprintf("Claude Code %s cannot take approvals from a hook. Upgrade to %s or later, and install again.", version, firstApproving)
+	default:
+		return ""
+	}
+}
+
+// Obstacles implements [agent.Installer].
+func (a Adapter) Obstacles(getenv agent.Getenv) []agent.Obstacle {
+	type switches struct {
+		Disabled bool `json:"disableAllHooks"`
+	}
+	path := a.HookFile(getenv).Path
+	if !settings.Peek[switches](path, settings.PlainJSON).Disabled {
+		return nil
+	}
+	return []agent.Obstacle{{Problem: "disableAllHooks is true in " + path, Fix: "Remove that key."}}
+}
+
+// Greeting implements [agent.Installer].
+func (Adapter) Greeting(session model.SessionID) agent.HookCall {
+	return agent.SessionStart(session)
+}
