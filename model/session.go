@@ -58,6 +58,8 @@ var statesByUrgency = []State{
 	StateOrphan, StateDone, StateWorking, StateIdle, StateQuarantined,
 }
 
+func (s State) rank() int { return slices.Index(statesByUrgency, s) }
+
 // Section returns the one section that holds sessions in this state.
 func (s State) Section() Section {
 	switch s {
@@ -127,7 +129,7 @@ func (s Session) Key() SessionKey { return SessionKey{Agent: s.Agent, ID: s.ID} 
 // CompareSessions orders rows for display: by urgency, then longest wait first.
 func CompareSessions(a, b Session) int {
 	return cmp.Or(
-		cmp.Compare(slices.Index(statesByUrgency, a.State), slices.Index(statesByUrgency, b.State)),
+		cmp.Compare(a.State.rank(), b.State.rank()),
 		a.Since.Compare(b.Since),
 		cmp.Compare(a.Agent, b.Agent),
 		cmp.Compare(a.ID, b.ID),

@@ -1,0 +1,285 @@
+package model
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+// lateWindow is how far behind an event can plausibly be. One further behind
+// is from a clock that was set back, and counts as new.
+const lateWindow = time.Minute
+
+func isLate(at, mark time.Time) bool { return at.Before(mark) && mark.Sub(at) < lateWindow }
+
+// Apply takes an event that a seated session reported. Events that carry a
+// request go to [Board.Ask].
+func (b *Board) Apply(event Event, now time.Time) {
+	if e, ok := b.entries[event.Session]; ok && !e.dead() {
+		b.hear(e, event, now)
+		b.apply(e, event, now)
+	}
+}
+
+// Observe takes an event that was read from the agent's own files.
+func (b *Board) Observe(event Event, now time.Time) {
+	e, ok := b.entries[event.Session]
+	if !ok || e.dead() {
+		return
+	}
+	if event.Kind == EventStatus {
+		e.Unlisted = false
+		// The registry keeps the folder that the session began in, and hooks follow it.
+		if e.Reports && e.Facts.Cwd != "" {
+			event.Facts = Facts{Name: event.Facts.Name, AutoName: event.Facts.AutoName}
+		}
+	} else {
+		e.Heard = now
+	}
+	e.learn(event.Facts)
+	b.apply(e, event, now)
+}
+
+func (b *Board) hear(e *entry, event Event, now time.Time) {
+	e.Unlisted, e.Reports, e.Heard = false, true, now
+	e.learn(event.Facts)
+}
+
+func (b *Board) apply(e *entry, event Event, now time.Time) {
+	switch event.Kind {
+	case EventPrompt:
+		b.prompted(e, event, now)
+	case EventWorking:
+		b.working(e, event, now)
+	case EventToolStart:
+		b.toolStarted(e, event, now)
+	case EventToolEnd:
+		b.toolEnded(e, event, now)
+	case EventWaiting:
+		e.toldWaiting(event, now)
+	case EventResumed:
+		e.Blocked = nil
+	case EventAtPrompt:
+		b.cameToRest(e, event, now)
+	case EventInterrupted:
+		b.interrupted(e, event, now)
+	case EventDone, EventFailed:
+		b.finished(e, event, now)
+	case EventStatus:
+		b.statusChanged(e, event, now)
+	case EventEnd:
+		b.endAll(e, Ending{Outcome: Withdrawn, Actor: ActorAgent, Reason: "the session ended"}, now)
+		if e.Quarantine == nil {
+			b.remove(e)
+			return
+		}
+	default:
+	}
+	b.touch(e, now)
+}
+
+// wake marks the session as working, unless the event belongs to a turn that is over.
+func (e *entry) wake(event Event) {
+	turnIsOver := e.Phase != StateWorking && !e.TurnEnded.IsZero()
+	if isLate(event.At, e.TurnEnded) || (turnIsOver && event.Subagent.ID != "") {
+		return
+	}
+	e.Phase, e.Message = StateWorking, ""
+	if !isLate(event.At, e.Active) {
+		e.Active = event.At
+	}
+}
+
+func (b *Board) prompted(e *entry, event Event, now time.Time) {
+	e.learn(Facts{LastPrompt: event.Text})
+	if isLate(event.At, e.TurnEnded) {
+		return
+	}
+	e.Quarantine = nil
+	if !isLate(event.At, e.Active) {
+		// Guard's host can queue a prompt behind an open request, and subagents outlive a turn.
+		b.closeTurn(e, now, func(r *openRequest) bool { return r.inferred() && r.Subagent.ID == "" })
+	}
+	e.wake(event)
+}
+
+func (b *Board) working(e *entry, event Event, now time.Time) {
+	b.sawProgress(e, event, now)
+	e.wake(event)
+	e.Calls = slices.DeleteFunc(e.Calls, func(c call) bool { return c.ID == "" })
+	if event.Call.Summary != "" {
+		e.track(event)
+	}
+}
+
+func (b *Board) toolStarted(e *entry, event Event, now time.Time) {
+	b.sawProgress(e, event, now)
+	e.wake(event)
+	if e.Phase == StateWorking && !isLate(event.At, e.TurnEnded) {
+		e.track(event)
+	}
+}
+
+func (e *entry) track(event Event) {
+	c := call{Call: event.Call, Subagent: event.Subagent.ID}
+	c.Summary = cmp.Or(headline(c.Summary), "Working")
+	c.Claimed = c.ID != "" && slices.ContainsFunc(e.Open, func(r *openRequest) bool { return r.Call.ID == c.ID })
+	if len(e.Calls) == maxTrackedCalls {
+		e.Calls = slices.Delete(e.Calls, 0, 1)
+	}
+	e.Calls = append(e.Calls, c)
+}
+
+var answeredInPane = Ending{Outcome: AnsweredElsewhere, Actor: ActorAgent}
+
+func (b *Board) toolEnded(e *entry, event Event, now time.Time) {
+	started := slices.IndexFunc(e.Calls, func(c call) bool { return c.is(event) })
+	if started >= 0 {
+		e.Calls = slices.Delete(e.Calls, started, started+1)
+	}
+	isAbout := func(a asked) bool { return call{Call: a.Call, Subagent: a.Subagent.ID}.is(event) }
+	for _, r := range e.Ended {
+		if isAbout(r.asked) {
+			b.correct(r, event)
+			r.finish()
+		}
+	}
+	b.endWhere(e, answeredInPane, now, func(r *openRequest) bool {
+		// Likeness alone is not enough if the call began as some other request's.
+		certain := r.Call.ID != "" || (!r.Ambiguous && !event.At.Before(r.Asked) && (started < 0 || event.Call.ID == ""))
+		return r.inferred() && certain && isAbout(r.asked)
+	})
+	// A transcript repeats, later and without the input, what a hook has said.
+	if started >= 0 || event.Call.Fingerprint != "" || event.Call.ID == "" {
+		b.sawProgress(e, event, now)
+		if e.TurnEnded.IsZero() && e.Phase == StateIdle {
+			e.wake(event)
+		}
+	}
+}
+
+// is reports whether an event is about this call: by id if both have one, else by likeness.
+func (c call) is(event Event) bool {
+	if c.ID != "" && event.Call.ID != "" {
+		return c.ID == event.Call.ID
+	}
+	return c.Fingerprint != "" && c.Fingerprint == event.Call.Fingerprint && c.Subagent == event.Subagent.ID
+}
+
+// correct notes when a call's result shows that the pane, not our decision, settled it.
+func (b *Board) correct(r *endedRequest, event Event) {
+	if !r.Outcome.IsDecision() || r.Route != RouteHook || r.Call.ID == "" {
+		return
+	}
+	var text string
+	switch {
+	case r.Outcome == Denied && event.Result == ResultRan:
+		text = "the tool ran: the pane answered first"
+	case r.Outcome == Approved && event.Result == ResultRefused:
+		text = "the transcript shows it refused or interrupted in the pane"
+	case !r.Stop && (event.InPane || event.Result == ResultRefused):
+		text = "the pane answered first"
+	default:
+		return
+	}
+	b.changes.Corrections = append(b.changes.Corrections, Correction{Request: r.ID, Text: text})
+}
+
+// sawProgress clears the prompts that name no call: for those, the only sign of
+// an answer is that the agent does something else.
+func (b *Board) sawProgress(e *entry, event Event, now time.Time) {
+	movedPast := func(a asked) bool {
+		return a.Call.ID == "" && a.Subagent.ID == event.Subagent.ID && !event.At.Before(a.Asked)
+	}
+	b.endWhere(e, answeredInPane, now, func(r *openRequest) bool { return r.Prompt == PromptOnly && movedPast(r.asked) })
+	for _, r := range e.Ended {
+		if r.Awaited && movedPast(r.asked) {
+			r.finish()
+		}
+	}
+	if e.Blocked != nil && e.Registry.Status != StatusWaiting && !event.At.Before(e.Blocked.At) {
+		e.Blocked = nil
+	}
+}
+
+// noticeDelay is how long after a prompt an agent may still send word of it.
+const noticeDelay = 10 * time.Second
+
+func (e *entry) toldWaiting(event Event, now time.Time) {
+	if len(e.Open) > 0 || e.awaited() != nil || isLate(event.At, e.TurnEnded) || isLate(event.At, e.Active) {
+		return
+	}
+	last := e.lastEnded()
+	if last == nil || now.Sub(last.At) > noticeDelay || e.Active.After(last.At) {
+		e.Blocked = &block{Text: headline(event.Text), At: event.At}
+		return
+	}
+	// It is about the last request: either it is stale, or our decision did not take.
+	movedOn := e.Registry.Status == StatusBusy && e.Registry.At.After(last.Asked)
+	last.Awaited = !last.Finished && !movedOn && !event.At.Before(last.At)
+}
+
+func (b *Board) finished(e *entry, event Event, now time.Time) {
+	if isLate(event.At, e.Active) && !e.Background {
+		return
+	}
+	if event.Background {
+		b.closeTurn(e, now, func(r *openRequest) bool { return r.Subagent.ID == "" })
+		e.Phase, e.Background = StateWorking, true
+		return
+	}
+	b.endTurn(e, StateDone, event, now)
+	if event.Kind == EventFailed {
+		e.Phase = StateFailed
+	}
+	if event.Text != "" {
+		e.setMessage(event.Text)
+	}
+}
+
+func (b *Board) interrupted(e *entry, event Event, now time.Time) {
+	// With no hooks, the registry may already have taken the interrupt for a finish.
+	if !event.At.Before(e.Active.Truncate(time.Millisecond)) && (e.midTurn() || !e.Reports) && !e.heldExactly() {
+		b.endTurn(e, StateIdle, event, now)
+	}
+}
+
+// cameToRest ends a turn whose end no hook reported.
+func (b *Board) cameToRest(e *entry, event Event, now time.Time) {
+	promptIsUp := event.Kind == EventAtPrompt && e.state() != StateWorking
+	if !e.midTurn() || e.Background || promptIsUp || e.heldExactly() || event.At.Before(e.Active) {
+		return
+	}
+	if e.Reports {
+		b.endTurn(e, StateIdle, event, now)
+	} else {
+		b.endTurn(e, StateDone, event, now)
+	}
+}
+
+// heldExactly reports whether a sender that will itself say how its request ends still waits.
+func (e *entry) heldExactly() bool {
+	return slices.ContainsFunc(e.Open, func(r *openRequest) bool { return !r.inferred() })
+}
+
+func (b *Board) endTurn(e *entry, phase State, event Event, now time.Time) {
+	b.closeTurn(e, now, func(*openRequest) bool { return true })
+	e.forgetTurn()
+	e.Phase = phase
+	if !isLate(event.At, e.TurnEnded) {
+		e.TurnEnded = event.At
+	}
+}
+
+// closeTurn ends the matching requests, and forgets what the main thread was doing.
+func (b *Board) closeTurn(e *entry, now time.Time, matches func(*openRequest) bool) {
+	b.endWhere(e, answeredInPane, now, func(r *openRequest) bool { return r.Prompt == PromptOnly && matches(r) })
+	b.endWhere(e, Ending{Outcome: Withdrawn, Actor: ActorAgent, Reason: "the turn ended"}, now, matches)
+	e.Calls = slices.DeleteFunc(e.Calls, func(c call) bool { return c.Subagent == "" })
+	e.Blocked, e.Background = nil, false
+	for _, r := range e.Ended {
+		if r.Subagent.ID == "" {
+			r.finish()
+		}
+	}
+}

@@ -1,0 +1,258 @@
+package model
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Rules are the settings that a [Board] works by.
+type Rules struct {
+	OrphanAfter time.Duration
+	// DenyOrphans makes the reaper deny an orphan's requests.
+	DenyOrphans         bool
+	RequestTimeout      time.Duration
+	HiddenPromptTimeout time.Duration
+	// Commit makes a decision durable before anything else sees it. If it
+	// fails, the decision is not made.
+	Commit func(Record) error
+	// Mint returns a new, unique id.
+	Mint func() string
+}
+
+// Board is the state of every session and request, and the rules that change
+// it. Its owner admits events, supplies the time, and acts on [Board.Drain]
+// after each call. It is not safe for concurrent use.
+type Board struct {
+	rules    Rules
+	entries  map[SessionKey]*entry
+	requests map[RequestID]*entry
+	watched  bool
+
+	touched map[SessionKey]struct{}
+	changes Changes
+}
+
+// Changes is what has happened on a [Board] since it was last drained.
+type Changes struct {
+	// Touched are the sessions that are new, changed or gone.
+	Touched     []SessionKey
+	Ended       []Record
+	Corrections []Correction
+	// Due, unless zero, is when a touched session next needs [Board.Advance].
+	Due time.Time
+}
+
+// Correction says that a decision was not what took effect.
+type Correction struct {
+	Request RequestID
+	Text    string
+}
+
+// Owner is the agent process that a session runs in.
+type Owner struct {
+	Process Process `json:"process"`
+	Program string  `json:"program"`
+	// Alias is the id that `agenttui run` minted for the process.
+	Alias SessionID `json:"alias,omitempty"`
+	// Provisional says that the session's id is that alias, and that the
+	// process has yet to confirm it or report another.
+	Provisional bool `json:"provisional,omitempty"`
+}
+
+// NewBoard returns an empty board.
+func NewBoard(rules Rules) *Board {
+	return &Board{
+		rules:    rules,
+		entries:  map[SessionKey]*entry{},
+		requests: map[RequestID]*entry{},
+		touched:  map[SessionKey]struct{}{},
+	}
+}
+
+// Drain returns the changes since the last call.
+func (b *Board) Drain() Changes {
+	changes := b.changes
+	changes.Touched = slices.Collect(maps.Keys(b.touched))
+	for _, key := range changes.Touched {
+		if e, ok := b.entries[key]; ok {
+			changes.Due = earliest(changes.Due, b.due(e))
+		}
+	}
+	b.changes = Changes{}
+	b.touched = map[SessionKey]struct{}{}
+	return changes
+}
+
+// Seat ties a session to its process, creating it if it is new. It has no row
+// until its first event. A session that moves keeps its row, never its requests.
+func (b *Board) Seat(key SessionKey, owner Owner, now time.Time) error {
+	e, ok := b.entries[key]
+	if !ok {
+		if len(b.entries) >= MaxSessions && b.count(func(e *entry) bool { return e.Quarantine == nil }) >= MaxSessions {
+			return refuse(ErrLimit, "the limit of %d sessions is reached", MaxSessions)
+		}
+		e = &entry{Key: key, Phase: StateIdle, Unlisted: true, Heard: now}
+		b.entries[key] = e
+	} else if e.Owner.Process != owner.Process {
+		b.move(e, now)
+	}
+	e.Owner = owner
+	b.touch(e, now)
+	return nil
+}
+
+func (b *Board) move(e *entry, now time.Time) {
+	ending := Ending{Outcome: Withdrawn, Actor: ActorAgent, Reason: "the session moved to another process"}
+	if e.dead() {
+		ending = Ending{Outcome: Orphaned, Actor: ActorReaper, Reason: e.deathNotice()}
+	}
+	b.endAll(e, ending, now)
+	e.forgetTurn()
+	e.Phase, e.Died, e.Registry = StateIdle, time.Time{}, registry{}
+	e.Pane, e.Detached, e.Attach = nil, false, nil
+	if e.Quarantine != nil && e.Quarantine.By.Actor == ActorReaper {
+		e.Quarantine = nil
+	}
+}
+
+// Owner returns the process that a session is tied to, and whether it still runs it.
+func (b *Board) Owner(key SessionKey) (owner Owner, alive bool) {
+	e, ok := b.entries[key]
+	if !ok {
+		return Owner{}, false
+	}
+	return e.Owner, !e.dead() && e.Refusal == nil
+}
+
+// Facts returns what is known about a session.
+func (b *Board) Facts(key SessionKey) Facts {
+	if e, ok := b.entries[key]; ok {
+		return e.Facts
+	}
+	return Facts{}
+}
+
+// Place sets where a session is shown, which may be nowhere.
+func (b *Board) Place(key SessionKey, pane *Pane, detached bool, now time.Time) {
+	if e, ok := b.entries[key]; ok {
+		e.Pane, e.Detached = pane, detached
+		b.touch(e, now)
+	}
+}
+
+// SetAttach sets the command that opens a background session in a terminal.
+func (b *Board) SetAttach(key SessionKey, command []string, now time.Time) {
+	if e, ok := b.entries[key]; ok && !slices.Equal(e.Attach, command) {
+		e.Attach = command
+		b.touch(e, now)
+	}
+}
+
+// Row returns a session's row, if it has one.
+func (b *Board) Row(key SessionKey) (Session, bool) {
+	e, ok := b.entries[key]
+	if !ok || e.Unlisted {
+		return Session{}, false
+	}
+	return e.row(), true
+}
+
+// Rows returns every row, in display order.
+func (b *Board) Rows() []Session {
+	rows := make([]Session, 0, len(b.entries))
+	for _, e := range b.entries {
+		if !e.Unlisted {
+			rows = append(rows, e.row())
+		}
+	}
+	slices.SortFunc(rows, CompareSessions)
+	return rows
+}
+
+// FindSession completes a key. With no agent, its id may be a unique prefix.
+func (b *Board) FindSession(key SessionKey) (SessionKey, error) {
+	if e, ok := b.entries[key]; ok && !e.Unlisted {
+		return key, nil
+	}
+	var exact, prefixed []SessionKey
+	for candidate, e := range b.entries {
+		switch {
+		case e.Unlisted || key.Agent != "" || key.ID == "":
+		case candidate.ID == key.ID, string(candidate.Agent)+":"+string(candidate.ID) == string(key.ID):
+			exact = append(exact, candidate)
+		case strings.HasPrefix(string(candidate.ID), string(key.ID)):
+			prefixed = append(prefixed, candidate)
+		}
+	}
+	if len(exact) > 1 {
+		return SessionKey{}, refuse(ErrInvalid, "%d agents have a session %q; write it as AGENT:ID", len(exact), key.ID)
+	}
+	if len(exact) == 1 {
+		return exact[0], nil
+	}
+	return only(prefixed, "session", string(key.ID))
+}
+
+// FindRequest returns the open request with this id, or this unique prefix, and its session.
+func (b *Board) FindRequest(prefix RequestID) (RequestID, SessionKey, error) {
+	if e, ok := b.requests[prefix]; ok {
+		return prefix, e.Key, nil
+	}
+	var matches []RequestID
+	for id := range b.requests {
+		if prefix != "" && strings.HasPrefix(string(id), string(prefix)) {
+			matches = append(matches, id)
+		}
+	}
+	id, err := only(matches, "request", string(prefix))
+	if err != nil {
+		return "", SessionKey{}, err
+	}
+	return id, b.requests[id].Key, nil
+}
+
+func only[T any](matches []T, noun, prefix string) (T, error) {
+	var none T
+	switch len(matches) {
+	case 0:
+		return none, refuse(ErrNotFound, "there is no %s %q", noun, prefix)
+	case 1:
+		return matches[0], nil
+	default:
+		return none, refuse(ErrInvalid, "%q is the start of %d %ss; give more of the id", prefix, len(matches), noun)
+	}
+}
+
+// touch must follow every change to an entry.
+func (b *Board) touch(e *entry, now time.Time) {
+	if state := e.state(); state != e.Shown {
+		e.Shown, e.Since = state, now
+	}
+	b.touched[e.Key] = struct{}{}
+}
+
+// remove drops an entry that has no open request.
+func (b *Board) remove(e *entry) {
+	delete(b.entries, e.Key)
+	b.touched[e.Key] = struct{}{}
+}
+
+func (b *Board) count(matches func(*entry) bool) int {
+	count := 0
+	for _, e := range b.entries {
+		if matches(e) {
+			count++
+		}
+	}
+	return count
+}
+
+// earliest treats the zero time as never.
+func earliest(a, b time.Time) time.Time {
+	if a.IsZero() || (!b.IsZero() && b.Before(a)) {
+		return b
+	}
+	return a
+}

@@ -1,0 +1,249 @@
+package model
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"time"
+)
+
+const (
+	maxMessageLength = 4000
+	maxPathLength    = 4096
+	maxTrackedCalls  = MaxOpenRequests
+	maxRemembered    = 16
+)
+
+// entry is everything that the board knows about a session. Its JSON is a
+// stored format: add fields freely, and rename none.
+type entry struct {
+	Key   SessionKey `json:"key"`
+	Owner Owner      `json:"owner"`
+	// Unlisted hides a session that is known but has yet to report.
+	Unlisted bool `json:"unlisted,omitempty"`
+	// Reports says that the session sends events, and is not only seen in files.
+	Reports  bool     `json:"reports,omitempty"`
+	Facts    Facts    `json:"facts"`
+	Pane     *Pane    `json:"pane,omitempty"`
+	Detached bool     `json:"detached,omitempty"`
+	Attach   []string `json:"attach,omitempty"`
+
+	// Phase is idle, working, done or failed: the state when nothing is asked.
+	Phase      State  `json:"phase"`
+	Message    string `json:"message,omitempty"`
+	Background bool   `json:"background,omitempty"`
+	// Active and TurnEnded are what a late event is measured against.
+	Active    time.Time `json:"active,omitzero"`
+	TurnEnded time.Time `json:"turn_ended,omitzero"`
+	Calls     []call    `json:"calls,omitempty"`
+	Registry  registry  `json:"registry,omitzero"`
+	// Blocked is a prompt in the pane that we have no request for.
+	Blocked *block `json:"blocked,omitempty"`
+
+	Open  []*openRequest  `json:"open,omitempty"`
+	Ended []*endedRequest `json:"ended,omitempty"`
+	// Recheck is when to see whether the agent took our last decision.
+	Recheck time.Time `json:"recheck,omitzero"`
+
+	Died       time.Time   `json:"died,omitzero"`
+	Quarantine *quarantine `json:"quarantine,omitempty"`
+	Refusal    *refused    `json:"refusal,omitempty"`
+
+	Shown State     `json:"shown"`
+	Since time.Time `json:"since"`
+	Heard time.Time `json:"heard"`
+}
+
+// call is a tool call that has started and not ended.
+type call struct {
+	Call
+	Subagent string `json:"subagent,omitempty"`
+	// Claimed says that a request has been tied to it.
+	Claimed bool `json:"claimed,omitempty"`
+}
+
+// registry is the last status that the agent's own registry gave.
+type registry struct {
+	Status Status    `json:"status"`
+	At     time.Time `json:"at"`
+}
+
+type block struct {
+	Text string    `json:"text,omitempty"`
+	At   time.Time `json:"at"`
+}
+
+func (e *entry) dead() bool { return !e.Died.IsZero() }
+
+func (e *entry) midTurn() bool {
+	return e.Phase == StateWorking || len(e.Open) > 0 || e.Blocked != nil || e.awaited() != nil
+}
+
+func (e *entry) deathNotice() string {
+	return fmt.Sprintf("its process (%s, pid %d) died in mid-turn", e.Owner.Program, e.Owner.Process.PID)
+}
+
+// awaited returns the oldest ended request that is still in front of the agent.
+func (e *entry) awaited() *endedRequest {
+	for _, r := range e.Ended {
+		if r.Awaited {
+			return r
+		}
+	}
+	return nil
+}
+
+func (e *entry) lastEnded() *endedRequest {
+	if len(e.Ended) == 0 {
+		return nil
+	}
+	return e.Ended[len(e.Ended)-1]
+}
+
+// foremost returns the most urgent open request, and the oldest of those.
+func (e *entry) foremost() *openRequest {
+	if len(e.Open) == 0 {
+		return nil
+	}
+	return slices.MinFunc(e.Open, func(a, b *openRequest) int { return cmp.Compare(a.state().rank(), b.state().rank()) })
+}
+
+func (e *entry) state() State {
+	request := e.foremost()
+	switch {
+	case e.Quarantine != nil:
+		return StateQuarantined
+	case e.dead():
+		return StateOrphan
+	case request != nil && request.state() != StateOrphan:
+		return request.state()
+	case e.Blocked != nil || e.awaited() != nil:
+		return StateWaiting
+	case request != nil:
+		return StateOrphan
+	default:
+		return e.Phase
+	}
+}
+
+func (e *entry) row() Session {
+	row := Session{
+		ID:            e.Key.ID,
+		Agent:         e.Key.Agent,
+		Section:       e.Shown.Section(),
+		State:         e.Shown,
+		Title:         e.title(),
+		Summary:       e.activity(),
+		Cwd:           e.Facts.Cwd,
+		Branch:        e.Facts.Branch,
+		PID:           e.Owner.Process.PID,
+		Pane:          e.Pane,
+		Requests:      make([]Request, len(e.Open)),
+		Worktree:      e.Facts.Worktree,
+		Topic:         e.topic(),
+		Message:       e.Message,
+		Mode:          e.Facts.Mode,
+		ContextTokens: e.Facts.ContextTokens,
+		Program:       e.Owner.Program,
+		Alive:         !e.dead(),
+		Detached:      e.Detached,
+		Attach:        e.Attach,
+		Hookless:      !e.Reports && e.Registry.Status != "",
+		Refused:       e.Refusal != nil,
+		Since:         e.Since,
+		Heard:         e.Heard,
+	}
+	for i, r := range e.Open {
+		row.Requests[i] = r.view()
+	}
+	e.explain(&row)
+	return row
+}
+
+// explain fills in the request or the reason that is behind the row's state.
+func (e *entry) explain(row *Session) {
+	switch request, awaited := e.foremost(), e.awaited(); {
+	case e.Quarantine != nil:
+		row.Reason, row.Summary, row.Last = e.Quarantine.Reason, e.Quarantine.Summary, e.Quarantine.Request
+		return
+	case request != nil:
+		row.Summary, row.Since = request.Summary, e.Open[0].Opened
+		if e.Shown == StateOrphan {
+			row.Reason = request.askerNotice()
+		}
+	case awaited != nil:
+		last := awaited.view()
+		row.Summary, row.Since, row.Last = last.Summary, last.Opened, &last
+	}
+	if e.dead() {
+		row.Reason = e.deathNotice()
+	}
+}
+
+func (e *entry) title() string {
+	if e.Facts.Project == "" && e.Facts.Cwd != "" {
+		return headline(path.Base(e.Facts.Cwd))
+	}
+	return cmp.Or(e.Facts.Project, e.Owner.Program, string(e.Key.Agent))
+}
+
+func (e *entry) topic() string { return cmp.Or(e.Facts.Name, e.Facts.AutoName, e.Facts.LastPrompt) }
+
+// activity is the summary of a session that has no request to show.
+func (e *entry) activity() string {
+	switch {
+	case e.Blocked != nil:
+		return cmp.Or(e.Blocked.Text, "Waiting for an answer in its pane")
+	case e.Phase == StateDone:
+		return labelled("Done", e.Message)
+	case e.Phase == StateFailed:
+		return labelled("Failed", e.Message)
+	case e.Phase == StateIdle:
+		return cmp.Or(e.topic(), "Idle")
+	case len(e.Calls) > 0:
+		return e.Calls[len(e.Calls)-1].Summary
+	case e.Background:
+		return "Subagents at work"
+	default:
+		return cmp.Or(e.topic(), "Working")
+	}
+}
+
+func labelled(label, text string) string {
+	if text = headline(text); text == "" {
+		return label
+	}
+	return label + ": " + text
+}
+
+func (e *entry) setMessage(text string) {
+	if IsEnvelope(text) {
+		text = ""
+	}
+	e.Message = clip(text, maxMessageLength)
+}
+
+func (e *entry) learn(facts Facts) {
+	known := &e.Facts
+	if cwd := clip(facts.Cwd, maxPathLength); cwd != "" && cwd != known.Cwd {
+		known.Cwd, known.Project, known.Branch, known.Worktree = cwd, "", "", ""
+	}
+	known.Transcript = cmp.Or(clip(facts.Transcript, maxPathLength), known.Transcript)
+	known.ContextTokens = cmp.Or(facts.ContextTokens, known.ContextTokens)
+	known.Project = cmp.Or(headline(facts.Project), known.Project)
+	known.Branch = cmp.Or(headline(facts.Branch), known.Branch)
+	known.Worktree = cmp.Or(headline(facts.Worktree), known.Worktree)
+	known.Mode = cmp.Or(headline(facts.Mode), known.Mode)
+	known.Name = cmp.Or(headline(facts.Name), known.Name)
+	known.AutoName = cmp.Or(headline(facts.AutoName), known.AutoName)
+	known.LastPrompt = cmp.Or(headline(facts.LastPrompt), known.LastPrompt)
+}
+
+// forgetTurn drops all that was in progress, open requests apart.
+func (e *entry) forgetTurn() {
+	e.Calls, e.Blocked, e.Background, e.Recheck = nil, nil, false, time.Time{}
+	for _, r := range e.Ended {
+		r.finish()
+	}
+}

@@ -1,0 +1,70 @@
+package model
+
+import (
+	"slices"
+	"time"
+)
+
+// statusChanged follows the agent's own registry, which alone tells of an Esc
+// or of an answer given in the pane.
+func (b *Board) statusChanged(e *entry, event Event, now time.Time) {
+	before := e.Registry
+	if event.Status == "" || isLate(event.At, before.At) || (event.Status == before.Status && event.At.Equal(before.At)) {
+		return
+	}
+	e.Registry = registry{Status: event.Status, At: event.At}
+	if event.At.After(e.Heard) || !e.Reports {
+		e.Heard = event.At
+	}
+	stale := event.At.Before(e.TurnEnded)
+
+	switch event.Status {
+	case StatusIdle:
+		b.cameToRest(e, event, now)
+	case StatusWaiting:
+		// Just after a decision the status may only be lagging, so the recheck decides.
+		if !stale && len(e.Open) == 0 && e.awaited() == nil && e.Recheck.IsZero() {
+			e.Blocked = &block{Text: labelled("Waiting in its pane", event.Text), At: event.At}
+			e.wake(event)
+		}
+	case StatusBusy:
+		if before.Status == StatusWaiting {
+			b.leftPrompt(e, before.At, event.At, now)
+		}
+		if !stale && before.Status != StatusBusy && e.Phase != StateWorking {
+			e.wake(event)
+		}
+	}
+}
+
+// leftPrompt handles an agent that was at a prompt from since until left.
+func (b *Board) leftPrompt(e *entry, since, left, now time.Time) {
+	e.Blocked = nil
+	explained := false
+	for _, r := range e.Ended {
+		if r.Awaited && !left.Before(r.Asked.Truncate(time.Millisecond)) {
+			r.finish()
+		}
+		explained = explained || (r.Outcome.IsDecision() && r.At.After(since) && left.Sub(r.At) < recheckAfter)
+	}
+	shown := slices.DeleteFunc(slices.Clone(e.Open), func(r *openRequest) bool {
+		return r.Prompt == PromptHidden || left.Before(r.Asked)
+	})
+	// With several prompts up, the status does not say which was answered.
+	if len(shown) == 1 && shown[0].inferred() && !explained {
+		b.endUndecided(e, shown[0], answeredInPane, now)
+	}
+}
+
+// recheck brings a row back when the agent still waits after our decision.
+func (e *entry) recheck() {
+	e.Recheck = time.Time{}
+	if e.Registry.Status != StatusWaiting || len(e.Open) > 0 || e.awaited() != nil || e.Phase != StateWorking {
+		return
+	}
+	if last := e.lastEnded(); last != nil && !last.Finished {
+		last.Awaited = true
+	} else if last == nil || e.Registry.At.After(last.At) {
+		e.Blocked = &block{At: e.Registry.At}
+	}
+}
