@@ -1,0 +1,123 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/agenttui/agenttui/e2e/steer"
+)
+
+var (
+	cwd, _          = os.Getwd()
+	started         = time.Now()
+	notAlphanumeric = regexp.MustCompile(`[^A-Za-z0-9]`)
+)
+
+func transcriptPath(session string) string {
+	return filepath.Join(configDir, "projects", notAlphanumeric.ReplaceAllString(cwd, "-"), session+".jsonl")
+}
+
+func subagentTranscriptPath(session, subagent string) string {
+	return filepath.Join(strings.TrimSuffix(transcriptPath(session), ".jsonl"), "subagents", "agent-"+subagent+".jsonl")
+}
+
+func registryPath() string {
+	return filepath.Join(configDir, "sessions", strconv.Itoa(os.Getpid())+".json")
+}
+
+func writeFile(path string, mode int, value object) {
+	check(os.MkdirAll(filepath.Dir(path), 0o700))
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|mode, 0o600)
+	check(err)
+	_, err = file.Write(encode(value))
+	check(err)
+	check(file.Close())
+}
+
+// procStart is a process's start in the form that Claude Code writes.
+func procStart(pid int) string {
+	if stat, err := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat"); err == nil {
+		return string(bytes.Fields(stat[bytes.LastIndexByte(stat, ')'):])[20])
+	}
+	ps := exec.CommandContext(context.Background(), "/bin/ps", "-o", "lstart=", "-p", strconv.Itoa(pid))
+	ps.Env = []string{"TZ=UTC", "LC_ALL=C"}
+	out, _ := ps.Output()
+	return string(bytes.TrimSpace(out))
+}
+
+func (c *Claude) statusLocked() string {
+	status := "idle"
+	if c.inTurn {
+		status = "busy"
+	}
+	for _, call := range c.calls {
+		if call.phase == steer.Prompting {
+			return "waiting"
+		}
+	}
+	return status
+}
+
+// registerLocked rewrites the registry entry in place, so a reader can catch it half written.
+func (c *Claude) registerLocked() {
+	now := time.Now().UnixMilli()
+	if status := c.statusLocked(); status != c.status {
+		c.status, c.statusAt = status, now
+	}
+	entry := object{
+		"pid": os.Getpid(), "procStart": procStart(os.Getpid()), "sessionId": c.session, "cwd": cwd,
+		"startedAt": started.UnixMilli(), "version": version, "kind": "interactive", "entrypoint": "cli",
+		"status": c.status, "updatedAt": now, "statusUpdatedAt": c.statusAt,
+	}
+	if c.status == "waiting" {
+		entry["waitingFor"] = "permission prompt"
+	}
+	if c.title != "" {
+		entry["name"] = c.title
+	}
+	if c.headless {
+		entry["entrypoint"] = "sdk-cli"
+	}
+	if c.opts.has(workerFlag) {
+		entry["kind"], entry["jobId"] = "bg", filepath.Base(jobDir)
+		tempo := map[string]string{"busy": "active", "idle": "idle", "waiting": "blocked"}[c.status]
+		writeFile(filepath.Join(jobDir, "state.json"), os.O_TRUNC, object{"state": "working", "tempo": tempo, "sessionId": c.session})
+	}
+	writeFile(registryPath(), os.O_TRUNC, entry)
+}
+
+// transcribeLocked appends a message to the main transcript, or to a subagent's.
+func (c *Claude) transcribeLocked(subagent string, message, beside object) {
+	line := object{
+		"type": message["role"], "message": message, "uuid": uuid.NewString(), "isSidechain": subagent != "",
+		"timestamp": time.Now().UTC().Format("2006-01-02T15:04:05.000Z"), "sessionId": c.session, "cwd": cwd,
+		"version": version, "userType": "external",
+	}
+	maps.Copy(line, beside)
+	path := transcriptPath(c.session)
+	if subagent != "" {
+		line["agentId"], path = subagent, subagentTranscriptPath(c.session, subagent)
+	}
+	writeFile(path, os.O_APPEND, line)
+}
+
+func fromUser(block object) object { return object{"role": "user", "content": []object{block}} }
+
+func fromModel(block object) object {
+	return object{
+		"role": "assistant", "type": "message", "id": "msg_" + uuid.NewString(), "model": "stand-in", "content": []object{block},
+		"usage": object{"input_tokens": 10, "cache_creation_input_tokens": 990, "cache_read_input_tokens": 30000, "output_tokens": 20},
+	}
+}
+
+func text(words string) object { return object{"type": "text", "text": words} }
