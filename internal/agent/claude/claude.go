@@ -45,7 +45,10 @@ func (Adapter) Recognize(command []string) bool {
 }
 
 // Traits implements [agent.Adapter].
-func (Adapter) Traits(args []string) agent.Traits {
+func (a Adapter) Traits(args []string) agent.Traits {
+	if a.Recognize(args) {
+		args = args[1:]
+	}
 	if len(args) > 1 && args[0] == "attach" && !strings.HasPrefix(args[1], "-") {
 		return agent.Traits{Attaches: model.SessionID(args[1])}
 	}

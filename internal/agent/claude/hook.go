@@ -151,13 +151,13 @@ func (p *hookPayload) toolEnd(result model.Result) model.Event {
 
 func (p *hookPayload) notification() model.Event {
 	switch cmp.Or(p.Notification, untypedNotification(p.Message)) {
-	case "permission_prompt", "elicitation_dialog", "elicitation_url_dialog", "agent_needs_input":
+	case "permission_prompt", "elicitation_dialog", "elicitation_url_dialog":
 		return model.Event{Kind: model.EventWaiting, Text: p.Message}
 	case "elicitation_complete", "elicitation_response":
 		return model.Event{Kind: model.EventResumed}
 	case "idle_prompt":
 		return model.Event{Kind: model.EventAtPrompt}
-	default:
+	default: // agent_needs_input too: the agents view sends it about another session
 		return model.Event{Kind: model.EventInfo}
 	}
 }

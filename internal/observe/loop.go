@@ -1,0 +1,108 @@
+package observe
+
+import (
+	"path/filepath"
+	"slices"
+)
+
+// collect drains the watcher, which must not wait for a slow sink.
+func (o *Observer) collect() {
+	for {
+		select {
+		case event, open := <-o.watcher.Events:
+			if !open {
+				return
+			}
+			o.update(func() { o.work.changes[filepath.Clean(event.Name)] |= event.Op })
+		case err, open := <-o.watcher.Errors:
+			if !open {
+				return
+			}
+			o.log.Debug("a change to the agents' files may have been missed", "error", err)
+			o.update(func() { o.work.missedChanges = true })
+		}
+	}
+}
+
+// loop is the state of the one goroutine that reads files and calls the sink.
+type loop struct {
+	*Observer
+	watches *watches
+	// backlog holds long reads. They take turns with fresh changes, so that a
+	// thousand old transcripts never delay an interrupt.
+	backlog []subject
+}
+
+func (o *Observer) run() {
+	l := loop{Observer: o, watches: newWatches(o.watcher, o.log)}
+	for !o.closed() {
+		if len(l.backlog) == 0 {
+			select {
+			case <-o.wake:
+			case <-o.done:
+				return
+			}
+		}
+		l.round()
+	}
+}
+
+func (l *loop) round() {
+	l.mu.Lock()
+	work := l.work
+	l.work = newWork()
+	l.mu.Unlock()
+
+	for _, s := range work.added {
+		l.watches.place(s)
+		if r, ok := s.(*registry); ok {
+			l.read(r)
+		} else {
+			l.backlog = append(l.backlog, s)
+		}
+	}
+	for _, s := range work.dropped {
+		l.watches.remove(s)
+	}
+	l.applyChanges(work)
+	if len(l.backlog) > 0 {
+		next := l.backlog[0]
+		l.backlog = slices.Delete(l.backlog, 0, 1)
+		l.read(next)
+	}
+}
+
+func (l *loop) applyChanges(work work) {
+	due := map[subject]struct{}{}
+	if work.missedChanges {
+		due = l.watches.distrustAll()
+	}
+	for path, op := range work.changes {
+		l.watches.noteChange(path, op, due)
+	}
+	for s := range due {
+		l.watches.place(s)
+		l.read(s)
+	}
+	// No event tells of a folder moved further up, nor comes from a watch that
+	// the system refused. A session's next report mends both.
+	for s := range work.recheck {
+		if l.watches.holds(s) && !l.watches.sound(s) {
+			l.watches.place(s)
+			l.read(s)
+		}
+	}
+	for path := range work.changes {
+		for s := range l.watches.at(filepath.Dir(path)) {
+			if r, ok := s.(*registry); ok && !l.closed() {
+				r.readEntry(l.sink, filepath.Base(path))
+			}
+		}
+	}
+}
+
+func (l *loop) read(s subject) {
+	if !l.closed() && s.read(l.sink) && !slices.Contains(l.backlog, s) {
+		l.backlog = append(l.backlog, s)
+	}
+}
