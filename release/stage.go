@@ -24,7 +24,7 @@ func stageDocuments(ctx context.Context, scratch, stage, version string) (identi
 		return identity{}, errors.New("run this from the root of the repository")
 	}
 	generator := filepath.Join(scratch, "agenttui")
-	if _, err := output(ctx, nil, "go", "build", "-trimpath", "-tags=manual", "-o", generator, program); err != nil {
+	if _, err := output(ctx, nil, "go", "build", "-trimpath", "-buildvcs=auto", "-tags=manual", "-o", generator, program); err != nil {
 		return identity{}, err
 	}
 	info, err := buildinfo.ReadFile(generator)
