@@ -44,11 +44,13 @@ type Held struct {
 	stream *ticketStream
 }
 
-// Ask opens a request. ctx bounds only the opening; call [Held.Wait] next.
+// Ask opens a request. ctx bounds only the opening; call [Held.Wait] next. A
+// request that is over the limits is handed back at once.
 func (c *Client) Ask(ctx context.Context, report Report) (*Held, error) {
 	if report.Nonce == "" {
 		report.Nonce = rand.Text()
 	}
+	report.Event = report.Event.WithinLimits()
 	stream, err := c.openTickets(ctx, report)
 	if err != nil {
 		return nil, err

@@ -48,6 +48,7 @@ type Pin struct {
 
 // Report sends an event that waits for no answer.
 func (c *Client) Report(ctx context.Context, report Report) error {
+	report.Event = report.Event.WithinLimits()
 	return send(ctx, c, "/v1/reports", report)
 }
 

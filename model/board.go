@@ -95,6 +95,8 @@ func (b *Board) Seat(key SessionKey, owner Owner, now time.Time) error {
 		}
 		e = &entry{Key: key, Phase: StateIdle, Unlisted: true, Heard: now}
 		b.entries[key] = e
+	} else if e.Refusal != nil {
+		return refuse(ErrConflict, "the id %s belongs to a refused report", key.ID)
 	} else if e.Owner.Process != owner.Process {
 		b.move(e, now)
 	}

@@ -156,6 +156,9 @@ func (b *Board) Refuse(report Refusal, now time.Time) {
 	e := b.refusedEntry(claimed)
 	e.Refusal.Count++
 	e.Owner, e.Heard, e.Died = report.Sender, now, time.Time{}
+	if report.Sender.Process.PID == 0 {
+		e.Died = now
+	}
 	e.learn(Facts{Cwd: report.Cwd})
 	e.Quarantine.At, e.Quarantine.Reason = now, "refused: "+headline(report.Reason)
 	if e.Refusal.Count > 1 {

@@ -24,7 +24,7 @@ const (
 
 // Read returns the live process with this pid.
 func Read(pid int) (Info, error) {
-	// Every hook costs a few of these, so it is three system calls and no more.
+	// Every hook costs a few of these, so it avoids the extra system calls of os.ReadFile.
 	fd, err := unix.Open(procPath(pid, "stat"), unix.O_RDONLY|unix.O_CLOEXEC, 0)
 	if err != nil {
 		return Info{}, readError(pid, err)
@@ -35,8 +35,9 @@ func Read(pid int) (Info, error) {
 	if err != nil {
 		return Info{}, readError(pid, err)
 	}
+	// The folder keeps its owner even where a hardened process's files become root's.
 	var owner unix.Stat_t
-	if err := unix.Fstat(fd, &owner); err != nil {
+	if err := unix.Stat(procPath(pid, ""), &owner); err != nil {
 		return Info{}, readError(pid, err)
 	}
 	info, err := parseStat(buffer[:n])
