@@ -1,0 +1,133 @@
+package pane
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/agenttui/agenttui/internal/tmux"
+	"github.com/agenttui/agenttui/model"
+)
+
+const (
+	pollInterval = time.Second
+	// pollBackOff spaces out the polls of a server that fails.
+	pollBackOff = 15 * time.Second
+	// accessGrain is how coarsely Linux keeps a terminal's access time, in seconds.
+	accessGrain = 8
+)
+
+// visit is the wait for the person to come to a session's pane.
+type visit struct {
+	// serial tells one wait from the next, and is zero while there is none.
+	serial int
+	at     spot
+	// call is the number of the server's answer to look at next.
+	call int
+	// inFront holds the last key of each client that showed the pane, by the
+	// client's pid. It is nil until that has been seen once.
+	inFront map[int]time.Time
+}
+
+// noticeVisits polls the servers where a visit is awaited, and reports those made.
+func (t *Tracker) noticeVisits(now time.Time) {
+	due := !now.Before(t.nextPoll)
+	if due {
+		t.nextPoll = time.Time{}
+	}
+	for _, s := range t.sessions {
+		if s.visit.serial == 0 || !s.place.isVerified() || t.servers[s.place.Socket] == nil {
+			continue
+		}
+		server := t.servers[s.place.Socket]
+		if t.nextPoll.IsZero() {
+			t.nextPoll = now.Add(pollInterval)
+		}
+		switch {
+		case s.visit.at != s.place.spot:
+			t.beginVisit(s, server)
+		case server.ended >= s.visit.call && server.err == nil:
+			if s.visit.arrived(server) && t.ctx.Err() == nil {
+				t.options.Visited(s.Key)
+			}
+		}
+		if due {
+			t.poll(s, server)
+		}
+	}
+}
+
+func (t *Tracker) beginVisit(s *tracked, server *server) {
+	s.visit = visit{serial: s.visit.serial, at: s.place.spot, call: server.begun + 1}
+	if server.socket.Attached() {
+		t.ask(server)
+	} else {
+		s.visit.inFront = map[int]time.Time{}
+	}
+}
+
+func (t *Tracker) poll(s *tracked, server *server) {
+	interval := pollInterval / 2 // a recent answer to someone else will do
+	if server.err != nil {
+		interval = pollBackOff
+	}
+	switch {
+	case server.begun > server.ended || time.Since(server.asked) < interval:
+	case server.socket.Attached():
+		t.ask(server)
+	default:
+		s.visit.inFront = map[int]time.Time{}
+	}
+}
+
+// arrived reports whether a client has come to the pane, or typed in it, since the last look.
+func (v *visit) arrived(server *server) bool {
+	before := v.inFront
+	v.inFront, v.call = map[int]time.Time{}, server.ended+1
+	var arrived bool
+	for _, client := range server.view.Clients {
+		if !shows(client, v.at.Pane) {
+			continue
+		}
+		v.inFront[client.PID] = client.Activity
+		last, stayed := before[client.PID]
+		arrived = arrived || !stayed || client.Activity.After(last) && wasRead(server.view.Panes[v.at.Pane], client.Activity)
+	}
+	return arrived && before != nil
+}
+
+func shows(client tmux.Client, id model.PaneID) bool { return client.Pane == id && !client.Unfocused }
+
+// wasRead reports whether a pane's program can have read a key pressed at that
+// time. The prefix key and keys for a popup, such as the dashboard, count as
+// the client's activity and never reach the pane.
+func wasRead(pane tmux.Pane, pressed time.Time) bool {
+	var stat unix.Stat_t
+	if pane.Deaf || unix.Stat(pane.TTY, &stat) != nil {
+		return true // scrolling back is reading too
+	}
+	return stat.Atim.Sec/accessGrain >= pressed.Unix()/accessGrain
+}
+
+// InFront reports whether the person has a session's pane before them. In
+// doubt, as with a posted pane or a hung server, it says no.
+func (t *Tracker) InFront(ctx context.Context, key model.SessionKey) bool {
+	found, err := t.locate(ctx, key)
+	if err != nil || !found.place.isVerified() || !found.place.Socket.Attached() {
+		return false
+	}
+	var (
+		answer  ticket
+		inFront bool
+	)
+	err = t.await(ctx, func() tickets {
+		answer = t.ask(found.server)
+		return tickets{answer}
+	}, func() {
+		inFront = answer.failure() == nil && t.isOpen(found.place) &&
+			slices.ContainsFunc(found.server.view.Clients, func(c tmux.Client) bool { return shows(c, found.place.Pane) })
+	})
+	return err == nil && inFront
+}

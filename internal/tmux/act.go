@@ -1,0 +1,73 @@
+package tmux
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"strings"
+
+	"github.com/agenttui/agenttui/model"
+)
+
+// ErrDeaf is returned for a pane that takes no typing.
+var ErrDeaf = errors.New("the pane is in copy mode, or its input is off")
+
+// Select makes a pane the current one of its window and session.
+func (s Server) Select(ctx context.Context, id model.PaneID) error {
+	_, err := s.run(ctx, call{pane: &id, commands: []command{
+		{"select-window", "-t", string(id)},
+		{"select-pane", "-t", string(id)},
+	}})
+	return err
+}
+
+// Switch shows a pane on the named client. With no name, tmux takes the client
+// that the caller was started from, or else the one used last.
+func (s Server) Switch(ctx context.Context, client string, id model.PaneID) error {
+	switchClient := command{"switch-client", "-t", string(id)}
+	if client != "" {
+		switchClient = append(switchClient, "-c", client)
+	}
+	_, err := s.run(ctx, call{pane: &id, commands: []command{switchClient}})
+	return err
+}
+
+// NewWindow runs argv in a new window of the caller's session, and selects it.
+// An empty dir is the caller's.
+func (s Server) NewWindow(ctx context.Context, name, dir string, argv []string) error {
+	// tmux expands formats in a name and in -c, so the name loses its "#" and
+	// the folder goes as the client's own. It would give a lone argument to a shell.
+	name = strings.ReplaceAll(model.Line(name), "#", "")
+	newWindow := append(command{"new-window", "-n", name, "--", "/bin/sh", "-c", `exec "$0" "$@"`}, argv...)
+	_, err := s.run(ctx, call{dir: dir, commands: []command{newWindow}})
+	return err
+}
+
+// Paste writes text to a pane, in brackets if its program has asked for them.
+// The caller must keep control characters out of text.
+func (s Server) Paste(ctx context.Context, id model.PaneID, text string) error {
+	return s.write(ctx, id, text, "-p -r")
+}
+
+// Enter presses that key in a pane. Unlike send-keys, it reaches no other pane
+// when the window's panes are synchronized.
+func (s Server) Enter(ctx context.Context, id model.PaneID) error {
+	return s.write(ctx, id, "\n", "") // pasted as a carriage return
+}
+
+// write has tmux check the pane and paste in one step, so that no key can come between.
+func (s Server) write(ctx context.Context, id model.PaneID, text, flags string) error {
+	buffer := "agenttui-" + rand.Text()
+	out, err := s.run(ctx, call{pane: &id, stdin: text, commands: []command{
+		{"load-buffer", "-b", buffer, "-"},
+		{
+			"if-shell", "-F", "-t", string(id), "#{&&:#{==:#{pane_id},#{l:" + string(id) + "}},#{==:#{pane_in_mode}#{pane_input_off},00}}",
+			"paste-buffer -d " + flags + " -b " + buffer + " -t '" + string(id) + "'",
+			"delete-buffer -b " + buffer + " ; display-message -p refused",
+		},
+	}})
+	if err == nil && out != "" {
+		return ErrDeaf
+	}
+	return err
+}
