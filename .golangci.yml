@@ -55,6 +55,10 @@ linters:
       # The project uses this library under its original import path.
       - linters: [staticcheck]
         text: "SA1019: .*coder now maintains"
+      # net/rpc wants an error from every method, including those that cannot fail.
+      - linters: [unparam]
+        path: ^e2e/(standin|launcher)/
+        text: "is always nil"
 
 formatters:
   enable: [gofmt, goimports]

@@ -186,6 +186,9 @@ func (p *Process) Output() steer.Output {
 // Alive reports whether the process still runs.
 func (p *Process) Alive() bool { return p.identity.PID != 0 && proc.Alive(p.identity) }
 
+// Started returns the process's start, as the kernel counts it.
+func (p *Process) Started() uint64 { return p.identity.Start }
+
 // Signal sends a signal to the process, which must be alive.
 func (p *Process) Signal(signal syscall.Signal) {
 	p.scene.tb.Helper()

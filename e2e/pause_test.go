@@ -1,0 +1,66 @@
+package e2e_test
+
+import (
+	"flag"
+	"fmt"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/e2e/scene"
+	"github.com/agenttui/agenttui/e2e/steer"
+	"github.com/agenttui/agenttui/model"
+)
+
+var pauseFor = flag.Duration("pause", 3*bridgeclient.Heartbeat, "how long the dashboard and the bridge stay stopped; the default outlasts a watch's patience")
+
+func TestAPauseLeavesNoBacklogAndAHungTmuxNoDeadKeys(t *testing.T) {
+	t.Parallel()
+	s := scene.New(t)
+	calls, pidFile := filepath.Join(s.Dir, "tmux-calls"), filepath.Join(s.Dir, "dashboard.pid")
+	s.Script("tmux", fmt.Sprintf(`echo >>%s; exec %s "$@"`, calls, scene.Quote(scene.Tool(t, "tmux"))))
+	s.Install()
+	bridge := s.StartBridge()
+	agents := s.NewTmux("agents")
+	var claude *scene.Claude
+	for i := range 100 {
+		if project := fmt.Sprint("project", i); i < 90 {
+			s.Claude(project)
+		} else {
+			claude = agents.Window(project).Claude("claude")
+		}
+	}
+	// Below a shell, since tmux continues a pane's own process as soon as it stops.
+	dashboard := s.Tmux().Window("desk").Enter(scene.Quote("sh", "-c", `sh -c 'echo $$ >"$0"; exec agenttui' "$0"; true`, pidFile))
+	dashboard.WantText("Idle (100)")
+	pid, _ := strconv.Atoi(strings.TrimSpace(s.ReadFile(pidFile)))
+	paused := []*scene.Process{s.Process(pid), bridge}
+
+	for _, process := range paused {
+		process.Signal(syscall.SIGSTOP)
+	}
+	time.Sleep(*pauseFor)
+	before := len(s.ReadFile(calls))
+	for _, process := range paused {
+		process.Signal(syscall.SIGCONT)
+	}
+	s.Throughout(2*settle, func() error {
+		made := len(s.ReadFile(calls)) - before
+		return scene.Unless(made <= 2, "the pause was followed by %d calls of tmux", made)
+	})
+	dashboard.WantText("● connected", "Idle (100)")
+	if pid := s.Endpoint().PID; pid != bridge.PID {
+		t.Errorf("the bridge was replaced by %d", pid)
+	}
+
+	server, _ := strconv.Atoi(agents.Do("display-message", "-p", "#{pid}"))
+	s.Process(server).Signal(syscall.SIGSTOP)
+	build := claude.Prompt("ship it").Asks("make build")
+	dashboard.WantText("make build").Decide("a")
+	build.WantPhase(steer.Ran).WantOutcome(model.Approved, model.ActorUser)
+	dashboard.Press("Enter").Press("?").WantText("quit")
+}
