@@ -38,6 +38,17 @@ type Versioned interface {
 // Obstacle is a setting that turns hooks off, and how to mend it.
 type Obstacle struct{ Problem, Fix string }
 
+// DisableAllHooks looks for the setting of that name in a file.
+func DisableAllHooks(path string, syntax settings.Syntax) []Obstacle {
+	type switches struct {
+		Disabled bool `json:"disableAllHooks"`
+	}
+	if !settings.Peek[switches](path, syntax).Disabled {
+		return nil
+	}
+	return []Obstacle{{Problem: "disableAllHooks is true in " + path, Fix: "Remove that key."}}
+}
+
 // Setup is what the hooks are written for.
 type Setup struct {
 	Command HookCommand
@@ -139,7 +150,7 @@ type OwnFormat struct {
 // Install implements [Format].
 func (f OwnFormat) Install(file, _ []byte, setup Setup) ([]byte, error) {
 	if len(bytes.TrimSpace(file)) > 0 && f.Parse(file) == nil {
-		return nil, errors.New("agenttui did not write this file; move it away first")
+		return nil, errors.New("this file holds something that agenttui did not write; move that to another file")
 	}
 	return f.Render(setup), nil
 }

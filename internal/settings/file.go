@@ -10,28 +10,25 @@ import (
 	"syscall"
 
 	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/agenttui/agenttui/internal/regular"
 )
 
 const (
 	privateFile = 0o600
 	privateDir  = 0o700
+	maxBytes    = 4 << 20
 	// maxLinks is where the kernel, too, calls a chain of links a loop.
 	maxLinks = 40
 )
 
 // Read returns a file's bytes. They are nil only if there is no such file.
 func Read(path string) ([]byte, error) {
-	info, err := os.Stat(path)
+	content, err := regular.ReadFile(path, maxBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is not a regular file", path)
-	}
-	return os.ReadFile(path)
+	return content, err
 }
 
 // Change is an edit to one file that has yet to be made. Nil stands for no file.

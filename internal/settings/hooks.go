@@ -12,7 +12,7 @@ import (
 
 // How deep each part of the table lies:
 //
-//	{"hooks": {"Event": [{"matcher": "*", "hooks": [{"command": "…"}]}]}}
+//	{"hooks": {"Event": [{"hooks": [{"command": "…"}]}]}}
 const (
 	tableDepth = iota + 1
 	eventDepth
@@ -22,11 +22,9 @@ const (
 	fieldDepth
 )
 
-// Hook is a command that an agent is to run on one event.
+// Hook is a command that an agent is to run on one event, for every tool.
 type Hook struct {
 	Event string `json:"-"`
-	// Matcher picks the tools that it runs for.
-	Matcher string `json:"-"`
 	// Name and Status label it in the agent's own screens.
 	Name    string `json:"name,omitempty"`
 	Command string `json:"command"`
@@ -154,9 +152,8 @@ func (h Hook) group() []byte {
 	encoder := json.NewEncoder(&group)
 	encoder.SetEscapeHTML(false) // people read the > of a redirection
 	_ = encoder.Encode(struct {  //nolint:errchkjson // strings and numbers always encode
-		Matcher string    `json:"matcher,omitempty"`
-		Hooks   []handler `json:"hooks"`
-	}{h.Matcher, []handler{{"command", h}}})
+		Hooks []handler `json:"hooks"`
+	}{[]handler{{"command", h}}})
 	return bytes.TrimSpace(group.Bytes())
 }
 

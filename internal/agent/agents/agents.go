@@ -6,12 +6,20 @@ import (
 
 	"github.com/agenttui/agenttui/internal/agent"
 	"github.com/agenttui/agenttui/internal/agent/claude"
+	"github.com/agenttui/agenttui/internal/agent/codex"
+	"github.com/agenttui/agenttui/internal/agent/copilot"
+	"github.com/agenttui/agenttui/internal/agent/gemini"
+	"github.com/agenttui/agenttui/internal/agent/opencode"
 	"github.com/agenttui/agenttui/internal/proc"
 	"github.com/agenttui/agenttui/model"
 )
 
 var table = []agent.Installer{
 	claude.Adapter{},
+	codex.Adapter{},
+	opencode.Adapter{},
+	gemini.Adapter{},
+	copilot.Adapter{},
 }
 
 // All returns every adapter.

@@ -85,14 +85,7 @@ func installAdvice(setup agent.Setup) string {
 
 // Obstacles implements [agent.Installer].
 func (a Adapter) Obstacles(getenv agent.Getenv) []agent.Obstacle {
-	type switches struct {
-		Disabled bool `json:"disableAllHooks"`
-	}
-	path := a.HookFile(getenv).Path
-	if !settings.Peek[switches](path, settings.PlainJSON).Disabled {
-		return nil
-	}
-	return []agent.Obstacle{{Problem: "disableAllHooks is true in " + path, Fix: "Remove that key."}}
+	return agent.DisableAllHooks(a.HookFile(getenv).Path, settings.PlainJSON)
 }
 
 // Greeting implements [agent.Installer].

@@ -1,0 +1,158 @@
+// Package codex is the adapter for OpenAI's Codex CLI, through its hooks.
+package codex
+
+import (
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/agenttui/agenttui/internal/agent"
+	"github.com/agenttui/agenttui/model"
+)
+
+const permissionRequest = "PermissionRequest"
+
+// Adapter translates for Codex.
+type Adapter struct{}
+
+// Name implements [agent.Adapter].
+func (Adapter) Name() model.Agent { return "codex" }
+
+// Recognize implements [agent.Adapter]. Release archives name the program after its platform.
+func (Adapter) Recognize(command []string) bool {
+	return agent.IsProgram(command, "codex",
+		"codex-x86_64-unknown-linux-musl", "codex-aarch64-unknown-linux-musl",
+		"codex-x86_64-apple-darwin", "codex-aarch64-apple-darwin")
+}
+
+// Traits implements [agent.Adapter].
+func (Adapter) Traits(args []string) agent.Traits {
+	return agent.Traits{
+		ManySessions: agent.HasArg(args, "app-server", "mcp-server"),
+		Headless:     agent.HasArg(args, "exec"),
+	}
+}
+
+// payload is what a hook reads. A tool's output is never decoded.
+type payload struct {
+	Event     string          `json:"hook_event_name"`
+	Session   model.SessionID `json:"session_id"`
+	Cwd       string          `json:"cwd"`
+	Mode      string          `json:"permission_mode"`
+	AgentID   string          `json:"agent_id"`
+	AgentType string          `json:"agent_type"`
+
+	Tool      string          `json:"tool_name"`
+	Input     json.RawMessage `json:"tool_input"`
+	ToolUseID model.ToolUseID `json:"tool_use_id"`
+
+	Source      string `json:"source"`
+	Prompt      string `json:"prompt"`
+	LastMessage string `json:"last_assistant_message"`
+}
+
+func decode(call agent.HookCall) (payload, error) {
+	var p payload
+	err := agent.DecodeObject(call.Payload, &p)
+	if err == nil && p.Session == "" {
+		err = agent.ErrNoSession
+	}
+	return p, err
+}
+
+// Decode implements [agent.Adapter].
+func (a Adapter) Decode(call agent.HookCall) (model.Event, error) {
+	p, err := decode(call)
+	if err != nil {
+		return model.Event{}, fmt.Errorf("read Codex's hook payload: %w", err)
+	}
+	event := p.event()
+	event.Session = model.SessionKey{Agent: a.Name(), ID: p.Session}
+	if event.Ask != nil {
+		event.Ask.Payload = call.Payload
+	}
+	if p.AgentID != "" {
+		event.Subagent = model.Subagent{ID: p.AgentID, Type: p.AgentType}
+	} else {
+		event.Facts = model.Facts{Cwd: p.Cwd, Mode: p.Mode}
+	}
+	return event, nil
+}
+
+func (p payload) event() model.Event {
+	switch p.Event {
+	case "SessionStart":
+		if p.Source != "compact" { // the turn goes on after a compaction
+			return model.Event{Kind: model.EventStart}
+		}
+	case "UserPromptSubmit":
+		if p.AgentID == "" { // a subagent's prompt is not the person's
+			return model.Event{Kind: model.EventPrompt, Text: agent.Clip(p.Prompt)}
+		}
+	case "PreToolUse":
+		return model.Event{Kind: model.EventToolStart, Call: p.call()}
+	case permissionRequest:
+		// Codex opens its own prompt only once the hook has returned.
+		return model.Event{Kind: model.EventAsk, Call: p.call(), Ask: &model.Ask{Content: p.content(), Prompt: model.PromptHidden}}
+	case "PostToolUse":
+		return model.Event{Kind: model.EventToolEnd, Call: p.call(), Result: model.ResultRan}
+	case "Stop":
+		return model.Event{Kind: model.EventDone, Text: agent.Clip(p.LastMessage)}
+	case "Interrupt":
+		return model.Event{Kind: model.EventInterrupted}
+	case "SessionEnd":
+		return model.Event{Kind: model.EventEnd}
+	}
+	return model.Event{Kind: model.EventInfo}
+}
+
+func (p payload) call() model.Call {
+	var ignored []string
+	if p.Tool == "Bash" || p.Tool == "apply_patch" {
+		ignored = []string{"description"} // only the permission request has one
+	}
+	return model.Call{ID: p.ToolUseID, Fingerprint: agent.Fingerprint(p.Tool, p.Input, ignored...), Summary: p.content().Summary()}
+}
+
+func (p payload) content() model.Content {
+	switch p.Tool {
+	case "Bash":
+		return agent.DescribeShell(p.Tool, p.Input).Readable()
+	case "apply_patch":
+		return p.patch().Readable()
+	default:
+		return agent.Describe(p.Tool, p.Input).Readable()
+	}
+}
+
+// patch lays out a change that comes in the place of a command.
+func (p payload) patch() model.Content {
+	content := agent.DescribeShell(p.Tool, p.Input)
+	content.Patch, content.Command = content.Command, ""
+	var names []string
+	for line := range strings.Lines(content.Patch) {
+		for _, header := range []string{"*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "} {
+			if path, ok := strings.CutPrefix(strings.TrimSpace(line), header); ok {
+				content.Paths = append(content.Paths, path)
+				names = append(names, filepath.Base(path))
+			}
+		}
+	}
+	content.Subject = strings.Join(names, ", ")
+	return content
+}
+
+// Reply implements [agent.Adapter]. Codex voids a reply that holds any other
+// key, so there is no "always" and no "deny and stop".
+func (Adapter) Reply(call agent.HookCall, ending model.Ending) []byte {
+	if p, err := decode(call); err != nil || p.Event != permissionRequest || !ending.Outcome.IsDecision() {
+		return nil
+	}
+	decision := []byte(`{"behavior":"allow"}`)
+	if ending.Outcome == model.Denied {
+		message, _ := json.Marshal(ending.DenialMessage())
+		decision = fmt.Appendf(nil, `{"behavior":"deny","message":%s}`, message)
+	}
+	return fmt.Appendf(nil, `{"hookSpecificOutput":{"hookEventName":%q,"decision":%s}}`, permissionRequest, decision)
+}

@@ -1,0 +1,89 @@
+package codex
+
+import (
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/agenttui/agenttui/internal/agent"
+	"github.com/agenttui/agenttui/internal/settings"
+	"github.com/agenttui/agenttui/model"
+)
+
+const (
+	trustStep = "Start Codex, run /hooks and trust agenttui's hooks."
+	// partingTimeout is the most that Codex allows a hook as a turn or session is torn down.
+	partingTimeout = 3 * time.Second
+)
+
+// HookFile implements [agent.Installer].
+func (a Adapter) HookFile(getenv agent.Getenv) agent.HookFile {
+	dir := agent.Folder(getenv, "CODEX_HOME", ".codex")
+	return agent.HookFile{
+		Dir:    dir,
+		Path:   filepath.Join(dir, "hooks.json"),
+		Format: agent.SharedFormat{Agent: a.Name(), Syntax: settings.PlainJSON, Hooks: hooksFor},
+		Advice: func(agent.Setup) string {
+			return "Codex skips a new or changed hook until you trust it in /hooks. The trust lasts through upgrades of agenttui."
+		},
+	}
+}
+
+// hooksFor must keep writing the same entries: Codex's trust is a hash of their
+// command, time-out and status message. Codex ignores events that it lacks.
+func hooksFor(setup agent.Setup) []settings.Hook {
+	hook := func(event string, timeout time.Duration, status string) settings.Hook {
+		return settings.Hook{Event: event, Command: setup.Command.Line(), Timeout: int(timeout / time.Second), Status: status}
+	}
+	return []settings.Hook{
+		hook("SessionStart", agent.StatusTimeout, ""),
+		hook("UserPromptSubmit", agent.StatusTimeout, ""),
+		hook("PreToolUse", agent.StatusTimeout, ""),
+		hook(permissionRequest, setup.PermissionTimeout(), "Waiting for an answer in agenttui"),
+		hook("PostToolUse", agent.StatusTimeout, ""),
+		hook("Stop", agent.StatusTimeout, ""),
+		hook("Interrupt", partingTimeout, ""),
+		hook("SessionEnd", partingTimeout, ""),
+	}
+}
+
+// config is the part of Codex's config.toml that governs hooks.
+type config struct {
+	Features struct {
+		Hooks   *bool `toml:"hooks"`
+		OldName *bool `toml:"codex_hooks"`
+	} `toml:"features"`
+	Hooks struct {
+		// State is keyed by file, event and position.
+		State map[string]struct {
+			TrustedHash string `toml:"trusted_hash"`
+		} `toml:"state"`
+	} `toml:"hooks"`
+}
+
+// Obstacles implements [agent.Installer]. It can tell that no hook of the file
+// was ever trusted, but not that a trusted one has changed since.
+func (a Adapter) Obstacles(getenv agent.Getenv) []agent.Obstacle {
+	path := filepath.Join(a.HookFile(getenv).Dir, "config.toml")
+	file, _ := settings.Read(path)
+	var conf config
+	if toml.Unmarshal([]byte(strings.TrimPrefix(string(file), "\ufeff")), &conf) != nil {
+		return nil // Codex reports its own broken config
+	}
+	for _, enabled := range []*bool{conf.Features.Hooks, conf.Features.OldName} {
+		if enabled != nil && !*enabled {
+			return []agent.Obstacle{{Problem: "hooks are turned off under [features] in " + path, Fix: "Remove that line."}}
+		}
+	}
+	for key, state := range conf.Hooks.State {
+		if strings.Contains(key, "hooks.json") && state.TrustedHash != "" {
+			return nil
+		}
+	}
+	return []agent.Obstacle{{Problem: "Codex has not been told to trust them", Fix: trustStep}}
+}
+
+// Greeting implements [agent.Installer].
+func (Adapter) Greeting(session model.SessionID) agent.HookCall { return agent.SessionStart(session) }

@@ -1,0 +1,186 @@
+// Package gemini is the adapter for Gemini CLI. Its hooks can show a request
+// but not approve it, so requests are answered in its pane.
+package gemini
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/agenttui/agenttui/internal/agent"
+	"github.com/agenttui/agenttui/model"
+)
+
+// Adapter translates for Gemini CLI.
+type Adapter struct{}
+
+// Name implements [agent.Adapter].
+func (Adapter) Name() model.Agent { return "gemini" }
+
+// Recognize implements [agent.Adapter].
+func (Adapter) Recognize(command []string) bool {
+	return agent.IsProgram(command, "gemini") ||
+		agent.IsScriptOf(command, "@google/gemini-cli", "dist/index.js", "bundle/gemini.js")
+}
+
+// Traits implements [agent.Adapter].
+func (Adapter) Traits(args []string) agent.Traits {
+	return agent.Traits{
+		ManySessions: agent.HasArg(args, "--acp", "--experimental-acp"),
+		Headless:     agent.HasArg(args, "-p", "--prompt"),
+	}
+}
+
+// Reply implements [agent.Adapter]. Gemini CLI takes no decision from a hook.
+func (Adapter) Reply(agent.HookCall, model.Ending) []byte { return nil }
+
+type payload struct {
+	Event    string          `json:"hook_event_name"`
+	Session  model.SessionID `json:"session_id"`
+	Cwd      string          `json:"cwd"`
+	Prompt   string          `json:"prompt"`
+	Response string          `json:"prompt_response"`
+
+	Tool  string          `json:"tool_name"`
+	Input json.RawMessage `json:"tool_input"`
+	MCP   *struct {
+		Server string `json:"server_name"`
+		Tool   string `json:"tool_name"`
+	} `json:"mcp_context"`
+	Output struct {
+		Error *struct{} `json:"error"`
+	} `json:"tool_response"`
+
+	Notification string       `json:"notification_type"`
+	Details      confirmation `json:"details"`
+}
+
+// confirmation is the prompt that Gemini CLI is about to show.
+type confirmation struct {
+	Type    string   `json:"type"`
+	Title   string   `json:"title"`
+	Command string   `json:"command"`
+	Path    string   `json:"filePath"`
+	Diff    string   `json:"fileDiff"`
+	Server  string   `json:"serverName"`
+	Tool    string   `json:"toolName"`
+	Prompt  string   `json:"prompt"`
+	URLs    []string `json:"urls"`
+}
+
+// The types of confirmation. The last two are named after their tools.
+const (
+	confirmShell    = "exec"
+	confirmEdit     = "edit"
+	confirmMCP      = "mcp"
+	confirmOther    = "info"
+	confirmQuestion = "ask_user"
+	confirmPlan     = "exit_plan_mode"
+)
+
+const shellTool = "run_shell_command"
+
+// Decode implements [agent.Adapter].
+func (a Adapter) Decode(call agent.HookCall) (model.Event, error) {
+	var p payload
+	err := agent.DecodeObject(call.Payload, &p)
+	if err == nil && p.Session == "" {
+		err = agent.ErrNoSession
+	}
+	if err != nil {
+		return model.Event{}, fmt.Errorf("read Gemini CLI's hook payload: %w", err)
+	}
+	event := p.event()
+	event.Session = model.SessionKey{Agent: a.Name(), ID: p.Session}
+	event.Facts.Cwd = p.Cwd
+	if event.Ask != nil {
+		event.Ask.Payload = call.Payload
+	}
+	return event, nil
+}
+
+func (p payload) event() model.Event {
+	switch p.Event {
+	case "SessionStart":
+		return model.Event{Kind: model.EventStart}
+	case "BeforeAgent":
+		return model.Event{Kind: model.EventPrompt, Text: agent.Clip(p.Prompt)}
+	case "BeforeTool":
+		event := model.Event{Kind: model.EventToolStart, Call: p.call()}
+		if p.Tool == confirmQuestion { // the notification that follows leaves the questions out
+			event.Ask = &model.Ask{Content: p.content(), Prompt: model.PromptOnly}
+		}
+		return event
+	case "AfterTool":
+		event := model.Event{Kind: model.EventToolEnd, Call: p.call(), Result: model.ResultRan}
+		if p.Output.Error != nil {
+			event.Result = model.ResultError
+		}
+		return event
+	case "Notification":
+		if p.Notification == "ToolPermission" && p.Details.Type != confirmQuestion {
+			content := p.Details.content().Readable()
+			call := model.Call{Fingerprint: p.Details.fingerprint(), Summary: content.Summary()}
+			return model.Event{Kind: model.EventAsk, Call: call, Ask: &model.Ask{Content: content, Prompt: model.PromptOnly}}
+		}
+	case "AfterAgent":
+		return model.Event{Kind: model.EventDone, Text: agent.Clip(p.Response)}
+	case "SessionEnd":
+		return model.Event{Kind: model.EventEnd}
+	}
+	return model.Event{Kind: model.EventInfo}
+}
+
+func (p payload) content() model.Content {
+	switch p.Tool {
+	case shellTool:
+		return agent.DescribeShell("Shell", p.Input).Readable()
+	case confirmQuestion:
+		return agent.DescribeQuestions(p.Tool, p.Input)
+	default:
+		return agent.Describe(p.Tool, p.Input).Readable()
+	}
+}
+
+// call gives a tool call the fingerprint of the confirmation that it would
+// raise, since a confirmation names neither the tool nor its input.
+func (p payload) call() model.Call {
+	raised := confirmation{Type: confirmOther}
+	switch {
+	case p.MCP != nil:
+		raised = confirmation{Type: confirmMCP, Server: p.MCP.Server, Tool: p.MCP.Tool}
+	case p.Tool == shellTool:
+		raised = confirmation{Type: confirmShell, Command: agent.Words(p.Input, "command")}
+	case p.Tool == "replace", p.Tool == "write_file":
+		raised = confirmation{Type: confirmEdit, Path: agent.Words(p.Input, "file_path")}
+	case p.Tool == confirmQuestion, p.Tool == confirmPlan:
+		raised = confirmation{Type: p.Tool}
+	}
+	return model.Call{Fingerprint: raised.fingerprint(), Summary: p.content().Summary()}
+}
+
+func (c confirmation) fingerprint() string {
+	// A call may name its file from the project, and a confirmation never does.
+	return agent.Fingerprint(strings.Join([]string{c.Type, c.Command, filepath.Base(c.Path), c.Server, c.Tool}, "\x00"), nil)
+}
+
+func (c confirmation) content() model.Content {
+	switch c.Type {
+	case confirmShell:
+		return model.Content{Tool: "Shell", Command: c.Command}
+	case confirmEdit:
+		return model.Content{Tool: "Edit", Subject: filepath.Base(c.Path), Patch: c.Diff, Paths: []string{c.Path}, Fields: []model.Field{{Label: "file", Value: c.Path}}}
+	case confirmMCP:
+		return model.Content{Tool: c.Tool, Subject: c.Server, Fields: []model.Field{{Label: "server", Value: c.Server}}}
+	case confirmPlan:
+		return model.Content{Kind: model.KindPlan, Tool: c.Type, Text: c.Title}
+	default:
+		content := model.Content{Tool: cmp.Or(c.Title, c.Type), Text: c.Prompt}
+		for _, url := range c.URLs {
+			content.Fields = append(content.Fields, model.Field{Label: "url", Value: url})
+		}
+		return content
+	}
+}

@@ -1,0 +1,53 @@
+package opencode
+
+import (
+	"bytes"
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+
+	"github.com/agenttui/agenttui/internal/agent"
+	"github.com/agenttui/agenttui/model"
+)
+
+//go:embed plugin.js
+var plugin []byte
+
+// hookConstant opens the line of the plugin that says what to run.
+const hookConstant = "\nconst hook = "
+
+// HookFile implements [agent.Installer]. Both generations load every file in the folder.
+func (Adapter) HookFile(getenv agent.Getenv) agent.HookFile {
+	dir := filepath.Join(agent.Folder(getenv, "XDG_CONFIG_HOME", ".config"), "opencode")
+	return agent.HookFile{
+		Dir:    dir,
+		Path:   filepath.Join(dir, "plugins", "agenttui.js"),
+		Format: agent.OwnFormat{Render: render, Parse: parse},
+		Advice: func(agent.Setup) string {
+			return "Restart OpenCode to load the plugin. It needs OpenCode 1.18.29 or later."
+		},
+	}
+}
+
+func render(setup agent.Setup) []byte {
+	command, _ := json.Marshal(setup.Command) // strings always encode
+	return bytes.Replace(plugin, []byte(hookConstant+"null"), append([]byte(hookConstant), command...), 1)
+}
+
+func parse(file []byte) *agent.HookCommand {
+	_, rest, _ := bytes.Cut(file, []byte(hookConstant))
+	var command agent.HookCommand
+	if json.NewDecoder(bytes.NewReader(rest)).Decode(&command) != nil || command.Agent != (Adapter{}).Name() {
+		return nil
+	}
+	return &command
+}
+
+// Obstacles implements [agent.Installer]. We know of no setting that turns a plugin's file off.
+func (Adapter) Obstacles(agent.Getenv) []agent.Obstacle { return nil }
+
+// Greeting implements [agent.Installer].
+func (Adapter) Greeting(session model.SessionID) agent.HookCall {
+	return agent.HookCall{Payload: fmt.Appendf(nil, `{"event":"start","session":%q}`, session)}
+}
