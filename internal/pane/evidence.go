@@ -50,7 +50,7 @@ func (t *Tracker) takeDue(now time.Time) []*tracked {
 // bind stores a binding. That may cost others theirs, or give a fork one to inherit.
 func (t *Tracker) bind(b binding) {
 	t.bindings.add(b)
-	t.reconsiderAll()
+	t.reconsiderDependents()
 }
 
 // isOpen reports whether a place still holds. A server that has not answered
@@ -126,13 +126,14 @@ func (v survey) bindOtherwise(s *tracked) {
 	// A fork shares its parent's pane, and a nested agent never owns one.
 	shares := b.Source == model.SourceLineage || s.Nested && !s.Worker
 	if bound && !shares && v.bindings.take(s.Key) {
-		v.reconsiderAll()
+		v.reconsiderDependents()
 	}
 }
 
 // inherited returns the pane of the nearest ancestor that has one.
 func (t *Tracker) inherited(s *tracked) (place, bool) {
 	if s.Ancestors == nil || len(t.bindings.list) == 0 {
+		s.lineageRead = false
 		return place{}, false
 	}
 	if !s.lineageRead {

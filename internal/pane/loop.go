@@ -133,6 +133,7 @@ func (t *Tracker) nextAlarm() time.Time {
 }
 
 func (t *Tracker) save() {
+	t.inheritable.Store(len(t.bindings.list) > 0)
 	if t.bindings.unsaved && t.ctx.Err() == nil {
 		t.options.Save(t.bindings.encode())
 	}

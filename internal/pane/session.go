@@ -114,6 +114,15 @@ func (t *Tracker) reconsiderAll() {
 	}
 }
 
+// reconsiderDependents is for a change of bindings, which cannot move a session from its terminal.
+func (t *Tracker) reconsiderDependents() {
+	for _, s := range t.sessions {
+		if s.terminal.Pane == "" {
+			t.stale[s] = struct{}{}
+		}
+	}
+}
+
 func (t *Tracker) watchHolders() {
 	holders := make(map[model.Process]struct{}, len(t.watches))
 	for _, s := range t.sessions {

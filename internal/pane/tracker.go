@@ -10,6 +10,7 @@ import (
 	"context"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/agenttui/agenttui/internal/agent"
@@ -64,6 +65,9 @@ type Tracker struct {
 	reports map[model.SessionKey]*report
 	changed map[model.SessionKey]struct{}
 	tasks   []func()
+
+	// inheritable says that some binding exists for a fork to inherit.
+	inheritable atomic.Bool
 
 	// The rest belongs to the tracker's goroutine.
 	sessions map[model.SessionKey]*tracked
@@ -129,7 +133,7 @@ func (t *Tracker) Observe(s Session, prompted bool) {
 	if prompted {
 		r.prompted = time.Now()
 	}
-	if prompted || !same || !r.settled {
+	if prompted || !same || !r.settled && s.Ancestors != nil && t.inheritable.Load() {
 		t.markLocked(s.Key)
 	}
 }

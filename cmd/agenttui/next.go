@@ -1,0 +1,67 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/internal/desk"
+	"github.com/agenttui/agenttui/model"
+)
+
+// nextLimit keeps a frozen bridge from leaving a tmux binding running.
+const nextLimit = 10 * time.Second
+
+var _ = register(newNextCommand)
+
+func newNextCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "next",
+		Short: "Go to the pane of the session that most needs attention",
+		Long: `Go to the pane of the session that most needs attention, passing over any that
+tmux cannot show. A background session is attached in a new window.`,
+		Example: "  tmux bind-key N run-shell 'agenttui next'",
+		Args:    usage(cobra.NoArgs),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			client, err := a.client(model.ViaCommand)
+			if err != nil {
+				return err
+			}
+			defer client.Close()
+			ctx, cancel := context.WithTimeout(cmd.Context(), nextLimit)
+			defer cancel()
+			went, err := goToNext(ctx, client)
+			if !went && err == nil {
+				_, err = fmt.Fprintln(cmd.OutOrStdout(), "Nothing needs attention.")
+			}
+			return err
+		},
+	}
+}
+
+// goToNext fails only if no session that needs attention can be reached.
+func goToNext(ctx context.Context, client *bridgeclient.Client) (went bool, err error) {
+	snapshot, err := client.Snapshot(ctx)
+	if err != nil {
+		return false, err
+	}
+	var firstFailure error
+	for _, row := range snapshot.Sessions {
+		if row.Section != model.SectionAttention {
+			continue
+		}
+		session, err := client.Locate(ctx, row.Key())
+		if err == nil {
+			err = desk.Jump(ctx, session)
+		}
+		if err == nil {
+			return true, client.Visit(ctx, row.Key())
+		}
+		firstFailure = cmp.Or(firstFailure, fmt.Errorf("%s needs attention: %w", row.Title, err))
+	}
+	return false, firstFailure
+}

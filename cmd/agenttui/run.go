@@ -1,0 +1,127 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/internal/agent/agents"
+	"github.com/agenttui/agenttui/internal/agent/claude"
+	"github.com/agenttui/agenttui/internal/config"
+	"github.com/agenttui/agenttui/internal/pin"
+	"github.com/agenttui/agenttui/internal/tmux"
+	"github.com/agenttui/agenttui/model"
+)
+
+// registerLimit is the longest that a command waits on agenttui before it starts.
+const registerLimit = 2 * time.Second
+
+var _ = register(newRunCommand)
+
+func newRunCommand(a *app) *cobra.Command {
+	var agentFlag string
+	cmd := &cobra.Command{
+		Use:   "run [--agent NAME] -- COMMAND…",
+		Short: "Start any program as a known session",
+		Long: `Register a session, and then become COMMAND, with AGENTTUI_SESSION and
+AGENTTUI_ENDPOINT set. A new Claude Code session is also given a --session-id,
+which pins it to this tmux pane.
+
+If the bridge cannot be reached, COMMAND still runs, unchanged.`,
+		Example: "  alias claude='agenttui run -- claude'\n  agenttui run --agent my-agent -- ./agent.py",
+		Args:    usage(cobra.MinimumNArgs(1)),
+		RunE: func(cmd *cobra.Command, argv []string) error {
+			path, err := exec.LookPath(argv[0])
+			if err != nil && !errors.Is(err, exec.ErrDot) {
+				return err
+			}
+			if registered, err := a.launch(cmd.Context(), model.Agent(agentFlag), argv); err != nil {
+				warn("%s runs unregistered: %v", argv[0], err)
+			} else {
+				argv = registered
+			}
+			return become(path, argv)
+		},
+	}
+	cmd.Flags().SetInterspersed(false)
+	cmd.Flags().StringVar(&agentFlag, "agent", "", "the `name` of the agent that the command runs (default: judged from the command)")
+	return cmd
+}
+
+// launch makes this process a known agent, and returns the command to become.
+func (a *app) launch(ctx context.Context, named model.Agent, argv []string) ([]string, error) {
+	launch := bridgeclient.Launch{
+		Session: model.SessionKey{Agent: cmp.Or(named, a.agentOf(argv)), ID: pin.Mint()},
+		Program: filepath.Base(argv[0]),
+		Pane:    tmux.Claim(os.Getenv),
+	}
+	launch.Cwd, _ = os.Getwd() // a deleted folder is no reason to go unregistered
+	if launch.Session.Agent == (claude.Adapter{}).Name() {
+		switch pin.Judge(argv) {
+		case pin.NoSession:
+			return argv, nil
+		case pin.Fresh:
+			argv, launch.Pinned = pin.Args(argv, launch.Session.ID), true
+		}
+	}
+	folder, err := a.home()
+	if err != nil {
+		return nil, err
+	}
+	if err := a.tellBridge(ctx, func(ctx context.Context, client *bridgeclient.Client) error { return client.Launch(ctx, launch) }); err != nil {
+		return nil, err
+	}
+	return argv, errors.Join(os.Setenv("AGENTTUI_SESSION", string(launch.Session.ID)), os.Setenv("AGENTTUI_ENDPOINT", folder.Endpoint()))
+}
+
+// tellBridge makes one call to the bridge, starting it if need be, within [registerLimit].
+func (a *app) tellBridge(ctx context.Context, call func(context.Context, *bridgeclient.Client) error) error {
+	ctx, cancel := context.WithTimeout(ctx, registerLimit)
+	defer cancel()
+	if err := a.ensureBridge(ctx); err != nil {
+		return err
+	}
+	client, err := a.client(model.ViaCommand)
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	return call(ctx, client)
+}
+
+// agentOf names the agent that a command runs, or else its program.
+func (a *app) agentOf(argv []string) model.Agent {
+	for _, adapter := range agents.All() {
+		if adapter.Recognize(argv) {
+			return adapter.Name()
+		}
+	}
+	var settings config.Config
+	if folder, err := a.home(); err == nil {
+		settings, _ = config.Load(folder.Config) // the bridge reports a bad config; here it must not stop the command
+	}
+	program := filepath.Base(argv[0])
+	return cmp.Or(settings.AgentCommands[argv[0]], settings.AgentCommands[program], model.Agent(program))
+}
+
+// become replaces this process, which keeps its pid, terminal and signals.
+func become(path string, argv []string) error {
+	err := syscall.Exec(path, argv, os.Environ())
+	if errors.Is(err, syscall.ENOEXEC) { // a script with no #! line, which a shell would run
+		err = syscall.Exec("/bin/sh", append([]string{"sh", path}, argv[1:]...), os.Environ())
+	}
+	return fmt.Errorf("run %s: %w", argv[0], err)
+}
+
+func warn(format string, args ...any) {
+	fmt.Fprintln(os.Stderr, "agenttui:", model.Line(fmt.Sprintf(format, args...)))
+}
