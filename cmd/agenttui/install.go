@@ -57,7 +57,7 @@ func (a *app) install(cmd *cobra.Command, sites []agents.Site, dryRun bool) erro
 	}
 	out := cmd.OutOrStdout()
 	return forEachSite(sites, func(site agents.Site) error {
-		setup := site.Setup(cmd.Context(), binary, folder.Dir, max(conf.RequestTimeout, conf.HiddenPromptTimeout))
+		setup := site.Setup(cmd.Context(), binary, folder.Dir, conf.RequestTimeout)
 		plan, err := site.PlanInstall(setup)
 		switch {
 		case err != nil:

@@ -19,7 +19,7 @@ func Binary() (string, error) {
 	if isTemporary(path) {
 		return "", fmt.Errorf("this copy of agenttui was built by `go run`, and Go will delete it (%s); run `go install ./cmd/agenttui`, then `agenttui install`", path)
 	}
-	if invoked, err := exec.LookPath(os.Args[0]); err == nil && isSameFile(invoked, path) {
+	if invoked, err := exec.LookPath(os.Args[0]); err == nil && IsSameFile(invoked, path) {
 		return filepath.Abs(invoked)
 	}
 	return path, nil
@@ -30,7 +30,8 @@ func isTemporary(path string) bool {
 	return regexp.MustCompile(`/(go-build\d+/b\d+/exe|[0-9a-f]{2}/[0-9a-f]{64}-d)/[^/]+$`).MatchString(path)
 }
 
-func isSameFile(a, b string) bool {
+// IsSameFile reports whether two paths lead to one file or folder.
+func IsSameFile(a, b string) bool {
 	first, err := os.Stat(a)
 	if err != nil {
 		return false

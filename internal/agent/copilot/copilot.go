@@ -12,10 +12,6 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-// anyCall is the fingerprint of every call and prompt. A notification does not
-// say which call it is about, so the next call to end stands for its answer.
-const anyCall = "copilot"
-
 // Adapter translates for Copilot CLI.
 type Adapter struct{}
 
@@ -92,9 +88,9 @@ func (p payload) event(name string) model.Event {
 	case "notification":
 		return p.notification()
 	case "postToolUse":
-		return toolEnd(model.ResultRan)
+		return model.Event{Kind: model.EventToolEnd, Result: model.ResultRan}
 	case "postToolUseFailure":
-		return toolEnd(model.ResultError)
+		return model.Event{Kind: model.EventToolEnd, Result: model.ResultError}
 	case "agentStop":
 		return model.Event{Kind: model.EventDone}
 	case "errorOccurred":
@@ -117,13 +113,5 @@ func (p payload) notification() model.Event {
 	default:
 		return model.Event{Kind: model.EventInfo}
 	}
-	return model.Event{
-		Kind: model.EventAsk,
-		Call: model.Call{Fingerprint: anyCall, Summary: content.Summary()},
-		Ask:  &model.Ask{Content: content.Readable(), Prompt: model.PromptOnly},
-	}
-}
-
-func toolEnd(result model.Result) model.Event {
-	return model.Event{Kind: model.EventToolEnd, Call: model.Call{Fingerprint: anyCall}, Result: result}
+	return model.Event{Kind: model.EventAsk, Ask: &model.Ask{Content: content.Readable(), Prompt: model.PromptOnly}}
 }

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
-	"strings"
 
 	"github.com/agenttui/agenttui/internal/agent"
 	"github.com/agenttui/agenttui/model"
@@ -43,12 +42,8 @@ type payload struct {
 	Prompt   string          `json:"prompt"`
 	Response string          `json:"prompt_response"`
 
-	Tool  string          `json:"tool_name"`
-	Input json.RawMessage `json:"tool_input"`
-	MCP   *struct {
-		Server string `json:"server_name"`
-		Tool   string `json:"tool_name"`
-	} `json:"mcp_context"`
+	Tool   string          `json:"tool_name"`
+	Input  json.RawMessage `json:"tool_input"`
 	Output struct {
 		Error *struct{} `json:"error"`
 	} `json:"tool_response"`
@@ -57,7 +52,8 @@ type payload struct {
 	Details      confirmation `json:"details"`
 }
 
-// confirmation is the prompt that Gemini CLI is about to show.
+// confirmation is the prompt that Gemini CLI is about to show. It names no
+// call, so the session's next event stands for its answer.
 type confirmation struct {
 	Type    string   `json:"type"`
 	Title   string   `json:"title"`
@@ -70,17 +66,8 @@ type confirmation struct {
 	URLs    []string `json:"urls"`
 }
 
-// The types of confirmation. The last two are named after their tools.
-const (
-	confirmShell    = "exec"
-	confirmEdit     = "edit"
-	confirmMCP      = "mcp"
-	confirmOther    = "info"
-	confirmQuestion = "ask_user"
-	confirmPlan     = "exit_plan_mode"
-)
-
-const shellTool = "run_shell_command"
+// questionTool names both a tool and the confirmation that it raises.
+const questionTool = "ask_user"
 
 // Decode implements [agent.Adapter].
 func (a Adapter) Decode(call agent.HookCall) (model.Event, error) {
@@ -109,7 +96,7 @@ func (p payload) event() model.Event {
 		return model.Event{Kind: model.EventPrompt, Text: agent.Clip(p.Prompt)}
 	case "BeforeTool":
 		event := model.Event{Kind: model.EventToolStart, Call: p.call()}
-		if p.Tool == confirmQuestion { // the notification that follows leaves the questions out
+		if p.Tool == questionTool { // the notification that follows leaves the questions out
 			event.Ask = &model.Ask{Content: p.content(), Prompt: model.PromptOnly}
 		}
 		return event
@@ -120,10 +107,8 @@ func (p payload) event() model.Event {
 		}
 		return event
 	case "Notification":
-		if p.Notification == "ToolPermission" && p.Details.Type != confirmQuestion {
-			content := p.Details.content().Readable()
-			call := model.Call{Fingerprint: p.Details.fingerprint(), Summary: content.Summary()}
-			return model.Event{Kind: model.EventAsk, Call: call, Ask: &model.Ask{Content: content, Prompt: model.PromptOnly}}
+		if p.Notification == "ToolPermission" && p.Details.Type != questionTool {
+			return model.Event{Kind: model.EventAsk, Ask: &model.Ask{Content: p.Details.content().Readable(), Prompt: model.PromptOnly}}
 		}
 	case "AfterAgent":
 		return model.Event{Kind: model.EventDone, Text: agent.Clip(p.Response)}
@@ -135,46 +120,28 @@ func (p payload) event() model.Event {
 
 func (p payload) content() model.Content {
 	switch p.Tool {
-	case shellTool:
+	case "run_shell_command":
 		return agent.DescribeShell("Shell", p.Input).Readable()
-	case confirmQuestion:
+	case questionTool:
 		return agent.DescribeQuestions(p.Tool, p.Input)
 	default:
 		return agent.Describe(p.Tool, p.Input).Readable()
 	}
 }
 
-// call gives a tool call the fingerprint of the confirmation that it would
-// raise, since a confirmation names neither the tool nor its input.
 func (p payload) call() model.Call {
-	raised := confirmation{Type: confirmOther}
-	switch {
-	case p.MCP != nil:
-		raised = confirmation{Type: confirmMCP, Server: p.MCP.Server, Tool: p.MCP.Tool}
-	case p.Tool == shellTool:
-		raised = confirmation{Type: confirmShell, Command: agent.Words(p.Input, "command")}
-	case p.Tool == "replace", p.Tool == "write_file":
-		raised = confirmation{Type: confirmEdit, Path: agent.Words(p.Input, "file_path")}
-	case p.Tool == confirmQuestion, p.Tool == confirmPlan:
-		raised = confirmation{Type: p.Tool}
-	}
-	return model.Call{Fingerprint: raised.fingerprint(), Summary: p.content().Summary()}
-}
-
-func (c confirmation) fingerprint() string {
-	// A call may name its file from the project, and a confirmation never does.
-	return agent.Fingerprint(strings.Join([]string{c.Type, c.Command, filepath.Base(c.Path), c.Server, c.Tool}, "\x00"), nil)
+	return model.Call{Fingerprint: agent.Fingerprint(p.Tool, p.Input), Summary: p.content().Summary()}
 }
 
 func (c confirmation) content() model.Content {
 	switch c.Type {
-	case confirmShell:
+	case "exec":
 		return model.Content{Tool: "Shell", Command: c.Command}
-	case confirmEdit:
+	case "edit":
 		return model.Content{Tool: "Edit", Subject: filepath.Base(c.Path), Patch: c.Diff, Paths: []string{c.Path}, Fields: []model.Field{{Label: "file", Value: c.Path}}}
-	case confirmMCP:
+	case "mcp":
 		return model.Content{Tool: c.Tool, Subject: c.Server, Fields: []model.Field{{Label: "server", Value: c.Server}}}
-	case confirmPlan:
+	case "exit_plan_mode":
 		return model.Content{Kind: model.KindPlan, Tool: c.Type, Text: c.Title}
 	default:
 		content := model.Content{Tool: cmp.Or(c.Title, c.Type), Text: c.Prompt}

@@ -1,0 +1,40 @@
+package main
+
+import (
+	"encoding/json"
+
+	"github.com/spf13/cobra"
+
+	"github.com/agenttui/agenttui/internal/doctor"
+)
+
+var _ = register(newDoctorCommand)
+
+func newDoctorCommand(a *app) *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check the set-up and say how to mend it",
+		Long: "Check the config, the folder, the bridge, each agent's hooks and tmux, and send a test report\n" +
+			"through each installed hook. It exits with status 1 if a check fails.",
+		Args: usage(cobra.NoArgs),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			folder, err := a.home()
+			if err != nil {
+				return err
+			}
+			report := doctor.Run(cmd.Context(), folder)
+			if !asJSON {
+				report.Print(cmd.OutOrStdout())
+			} else if err := json.NewEncoder(cmd.OutOrStdout()).Encode(report); err != nil {
+				return err
+			}
+			if !report.OK {
+				return exitStatus(exitFailure)
+			}
+			return nil
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
+	return cmd
+}
