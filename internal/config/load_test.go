@@ -147,6 +147,7 @@ var mistakes = map[string]string{
 	"listen = '127.0.0.1'":                   `listen: want a loopback address`,
 	"listen = '127.0.0.1:99999'":             `listen: want a loopback address`,
 	"agent_commands = ['cc=']":               `agent_commands: want "name" or "name=agent"`,
+	"agent_commands = ['cx=codx']":           `did you mean "codex"?`,
 	"remotes = ['-oProxyCommand=true']":      `is not a host name`,
 	"notify_command = ['', 'x']":             `must name a program`,
 	"theme = 'blue'\n\nascii = 1\nbell=true": "not the text \"blue\"\nc.toml:3: ascii: ",

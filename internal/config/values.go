@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/agenttui/agenttui/internal/agent/agents"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -145,6 +146,10 @@ func wrappers(value any) (map[string]model.Agent, error) {
 	if len(entries) == 0 {
 		return nil, err
 	}
+	var known []model.Agent
+	for _, adapter := range agents.All() {
+		known = append(known, adapter.Name())
+	}
 	byName := map[string]model.Agent{}
 	for _, entry := range entries {
 		name, agent, named := strings.Cut(entry, "=")
@@ -152,7 +157,9 @@ func wrappers(value any) (map[string]model.Agent, error) {
 		if name == "" || named && agent == "" {
 			return nil, wrongType(`"name" or "name=agent"`, entry)
 		}
-		byName[filepath.Base(name)] = model.Agent(cmp.Or(agent, "claude"))
+		if byName[filepath.Base(name)], err = oneOf(known...)(cmp.Or(agent, "claude")); err != nil {
+			return nil, err
+		}
 	}
 	return byName, nil
 }

@@ -1,0 +1,87 @@
+package main
+
+import (
+	"os/exec"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/agenttui/agenttui/"
+
+// goList returns the lines of `go list`, with our own packages named from the root.
+func goList(t *testing.T, format string, args ...string) []string {
+	t.Helper()
+	out, err := exec.CommandContext(t.Context(), "go", append([]string{"list", "-f", format}, args...)...).Output()
+	if err != nil || len(out) == 0 {
+		t.Fatalf("go list %q: %v", args, err)
+	}
+	return strings.Split(strings.ReplaceAll(strings.TrimSpace(string(out)), module, "./"), "\n")
+}
+
+// within reports whether a package is one of these, or below one.
+func within(pkg string, roots ...string) bool {
+	return slices.ContainsFunc(roots, func(root string) bool { return pkg == root || strings.HasPrefix(pkg, root+"/") })
+}
+
+// Every tool call of every agent starts this program, and pays for every init in it.
+func TestNothingSlowOrMeantForTestsIsLinked(t *testing.T) {
+	t.Parallel()
+	banned := map[string]string{
+		"github.com/alecthomas/chroma":          "its lexers take 7 ms to initialise",
+		"github.com/charmbracelet/glamour":      "it takes 20 ms to initialise",
+		"github.com/yuin/goldmark":              "it takes 1 ms to initialise",
+		"github.com/mattn/go-runewidth@v0.0.27": "this version takes 27 ms to initialise",
+		"github.com/spf13/cobra/doc":            "it is for the release's man pages only",
+		"testing":                               "it is for tests only",
+	}
+	for _, line := range goList(t, "{{.ImportPath}} {{with .Module}}{{.Path}}@{{.Version}}{{end}}", "-deps", ".") {
+		pkg, version, _ := strings.Cut(line, " ")
+		for name, reason := range banned {
+			if within(pkg, name) || version == name {
+				t.Errorf("%s is linked, but %s", line, reason)
+			}
+		}
+	}
+}
+
+func TestImportsPointOneWay(t *testing.T) {
+	t.Parallel()
+	for _, line := range goList(t, `{{.ImportPath}} {{join .Imports " "}}`, module+"...") {
+		packages := strings.Fields(line)
+		for _, imported := range packages[1:] {
+			if rule := brokenRule(packages[0], imported); rule != "" {
+				t.Errorf("%s imports %s: %s", packages[0], imported, rule)
+			}
+		}
+	}
+}
+
+func brokenRule(pkg, imported string) string {
+	isAdapter := func(p string) bool { return path.Dir(p) == "internal/agent" && path.Base(p) != "agents" }
+	switch {
+	case within(pkg, "./model") && within(imported, ".", "os", "net", "syscall", "log", "database"):
+		return "the model does no I/O, and imports nothing of ours"
+	case !within(imported, "."):
+		return ""
+	case within(pkg, "./bridgeclient") && !within(imported, "./model"):
+		return "the client knows only the model"
+	case within(pkg, "./ui") && !within(imported, "./model", "./bridgeclient", "./ui"):
+		return "the screen knows only the model and the client"
+	case within(pkg, "./internal") && within(imported, "./ui"):
+		return "only a command puts a screen on things"
+	case within(pkg, "./internal") && !within(pkg, "./internal/bridge") && within(imported, "./internal/bridge"):
+		return "the bridge is reached through its client"
+	case isAdapter(pkg) && isAdapter(imported):
+		return "an adapter stands alone"
+	case within(pkg, "./internal/bridge") && isAdapter(imported):
+		return "the bridge finds adapters in the one table"
+	case within(pkg, "./e2e/standin", "./e2e/steer") && !within(imported, "./e2e"):
+		return "the stand-in shares no code with what it tests"
+	case within(pkg, "./cmd", "./internal") && within(imported, "./e2e", "./bench"):
+		return "the product does not import its tests"
+	default:
+		return ""
+	}
+}
