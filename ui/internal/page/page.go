@@ -1,0 +1,139 @@
+// Package page lays out the words of the detail panel: a request, a session or
+// the record of how a request ended. All foreign text is made safe here.
+package page
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/agenttui/agenttui/ui/internal/paint"
+)
+
+const maxLabelWidth = 16
+
+// Layout is the room and the inks that a page has.
+type Layout struct {
+	*paint.Theme
+	Width int
+	// Dense leaves out the blank lines between blocks.
+	Dense bool
+	// Squeeze counts a long run of blank lines in a command instead of drawing it.
+	Squeeze bool
+}
+
+// Blocks joins the blocks that are not empty, each after a blank line.
+func (l Layout) Blocks(blocks ...[]string) []string {
+	var lines []string
+	for _, block := range blocks {
+		if len(block) > 0 && !l.Dense {
+			lines = append(lines, "")
+		}
+		lines = append(lines, block...)
+	}
+	return lines
+}
+
+// Prose wraps foreign text.
+func (l Layout) Prose(text string, ink paint.Ink) []string {
+	return paint.Paragraphs(l.Text(text), ink, l.Width)
+}
+
+// Warning wraps foreign text beside a warning sign.
+func (l Layout) Warning(text string) []string {
+	return paint.Item(l.Urgent.Paint("⚠ "), l.Text(text), l.Urgent, l.Width)
+}
+
+// fact is a label and its value, both safe.
+type fact struct{ label, value string }
+
+// facts lines values up beside their labels, and leaves out the empty ones.
+func (l Layout) facts(facts ...fact) []string {
+	column := 0
+	for _, f := range facts {
+		if width := paint.Width(f.label); f.value != "" && width <= min(maxLabelWidth, l.Width/3) {
+			column = max(column, width)
+		}
+	}
+	var lines []string
+	for _, f := range facts {
+		if f.value == "" {
+			continue
+		}
+		label := l.Muted.Paint(paint.Fit(f.label, column))
+		if paint.Width(f.label) > column {
+			lines = append(lines, paint.Paragraphs(f.label, l.Muted, l.Width)...)
+			label = paint.Spaces(column)
+		}
+		lines = append(lines, paint.Item(label+"  ", f.value, "", l.Width)...)
+	}
+	return lines
+}
+
+// markdown gives headings, lists and code a little shape, and hides no word.
+func (l Layout) markdown(text string) []string {
+	var lines []string
+	fenced := false
+	for line := range strings.Lines(l.Text(strings.TrimSpace(text))) {
+		line = strings.TrimSuffix(line, "\n")
+		words := strings.TrimLeft(line, " ")
+		indent := line[:min(len(line)-len(words), l.Width/2)]
+		mark, rest, _ := strings.Cut(words, " ")
+		switch {
+		case strings.HasPrefix(words, "```"):
+			fenced = !fenced
+			lines = append(lines, paint.Paragraphs(line, l.Muted, l.Width)...)
+		case fenced:
+			lines = append(lines, paint.Wrap(l.Width, paint.Span{Text: line, Ink: l.Flag})...)
+		case rest != "" && strings.Trim(mark, "#") == "":
+			lines = append(lines, paint.Paragraphs(rest, l.Key, l.Width)...)
+		case rest != "" && isBullet(mark):
+			hang := len(indent) + len(mark) + 1
+			lines = append(lines, paint.Hang(indent+l.Accent.Paint(mark)+" ", paint.Spaces(hang), paint.Wrap(l.Width-hang, l.inline(rest)...))...)
+		default:
+			lines = append(lines, paint.Wrap(l.Width, l.inline(line)...)...)
+		}
+	}
+	return lines
+}
+
+func isBullet(mark string) bool {
+	return mark == "-" || mark == "*" || len(mark) > 1 && len(mark) <= 3 && strings.TrimLeft(mark, "0123456789") == "."
+}
+
+// inline colours what lies between backquotes.
+func (l Layout) inline(line string) []paint.Span {
+	var spans []paint.Span
+	for {
+		before, rest, _ := strings.Cut(line, "`")
+		code, after, closed := strings.Cut(rest, "`")
+		if !closed {
+			return append(spans, paint.Span{Text: line})
+		}
+		spans = append(spans, paint.Span{Text: before}, paint.Span{Text: "`" + code + "`", Ink: l.Flag})
+		line = after
+	}
+}
+
+// Age is a duration in its largest whole unit.
+func Age(d time.Duration) string {
+	const day = 24 * time.Hour
+	switch {
+	case d < time.Minute:
+		return fmt.Sprintf("%ds", max(d, 0)/time.Second)
+	case d < time.Hour:
+		return fmt.Sprintf("%dm", d/time.Minute)
+	case d < day:
+		return fmt.Sprintf("%dh", d/time.Hour)
+	default:
+		return fmt.Sprintf("%dd", d/day)
+	}
+}
+
+// Count is a number with its noun, such as "2 lines".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,0 +1,97 @@
+package page
+
+import (
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/agenttui/agenttui/model"
+	"github.com/agenttui/agenttui/ui/internal/paint"
+)
+
+// Status lays out what a session does, last said, or was set aside for.
+func (l Layout) Status(session *model.Session) []string {
+	var reason []string
+	if session.Reason != "" {
+		reason = l.Warning(session.Reason)
+	}
+	words := l.Prose(session.Summary, "")
+	switch {
+	case len(session.Requests) > 0 || session.Summary == session.Reason:
+		words = nil
+	case session.Message != "" && !model.IsEnvelope(session.Message):
+		words = l.markdown(session.Message)
+	}
+	return l.Blocks(reason, words)
+}
+
+// Facts lays out who a session is and where.
+func (l Layout) Facts(session *model.Session) []string {
+	var context, hooks, since string
+	if tokens := session.ContextTokens; tokens >= 1000 {
+		context = fmt.Sprintf("%dk tokens", tokens/1000)
+	} else if tokens > 0 {
+		context = Count(tokens, "token")
+	}
+	if session.Hookless {
+		hooks = "none; answer it in its pane"
+	}
+	if session.State == model.StateQuarantined || session.State == model.StateOrphan {
+		since = session.Since.Local().Format(time.DateTime)
+	}
+	return l.facts(
+		fact{"Topic", paint.Line(session.Topic)},
+		fact{"Process", process(session)},
+		fact{"Folder", paint.Line(session.Cwd)},
+		fact{"Since", since},
+		fact{"Worktree", paint.Line(session.Worktree)},
+		fact{"Pane", whereabouts(session)},
+		fact{"Mode", paint.Line(session.Mode)},
+		fact{"Context", context},
+		fact{"Hooks", hooks},
+		fact{"Session", paint.Line(string(session.ID))},
+	)
+}
+
+func process(session *model.Session) string {
+	if session.PID == 0 {
+		return ""
+	}
+	life := "dead"
+	if session.Alive {
+		life = "alive"
+	}
+	return paint.Dotted("pid "+strconv.Itoa(session.PID), paint.Line(session.Program), life)
+}
+
+// Address is a pane's place in tmux, or else its id.
+func Address(pane *model.Pane) string {
+	switch {
+	case pane == nil:
+		return ""
+	case pane.Address == "":
+		return paint.Line(string(pane.ID))
+	default:
+		return paint.Line(pane.Address)
+	}
+}
+
+var evidence = map[model.PaneSource]string{
+	model.SourceTerminal: "the agent runs there",
+	model.SourcePin:      "it was started there",
+	model.SourceLineage:  "its parent is there",
+	model.SourceInput:    "its prompt was typed there",
+	model.SourceAttach:   "it is attached there",
+	model.SourcePosted:   "unverified",
+}
+
+func whereabouts(session *model.Session) string {
+	switch {
+	case session.Pane != nil:
+		return paint.Dotted(Address(session.Pane), paint.Line(string(session.Pane.Source)), evidence[session.Pane.Source])
+	case session.Detached:
+		return "detached"
+	default:
+		return ""
+	}
+}

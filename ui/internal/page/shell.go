@@ -1,0 +1,131 @@
+package page
+
+import (
+	"regexp"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/agenttui/agenttui/ui/internal/paint"
+)
+
+const (
+	// maxColoured bounds the work done between two frames.
+	maxColoured = 32 << 10
+	// longBlankRun is the number of blank lines from which a run is squeezed.
+	longBlankRun = 4
+)
+
+var spelledOut = regexp.MustCompile(`<(U\+[0-9A-F]{4,6}|0x[0-9A-F]{2})>`)
+
+// shell lays out a whole command. A wrapped line is marked, since a real line
+// break would start another command.
+func (l Layout) shell(command string) []string {
+	command = l.Text(command)
+	inks := l.shellInks(command)
+	var lines []string
+	prompt, offset, blanks := l.Muted.Paint("$ "), 0, 0
+	for whole := range strings.Lines(command) {
+		line := strings.TrimSuffix(whole, "\n")
+		if strings.TrimSpace(line) == "" {
+			blanks++
+		} else {
+			lines = append(lines, l.blankRun(blanks)...)
+			pieces := paint.Wrap(l.Width-2, spansOf(line, inks[min(offset, len(inks)):])...)
+			lines = append(lines, paint.Hang(prompt, l.Muted.Paint("↳ "), pieces)...)
+			prompt, blanks = "  ", 0
+		}
+		offset += len(whole)
+	}
+	return lines
+}
+
+func (l Layout) blankRun(n int) []string {
+	if l.Squeeze && n >= longBlankRun {
+		return []string{l.Urgent.Paint("… " + Count(n, "blank line") + " …")}
+	}
+	return make([]string, n)
+}
+
+// spansOf groups a line's characters by their inks, of which there may be none.
+func spansOf(line string, inks []paint.Ink) []paint.Span {
+	if len(inks) == 0 {
+		return []paint.Span{{Text: line}}
+	}
+	var spans []paint.Span
+	start := 0
+	for i := range line {
+		if inks[i] != inks[start] {
+			spans = append(spans, paint.Span{Text: line[start:i], Ink: inks[start]})
+			start = i
+		}
+	}
+	return append(spans, paint.Span{Text: line[start:], Ink: inks[start]})
+}
+
+// colouring holds an ink for each byte of a command.
+type colouring []paint.Ink
+
+func (c colouring) fill(from, to int, ink paint.Ink) {
+	for i := from; i < min(to, len(c)); i++ {
+		c[i] = ink
+	}
+}
+
+func (c colouring) node(node syntax.Node, ink paint.Ink) {
+	c.fill(int(node.Pos().Offset()), int(node.End().Offset()), ink)
+}
+
+func (c colouring) token(at syntax.Pos, text string, ink paint.Ink) {
+	c.fill(int(at.Offset()), int(at.Offset())+len(text), ink)
+}
+
+func (l Layout) shellInks(command string) colouring {
+	if len(command) > maxColoured {
+		return nil
+	}
+	inks := make(colouring, len(command))
+	// What was spelled out would parse as redirections, and matters more than syntax.
+	if hidden := spelledOut.FindAllStringIndex(command, -1); hidden != nil {
+		for _, match := range hidden {
+			inks.fill(match[0], match[1], l.Alarm)
+		}
+		return inks
+	}
+	file, err := syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(command), "")
+	if err != nil {
+		return nil
+	}
+	syntax.Walk(file, func(node syntax.Node) bool {
+		l.colourNode(inks, node)
+		return true
+	})
+	return inks
+}
+
+// colourNode meets a node before its parts, which then paint over it.
+func (l Layout) colourNode(inks colouring, node syntax.Node) {
+	switch node := node.(type) {
+	case *syntax.IfClause, *syntax.ForClause, *syntax.WhileClause, *syntax.CaseClause, *syntax.CmdSubst, *syntax.Subshell:
+		inks.node(node, l.Operator)
+	case *syntax.CallExpr:
+		inks.node(node, "")
+		for i, word := range node.Args {
+			if i == 0 {
+				inks.node(word, l.Command)
+			} else if strings.HasPrefix(word.Lit(), "-") {
+				inks.node(word, l.Flag)
+			}
+		}
+	case *syntax.SglQuoted, *syntax.DblQuoted:
+		inks.node(node, l.Quoted)
+	case *syntax.ParamExp, *syntax.Assign:
+		inks.node(node, l.Variable)
+	case *syntax.BinaryCmd:
+		inks.token(node.OpPos, node.Op.String(), l.Operator)
+	case *syntax.Redirect:
+		inks.token(node.OpPos, node.Op.String(), l.Operator)
+	case *syntax.Comment:
+		inks.node(node, l.Muted)
+	}
+}

@@ -1,0 +1,60 @@
+package paint
+
+import "strings"
+
+// BoxMargin is the width that a box's borders and padding take.
+const BoxMargin = 4
+
+// Box is a frame with painted words in its top and bottom edges.
+type Box struct {
+	Title, Note string
+	Ink         Ink
+	Width       int
+}
+
+// Around frames lines, padded or cut to make height lines in all.
+func (b Box) Around(lines []string, height int) []string {
+	inner := make([]string, max(height-2, 0))
+	for i := range inner {
+		if i < len(lines) {
+			inner[i] = " " + Fit(lines[i], b.Width-BoxMargin) + " "
+		}
+	}
+	return b.Tight(inner, height)
+}
+
+// Tight is [Box.Around] for lines that already fill the width between the borders.
+func (b Box) Tight(lines []string, height int) []string {
+	if height < 2 {
+		return make([]string, max(height, 0))
+	}
+	side := b.Ink.Paint("│")
+	blank := side + Spaces(b.Width-2) + side
+	out := append(make([]string, 0, height), b.edge("╭", b.Title, "", "╮"))
+	for i := range height - 2 {
+		if i < len(lines) && lines[i] != "" {
+			out = append(out, side+lines[i]+side)
+		} else {
+			out = append(out, blank)
+		}
+	}
+	return append(out, b.edge("╰", "", b.Note, "╯"))
+}
+
+// Rule is the box reduced to one line, for a screen with no room for frames.
+func (b Box) Rule() string { return b.edge("─", b.Title, b.Note, "─") }
+
+func (b Box) edge(start, left, right, end string) string {
+	room := b.Width - 4
+	label := func(s string) string {
+		if s == "" || room < 4 {
+			return ""
+		}
+		s = " " + Cut(s, room-2) + " "
+		room -= Width(s)
+		return s
+	}
+	left = label(left)
+	right = label(right)
+	return b.Ink.Paint(start+"─") + left + b.Ink.Paint(strings.Repeat("─", max(room, 0))) + right + b.Ink.Paint("─"+end)
+}

@@ -1,0 +1,128 @@
+// Package paint turns text into terminal lines of a known width: inks,
+// sanitising, wrapping and boxes.
+package paint
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/charmbracelet/lipgloss"
+	"github.com/muesli/termenv"
+
+	"github.com/agenttui/agenttui/model"
+)
+
+const reset = "\x1b[0m"
+
+// Ink is a style reduced to the sequence that turns it on, since rendering a
+// Lip Gloss style for each cell of each frame costs far more than the rest.
+// The zero value is the terminal's own text.
+type Ink string
+
+// Paint returns s in this ink.
+func (i Ink) Paint(s string) string {
+	if i == "" || s == "" {
+		return s
+	}
+	return string(i) + s + reset
+}
+
+// Under lays the ink beneath text that is already painted.
+func (i Ink) Under(s string) string {
+	return i.Paint(strings.ReplaceAll(s, reset, reset+string(i)))
+}
+
+// Look is what the terminal can show.
+type Look struct {
+	Profile termenv.Profile
+	Light   bool
+	ASCII   bool
+}
+
+// Theme is every ink, by its meaning.
+type Theme struct {
+	Strong, Muted, Border, Accent, Key, Cursor Ink
+	Urgent, Asking, Good, Bad, Busy            Ink
+	Selected, Current, Badge, Alarm            Ink
+	Command, Flag, Quoted, Variable, Operator  Ink
+	Added, Removed                             Ink
+
+	colour bool
+	// toASCII replaces the dashboard's own signs in a frame, and spellSigns keeps
+	// it from changing the same signs in foreign text. Both are nil unless ASCII.
+	toASCII, spellSigns *strings.Replacer
+}
+
+// signs pairs each sign that the dashboard draws with an ASCII one.
+const signs = "╭+╮+╰+╯+─-│|▌>●*○o✓+✗x⚠!…~·-↓v↑^↳>⏎$≡=†+›>⊘/"
+
+// NewTheme returns the inks for a terminal. Without colour, weight and
+// reversal still tell things apart.
+func NewTheme(look Look) *Theme {
+	t := &Theme{colour: look.Profile != termenv.Ascii}
+	renderer := lipgloss.NewRenderer(io.Discard)
+	renderer.SetColorProfile(min(look.Profile, termenv.ANSI))
+	renderer.SetHasDarkBackground(!look.Light)
+	plain := renderer.NewStyle()
+	shade := func(dark, light string) lipgloss.TerminalColor {
+		if !t.colour {
+			return lipgloss.NoColor{}
+		}
+		return lipgloss.AdaptiveColor{Dark: dark, Light: light}
+	}
+	text := func(dark, light string) lipgloss.Style { return plain.Foreground(shade(dark, light)) }
+	blue, amber, red, green := text("111", "26"), text("215", "130"), text("210", "160"), text("114", "28")
+	purple, cyan := text("183", "91"), text("80", "30")
+
+	t.Strong, t.Cursor = inkOf(plain.Bold(true)), inkOf(plain.Reverse(true))
+	t.Muted, t.Border = inkOf(text("246", "242")), inkOf(text("240", "249"))
+	t.Accent, t.Key = inkOf(blue), inkOf(blue.Bold(true))
+	t.Urgent, t.Asking = inkOf(amber.Bold(true)), inkOf(purple.Bold(true))
+	t.Good, t.Bad, t.Busy = inkOf(green), inkOf(red.Bold(true)), inkOf(cyan)
+	t.Badge, t.Alarm = inkOf(blue.Bold(true).Reverse(true)), inkOf(red.Bold(true).Reverse(true))
+	t.Command, t.Flag, t.Quoted = inkOf(blue.Bold(true)), inkOf(cyan), inkOf(green)
+	t.Variable, t.Operator = inkOf(purple), inkOf(amber)
+	t.Added, t.Removed = inkOf(green), inkOf(red)
+	t.Selected, t.Current = t.Strong, inkOf(plain.Bold(true).Underline(true))
+	if look.Profile < termenv.ANSI { // sixteen colours hold no quiet background
+		t.Selected = inkOf(plain.Background(shade("236", "254")))
+	}
+	if look.ASCII {
+		t.toASCII, t.spellSigns = signReplacers()
+	}
+	return t
+}
+
+func inkOf(style lipgloss.Style) Ink {
+	sequence, _, _ := strings.Cut(style.Render("x"), "x")
+	return Ink(sequence)
+}
+
+func signReplacers() (toASCII, spell *strings.Replacer) {
+	var plain, spelled []string
+	pairs := []rune(signs)
+	for i := 0; i < len(pairs); i += 2 {
+		plain = append(plain, string(pairs[i]), string(pairs[i+1]))
+		spelled = append(spelled, string(pairs[i]), fmt.Sprintf("<U+%04X>", pairs[i]))
+	}
+	return strings.NewReplacer(plain...), strings.NewReplacer(spelled...)
+}
+
+// Text makes foreign text safe to draw, and keeps it exact enough to approve.
+func (t *Theme) Text(s string) string {
+	s = steady(model.Text(s))
+	if t.spellSigns != nil {
+		return t.spellSigns.Replace(s)
+	}
+	return s
+}
+
+// Frame joins the lines of a finished screen.
+func (t *Theme) Frame(lines []string) string {
+	frame := strings.Join(lines, "\n")
+	if t.toASCII != nil {
+		return t.toASCII.Replace(frame)
+	}
+	return frame
+}

@@ -1,0 +1,163 @@
+// Package roster keeps the rows of every host merged, filtered and in display
+// order. A change costs a binary search, however many rows there are.
+package roster
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/agenttui/agenttui/model"
+)
+
+// History is the section of ended requests.
+const History model.Section = "history"
+
+// ID identifies a row. Hosts may use the same ids as each other.
+type ID struct {
+	Host    string
+	Session model.SessionKey
+	// Record is set for a row of [History].
+	Record model.RequestID
+}
+
+// Row is a session or an ended request. Its times are by this machine's clock.
+// A change makes a new Row, so a pointer to one can key a cache.
+type Row struct {
+	model.Session
+	Host   string
+	Record *model.Record
+}
+
+// Ref returns the row's identity.
+func (r *Row) Ref() ID {
+	id := ID{Host: r.Host, Session: r.Key()}
+	if r.Record != nil {
+		id.Record = r.Record.Request
+	}
+	return id
+}
+
+// Request returns the open request with this id, or nil.
+func (r *Row) Request(id model.RequestID) *model.Request {
+	for i := range r.Requests {
+		if r.Requests[i].ID == id {
+			return &r.Requests[i]
+		}
+	}
+	return nil
+}
+
+// FromRecord returns the row of [History] for an ended request.
+func FromRecord(host string, record model.Record) *Row {
+	return &Row{Host: host, Record: &record, Session: model.Session{
+		ID: record.Session, Agent: record.Agent, Section: History,
+		Title: record.Title, Summary: record.Summary, Since: record.Time,
+	}}
+}
+
+// Roster is every row.
+type Roster struct {
+	rows   map[ID]*Row
+	shown  map[model.Section][]*Row
+	totals map[model.Section]int
+	names  map[name]int
+	terms  []string
+}
+
+// New returns an empty roster.
+func New() *Roster {
+	return &Roster{
+		rows: map[ID]*Row{}, shown: map[model.Section][]*Row{},
+		totals: map[model.Section]int{}, names: map[name]int{},
+	}
+}
+
+// Put adds a row, or replaces the one with its id.
+func (r *Roster) Put(row *Row) {
+	r.Remove(row.Ref())
+	r.rows[row.Ref()] = row
+	r.count(row, 1)
+	if r.matches(row) {
+		at, _ := r.Index(row)
+		r.shown[row.Section] = slices.Insert(r.shown[row.Section], at, row)
+	}
+}
+
+// Remove drops a row, if it is there.
+func (r *Roster) Remove(id ID) {
+	row, ok := r.rows[id]
+	if !ok {
+		return
+	}
+	delete(r.rows, id)
+	r.count(row, -1)
+	if at, shown := r.Index(row); shown {
+		r.shown[row.Section] = slices.Delete(r.shown[row.Section], at, at+1)
+	}
+}
+
+// RemoveIf drops every row that unwanted picks.
+func (r *Roster) RemoveIf(unwanted func(*Row) bool) {
+	for id, row := range r.rows {
+		if unwanted(row) {
+			r.Remove(id)
+		}
+	}
+}
+
+// Find returns a row whether or not it passes the filter, or nil.
+func (r *Roster) Find(id ID) *Row { return r.rows[id] }
+
+// Shown returns a section's rows that pass the filter. The slice is valid until the next change.
+func (r *Roster) Shown(section model.Section) []*Row { return r.shown[section] }
+
+// Total counts a section's rows, filtered out or not.
+func (r *Roster) Total(section model.Section) int { return r.totals[section] }
+
+// Index returns a row's place in its section, and whether it is shown there.
+func (r *Roster) Index(row *Row) (int, bool) {
+	return slices.BinarySearchFunc(r.shown[row.Section], row, compare)
+}
+
+// Filter shows only the rows that hold every word of query.
+func (r *Roster) Filter(query string) {
+	r.terms = strings.Fields(strings.ToLower(query))
+	clear(r.shown)
+	for _, row := range r.rows {
+		if r.matches(row) {
+			r.shown[row.Section] = append(r.shown[row.Section], row)
+		}
+	}
+	for _, rows := range r.shown {
+		slices.SortFunc(rows, compare)
+	}
+}
+
+func (r *Roster) matches(row *Row) bool {
+	if len(r.terms) == 0 {
+		return true
+	}
+	words := []string{row.Host, row.Title, row.Branch, row.Worktree, row.Topic, row.Summary, row.Reason, string(row.Agent), string(row.State)}
+	for _, request := range row.Requests {
+		words = append(words, request.Summary, request.Subagent)
+	}
+	if row.Record != nil {
+		words = append(words, string(row.Record.Outcome), string(row.Record.Actor), row.Record.Reason)
+	}
+	text := strings.ToLower(strings.Join(words, "\n"))
+	return !slices.ContainsFunc(r.terms, func(term string) bool {
+		return !strings.Contains(text, term) && !strings.HasPrefix(string(row.ID), term)
+	})
+}
+
+func compare(a, b *Row) int {
+	order := model.CompareSessions(a.Session, b.Session)
+	if a.Section != model.SectionAttention && a.Section != model.SectionWorking {
+		order = -order // where nothing waits, the newest matters most
+	}
+	if order != 0 {
+		return order
+	}
+	return cmp.Or(cmp.Compare(a.Host, b.Host), cmp.Compare(a.Ref().Record, b.Ref().Record))
+}

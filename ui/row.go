@@ -1,0 +1,159 @@
+package ui
+
+import (
+	"cmp"
+	"strconv"
+	"time"
+
+	"github.com/agenttui/agenttui/model"
+	"github.com/agenttui/agenttui/ui/internal/page"
+	"github.com/agenttui/agenttui/ui/internal/paint"
+	"github.com/agenttui/agenttui/ui/internal/roster"
+)
+
+const (
+	// longSilence is how long a working session may go unheard before its row says so.
+	longSilence  = 2 * time.Minute
+	maxNameWidth = 32
+	// markWidth holds the selection bar, the state's sign and a space.
+	markWidth = 3
+	// topicFrom is the least width at which a one-line row has room for its topic.
+	topicFrom = 76
+)
+
+// columns are the widths that the rows of one frame share.
+type columns struct {
+	width, name, outcome int
+	twoLines             bool
+}
+
+func (d *dashboard) measure(rows []*roster.Row, width, rowHeight int) columns {
+	c := columns{width: width, twoLines: rowHeight == 2}
+	for _, row := range rows {
+		c.name = max(c.name, paint.Width(d.name(row)))
+		if row.Record != nil {
+			c.outcome = max(c.outcome, len(page.Ending(row.Record.Ending))+2)
+		}
+	}
+	c.outcome = min(c.outcome, width*45/100)
+	c.name = min(c.name, (width-c.outcome)*35/100, maxNameWidth)
+	return c
+}
+
+// nameParts are a row's host, title and what tells it from its twins, all safe.
+func (d *dashboard) nameParts(row *roster.Row) (host, title, qualifier string) {
+	if row.Host != "" {
+		host = paint.Line(row.Host) + ":"
+	}
+	return host, paint.Line(cmp.Or(row.Title, string(row.Agent))), paint.Line(d.rows.Qualifier(row))
+}
+
+func (d *dashboard) name(row *roster.Row) string {
+	host, title, qualifier := d.nameParts(row)
+	return host + title + qualifier
+}
+
+// nameCell shortens the title before the parts that tell rows apart.
+func (d *dashboard) nameCell(row *roster.Row, ink paint.Ink, width int) string {
+	const leastPart = 4
+	host, title, qualifier := d.nameParts(row)
+	if paint.Width(host+title+qualifier) > width {
+		host = paint.Cut(host, max(width/2, leastPart))
+		title = paint.Cut(title, max(width-paint.Width(host+qualifier), leastPart))
+		qualifier = paint.CutStart(qualifier, width-paint.Width(host+title))
+	}
+	return paint.Fit(d.theme.Variable.Paint(host)+ink.Paint(title)+d.theme.Muted.Paint(qualifier), width)
+}
+
+// mark is a state's sign, which tells it from the others without colour.
+func (d *dashboard) mark(row *roster.Row) (sign string, ink paint.Ink) {
+	if row.Record != nil {
+		return d.outcomeMark(row.Record.Ending)
+	}
+	switch row.State {
+	case model.StateApproval:
+		return "!", d.theme.Urgent
+	case model.StateQuestion:
+		return "?", d.theme.Asking
+	case model.StatePlan:
+		return "≡", d.theme.Asking
+	case model.StateWaiting:
+		return "›", d.theme.Urgent
+	case model.StateFailed:
+		return "✗", d.theme.Bad
+	case model.StateOrphan:
+		return "†", d.theme.Bad
+	case model.StateDone:
+		return "✓", d.theme.Good
+	case model.StateWorking:
+		return "●", d.theme.Busy
+	case model.StateQuarantined:
+		return "⊘", d.theme.Bad
+	default:
+		return "○", d.theme.Muted
+	}
+}
+
+func (d *dashboard) rowLines(row *roster.Row, selected bool, c columns) []string {
+	bar, nameInk, textInk := " ", d.theme.Strong, paint.Ink("")
+	if selected {
+		bar = d.theme.Accent.Paint("▌")
+	}
+	sign, signInk := d.mark(row)
+	if !d.link(row.Host).live {
+		signInk, nameInk, textInk = d.theme.Muted, d.theme.Muted, d.theme.Muted
+	}
+	left := bar + signInk.Paint(sign) + " "
+	if row.Record != nil {
+		left += signInk.Paint(paint.Fit(page.Ending(row.Record.Ending), c.outcome-1)) + " "
+	}
+	left += d.nameCell(row, nameInk, c.name) + "  " + textInk.Paint(paint.Line(row.Summary))
+	if topic := paint.Line(row.Topic); !c.twoLines && c.width >= topicFrom && topic != "" && row.Topic != row.Summary {
+		left += d.theme.Muted.Paint(" · " + topic)
+	}
+	lines := []string{paint.Spread(left, d.rowTail(row)+" ", c.width)}
+	if c.twoLines {
+		lines = append(lines, paint.Fit(bar+paint.Spaces(markWidth-1)+d.theme.Muted.Paint(paint.Cut(secondLine(row), c.width-markWidth-1)), c.width))
+	}
+	for i := 0; selected && i < len(lines); i++ {
+		lines[i] = d.theme.Selected.Under(lines[i])
+	}
+	return lines
+}
+
+func secondLine(row *roster.Row) string {
+	if row.Reason != "" {
+		return paint.Line(row.Reason)
+	}
+	return paint.Line(cmp.Or(paint.Dotted(cmp.Or(row.Branch, row.Worktree), row.Topic), row.Cwd))
+}
+
+// rowTail is the row's age, after anything that qualifies what the row says.
+func (d *dashboard) rowTail(row *roster.Row) string {
+	age := d.theme.Muted.Paint(d.age(row.Since))
+	switch {
+	case row.Record != nil:
+		return age
+	case d.hasUnconfirmed(row):
+		return d.theme.Urgent.Paint("unconfirmed")
+	case !d.link(row.Host).live:
+		return d.theme.Urgent.Paint("stale ") + age
+	case row.State == model.StateOrphan:
+		return d.theme.Bad.Paint("orphan ") + age
+	case row.State == model.StateWorking && d.now.Sub(row.Heard) >= longSilence:
+		return d.theme.Urgent.Paint("silent " + d.age(row.Heard))
+	case len(row.Requests) > 1:
+		return d.theme.Urgent.Paint("+"+strconv.Itoa(len(row.Requests)-1)+" ") + age
+	default:
+		return age
+	}
+}
+
+func (d *dashboard) hasUnconfirmed(row *roster.Row) bool {
+	for ref, state := range d.answers {
+		if state.unconfirmed && ref.host == row.Host && row.Request(ref.id) != nil {
+			return true
+		}
+	}
+	return false
+}

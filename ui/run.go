@@ -1,0 +1,116 @@
+// Package ui is agenttui's dashboard. It draws what one or more bridges report
+// and turns keys into answers. It knows no agent's format.
+package ui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/muesli/termenv"
+	"golang.org/x/term"
+
+	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/model"
+	"github.com/agenttui/agenttui/ui/internal/keymap"
+	"github.com/agenttui/agenttui/ui/internal/paint"
+	"github.com/agenttui/agenttui/ui/internal/tty"
+)
+
+// ErrNoTerminal is returned when standard input or output is not a terminal.
+var ErrNoTerminal = errors.New("the dashboard needs a terminal")
+
+// Host is one machine's bridge.
+type Host struct {
+	// Name labels the host's rows, and is empty for this machine.
+	Name   string
+	Client *bridgeclient.Client
+	// Revive, if set, starts a bridge when there is none.
+	Revive func(context.Context) error
+	// Jump, if set, takes the person to a session's pane.
+	Jump func(context.Context, model.Session) error
+}
+
+// Theme says which background the colours are chosen for.
+type Theme string
+
+// The themes. Any other value means [ThemeAuto].
+const (
+	ThemeAuto  Theme = "auto"
+	ThemeDark  Theme = "dark"
+	ThemeLight Theme = "light"
+)
+
+// Options set up a dashboard. Only Hosts is required.
+type Options struct {
+	// Hosts must each have a different name.
+	Hosts []Host
+	// Label stands beside the program's name, as in "demo".
+	Label string
+	Theme Theme
+	// ASCII draws frames and signs with ASCII alone.
+	ASCII bool
+	Mouse bool
+	// Keys replaces the keys of the actions that it names.
+	Keys map[string][]string
+	// Bell and Notify pass each alert on to the terminal.
+	Bell, Notify bool
+	// Start, if set, starts a session in a folder of this machine.
+	Start func(ctx context.Context, folder string) error
+	// QuitAfterJump suits a popup, which would cover the pane that was jumped to.
+	QuitAfterJump bool
+}
+
+// Check reports a mistake in the options, such as one key bound to two actions.
+func (o Options) Check() error {
+	_, err := keymap.New(o.Keys)
+	return err
+}
+
+// Run shows the dashboard on the process's terminal until the person quits or
+// ctx ends. It leaves the terminal as it found it, even after a panic.
+func Run(ctx context.Context, options Options) error {
+	keys, err := keymap.New(options.Keys)
+	if err != nil {
+		return err
+	}
+	if !term.IsTerminal(int(os.Stdin.Fd())) || !term.IsTerminal(int(os.Stdout.Fd())) {
+		return ErrNoTerminal
+	}
+	var watchers sync.WaitGroup
+	defer watchers.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+
+	arrivals := make(chan arrival, maxBatch)
+	for _, host := range options.Hosts {
+		watchers.Go(func() { watch(ctx, host, arrivals) })
+	}
+	input := &tty.Input{File: os.Stdin}
+	d := newDashboard(ctx, options, keys, paint.NewTheme(look(options)))
+	d.burst, d.terminal = input.TakeBurst, os.Stdout
+	program := tea.NewProgram(d, tea.WithAltScreen(), tea.WithReportFocus(),
+		tea.WithInput(input), tea.WithOutput(tty.Output{File: os.Stdout}))
+	watchers.Go(func() { forward(ctx, arrivals, program.Send) })
+	defer context.AfterFunc(ctx, program.Quit)()
+
+	if _, err := program.Run(); err != nil && !errors.Is(err, tea.ErrInterrupted) {
+		return fmt.Errorf("run the dashboard: %w", err)
+	}
+	return nil
+}
+
+func look(options Options) paint.Look {
+	look := paint.Look{ASCII: options.ASCII, Light: options.Theme == ThemeLight, Profile: termenv.Ascii}
+	if os.Getenv("NO_COLOR") != "" || os.Getenv("TERM") == "dumb" {
+		return look
+	}
+	look.Profile = min(termenv.NewOutput(os.Stdout, termenv.WithTTY(true)).ColorProfile(), termenv.ANSI)
+	if options.Theme != ThemeLight && options.Theme != ThemeDark {
+		look.Light = tty.IsLight(os.Stdin, os.Stdout)
+	}
+	return look
+}
