@@ -11,7 +11,6 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/muesli/termenv"
-	"golang.org/x/term"
 
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/model"
@@ -19,9 +18,6 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/paint"
 	"github.com/agenttui/agenttui/ui/internal/tty"
 )
-
-// ErrNoTerminal is returned when standard input or output is not a terminal.
-var ErrNoTerminal = errors.New("the dashboard needs a terminal")
 
 // Host is one machine's bridge.
 type Host struct {
@@ -70,15 +66,12 @@ func (o Options) Check() error {
 	return err
 }
 
-// Run shows the dashboard on the process's terminal until the person quits or
-// ctx ends. It leaves the terminal as it found it, even after a panic.
+// Run shows the dashboard until the person quits or ctx ends. Standard input and
+// output must be a terminal, which it leaves as it found it, even after a panic.
 func Run(ctx context.Context, options Options) error {
 	keys, err := keymap.New(options.Keys)
 	if err != nil {
 		return err
-	}
-	if !term.IsTerminal(int(os.Stdin.Fd())) || !term.IsTerminal(int(os.Stdout.Fd())) {
-		return ErrNoTerminal
 	}
 	var watchers sync.WaitGroup
 	defer watchers.Wait()

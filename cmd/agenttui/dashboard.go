@@ -1,10 +1,71 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
 
-func newDashboardCommand(*app) *cobra.Command {
-	return &cobra.Command{
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/agenttui/agenttui/internal/config"
+	"github.com/agenttui/agenttui/internal/desk"
+	"github.com/agenttui/agenttui/model"
+	"github.com/agenttui/agenttui/ui"
+)
+
+func newDashboardCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
 		Use:   "agenttui",
 		Short: "One dashboard for the coding agents that wait for you",
+		Long: "With no command, agenttui opens the dashboard, and starts the bridge if none runs.\n" +
+			"Run `agenttui install` once first, or `agenttui demo` to look around.",
 	}
+	remotes := remoteFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return a.dashboard(cmd.Context(), *remotes) }
+	return cmd
+}
+
+func (a *app) dashboard(ctx context.Context, remotes []string) error {
+	folder, err := a.home()
+	if err != nil {
+		return err
+	}
+	settings, err := config.Load(folder.Config)
+	if err != nil {
+		return err
+	}
+	options := ui.Options{
+		Theme: ui.Theme(settings.Theme), ASCII: settings.ASCII, Mouse: settings.Mouse, Keys: settings.Keys,
+		Bell: settings.Bell, Notify: settings.NotifyTerminal, QuitAfterJump: desk.InPopup(),
+		Start: func(ctx context.Context, dir string) error { return desk.Start(ctx, folder, dir) },
+	}
+	if err := options.Check(); err != nil {
+		return fmt.Errorf("%s: %w", folder.Config, err)
+	}
+	hosts, closeHosts, err := a.hosts(ctx, slices.Concat(settings.Remotes, remotes), model.ViaDashboard)
+	if err != nil {
+		return err
+	}
+	defer closeHosts()
+	for _, host := range hosts {
+		options.Hosts = append(options.Hosts, ui.Host(host))
+	}
+	if err := needTerminal(); err != nil {
+		return err
+	}
+	if err := a.ensureBridge(ctx); err != nil {
+		return err
+	}
+	return ui.Run(ctx, options)
+}
+
+// needTerminal is asked before anything is started for a dashboard that could not open.
+func needTerminal() error {
+	if term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stdout.Fd())) {
+		return nil
+	}
+	return errors.New("the dashboard needs a terminal; use `agenttui ls` to list sessions without one")
 }
