@@ -1,0 +1,54 @@
+package stream
+
+import (
+	"bytes"
+	"encoding/json"
+
+	"github.com/agenttui/agenttui/internal/agent/claude"
+	"github.com/agenttui/agenttui/model"
+)
+
+const (
+	// maxPayload leaves room in a report for a payload in base64 beside its content.
+	maxPayload = model.MaxReportBytes / 3
+	maxInput   = model.MaxReportBytes - 1<<20
+)
+
+// Agent is the agent that speaks this protocol.
+var Agent = claude.Adapter{}.Name()
+
+// Permission is the CLI's question whether it may use a tool. The arguments of
+// a permission prompt tool have the same shape.
+type Permission struct {
+	Tool        string          `json:"tool_name"`
+	Input       json.RawMessage `json:"input"`
+	Suggestions json.RawMessage `json:"permission_suggestions"`
+	ToolUseID   model.ToolUseID `json:"tool_use_id"`
+	Subagent    string          `json:"agent_id"`
+}
+
+// DecodePermission reads the arguments of a permission prompt tool.
+func DecodePermission(arguments []byte) (Permission, error) {
+	var permission Permission
+	err := json.Unmarshal(arguments, &permission)
+	return permission, err
+}
+
+// Ask returns the event that opens this request, which came in payload.
+func (p Permission) Ask(payload []byte) model.Event {
+	content, call := claude.DescribeAsk(p.Tool, p.Input, p.Suggestions)
+	call.ID = p.ToolUseID
+	ask := &model.Ask{Content: content, Prompt: model.PromptShown}
+	switch {
+	case len(p.Input) > maxInput:
+		ask = &model.Ask{Content: model.Content{Kind: content.Kind, Tool: content.Tool, Subject: content.Subject}, Prompt: model.PromptOversize}
+	case len(payload) <= maxPayload:
+		ask.Payload = bytes.Clone(bytes.TrimSpace(payload))
+	}
+	return model.Event{Kind: model.EventAsk, Subagent: model.Subagent{ID: p.Subagent}, Call: call, Ask: ask}
+}
+
+// Decision returns what the CLI is told of an ending that is a decision.
+func (p Permission) Decision(ending model.Ending) json.RawMessage {
+	return claude.Decision(p.Tool, p.Input, p.Suggestions, ending)
+}

@@ -1,0 +1,113 @@
+package guard
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"os/signal"
+	"sync/atomic"
+	"syscall"
+	"time"
+)
+
+const (
+	// A process that the CLI left behind may hold its output open, so after its
+	// exit guard reads only until a pause, and no more than a pipe can hold.
+	drainPause = 50 * time.Millisecond
+	drainLimit = 1 << 20
+	// signalStatus plus a signal's number is how a shell reports death by it.
+	signalStatus = 128
+)
+
+// child is the running CLI. Reading it gives its output.
+type child struct {
+	cmd           *exec.Cmd
+	input, output *os.File
+	exited        atomic.Bool
+	drained       int
+}
+
+// startChild starts the CLI, and passes signals on to it from then on. The
+// calling goroutine must be locked to its thread for as long as the CLI runs.
+func startChild(path string, argv []string) (*child, error) {
+	stdin, input, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer stdin.Close()
+	output, stdout, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer stdout.Close()
+	widen(input)
+	widen(output)
+
+	signals := catchSignals()
+	cmd := &exec.Cmd{Path: path, Args: argv, Stdin: stdin, Stdout: stdout, Stderr: os.Stderr, SysProcAttr: dieWithGuard()}
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	go func() {
+		for caught := range signals {
+			_ = cmd.Process.Signal(caught) // it may have exited
+		}
+	}()
+	return &child{cmd: cmd, input: input, output: output}, nil
+}
+
+func catchSignals() <-chan os.Signal {
+	// Caught rather than ignored, which the CLI would inherit.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
+	passed := []os.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGUSR1, syscall.SIGUSR2}
+	signals := make(chan os.Signal, len(passed))
+	for _, s := range passed {
+		if !signal.Ignored(s) { // as under nohup, which is meant for the CLI too
+			signal.Notify(signals, s)
+		}
+	}
+	return signals
+}
+
+func (c *child) Read(buffer []byte) (int, error) {
+	for {
+		draining := c.exited.Load()
+		if draining {
+			if c.drained > drainLimit {
+				return 0, io.EOF
+			}
+			_ = c.output.SetReadDeadline(time.Now().Add(drainPause))
+		}
+		n, err := c.output.Read(buffer)
+		if draining {
+			c.drained += n
+		}
+		if draining || !errors.Is(err, os.ErrDeadlineExceeded) {
+			return n, err
+		}
+	}
+}
+
+// wait returns how the CLI ended.
+func (c *child) wait() syscall.WaitStatus {
+	_ = c.cmd.Wait() // the status says it all
+	_ = c.output.SetReadDeadline(time.Now().Add(drainPause))
+	c.exited.Store(true)
+	c.input.Close()
+	status, _ := c.cmd.ProcessState.Sys().(syscall.WaitStatus)
+	return status
+}
+
+// exitLike returns the CLI's exit status, or dies of the signal that killed it.
+func exitLike(status syscall.WaitStatus) int {
+	if !status.Signaled() {
+		return status.ExitStatus()
+	}
+	// Go's runtime keeps its own handlers for most signals. A new program has none.
+	script := fmt.Sprintf("ulimit -c 0; kill -%d $$; exit %d", status.Signal(), signalStatus+status.Signal())
+	_ = syscall.Exec("/bin/sh", []string{"sh", "-c", script}, nil)
+	return signalStatus + int(status.Signal())
+}

@@ -1,0 +1,119 @@
+package sender
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/internal/journal"
+	"github.com/agenttui/agenttui/model"
+)
+
+// Claim ends the request with an outcome that is no decision. Call it before
+// the agent is told, or the agent's own hooks may get there first and name
+// another cause. If a decision came first, Claim returns it, and the caller
+// must deliver that instead. It takes no longer than [Promptly].
+func (r *Request) Claim(receipt model.Receipt) (decision model.Ending, decided bool) {
+	ctx, cancel := context.WithTimeout(r.ctx, Promptly)
+	defer cancel()
+	if held := r.settle(ctx); held != nil && r.standing().Outcome == "" {
+		if record, err := held.Conclude(ctx, receipt); err == nil {
+			r.learn(record.Ending)
+		}
+	}
+	ending := r.standing()
+	return ending, ending.Outcome.IsDecision()
+}
+
+// Close gives the last word on the request, in the background: to the bridge,
+// or straight to the journal if no bridge takes it.
+func (r *Request) Close(receipt model.Receipt) {
+	r.link.closing.Go(func() {
+		defer r.cancel()
+		ctx, cancel := context.WithTimeout(r.ctx, callTimeout)
+		defer cancel()
+		held := r.settle(ctx)
+		err := conclude(ctx, held, receipt)
+		if err != nil && receipt.Outcome != "" {
+			if err := r.note(held, receipt); err != nil {
+				fmt.Fprintln(r.link.options.Warnings, "agenttui: a request is missing from the history:", model.Line(err.Error()))
+			}
+		}
+		// A bridge that is restarting may have read the journal already.
+		for isTransient(err) && ctx.Err() == nil {
+			time.Sleep(firstRetry)
+			err = conclude(ctx, held, receipt)
+		}
+	})
+}
+
+var errNeverHeld = errors.New("no bridge has the request")
+
+func conclude(ctx context.Context, held *bridgeclient.Held, receipt model.Receipt) error {
+	if held == nil {
+		return errNeverHeld
+	}
+	_, err := held.Conclude(ctx, receipt)
+	return err
+}
+
+// settle stops further attempts, and returns what the last one opened, if anything.
+func (r *Request) settle(ctx context.Context) *bridgeclient.Held {
+	r.mu.Lock()
+	r.settled = true
+	opened := r.opened
+	r.mu.Unlock()
+	select {
+	case <-opened:
+	case <-ctx.Done():
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.held
+}
+
+func (r *Request) standing() model.Ending {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.ending
+}
+
+func (r *Request) note(held *bridgeclient.Held, receipt model.Receipt) error {
+	event, options := r.report.Event, r.link.options
+	record := model.Record{
+		Time:      time.Now(),
+		Agent:     event.Session.Agent,
+		Session:   cmp.Or(event.Session.ID, r.link.currentSession().ID),
+		Tool:      event.Ask.Content.Readable().Tool,
+		Summary:   event.Call.Summary,
+		Ending:    endingBySender(receipt.Outcome),
+		Route:     options.Route,
+		Subagent:  event.Subagent.ID,
+		ToolUseID: event.Call.ID,
+		Host:      receipt.Host,
+	}
+	if receipt.Outcome == model.TransportLost && receipt.Host == model.HostLost {
+		record.Reason = "the host was lost"
+	}
+	if record.Session == "" && options.Launch != nil {
+		record.Session = options.Launch.Session.ID
+	}
+	if held != nil {
+		record.Request = held.ID()
+	}
+	if err := options.Home.Prepare(); err != nil {
+		return err
+	}
+	return journal.Note(options.Home.Journal(), record, event.Ask.Content)
+}
+
+// endingBySender is what the bridge would make of a receipt with this outcome.
+func endingBySender(outcome model.Outcome) model.Ending {
+	if outcome == model.AnsweredElsewhere || outcome == model.Withdrawn {
+		return model.Ending{Outcome: outcome, Actor: model.ActorAgent}
+	}
+	return model.Ending{Outcome: outcome, Actor: model.ActorBridge}
+}
