@@ -1,0 +1,114 @@
+package faults
+
+import (
+	"slices"
+
+	"github.com/agenttui/agenttui/e2e/scene"
+	"github.com/agenttui/agenttui/model"
+)
+
+var meaning = map[model.Outcome]told{model.Approved: toldAllow, model.Denied: toldDeny}
+
+func (r *round) check(records []model.Record) {
+	byCommand := map[string]model.Record{}
+	for _, record := range records {
+		if first, again := byCommand[commandOf(record)]; again {
+			r.t.Errorf("a request ended twice:\n%+v\n%+v", first, record)
+		}
+		byCommand[commandOf(record)] = record
+		r.checkCause(record)
+	}
+	r.checkAcknowledged(records)
+	for _, command := range r.commands {
+		r.checkTold(command, byCommand[command])
+	}
+}
+
+func (a attempt) made(record model.Record) bool {
+	return a.request == record.Request && a.outcome == record.Outcome && a.reason == record.Reason && record.Actor == model.ActorScript
+}
+
+// checkCause finds an outcome that nothing in the round could have caused.
+func (r *round) checkCause(record model.Record) {
+	var caused bool
+	switch record.Outcome {
+	case model.Approved, model.Denied:
+		if !slices.ContainsFunc(r.attempts, func(a attempt) bool { return a.made(record) }) {
+			r.t.Errorf("invented decision: nobody made %+v", record)
+		}
+		return
+	case model.Expired:
+		caused = record.Actor == model.ActorBridge
+	case model.TransportLost:
+		// A hook gives up on a bridge that is slow, as on a loaded machine it can be.
+		caused = r.victim == sender || r.victim == host || r.victim == bridge || r.route == model.RouteHook
+	case model.Orphaned:
+		caused = !r.asker.agent.Alive()
+	case model.AnsweredElsewhere:
+		caused = len(r.hostSaid[commandOf(record)]) > 0
+	default:
+	}
+	if !caused || record.Delivered || record.Actor == model.ActorUser {
+		r.t.Errorf("the log names a false cause: %+v", record)
+	}
+}
+
+// checkAcknowledged finds a command that succeeded, and whose decision does not stand.
+func (r *round) checkAcknowledged(records []model.Record) {
+	winners := map[model.RequestID]bool{}
+	for _, a := range r.attempts {
+		if a.process.Wait().Code != 0 {
+			continue
+		}
+		if winners[a.request] {
+			r.t.Errorf("request %s ended twice: two decisions were acknowledged", a.request)
+		}
+		winners[a.request] = true
+		if !slices.ContainsFunc(records, a.made) {
+			r.t.Errorf("acknowledged decision lost: %s was %s, and the log has %+v", a.request, a.outcome, records)
+		}
+	}
+}
+
+// checkTold compares what the agent heard with the record, which may be empty.
+func (r *round) checkTold(command string, record model.Record) {
+	decision := meaning[record.Outcome]
+	reachable := r.victim != agent && r.victim != sender
+	if decision != toldNothing && reachable {
+		r.scene.Eventually(func() error {
+			return scene.Unless(r.asker.told(command) != toldNothing, "decision lost: the agent never heard of %+v", record)
+		})
+	}
+	heard := r.asker.told(command)
+	byHost := slices.Contains(r.hostSaid[command], heard)
+	if (heard == toldAllow || heard == toldDeny) && heard != decision && !byHost {
+		r.t.Errorf("invented decision: the agent was told %q of %s, and the log has %+v", heard, command, record)
+	}
+	if decision == toldNothing || heard == decision || !reachable {
+		return
+	}
+	// Guard does not wait for a bridge that is dead or slow, and a hook gives up on
+	// one. The record must then say that the decision is not what took effect.
+	r.scene.WantRecord("that the decision on "+command+" was overtaken", func(now model.Record) bool {
+		overtaken := (byHost && now.Correction != "") || now.Host == model.HostLost || (r.route == model.RouteHook && heard == toldFailure)
+		return now.Request == record.Request && overtaken && !now.Delivered
+	})
+}
+
+// checkAfterCrash finds an ending that a restart forgets or changes.
+func (r *round) checkAfterCrash(records []model.Record) {
+	r.scene.Bridge().Kill()
+	r.restartBridge()
+	r.scene.Bridge()
+	after := r.scene.Log()
+	for _, record := range records {
+		if !slices.ContainsFunc(after, func(now model.Record) bool {
+			return now.Request == record.Request && now.Outcome == record.Outcome && now.Actor == record.Actor
+		}) {
+			r.t.Errorf("after a crash, %+v became one of %+v", record, after)
+		}
+	}
+	if open, err := r.look(); open > 0 || err != nil {
+		r.t.Errorf("after a crash, %d requests are open again (%v)", open, err)
+	}
+}
