@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"testing"
 	"time"
 
@@ -42,10 +43,21 @@ func newPeerScene(b *testing.B) *scene.Scene {
 	return s
 }
 
-func startPeerSession(s *scene.Scene, project string) *scene.Claude {
-	s.Must("agent-deck", "add", "-c", "claude", "-t", project, s.Project(project))
-	s.Must("agent-deck", "session", "start", project)
-	return s.AwaitClaude(project)
+// startPeerSessions starts several at once, since each start takes seconds.
+func startPeerSessions(s *scene.Scene, projects ...string) []*scene.Claude {
+	for _, project := range projects {
+		s.Must("agent-deck", "add", "-c", "claude", "-t", project, s.Project(project))
+	}
+	var starts []*scene.Process
+	for _, project := range projects {
+		starts = append(starts, s.Start("agent-deck", "session", "start", project))
+	}
+	var agents []*scene.Claude
+	for i, project := range projects {
+		starts[i].Wait()
+		agents = append(agents, s.AwaitClaude(project))
+	}
+	return agents
 }
 
 func peerPaint(b *testing.B) {
@@ -53,13 +65,13 @@ func peerPaint(b *testing.B) {
 	a, dashboard := startAgent(b, s), openDashboard(b, s)
 
 	theirs := newPeerScene(b)
-	claude := startPeerSession(theirs, "billing")
+	claude := startPeerSessions(theirs, "billing")[0]
 	deck := openTerminal(b, theirs, "agent-deck")
 	running, waiting := regexp.MustCompile(`● +billing`).MatchString, regexp.MustCompile(`◐ +billing`).MatchString
 	request := bash("PermissionRequest", "make build")
 	request.Session, request.Cwd = claude.ID(), theirs.Project("billing")
 
-	taken := inTurns(scaled(20), func() time.Duration { return a.paintRequest(dashboard) }, func() time.Duration {
+	taken := inTurns(scaled(15), func() time.Duration { return a.paintRequest(dashboard) }, func() time.Duration {
 		claude.Prompt("carry on")
 		deck.await(running)
 		rest(0, peerTick)
@@ -72,10 +84,12 @@ func peerPaint(b *testing.B) {
 
 func peerIdle(b *testing.B) {
 	theirs, sessions := newPeerScene(b), scaled(100)
-	for i := range sessions {
-		if claude := startPeerSession(theirs, fmt.Sprint("project", i)); i%workingShare == 0 {
-			claude.Prompt("carry on")
-		}
+	projects := make([]string, sessions)
+	for i := range projects {
+		projects[i] = fmt.Sprint("project", i)
+	}
+	for batch := range slices.Chunk(projects, workingShare) {
+		startPeerSessions(theirs, batch...)[0].Prompt("carry on")
 	}
 	ours := idleDashboard(b, scene.Ready(b), sessions)
 	deck := openTerminal(b, theirs, "agent-deck")
