@@ -35,23 +35,21 @@ type tail struct {
 	// historyEnd is where the lines end that were there before we looked.
 	historyEnd int64
 	// newest is when the last event that was reported happened, or else when we began.
-	newest    time.Time
-	rewritten bool
+	newest time.Time
+	// replaying lasts from a rewrite until the first event that is newer.
+	replaying bool
 }
 
 func newTail(key model.SessionKey, a agent.Observable, file string) *tail {
 	t := &tail{key: key, agent: a, file: file, newest: time.Now()}
 	if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
-		t.startNear(info.Size())
+		t.offset, t.historyEnd = nearEnd(info.Size()), info.Size()
 	}
 	return t
 }
 
-// startNear may land within a line, whose remainder then fails to decode.
-func (t *tail) startNear(end int64) {
-	t.lines, t.mark = jsonl.Splitter{}, nil
-	t.offset, t.historyEnd = max(0, end-historyBytes), end
-}
+// nearEnd may land within a line, whose remainder then fails to decode.
+func nearEnd(size int64) int64 { return max(0, size-historyBytes) }
 
 func (t *tail) path() string { return t.file }
 
@@ -64,8 +62,8 @@ func (t *tail) read(sink Sink) bool {
 		return false // its watch says when there is a file to read
 	}
 	if info.Size() < max(t.offset, t.historyEnd) || !t.continues(file) {
-		t.startNear(info.Size())
-		t.rewritten = true
+		t.lines, t.mark, t.replaying = jsonl.Splitter{}, nil, true
+		t.offset, t.historyEnd = nearEnd(info.Size()), 0
 	}
 	piece := make([]byte, min(info.Size()-t.offset, turnBytes))
 	n, _ := file.ReadAt(piece, t.offset) // whatever cut the read short wakes us again
@@ -88,7 +86,7 @@ func (t *tail) decode(piece []byte) []model.Event {
 	collect := func(isHistory bool) func([]byte) {
 		return func(line []byte) {
 			for _, event := range t.agent.DecodeTranscript(line) {
-				if !isHistory || event.Kind == model.EventInfo || t.rewritten && event.At.After(t.newest) {
+				if event.Kind == model.EventInfo || !isHistory && t.isNew(event) {
 					event.Session = t.key
 					events = append(events, event)
 				}
@@ -99,13 +97,16 @@ func (t *tail) decode(piece []byte) []model.Event {
 	t.lines.Feed(piece[:history], collect(true))
 	t.lines.Feed(piece[history:], collect(false))
 
-	for _, event := range events {
-		if event.At.After(t.newest) {
-			t.newest = event.At
-		}
-	}
 	t.offset += int64(len(piece))
 	t.mark = append(t.mark, piece[max(0, len(piece)-markBytes):]...)
 	t.mark = t.mark[max(0, len(t.mark)-markBytes):]
 	return events
+}
+
+// isNew takes note of an event, and reports false for one that a rewrite repeats.
+func (t *tail) isNew(event model.Event) bool {
+	if event.At.After(t.newest) {
+		t.newest, t.replaying = event.At, false
+	}
+	return !t.replaying
 }

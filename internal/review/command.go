@@ -15,6 +15,8 @@ var (
 	elevators    = []string{"sudo", "doas", "pkexec", "run0", "su"}
 	// textFirst take a pattern or a program, not a path, as their first operand.
 	textFirst = []string{"grep", "egrep", "rg", "sed", "awk", "jq", "yq"}
+	// pathsOnly take nothing but paths, which need not exist yet.
+	pathsOnly = []string{"rm", "mkdir", "touch", "cp", "mv", "ln", "tee", "cat", "cd"}
 	// textOnly open none of their operands.
 	textOnly = []string{"echo", "printf", "tr", "eval"}
 )
@@ -94,8 +96,14 @@ func (c command) interprets() bool {
 
 // runsInput reports whether the command takes its standard input as a program.
 func (c command) runsInput() bool {
-	return c.interprets() && (len(c.operands()) == 0 || c.args[0] == "-" || c.operands()[0] == "/dev/stdin" ||
-		slices.Contains(shells, c.name) && hasOption(c.args, "s"))
+	if !c.interprets() {
+		return false
+	}
+	if slices.Contains(shells, c.name) {
+		script := skipOptions(c.args, "oO")
+		return len(script) == 0 || script[0] == "/dev/stdin" || hasOption(c.args, "s")
+	}
+	return len(c.operands()) == 0 || c.args[0] == "-"
 }
 
 // runsSubstitution reports whether the command may take another's output as its program.
@@ -109,7 +117,6 @@ func (f *findings) checkCommand(c command, depth int) {
 	if c.elevator != "" {
 		f.warn("runs as another user, with " + c.elevator)
 	}
-	operands := c.operands()
 	switch {
 	case c.name == "rm" && hasOption(c.args, "rR", "--recursive"), c.name == "rimraf",
 		strings.EqualFold(c.name, "Remove-Item") && hasOption(c.args, "", "-Recurse", "-recurse"):
@@ -126,19 +133,43 @@ func (f *findings) checkCommand(c command, depth int) {
 			return
 		}
 	}
+	f.checkArguments(c)
+}
+
+func (f *findings) checkArguments(c command) {
 	switch {
 	case slices.Contains(textOnly, c.name):
-	case slices.Contains(textFirst, c.name) && len(operands) > 0:
-		f.checkArguments(operands[1:])
+	case slices.Contains(pathsOnly, c.name):
+		for _, path := range c.operands() {
+			f.checkPath(path)
+		}
+	case slices.Contains(textFirst, c.name):
+		for _, arg := range afterText(c.args) {
+			f.checkArgument(arg)
+		}
 	default:
-		f.checkArguments(c.args)
+		for _, arg := range c.args {
+			f.checkArgument(arg)
+		}
 	}
 }
 
-func (f *findings) checkArguments(args []string) {
-	for _, arg := range args {
-		f.checkArgument(arg)
+// afterText returns the operands that follow a pattern or a program, which is
+// the value of each -e, or else the first operand.
+func afterText(args []string) []string {
+	var operands []string
+	hasText := false
+	for i, arg := range args {
+		if strings.HasPrefix(arg, "-e") {
+			hasText = true
+		} else if !strings.HasPrefix(arg, "-") && (i == 0 || args[i-1] != "-e") {
+			operands = append(operands, arg)
+		}
 	}
+	if hasText || len(operands) == 0 {
+		return operands
+	}
+	return operands[1:]
 }
 
 func (f *findings) checkFind(args []string, depth int) {

@@ -13,6 +13,7 @@ const (
 	// maxPaths bounds the look-ups on disk for one request.
 	maxPaths      = 500
 	maxPathLength = 4096
+	maxLinks      = 8
 )
 
 // Patterns for the last part or two of a path.
@@ -36,7 +37,7 @@ type places struct{ cwd, root, home string }
 func newPlaces(cwd string) places {
 	p := places{home: os.Getenv("HOME")}
 	if filepath.IsAbs(cwd) {
-		p.cwd, p.root = cwd, followLinks(project.Root(cwd))
+		p.cwd, p.root = cwd, project.Root(followLinks(cwd))
 	}
 	return p
 }
@@ -57,14 +58,37 @@ func (p places) absolute(path string) string {
 	}
 }
 
-// followLinks resolves the part of an absolute path that exists.
+// followLinks resolves an absolute path, the end of which need not exist. A
+// dangling link is followed too, since a write through it creates its target.
 func followLinks(path string) string {
-	for existing := path; existing != ""; existing = existing[:strings.LastIndexByte(existing, '/')] {
-		if resolved, err := filepath.EvalSymlinks(existing); err == nil {
-			return filepath.Join(resolved, path[len(existing):])
+	for range maxLinks {
+		resolved, rest := resolveExisting(path)
+		next, rest, _ := strings.Cut(strings.TrimLeft(rest, "/"), "/")
+		target, err := os.Readlink(filepath.Join(resolved, next))
+		if err != nil {
+			return filepath.Join(resolved, next, rest)
+		}
+		if path = target + "/" + rest; !filepath.IsAbs(target) {
+			path = resolved + "/" + path
 		}
 	}
 	return filepath.Clean(path)
+}
+
+// resolveExisting resolves as much of an absolute path as exists, and returns the rest.
+func resolveExisting(path string) (resolved, rest string) {
+	end := 0
+	for part := range strings.SplitAfterSeq(path, "/") {
+		if _, err := os.Stat(path[:end] + strings.TrimSuffix(part, "/")); err != nil && end > 0 {
+			break
+		}
+		end += len(part)
+	}
+	resolved, err := filepath.EvalSymlinks(strings.TrimSuffix(path[:end], "/"))
+	if err != nil || end == 1 {
+		return "/", path
+	}
+	return resolved, path[end:]
 }
 
 func (p places) inProject(path string) bool {
@@ -115,6 +139,9 @@ func (f *findings) checkArgument(arg string) {
 	}
 	// As in --file=PATH, of=PATH and curl's @PATH.
 	arg = strings.TrimPrefix(arg[strings.IndexByte(arg, '=')+1:], "@")
+	if strings.Contains(arg, " ") && !strings.Contains(arg, "/") {
+		return // more likely a message than a name
+	}
 	if top, isAbsolute := strings.CutPrefix(arg, "/"); isAbsolute {
 		// A pattern such as /^func/ or a route such as /api/users begins with no real folder.
 		top, _, _ = strings.Cut(top, "/")

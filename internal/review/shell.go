@@ -29,14 +29,18 @@ func (f *findings) checkScript(source string, depth int) {
 		f.warn("not valid shell syntax, so it was not checked for warnings")
 		return
 	}
-	s := script{findings: f, depth: depth, downloads: findDownloads(file)}
+	s := script{
+		findings: f, depth: depth,
+		downloads: findCommands(file, func(c command) bool { return slices.Contains(downloaders, c.name) }),
+		runners:   findCommands(file, command.runsInput),
+	}
 	for node := range syntax.Preorder(file) {
 		switch node := node.(type) {
 		case *syntax.Stmt:
 			s.checkStatement(node)
 		case *syntax.BinaryCmd:
 			isPipe := node.Op == syntax.Pipe || node.Op == syntax.PipeAll
-			if isPipe && s.downloadsIn(node.X) && commandOf(node.Y).runsInput() {
+			if isPipe && s.downloads.within(node.X) && s.runners.within(node.Y) {
 				f.warn(warnDownload)
 			}
 		}
@@ -47,35 +51,41 @@ func (f *findings) checkScript(source string, depth int) {
 type script struct {
 	*findings
 	depth int
-	// downloads are the offsets of the commands that download, in order.
-	downloads []uint
+	// downloads fetch from the network, and runners run their input as a program.
+	downloads, runners offsets
 }
 
-func findDownloads(file *syntax.File) []uint {
-	var offsets []uint
+// offsets are where some commands begin in a script, in order.
+type offsets []uint
+
+func findCommands(file *syntax.File, matches func(command) bool) offsets {
+	var found offsets
 	for node := range syntax.Preorder(file) {
-		if statement, ok := node.(*syntax.Stmt); ok && slices.Contains(downloaders, commandOf(statement).name) {
-			offsets = append(offsets, statement.Pos().Offset())
+		if statement, ok := node.(*syntax.Stmt); ok && matches(commandOf(statement)) {
+			found = append(found, statement.Pos().Offset())
 		}
 	}
-	slices.Sort(offsets)
-	return offsets
+	slices.Sort(found)
+	return found
 }
 
-func (s script) downloadsIn(node syntax.Node) bool {
-	next, _ := slices.BinarySearch(s.downloads, node.Pos().Offset())
-	return next < len(s.downloads) && s.downloads[next] < node.End().Offset()
+func (o offsets) within(node syntax.Node) bool {
+	if len(o) == 0 {
+		return false
+	}
+	next, _ := slices.BinarySearch(o, node.Pos().Offset())
+	return next < len(o) && o[next] < node.End().Offset()
 }
 
 func (s script) checkStatement(statement *syntax.Stmt) {
 	cmd := commandOf(statement)
 	s.checkCommand(cmd, s.depth)
 	// As in sh -c "$(curl URL)" and sh <(curl URL).
-	if cmd.runsSubstitution() && s.downloadsIn(statement) {
+	if cmd.runsSubstitution() && s.downloads.within(statement) {
 		s.warn(warnDownload)
 	}
 	for _, redirect := range statement.Redirs {
-		switch redirect.Op { //nolint:exhaustive // all others name a file
+		switch redirect.Op {
 		case syntax.Hdoc, syntax.DashHdoc, syntax.WordHdoc:
 			if slices.Contains(shells, cmd.name) && cmd.runsInput() {
 				s.checkScript(inputText(redirect), s.depth+1)

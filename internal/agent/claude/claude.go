@@ -45,10 +45,7 @@ func (Adapter) Recognize(command []string) bool {
 }
 
 // Traits implements [agent.Adapter].
-func (a Adapter) Traits(args []string) agent.Traits {
-	if a.Recognize(args) {
-		args = args[1:]
-	}
+func (Adapter) Traits(args []string) agent.Traits {
 	if len(args) > 1 && args[0] == "attach" && !strings.HasPrefix(args[1], "-") {
 		return agent.Traits{Attaches: model.SessionID(args[1])}
 	}
@@ -83,8 +80,9 @@ func (Adapter) ConfigDir(getenv agent.Getenv) string {
 
 // ConfigDirOf implements [agent.Observable], for CONFIG/projects/PROJECT/ID.jsonl alone.
 func (Adapter) ConfigDirOf(transcript string) (string, bool) {
+	_, file := filepath.Split(transcript)
 	projects := filepath.Dir(filepath.Dir(transcript))
-	id, isTranscript := strings.CutSuffix(filepath.Base(transcript), transcriptExt)
+	id, isTranscript := strings.CutSuffix(file, transcriptExt)
 	if !isTranscript || id == "" || filepath.Base(projects) != "projects" ||
 		!filepath.IsAbs(transcript) || slices.Contains(strings.Split(transcript, "/"), "..") {
 		return "", false

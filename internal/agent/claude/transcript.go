@@ -1,9 +1,8 @@
 package claude
 
 import (
+	"bytes"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -177,21 +176,24 @@ type Refusal struct {
 	ToolUseID model.ToolUseID
 }
 
-// Refusals returns the refusals in one line of a transcript. It fails for a
-// line that is torn, or is not a transcript's.
-func Refusals(data []byte) ([]Refusal, error) {
+// Refusals returns the refusals in one line of a transcript. It reports false
+// for a line that is torn, or is not a transcript's.
+func Refusals(data []byte) (refusals []Refusal, isEntry bool) {
+	if !bytes.Contains(data, []byte("is_error")) {
+		// Most lines hold no tool's error, and need no more than this.
+		var entry struct {
+			Type string `json:"type"`
+		}
+		return nil, decodeObject(data, &entry) == nil && entry.Type != ""
+	}
 	var line transcriptLine
-	if err := decodeObject(data, &line); err != nil {
-		return nil, fmt.Errorf("read a transcript's line: %w", err)
+	if decodeObject(data, &line) != nil || line.Type == "" {
+		return nil, false
 	}
-	if line.Type == "" {
-		return nil, errors.New("read a transcript's line: it has no type")
-	}
-	var refusals []Refusal
 	for _, block := range line.userBlocks() {
 		if line.refuses(block) {
 			refusals = append(refusals, Refusal{Session: line.Session, ToolUseID: block.ToolUseID})
 		}
 	}
-	return refusals, nil
+	return refusals, true
 }

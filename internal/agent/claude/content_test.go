@@ -1,0 +1,106 @@
+package claude
+
+import (
+	"encoding/json"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/agenttui/agenttui/model"
+)
+
+func labelled(pairs ...string) (fields []model.Field) {
+	for i := 0; i < len(pairs); i += 2 {
+		fields = append(fields, model.Field{Label: pairs[i], Value: pairs[i+1]})
+	}
+	return fields
+}
+
+var (
+	unknownContent = model.Content{Kind: model.KindUnknown}
+	contentCases   = []struct {
+		tool, input string
+		want        model.Content
+	}{
+		{
+			"Bash", `{"command":"make","description":"Build","timeout":9000,"dangerouslyDisableSandbox":true}`,
+			model.Content{Command: "make", Description: "Build", Fields: labelled("timeout", "9000", "dangerouslyDisableSandbox", "true")},
+		},
+		{"PowerShell", `{"command":"dir"}`, model.Content{Command: "dir"}},
+		{"Bash", `{"command":"rm x","Command":"ls","description":7}`, model.Content{Command: "rm x", Fields: labelled("Command", "ls", "description", "7")}},
+		{"Bash", `{"command":"ls","description":"{\"a\":1}"}`, model.Content{Command: "ls", Fields: labelled("description.a", "1")}},
+		{"Bash", `{"command":["rm"]}`, unknownContent},
+		{"Bash", `{"command":null}`, unknownContent},
+		{"Bash", `{"command":"{\"session_id\":\"qa3\"}"}`, unknownContent},
+		{"Bash", `"make"`, unknownContent},
+		{"", `{"command":"make"}`, unknownContent},
+		{"Write", `{"file_path":"/a","content":""}`, model.Content{Subject: "/a", Paths: []string{"/a"}, File: &model.FileChange{Path: "/a", Body: new("")}}},
+		{"Write", `{"file_path":"/a"}`, unknownContent},
+		{
+			"Edit", `{"file_path":"/a","old_string":"x","new_string":"","replace_all":true}`,
+			model.Content{Subject: "/a", Paths: []string{"/a"}, File: &model.FileChange{Path: "/a", Edits: []model.Edit{{Old: "x", All: true}}}},
+		},
+		{
+			"MultiEdit", `{"file_path":"/a","edits":[{"old_string":"x","new_string":"y"},{"old_string":"y","new_string":"z","replace_all":"yes"}]}`,
+			model.Content{
+				Subject: "/a", Paths: []string{"/a"}, Fields: labelled("edits[1].replace_all", "yes"),
+				File: &model.FileChange{Path: "/a", Edits: []model.Edit{{Old: "x", New: "y"}, {Old: "y", New: "z"}}},
+			},
+		},
+		{"MultiEdit", `{"file_path":"/a","edits":[{"old_string":"x","new_string":"y"},3]}`, unknownContent},
+		{
+			"NotebookEdit", `{"notebook_path":"/n","new_source":"1+1"}`,
+			model.Content{Subject: "/n", Paths: []string{"/n"}, Fields: labelled("notebook_path", "/n", "new_source", "1+1")},
+		},
+		{"Read", `{"file_path":"/a","limit":5}`, model.Content{Subject: "/a", Paths: []string{"/a"}, Fields: labelled("file_path", "/a", "limit", "5")}},
+		{"Glob", `{"pattern":"*.go"}`, model.Content{Subject: "*.go", Fields: labelled("pattern", "*.go")}},
+		{"Grep", `{"pattern":"x","path":"/etc"}`, model.Content{Subject: "x", Paths: []string{"/etc"}, Fields: labelled("pattern", "x", "path", "/etc")}},
+		{"WebFetch", `{"url":"https://example.com","prompt":"Sum up"}`, model.Content{Subject: "https://example.com", Fields: labelled("url", "https://example.com", "prompt", "Sum up")}},
+		{"WebSearch", `{"query":"go","allowed_domains":["go.dev"]}`, model.Content{Subject: "go", Fields: labelled("query", "go", "allowed_domains[0]", "go.dev")}},
+		{"Agent", `{"description":"Find it","prompt":"Look"}`, model.Content{Subject: "Find it", Fields: labelled("description", "Find it", "prompt", "Look")}},
+		{"Skill", `{"skill":"deploy"}`, model.Content{Subject: "deploy", Fields: labelled("skill", "deploy")}},
+		{"mcp__db__query", `{"sql":"DROP TABLE t","on":{"host":"prod"}}`, model.Content{Fields: labelled("sql", "DROP TABLE t", "on.host", "prod")}},
+		{"ExitPlanMode", `{"plan":"# Plan","planFilePath":"/p.md"}`, model.Content{Kind: model.KindPlan, Text: "# Plan", Fields: labelled("planFilePath", "/p.md")}},
+		{
+			"AskUserQuestion", `{"questions":[{"question":"Which?","header":"DB","multiSelect":true,"options":[{"label":"A","description":"first","preview":"p"}]}]}`,
+			model.Content{
+				Kind: model.KindQuestion, Fields: labelled("questions[0].options[0].preview", "p"),
+				Questions: []model.Question{{Text: "Which?", Header: "DB", Multiple: true, Options: []model.Option{{Label: "A", Description: "first"}}}},
+			},
+		},
+		{"AskUserQuestion", `{"questions":[]}`, unknownContent},
+		{"AskUserQuestion", `{"questions":[{"question":7}]}`, unknownContent},
+	}
+)
+
+func TestDescribeAskShowsAllOfTheInput(t *testing.T) {
+	t.Parallel()
+	for _, tc := range contentCases {
+		want := tc.want
+		want.Tool, want.CanStop = tc.tool, true
+		got, _ := DescribeAsk(tc.tool, json.RawMessage(tc.input), nil)
+		if diff := cmp.Diff(want.Readable(), got); diff != "" {
+			t.Errorf("%s %s (-want +got):\n%s", tc.tool, tc.input, diff)
+		}
+	}
+}
+
+func TestFingerprint(t *testing.T) {
+	t.Parallel()
+	for _, tc := range []struct {
+		tool, a, b string
+		same       bool
+	}{
+		{"Bash", `{"command":"ls","description":"a"}`, `{"description":"b", "command":"ls"}`, true},
+		{"Bash", `{"command":"ls"}`, `{"command":"ls /"}`, false},
+		{"Bash", `{"command":"ls"}`, `{"command":"ls","dangerouslyDisableSandbox":true}`, false},
+		{"AskUserQuestion", `{"questions":[{"question":"Q"}]}`, `{"questions":[{"question":"Q"}],"answers":{"Q":"A"},"annotations":{}}`, true},
+		{"mcp__tracker__file", `{"description":"a"}`, `{"description":"b"}`, false},
+	} {
+		_, a := DescribeAsk(tc.tool, json.RawMessage(tc.a), nil)
+		_, b := DescribeAsk(tc.tool, json.RawMessage(tc.b), nil)
+		if (a.Fingerprint == b.Fingerprint) != tc.same {
+			t.Errorf("%s %s and %s: want the same fingerprint = %t", tc.tool, tc.a, tc.b, tc.same)
+		}
+	}
+}

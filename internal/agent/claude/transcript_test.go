@@ -1,0 +1,130 @@
+package claude
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/agenttui/agenttui/model"
+)
+
+func userLine(content, members string) string {
+	return `{"type":"user","sessionId":"s1",` + members + `"message":{"content":` + content + `}}`
+}
+
+func errorLine(content, members string) string {
+	return userLine(`[{"type":"tool_result","tool_use_id":"t1","is_error":true,"content":`+content+`}]`, members)
+}
+
+func ended(result model.Result, inPane bool) []model.Event {
+	return []model.Event{{Kind: model.EventToolEnd, Call: model.Call{ID: "t1"}, Result: result, InPane: inPane}}
+}
+
+func told(facts model.Facts) []model.Event {
+	return []model.Event{{Kind: model.EventInfo, Facts: facts}}
+}
+
+const (
+	markerBlock = `[{"type":"text","text":"[Request interrupted by user for tool use]"}]`
+	refusalText = `"The user doesn't want to proceed with this tool use. The tool use was rejected. Note: more"`
+	replyUsage  = `"usage":{"input_tokens":1,"cache_creation_input_tokens":20,"cache_read_input_tokens":300,"output_tokens":4000}`
+)
+
+var transcriptCases = []struct {
+	name, line string
+	want       []model.Event
+}{
+	{"title", `{"type":"custom-title","customTitle":"Mine"}`, told(model.Facts{Name: "Mine"})},
+	{"automatic title", `{"type":"ai-title","aiTitle":"Guess"}`, told(model.Facts{AutoName: "Guess"})},
+	{"last prompt", `{"type":"last-prompt","lastPrompt":"go"}`, told(model.Facts{LastPrompt: "go"})},
+	{"prompt", userLine(`"go"`, `"permissionMode":"plan",`), told(model.Facts{LastPrompt: "go", Mode: "plan"})},
+	{"prompt from an editor", userLine(`[{"text":"<ide_opened_file>a"},{"text":"go"}]`, ""), told(model.Facts{LastPrompt: "go"})},
+	{"meta", userLine(`"Caveat"`, `"isMeta":true,`), nil},
+	{"compaction", userLine(`"Summary"`, `"isCompactSummary":true,`), nil},
+	{"slash command", userLine(`"<command-name>/model</command-name>"`, ""), nil},
+	{"usage", `{"type":"assistant","message":{"content":7,` + replyUsage + `}}`, told(model.Facts{ContextTokens: 321})},
+	{"synthetic usage", `{"type":"assistant","message":{"model":"<synthetic>",` + replyUsage + `}}`, nil},
+	{"a subagent's usage", `{"type":"assistant","isSidechain":true,"message":{` + replyUsage + `}}`, nil},
+	{
+		"interrupt", userLine(markerBlock, `"timestamp":"2026-01-02T03:04:05.006Z",`),
+		[]model.Event{{Kind: model.EventInterrupted, At: time.Date(2026, 1, 2, 3, 4, 5, 6e6, time.UTC)}},
+	},
+	{"a subagent's interrupt", userLine(markerBlock, `"isSidechain":true,`), nil},
+	{"the model quotes the marker", `{"type":"assistant","message":{"content":` + markerBlock + `}}`, nil},
+	{"a tool prints the marker", errorLine(markerBlock, ""), ended(model.ResultError, false)},
+	{"a tool prints a refusal", userLine(`[{"type":"tool_result","tool_use_id":"t1","content":`+refusalText+`}]`, ""), ended(model.ResultRan, false)},
+	{
+		"allowed in the pane", userLine(`[{"type":"tool_result","tool_use_id":"t1"}]`, `"permissionDecision":{"source":"user_temporary"},`),
+		ended(model.ResultRan, true),
+	},
+	{"denied by a hook", errorLine(`"Denied"`, `"permissionDecision":{"source":"hook"},`), ended(model.ResultError, false)},
+	{"refused", errorLine(refusalText, ""), ended(model.ResultRefused, false)},
+	{"refused in blocks", errorLine(`[{"type":"text","text":`+refusalText+`}]`, ""), ended(model.ResultRefused, false)},
+	{"cancelled", errorLine(`"The user doesn\u0027t want to take this action right now. STOP"`, ""), ended(model.ResultRefused, false)},
+	{"refused for a subagent", errorLine(`"Permission for this tool use was denied. The tool use was rejected (eg."`, ""), ended(model.ResultRefused, false)},
+	{"credited to the user", errorLine(`"No"`, `"permissionDecision":{"source":"user_reject"},`), ended(model.ResultRefused, true)},
+	{"lost transport", errorLine(`"Tool permission request failed: closed"`, `"toolDenialKind":"user-rejected",`), ended(model.ResultError, false)},
+	{"torn", errorLine(refusalText, "")[:120], nil},
+}
+
+func TestDecodeTranscript(t *testing.T) {
+	t.Parallel()
+	for _, tc := range transcriptCases {
+		if diff := cmp.Diff(tc.want, Adapter{}.DecodeTranscript([]byte(tc.line))); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", tc.name, diff)
+		}
+		var want []Refusal
+		if len(tc.want) > 0 && tc.want[0].Result == model.ResultRefused {
+			want = []Refusal{{Session: "s1", ToolUseID: "t1"}}
+		}
+		if got, isEntry := Refusals([]byte(tc.line)); !slices.Equal(got, want) || isEntry != (tc.name != "torn") {
+			t.Errorf("%s: Refusals = %v, %t, want %v", tc.name, got, isEntry, want)
+		}
+	}
+}
+
+func TestCapturedTranscripts(t *testing.T) {
+	t.Parallel()
+	for name, want := range map[string]struct {
+		events []string
+		tokens int
+	}{
+		"interrupt":              {[]string{"interrupted"}, 21000},
+		"prompt-aborted":         {[]string{"tool_end error", "interrupted"}, 16173},
+		"refusal-then-interrupt": {[]string{"tool_end refused", "interrupted", "tool_end ran", "interrupted"}, 31466},
+	} {
+		var events []string
+		tokens := 0
+		for line := range bytes.Lines(readCapture(t, "transcripts/"+name+".jsonl")) {
+			for _, event := range (Adapter{}).DecodeTranscript(line) {
+				if event.Kind != model.EventInfo && !event.At.IsZero() {
+					events = append(events, strings.TrimSpace(string(event.Kind)+" "+string(event.Result)))
+				}
+				tokens = max(tokens, event.Facts.ContextTokens)
+			}
+		}
+		if !slices.Equal(events, want.events) || tokens != want.tokens {
+			t.Errorf("%s gives %v and %d tokens, want %v", name, events, tokens, want)
+		}
+	}
+}
+
+func FuzzTranscript(f *testing.F) {
+	for _, tc := range transcriptCases {
+		f.Add([]byte(tc.line))
+	}
+	f.Fuzz(func(t *testing.T, line []byte) {
+		events := Adapter{}.DecodeTranscript(line)
+		refusals, _ := Refusals(line)
+		for _, refusal := range refusals {
+			agrees := func(e model.Event) bool { return e.Call.ID == refusal.ToolUseID && e.Result == model.ResultRefused }
+			if refusal.ToolUseID != "" && !slices.ContainsFunc(events, agrees) {
+				t.Errorf("the refusal %v is not among the events %v", refusal, events)
+			}
+		}
+	})
+}
