@@ -1,0 +1,179 @@
+package demo
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/model"
+)
+
+const (
+	// toolTime is how long an approved tool seems to run.
+	toolTime = 3 * time.Second
+	// hookGivesUp is longer than a hook takes to give up on a busy bridge.
+	hookGivesUp = 400 * time.Millisecond
+	askAttempts = 5
+)
+
+// object is a JSON object on its way to a hook.
+type object map[string]any
+
+// agent plays one role. It speaks as Claude Code does, and runs no tool.
+type agent struct {
+	ctx                 context.Context //nolint:containedctx // a script reads better without it
+	program             string
+	id, cwd, transcript string
+	// subagent is the kind of helper that acts, if one does.
+	subagent string
+}
+
+// Play acts out the named role until it ends or lifeline closes. It must be
+// started by [Stage], in whose folder it writes.
+func Play(ctx context.Context, project string, lifeline io.Reader) error {
+	roles := cast()
+	at := slices.IndexFunc(roles, func(r role) bool { return r.project == project })
+	root, state := os.Getenv("HOME"), os.Getenv("AGENTTUI_HOME")
+	if at < 0 || state != filepath.Join(root, "state") {
+		return errors.New("only `agenttui demo` starts the demo's agents")
+	}
+	program, err := os.Executable()
+	if err != nil {
+		return fmt.Errorf("find this program: %w", err)
+	}
+	ctx, cancel := whileOpen(ctx, lifeline)
+	defer cancel()
+
+	a := agent{ctx: ctx, program: program, id: uuid.NewString(), cwd: filepath.Join(root, project)}
+	a.transcript = filepath.Join(root, ".claude", "projects", project, a.id+".jsonl")
+	if err := a.furnish(roles[at]); err != nil {
+		return err
+	}
+	client := bridgeclient.New(state)
+	defer client.Close()
+	launch := bridgeclient.Launch{Session: model.SessionKey{Agent: "claude", ID: model.SessionID(a.id)}, Pinned: true, Program: "demo agent", Cwd: a.cwd}
+	if err := client.Launch(ctx, launch); err != nil {
+		return fmt.Errorf("register %s: %w", project, err)
+	}
+	a.hook("SessionStart", object{"source": "startup"})
+	roles[at].script(a)
+	return nil
+}
+
+// furnish writes the project's files and the start of a transcript.
+func (a agent) furnish(r role) error {
+	usage, err := json.Marshal(object{"type": "assistant", "message": object{"id": "msg_demo", "usage": object{"input_tokens": r.tokens}}})
+	if err != nil {
+		return err
+	}
+	err = errors.Join(
+		writeFile(filepath.Join(a.cwd, ".git", "HEAD"), "ref: refs/heads/"+r.branch+"\n"),
+		writeFile(a.transcript, string(usage)+"\n"),
+	)
+	for name, content := range r.files {
+		err = errors.Join(err, writeFile(filepath.Join(a.cwd, name), content))
+	}
+	return err
+}
+
+// hook runs the real hook, and returns what it printed. Like a real agent, it
+// carries on whatever becomes of the hook.
+func (a agent) hook(event string, fields ...object) []byte {
+	payload := object{"hook_event_name": event, "session_id": a.id, "cwd": a.cwd, "transcript_path": a.transcript, "permission_mode": "default"}
+	if a.subagent != "" {
+		payload["agent_id"], payload["agent_type"] = "demo-"+a.subagent, a.subagent
+	}
+	for _, more := range fields {
+		maps.Copy(payload, more)
+	}
+	input, err := json.Marshal(payload)
+	if err != nil {
+		return nil
+	}
+	cmd := exec.CommandContext(a.ctx, a.program, "hook", "claude")
+	cmd.Stdin = bytes.NewReader(input)
+	output, _ := cmd.Output()
+	return output
+}
+
+func (a agent) prompt(text string) { a.hook("UserPromptSubmit", object{"prompt": text}) }
+
+func (a agent) finish(message string) { a.hook("Stop", object{"last_assistant_message": message}) }
+
+func (a agent) rest() { <-a.ctx.Done() }
+
+func (a agent) path(name string) string { return filepath.Join(a.cwd, name) }
+
+func (a agent) begin(tool string, input object) (call, id object) {
+	call, id = object{"tool_name": tool, "tool_input": input}, object{"tool_use_id": "toolu_" + rand.Text()}
+	a.hook("PreToolUse", call, id)
+	return call, id
+}
+
+// use runs a tool that needs no permission, and reports whether the demo goes on.
+func (a agent) use(tool string, input object, duration time.Duration) bool {
+	call, id := a.begin(tool, input)
+	defer a.hook("PostToolUse", call, id)
+	return pause(a.ctx, duration)
+}
+
+// decision is a hook's answer. With no Behavior, nobody decided.
+type decision struct {
+	Behavior     string `json:"behavior"`
+	Message      string `json:"message"`
+	UpdatedInput struct {
+		Answers map[string]string `json:"answers"`
+	} `json:"updatedInput"`
+}
+
+func (d decision) allowed() bool { return d.Behavior == "allow" }
+
+// ask asks for permission, and runs the tool if it is given.
+func (a agent) ask(tool string, input object, suggestions ...object) decision {
+	call, id := a.begin(tool, input)
+	var reply struct {
+		Output struct {
+			Decision decision `json:"decision"`
+		} `json:"hookSpecificOutput"`
+	}
+	for range askAttempts {
+		began := time.Now()
+		output := a.hook("PermissionRequest", call, object{"permission_suggestions": suggestions})
+		if json.Unmarshal(output, &reply) == nil || time.Since(began) > hookGivesUp {
+			break
+		}
+	}
+	if reply.Output.Decision.Behavior != "deny" {
+		pause(a.ctx, toolTime)
+	}
+	if reply.Output.Decision.allowed() {
+		a.hook("PostToolUse", call, id)
+	}
+	return reply.Output.Decision
+}
+
+// conclude ends the turn with success, or else by saying what held it back.
+func (a agent) conclude(d decision, success string) {
+	switch {
+	case d.allowed():
+		a.finish(success)
+	case d.Behavior == "":
+		a.finish("Nobody decided, so I did nothing. A real agent would now ask in its own pane.")
+	default:
+		a.finish("I left it alone. I was told: " + d.Message)
+	}
+	a.rest()
+}
