@@ -16,6 +16,8 @@ import (
 
 const (
 	maxFileBytes = 2 << 20
+	// maxComparedLines bounds the time that a diff takes. Past it, every line shows as changed.
+	maxComparedLines = 400_000
 	// maxEditWork bounds the bytes copied in applying a change's edits.
 	maxEditWork = 64 << 20
 )
@@ -70,6 +72,9 @@ func compare(name, before, after string) (text, note string) {
 }
 
 func unified(from, to, before, after string) string {
+	if strings.Count(before, "\n")+strings.Count(after, "\n") > maxComparedLines {
+		return header(from, to) + hunk(model.Edit{Old: before, New: after})
+	}
 	// The edits are made from this very text, so they cannot fail to apply.
 	text, _ := udiff.ToUnified(from, to, before, udiff.Lines(before, after), udiff.DefaultContextLines)
 	return text
@@ -119,34 +124,40 @@ func apply(text string, edits []model.Edit) (string, error) {
 	return text, nil
 }
 
-// editsAlone shows each edit as a hunk of its own: all that goes, then all that comes.
+// editsAlone shows each edit as a hunk of its own.
 func editsAlone(name string, edits []model.Edit, cause error) (text, note string) {
-	var out strings.Builder
-	fmt.Fprintf(&out, "--- %s\n+++ %s\n", name, name)
-	note = cause.Error() + ", so the change is shown without context"
+	parts := []string{header(name, name)}
 	for _, edit := range edits {
-		removed, added := slices.Collect(strings.Lines(edit.Old)), slices.Collect(strings.Lines(edit.New))
-		fmt.Fprintf(&out, "@@ -%d,%d +%d,%d @@", min(len(removed), 1), len(removed), min(len(added), 1), len(added))
-		if edit.All {
-			out.WriteString(" every occurrence")
-		}
-		out.WriteString("\n")
-		// A line feed that only one side ends with is part of the change.
-		markEnd := strings.HasSuffix(edit.Old, "\n") != strings.HasSuffix(edit.New, "\n")
-		writeLines(&out, "-", removed, markEnd)
-		writeLines(&out, "+", added, markEnd)
+		parts = append(parts, hunk(edit))
 	}
+	note = cause.Error() + ", so the change is shown without context"
 	if slices.ContainsFunc(edits, func(edit model.Edit) bool { return edit.All }) {
 		note += "; every occurrence is replaced"
 	}
-	return out.String(), note
+	return strings.Join(parts, ""), note
 }
 
-func writeLines(out *strings.Builder, sign string, lines []string, markEnd bool) {
-	for _, line := range lines {
-		out.WriteString(sign + strings.TrimSuffix(line, "\n") + "\n")
-		if markEnd && !strings.HasSuffix(line, "\n") {
-			out.WriteString("\\ No newline at end of text\n")
+func header(from, to string) string { return "--- " + from + "\n+++ " + to + "\n" }
+
+// hunk shows all that an edit removes, then all that it adds.
+func hunk(edit model.Edit) string {
+	// A line feed that only one side ends with is part of the change.
+	markEnd := strings.HasSuffix(edit.Old, "\n") != strings.HasSuffix(edit.New, "\n")
+	var body strings.Builder
+	write := func(sign, text string) (lines int) {
+		for line := range strings.Lines(text) {
+			lines++
+			body.WriteString(sign + strings.TrimSuffix(line, "\n") + "\n")
+			if markEnd && !strings.HasSuffix(line, "\n") {
+				body.WriteString("\\ No newline at end of text\n")
+			}
 		}
+		return lines
 	}
+	removed, added := write("-", edit.Old), write("+", edit.New)
+	heading := fmt.Sprintf("@@ -%d,%d +%d,%d @@", min(removed, 1), removed, min(added, 1), added)
+	if edit.All {
+		heading += " every occurrence"
+	}
+	return heading + "\n" + body.String()
 }

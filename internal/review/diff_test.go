@@ -69,6 +69,15 @@ func TestDiff(t *testing.T) {
 	}
 }
 
+func TestAnEnormousWriteIsShownWhole(t *testing.T) {
+	t.Parallel()
+	body := strings.Repeat("\n", maxComparedLines) + "last\n"
+	text, _ := compare("f", "first\n", body)
+	if got := patch(t, []string{"first"}, text); strings.Join(got, "\n")+"\n" != body {
+		t.Errorf("the diff leads to %d lines", len(got))
+	}
+}
+
 // patch applies a unified diff strictly: every line and line number must agree.
 func patch(t *testing.T, before []string, diff string) (after []string) {
 	t.Helper()

@@ -79,8 +79,10 @@ func followLinks(path string) string {
 func resolveExisting(path string) (resolved, rest string) {
 	end := 0
 	for part := range strings.SplitAfterSeq(path, "/") {
-		if _, err := os.Stat(path[:end] + strings.TrimSuffix(part, "/")); err != nil && end > 0 {
-			break
+		if part != "/" && part != "./" {
+			if _, err := os.Stat(path[:end] + strings.TrimSuffix(part, "/")); err != nil {
+				break
+			}
 		}
 		end += len(part)
 	}

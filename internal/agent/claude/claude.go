@@ -52,16 +52,7 @@ func (Adapter) Traits(args []string) agent.Traits {
 	if end := slices.Index(args, "--"); end >= 0 {
 		args = args[:end]
 	}
-	return agent.Traits{Headless: slices.ContainsFunc(args, isPrintFlag) && !slices.ContainsFunc(args, isPromptToolFlag)}
-}
-
-func isPrintFlag(arg string) bool {
-	return slices.Contains([]string{"--print", "-p", "-cp", "-pc"}, arg)
-}
-
-func isPromptToolFlag(arg string) bool {
-	name, _, _ := strings.Cut(arg, "=")
-	return name == "--permission-prompt-tool"
+	return agent.Traits{Headless: agent.HasArg(args, "--print", "-p", "-cp", "-pc") && !agent.HasArg(args, "--permission-prompt-tool")}
 }
 
 // IsWorker implements [agent.Observable].

@@ -40,7 +40,7 @@ func Decision(tool string, input, suggestions json.RawMessage, ending model.Endi
 // Reply implements [agent.Adapter].
 func (Adapter) Reply(call agent.HookCall, ending model.Ending) []byte {
 	var payload hookPayload
-	if !ending.Outcome.IsDecision() || decodeObject(call.Payload, &payload) != nil || payload.Event != permissionRequest {
+	if !ending.Outcome.IsDecision() || agent.DecodeObject(call.Payload, &payload) != nil || payload.Event != permissionRequest {
 		return nil
 	}
 	answer := decide(payload.Tool, payload.Input, payload.Suggestions, ending)

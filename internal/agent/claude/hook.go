@@ -3,7 +3,6 @@ package claude
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,11 +11,7 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-const (
-	permissionRequest = "PermissionRequest"
-	// maxText bounds a prompt or a message, so that a huge one never loses its event.
-	maxText = 16 << 10
-)
+const permissionRequest = "PermissionRequest"
 
 // hookPayload is what a hook reads. A tool's output is never decoded.
 type hookPayload struct {
@@ -53,15 +48,15 @@ type backgroundTask struct {
 // Decode implements [agent.Adapter]. A hook's payload has no time, so At is left zero.
 func (a Adapter) Decode(call agent.HookCall) (model.Event, error) {
 	var payload hookPayload
-	if err := decodeObject(call.Payload, &payload); err != nil {
+	if err := agent.DecodeObject(call.Payload, &payload); err != nil {
 		return model.Event{}, fmt.Errorf("read Claude Code's hook payload: %w", err)
 	}
 	if payload.Session == "" {
-		return model.Event{}, errors.New("read Claude Code's hook payload: it has no session_id")
+		return model.Event{}, fmt.Errorf("read Claude Code's hook payload: %w", agent.ErrNoSession)
 	}
 	event := payload.event()
 	event.Session = a.key(payload.Session)
-	event.Text = clip(event.Text)
+	event.Text = agent.Clip(event.Text)
 	if event.Ask != nil {
 		event.Ask.Payload = call.Payload
 	}
@@ -70,7 +65,7 @@ func (a Adapter) Decode(call agent.HookCall) (model.Event, error) {
 		// A subagent can have a worktree and a mode of its own, which are not the row's.
 		event.Subagent = model.Subagent{ID: payload.AgentID, Type: payload.AgentType}
 	} else {
-		event.Facts.Cwd, event.Facts.Mode, event.Facts.Name = payload.Cwd, payload.Mode, clip(payload.Title)
+		event.Facts.Cwd, event.Facts.Mode, event.Facts.Name = payload.Cwd, payload.Mode, agent.Clip(payload.Title)
 	}
 	return event, nil
 }
@@ -103,10 +98,8 @@ func (p *hookPayload) event() model.Event {
 		return model.Event{Kind: model.EventWaiting, Text: p.Message}
 	case "ElicitationResult":
 		return model.Event{Kind: model.EventResumed}
-	case "Stop":
-		return model.Event{Kind: model.EventDone, Text: p.LastMessage, Background: slices.ContainsFunc(p.Background, isRunningSubagent)}
-	case "StopFailure":
-		return model.Event{Kind: model.EventFailed, Text: p.failure()}
+	case "Stop", "StopFailure":
+		return p.stop()
 	case "SessionEnd":
 		return model.Event{Kind: model.EventEnd}
 	}
@@ -149,6 +142,17 @@ func (p *hookPayload) toolEnd(result model.Result) model.Event {
 	return model.Event{Kind: model.EventToolEnd, Call: call, Result: result}
 }
 
+func (p *hookPayload) stop() model.Event {
+	switch {
+	case p.AgentID != "": // a subagent's turn ended, not the session's
+		return model.Event{Kind: model.EventInfo}
+	case p.Event == "StopFailure":
+		return model.Event{Kind: model.EventFailed, Text: p.failure()}
+	default:
+		return model.Event{Kind: model.EventDone, Text: p.LastMessage, Background: slices.ContainsFunc(p.Background, runsSubagents)}
+	}
+}
+
 func (p *hookPayload) notification() model.Event {
 	switch cmp.Or(p.Notification, untypedNotification(p.Message)) {
 	case "permission_prompt", "elicitation_dialog", "elicitation_url_dialog":
@@ -188,8 +192,10 @@ func withoutJSON(text string) string {
 	return strings.TrimRight(text, ": \n")
 }
 
-func isRunningSubagent(task backgroundTask) bool {
-	return task.Type == "subagent" && (task.Status == "running" || task.Status == "pending")
+// runsSubagents is false for shells, monitors and teammates, which can stay
+// "running" for as long as the session lasts.
+func runsSubagents(task backgroundTask) bool {
+	return (task.Type == "subagent" || task.Type == "workflow") && (task.Status == "running" || task.Status == "pending")
 }
 
 // injectedTags open the messages that Claude Code sends itself in the user's turn.
@@ -202,11 +208,4 @@ func typedPrompt(prompt string) string {
 		return ""
 	}
 	return prompt
-}
-
-func clip(text string) string {
-	if len(text) <= maxText {
-		return text
-	}
-	return strings.ToValidUTF8(text[:maxText], "") + "…"
 }

@@ -115,7 +115,7 @@ var hookCases = []struct {
 	{"stop", "Stop", `"last_assistant_message":"Built",`, model.Event{Kind: model.EventDone, Text: "Built"}},
 	{"stop with a subagent", "Stop", `"background_tasks":[7,{"type":"subagent","status":"running"}],`, model.Event{Kind: model.EventDone, Background: true}},
 	{
-		"stop with a shell", "Stop", `"background_tasks":[{"type":"shell","status":"running"},{"type":"subagent","status":"completed"}],`,
+		"stop with a shell", "Stop", `"background_tasks":[{"type":"shell","status":"running"},{"type":"teammate","status":"running"},{"type":"subagent","status":"completed"}],`,
 		model.Event{Kind: model.EventDone},
 	},
 	{"subagent stop", "SubagentStop", `"agent_id":"a1","last_assistant_message":"Found",`, model.Event{Kind: model.EventInfo, Subagent: model.Subagent{ID: "a1"}}},
@@ -124,6 +124,7 @@ var hookCases = []struct {
 		"failure that quotes the API", "StopFailure", `"error":"overloaded","last_assistant_message":"API Error: 529 {\"type\":\"error\"}",`,
 		model.Event{Kind: model.EventFailed, Text: "overloaded: API Error: 529"},
 	},
+	{"a subagent's failure", "StopFailure", `"agent_id":"a1","error":"rate_limit",`, model.Event{Kind: model.EventInfo, Subagent: model.Subagent{ID: "a1"}}},
 	{"end", "SessionEnd", ``, model.Event{Kind: model.EventEnd}},
 	{"unknown event", "Teleported", ``, model.Event{Kind: model.EventInfo}},
 }
@@ -151,7 +152,7 @@ func TestDecodeNamesWhatIsWrong(t *testing.T) {
 	t.Parallel()
 	for payload, cause := range map[string]string{
 		``: "not a JSON object", `null`: "not a JSON object", `[]`: "not a JSON object",
-		`{"session_id":"s`: "unexpected end", `{}`: "no session_id", `{"session_id":7}`: "no session_id",
+		`{"session_id":"s`: "unexpected end", `{}`: "no session", `{"session_id":7}`: "no session",
 	} {
 		if _, err := (Adapter{}).Decode(agent.HookCall{Payload: []byte(payload)}); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("Decode(%q) = %v, want an error with %q", payload, err, cause)
@@ -167,7 +168,7 @@ func TestOnlyARequestCarriesBulk(t *testing.T) {
 		"PreToolUse": write, "PostToolUse": bashCall + `"tool_response":"` + bulk + `",`,
 		"UserPromptSubmit": `"prompt":"` + bulk + `",`, "Stop": `"last_assistant_message":"` + bulk + `",`,
 	} {
-		if size := len(encode(mustDecode(t, hookCall(event, members)))); size > 2*maxText {
+		if size := len(encode(mustDecode(t, hookCall(event, members)))); size > len(bulk)/10 {
 			t.Errorf("%s makes an event of %d bytes", event, size)
 		}
 	}

@@ -3,26 +3,11 @@ package claude
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 
 	"github.com/agenttui/agenttui/internal/agent"
 	"github.com/agenttui/agenttui/model"
 )
-
-var errNotObject = errors.New("not a JSON object")
-
-// decodeObject fills in what it can of a JSON object. The formats change
-// between versions, so a field of another type is left empty.
-func decodeObject(data []byte, into any) error {
-	if !bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
-		return errNotObject
-	}
-	if err := json.Unmarshal(data, into); !errors.As(err, new(*json.UnmarshalTypeError)) {
-		return err
-	}
-	return nil
-}
 
 // encode returns one line of JSON, or nil if value holds broken JSON.
 func encode(value any) json.RawMessage {
@@ -47,7 +32,7 @@ type arguments struct {
 
 func readArguments(label string, raw json.RawMessage) (*arguments, bool) {
 	args := &arguments{label: label, raw: raw}
-	return args, decodeObject(raw, &args.members) == nil
+	return args, agent.DecodeObject(raw, &args.members) == nil
 }
 
 // peek returns a member, if it has the wanted type.

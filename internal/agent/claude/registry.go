@@ -59,7 +59,7 @@ func (a Adapter) ReadListing(configDir string, pid int) (agent.Listing, error) {
 		return agent.Listing{}, fmt.Errorf("read Claude Code's registry: %w", err)
 	}
 	var entry registryEntry
-	if err := decodeObject(data, &entry); err != nil {
+	if err := agent.DecodeObject(data, &entry); err != nil {
 		return agent.Listing{}, fmt.Errorf("read %s: %w", path, err)
 	}
 	if entry.PID != pid || entry.Session == "" {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agenttui/agenttui/internal/agent"
 	"github.com/agenttui/agenttui/internal/regular"
 	"github.com/agenttui/agenttui/model"
 )
@@ -36,7 +37,7 @@ func (Adapter) Ancestors(configDir string, id model.SessionID) []model.SessionID
 	}
 	data, err := regular.ReadFile(filepath.Join(configDir, "daemon", "roster.json"), maxRosterBytes)
 	var workers roster
-	if err != nil || decodeObject(data, &workers) != nil {
+	if err != nil || agent.DecodeObject(data, &workers) != nil {
 		return nil
 	}
 	var ancestors []model.SessionID

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/agenttui/agenttui/internal/agent"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -87,7 +88,7 @@ func (b block) resultText() string {
 // DecodeTranscript implements [agent.Observable].
 func (Adapter) DecodeTranscript(data []byte) []model.Event {
 	var line transcriptLine
-	if decodeObject(data, &line) != nil {
+	if agent.DecodeObject(data, &line) != nil {
 		return nil
 	}
 	var events []model.Event
@@ -122,8 +123,8 @@ func (l *transcriptLine) facts() model.Facts {
 		return model.Facts{}
 	}
 	facts := model.Facts{
-		Name: clip(l.CustomTitle), AutoName: clip(l.AITitle),
-		LastPrompt: clip(typedPrompt(l.LastPrompt)), Mode: l.Mode,
+		Name: agent.Clip(l.CustomTitle), AutoName: agent.Clip(l.AITitle),
+		LastPrompt: agent.Clip(typedPrompt(l.LastPrompt)), Mode: l.Mode,
 	}
 	if usage := l.Message.Usage; l.Type == "assistant" && l.Message.Model != "<synthetic>" {
 		// Each reply states the whole context that it was given, so nothing is summed over lines.
@@ -134,7 +135,7 @@ func (l *transcriptLine) facts() model.Facts {
 			break
 		}
 		if prompt := typedPrompt(block.Text); prompt != "" && !slices.Contains(interruptMarkers, prompt) {
-			facts.LastPrompt = clip(prompt)
+			facts.LastPrompt = agent.Clip(prompt)
 		}
 	}
 	return facts
@@ -184,10 +185,10 @@ func Refusals(data []byte) (refusals []Refusal, isEntry bool) {
 		var entry struct {
 			Type string `json:"type"`
 		}
-		return nil, decodeObject(data, &entry) == nil && entry.Type != ""
+		return nil, agent.DecodeObject(data, &entry) == nil && entry.Type != ""
 	}
 	var line transcriptLine
-	if decodeObject(data, &line) != nil || line.Type == "" {
+	if agent.DecodeObject(data, &line) != nil || line.Type == "" {
 		return nil, false
 	}
 	for _, block := range line.userBlocks() {
