@@ -63,7 +63,7 @@ type Setup struct {
 // install, and within the 2³¹ ms that a JavaScript timer can count.
 func (s Setup) PermissionTimeout() time.Duration {
 	const day, maxDays = 24 * time.Hour, 24
-	return min((s.Hold+time.Minute)/day+1, maxDays) * day
+	return min((min(s.Hold, maxDays*day)+time.Minute)/day+1, maxDays) * day
 }
 
 // StatusTimeout is the time limit for a hook that waits for nothing.

@@ -1,0 +1,136 @@
+package e2e_test
+
+import (
+	"encoding/json"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/agenttui/agenttui/e2e/scene"
+	"github.com/agenttui/agenttui/model"
+)
+
+// installedHooks is an agent's hook file. Copilot CLI has no groups, and names its command "bash".
+type installedHooks struct {
+	Hooks map[string][]struct {
+		Bash  string
+		Hooks []struct {
+			Command string
+			Timeout int
+		}
+	}
+}
+
+func readHooks(t *testing.T, s *scene.Scene, inHome string) installedHooks {
+	t.Helper()
+	var file installedHooks
+	if err := json.Unmarshal([]byte(s.ReadFile(filepath.Join(s.Home, inHome))), &file); err != nil {
+		t.Fatal(err)
+	}
+	return file
+}
+
+// copyBinary puts a copy of agenttui at a path.
+func copyBinary(t *testing.T, s *scene.Scene, path string) string {
+	t.Helper()
+	s.Need("cp")
+	s.WriteFile(filepath.Join(filepath.Dir(path), "README"), "")
+	s.Must("cp", scene.Binary(t), path)
+	return path
+}
+
+func TestPlainInstallFindsTheAgentsPresent(t *testing.T) {
+	t.Parallel()
+	s := scene.New(t) // claude is on its PATH
+	gemini, original := filepath.Join(s.Home, ".gemini", "settings.json"), "{\n  \"theme\": \"dark\" // mine\n}"
+	s.WriteFile(gemini, original)
+
+	if diff := s.Must("agenttui", "install", "--dry-run"); !strings.Contains(diff, "+++ "+gemini) || !strings.Contains(diff, `+    "PermissionRequest": [`) {
+		t.Errorf("the diff is:\n%s", diff)
+	}
+	if entries, _ := os.ReadDir(s.Home); len(entries) != 1 || s.ReadFile(gemini) != original {
+		t.Errorf("a dry run changed something: %v", entries)
+	}
+
+	said := s.Must("agenttui", "install")
+	if !strings.Contains(said, "claude: installed") || !strings.Contains(said, "gemini: installed") || strings.Count(said, ": installed") != 2 {
+		t.Errorf("install said:\n%s", said)
+	}
+	if said := s.Must("agenttui", "install", "codex"); !strings.Contains(said, "/hooks") {
+		t.Errorf("the trust step is not explained:\n%s", said)
+	}
+	if diff := s.Must("agenttui", "uninstall", "--dry-run", "gemini"); !strings.Contains(diff, `-    "AfterAgent": [`) || s.ReadFile(gemini) == original {
+		t.Errorf("the dry run of uninstall gave:\n%s", diff)
+	}
+	if said := s.Must("agenttui", "uninstall"); strings.Count(said, ": removed") != 3 || s.ReadFile(gemini) != original {
+		t.Errorf("uninstall said:\n%s\nand left:\n%s", said, s.ReadFile(gemini))
+	}
+}
+
+func TestInstallSaysWhyItCannot(t *testing.T) {
+	t.Parallel()
+	s := scene.New(t)
+	if output := s.Run("agenttui", "install", "clyde"); output.Code != 64 || !strings.Contains(output.Stderr, "claude, codex") {
+		t.Errorf("an unknown agent gave %+v", output)
+	}
+	s.MustFail("go install", copyBinary(t, s, filepath.Join(s.Dir, "go-build123", "b001", "exe", "agenttui")), "install")
+	if err := os.Remove(filepath.Join(s.Bin, "claude")); err != nil {
+		t.Fatal(err)
+	}
+	s.MustFail("found no agent", "agenttui", "install")
+
+	claude, broken := filepath.Join(s.Home, ".claude", "settings.json"), "{\n  \"model\": \"opus\",\n}\n"
+	s.WriteFile(claude, broken)
+	s.WriteFile(filepath.Join(s.Home, ".codex", "config.toml"), "")
+	s.MustFail(claude+": line 2", "agenttui", "install")
+	if s.ReadFile(claude) != broken || len(readHooks(t, s, ".codex/hooks.json").Hooks) == 0 {
+		t.Error("want the broken file left alone, and the other agent installed")
+	}
+}
+
+func TestOnlyEventsThatClaudeAcceptsAreInstalled(t *testing.T) {
+	t.Parallel()
+	const (
+		oldest    = "Notification PostToolUse PreCompact PreToolUse SessionEnd SessionStart Stop UserPromptSubmit"
+		approving = oldest + " PermissionRequest"
+		later     = approving + " Elicitation StopFailure"
+	)
+	for name, c := range map[string]struct{ program, listed, events string }{
+		"too old to approve": {program: "echo '2.0.9 (Claude Code)'", events: oldest},
+		"chatty wrapper":     {program: "echo hello; echo '2.1.80 (Claude Code)'", events: later},
+		"current":            {program: "echo 2.1.330", events: later + " ElicitationResult PermissionDenied PostToolUseFailure"},
+		"unknown":            {program: "exit 1", events: approving},
+		"hung, but listed":   {program: "sleep 600", listed: "2.1.78", events: later},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := scene.New(t)
+			s.Configure(`request_timeout = "30h"`)
+			s.Script("claude", c.program)
+			s.WriteFile(filepath.Join(s.Home, ".claude", "sessions", "7.json"), `{"pid":7,"version":"`+c.listed+`"}`)
+			s.Install()
+
+			hooks := readHooks(t, s, ".claude/settings.json").Hooks
+			if got, want := slices.Sorted(maps.Keys(hooks)), slices.Sorted(strings.FieldsSeq(c.events)); !slices.Equal(got, want) {
+				t.Errorf("installed %q, want %q", got, want)
+			}
+			for _, group := range hooks["PermissionRequest"] {
+				if timeout := group.Hooks[0].Timeout; timeout <= 30*60*60 {
+					t.Errorf("the hook's time-out of %d s is within request_timeout", timeout)
+				}
+			}
+		})
+	}
+}
+
+func TestHooksWorkFromAnOddPath(t *testing.T) {
+	t.Parallel()
+	s := scene.New(t)
+	s.Must(copyBinary(t, s, filepath.Join(s.Dir, `it's "$HOME" \ ;`, "at")), "install", "claude")
+	s.StartBridge()
+	s.Claude("billing").Prompt("ship it")
+	s.WantSection(model.SectionWorking, "billing")
+}
