@@ -142,7 +142,7 @@ type Receipt struct {
 	// [Withdrawn], [Expired] or [TransportLost]: a sender never decides.
 	Outcome Outcome `json:"outcome,omitempty"`
 	// Host is added to the record, however the request ended.
-	Host HostAct `json:"host,omitempty"`
+	Host HostAct `json:"host_act,omitempty"`
 }
 
 // Record is the history of one ended request.
@@ -162,7 +162,7 @@ type Record struct {
 	ToolUseID ToolUseID `json:"tool_use_id,omitempty"`
 	// Granted are the standing permissions that went with an approval.
 	Granted []Grant `json:"granted,omitempty"`
-	Host    HostAct `json:"host,omitempty"`
+	Host    HostAct `json:"host_act,omitempty"`
 	// Correction says so when the decision proved not to be what took effect.
 	Correction string `json:"correction,omitempty"`
 	// Input is what was decided on. It is filled in only when asked for.

@@ -5,8 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
+	"syscall"
 
+	"github.com/agenttui/agenttui/bridgeclient"
 	_ "github.com/agenttui/agenttui/internal/nobgquery"
 	"github.com/agenttui/agenttui/model"
 )
@@ -30,6 +33,11 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
+	// Every tool call of every agent comes this way, so it skips building the commands.
+	if len(args) > 1 && args[0] == "hook" && args[1] != "--help" && args[1] != "-h" {
+		runHook(context.Background(), args[1:])
+		return 0
+	}
 	root := newRootCommand()
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(context.Background())
@@ -40,9 +48,16 @@ func run(args []string) int {
 		return int(status)
 	}
 	fmt.Fprintln(os.Stderr, "agenttui:", model.Text(err.Error()))
+	if isNotRunning(err) {
+		fmt.Fprintln(os.Stderr, "No bridge is running. Open the dashboard with 'agenttui', which starts one.")
+	}
 	if errors.As(err, new(usageError)) {
 		fmt.Fprintf(os.Stderr, "See '%s --help'.\n", cmd.CommandPath())
 		return exitUsage
 	}
 	return exitFailure
+}
+
+func isNotRunning(err error) bool {
+	return errors.Is(err, bridgeclient.ErrUnreachable) && (errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ECONNREFUSED))
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/home"
+	"github.com/agenttui/agenttui/internal/proc"
 )
 
 const (
@@ -107,10 +108,38 @@ func start(ctx context.Context, folder home.Home) error {
 	}
 }
 
-// Fork starts the detached bridge from the forking stage, which then exits.
-func Fork(folder home.Home) error {
+// Enter does a `bridge` process's part at its stage, and tells the caller of
+// [Ensure] how the start went. serve calls ready once clients can connect.
+func Enter(stage Stage, folder home.Home, serve func(ready func()) error) error {
+	if stage == Foreground {
+		return serve(func() {})
+	}
+	syscall.CloseOnExec(readyFD)
+	pipe := os.NewFile(readyFD, "ready")
+	announce := func(message string) {
+		_, _ = pipe.WriteString(message) // the starter may have stopped waiting, or been told already
+		pipe.Close()
+	}
+	if stage == Forking {
+		if err := fork(folder, pipe); err != nil {
+			announce(err.Error())
+		}
+		return nil
+	}
+	err := serve(func() { announce(readyMark) })
+	if errors.Is(err, home.ErrLocked) {
+		announce(readyMark)
+		return nil
+	}
+	if err != nil {
+		announce(err.Error())
+	}
+	return err
+}
+
+func fork(folder home.Home, ready *os.File) error {
 	closeInheritedOnExec()
-	cmd, err := bridgeCommand(folder, Detached, os.NewFile(readyFD, "ready"))
+	cmd, err := bridgeCommand(folder, Detached, ready)
 	if err != nil {
 		return err
 	}
@@ -126,16 +155,27 @@ func Fork(folder home.Home) error {
 	return cmd.Start()
 }
 
-// Announce tells the process that called [Ensure] how the start went. Call it
-// once, in a stage other than [Foreground].
-func Announce(err error) {
-	ready := os.NewFile(readyFD, "ready")
-	defer ready.Close()
-	message := readyMark
+// Stop asks a bridge to exit, and waits until it has.
+func Stop(ctx context.Context, client *bridgeclient.Client) error {
+	info, err := client.Info(ctx)
 	if err != nil {
-		message = err.Error()
+		return err
 	}
-	_, _ = ready.WriteString(message) // the starter may have stopped waiting
+	running, err := proc.Read(info.PID)
+	if err != nil {
+		return err
+	}
+	if err := client.Stop(ctx); err != nil {
+		return err
+	}
+	exited := make(chan struct{})
+	defer proc.OnExit(running.Process, func() { close(exited) })()
+	select {
+	case <-exited:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 func bridgeCommand(folder home.Home, stage Stage, ready *os.File) (*exec.Cmd, error) {

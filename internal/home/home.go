@@ -4,6 +4,7 @@ package home
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -54,8 +55,8 @@ func (h Home) Endpoint() string { return bridgeclient.EndpointPath(h.Dir) }
 // Journal is the SQLite database.
 func (h Home) Journal() string { return filepath.Join(h.Dir, "journal.db") }
 
-// Lock is the file that the running bridge holds locked.
-func (h Home) Lock() string { return filepath.Join(h.Dir, "bridge.lock") }
+// LockFile is the file that the running bridge holds locked.
+func (h Home) LockFile() string { return filepath.Join(h.Dir, "bridge.lock") }
 
 // Log is where a detached bridge writes its errors.
 func (h Home) Log() string { return filepath.Join(h.Dir, "bridge.log") }
@@ -66,6 +67,26 @@ func (h Home) Prepare() error {
 		return fmt.Errorf("create agenttui's folder: %w", err)
 	}
 	return makePrivate(h.Dir, os.Stat)
+}
+
+// ErrLocked says that another bridge serves the folder.
+var ErrLocked = errors.New("a bridge is already running")
+
+// Lock makes the caller the folder's only bridge until the file is closed. The
+// lock is what makes it safe to remove a stale socket.
+func (h Home) Lock() (*os.File, error) {
+	lock, err := os.OpenFile(h.LockFile(), os.O_RDWR|os.O_CREATE, 0o600)
+	if err != nil {
+		return nil, fmt.Errorf("lock the folder: %w", err)
+	}
+	if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err != nil {
+		lock.Close()
+		if errors.Is(err, syscall.EWOULDBLOCK) {
+			return nil, fmt.Errorf("%w in %s", ErrLocked, h.Dir)
+		}
+		return nil, fmt.Errorf("lock %s: %w", h.LockFile(), err)
+	}
+	return lock, nil
 }
 
 // PrepareSocket returns the path for the bridge's socket. A folder whose path is

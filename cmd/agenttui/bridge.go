@@ -1,0 +1,91 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/agenttui/agenttui/internal/bridge"
+	"github.com/agenttui/agenttui/internal/config"
+	"github.com/agenttui/agenttui/internal/daemon"
+	"github.com/agenttui/agenttui/internal/home"
+	"github.com/agenttui/agenttui/model"
+)
+
+var _ = register(newBridgeCommand)
+
+func newBridgeCommand(a *app) *cobra.Command {
+	var configPath, stage string
+	var untilStdinCloses bool
+	cmd := &cobra.Command{
+		Use:   "bridge",
+		Short: "Run the bridge in the foreground",
+		Long:  "Run the bridge in the foreground. You seldom need to: the dashboard, run, guard and mcp start a detached one.",
+		Args:  usage(cobra.NoArgs),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			folder, err := a.home()
+			if err != nil {
+				return err
+			}
+			folder.Config = cmp.Or(configPath, folder.Config)
+			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+			defer stop()
+			if untilStdinCloses {
+				go func() {
+					_, _ = io.Copy(io.Discard, os.Stdin)
+					stop()
+				}()
+			}
+			return daemon.Enter(daemon.Stage(stage), folder, func(ready func()) error { return serve(ctx, folder, ready) })
+		},
+	}
+	cmd.Flags().BoolVar(&untilStdinCloses, "until-stdin-closes", false, "exit when standard input ends, so as not to outlive a parent")
+	cmd.Flags().StringVar(&configPath, "config", "", "")
+	cmd.Flags().StringVar(&stage, "stage", "", "")
+	cmd.Flags().Lookup("config").Hidden = true
+	cmd.Flags().Lookup("stage").Hidden = true
+	cmd.AddCommand(newBridgeStopCommand(a))
+	return cmd
+}
+
+func serve(ctx context.Context, folder home.Home, ready func()) error {
+	settings, err := config.Load(folder.Config)
+	if err != nil {
+		return err
+	}
+	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
+	return bridge.Run(ctx, bridge.Options{Home: folder, Config: settings, Log: log, Ready: ready})
+}
+
+func newBridgeStopCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "stop",
+		Short: "Stop the bridge",
+		Long:  "Stop the bridge, and wait until it has gone. Held requests resume if another starts within 5 s.",
+		Args:  usage(cobra.NoArgs),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			client, err := a.client(model.ViaCommand)
+			if err != nil {
+				return err
+			}
+			ctx, cancel := context.WithTimeout(cmd.Context(), callTimeout)
+			defer cancel()
+			if err = daemon.Stop(ctx, client); isNotRunning(err) {
+				fmt.Fprintln(cmd.OutOrStdout(), "No bridge is running.")
+				return nil
+			}
+			if errors.Is(err, context.DeadlineExceeded) {
+				return fmt.Errorf("the bridge does not answer; its pid is in endpoint.json: %w", err)
+			}
+			return err
+		},
+	}
+}

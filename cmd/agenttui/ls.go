@@ -1,0 +1,128 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+
+	"github.com/spf13/cobra"
+
+	"github.com/agenttui/agenttui/model"
+)
+
+var _ = register(newLsCommand)
+
+// listing is what `ls --json` prints.
+type listing struct {
+	Refused  int         `json:"refused"`
+	Sessions []hostedRow `json:"sessions"`
+}
+
+type hostedRow struct {
+	model.Session
+	Host string `json:"host,omitempty"`
+}
+
+func newLsCommand(a *app) *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{Use: "ls", Short: "List sessions and their open requests", Args: usage(cobra.NoArgs)}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
+	remotes := remoteFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		return a.withHosts(cmd, *remotes, func(ctx context.Context, hosts []host) error {
+			all, failures := list(ctx, hosts)
+			switch {
+			case len(failures) == len(hosts):
+			case asJSON:
+				failures = append(failures, printJSON(cmd.OutOrStdout(), all))
+			default:
+				failures = append(failures, printRows(cmd.OutOrStdout(), all.Sessions))
+			}
+			return errors.Join(failures...)
+		})
+	}
+	return cmd
+}
+
+// list asks every host at once, and returns what those that answered said.
+func list(ctx context.Context, hosts []host) (all listing, failures []error) {
+	all.Sessions = []hostedRow{}
+	var mu sync.Mutex
+	var calls sync.WaitGroup
+	for _, h := range hosts {
+		calls.Go(func() {
+			snapshot, err := h.Client.Snapshot(ctx)
+			mu.Lock()
+			defer mu.Unlock()
+			if err != nil && (h.Name != "" || len(hosts) == 1 || !isNotRunning(err)) {
+				failures = append(failures, h.blame(err))
+			}
+			all.Refused += snapshot.Refused
+			for _, session := range snapshot.Sessions {
+				all.Sessions = append(all.Sessions, hostedRow{Session: session, Host: h.Name})
+			}
+		})
+	}
+	calls.Wait()
+	slices.SortFunc(all.Sessions, func(x, y hostedRow) int {
+		return cmp.Or(model.CompareSessions(x.Session, y.Session), cmp.Compare(x.Host, y.Host))
+	})
+	return all, failures
+}
+
+var sectionTitles = map[model.Section]string{
+	model.SectionAttention:  "Needs attention",
+	model.SectionWorking:    "Working",
+	model.SectionIdle:       "Idle",
+	model.SectionQuarantine: "Quarantine",
+}
+
+func printRows(out io.Writer, rows []hostedRow) error {
+	if len(rows) == 0 {
+		_, err := fmt.Fprintln(out, "No sessions. If you have not yet, run 'agenttui install' and then start an agent.")
+		return err
+	}
+	t := newTable(out)
+	for len(rows) > 0 {
+		section := rows[0].Section
+		count := slices.IndexFunc(rows, func(row hostedRow) bool { return row.Section != section })
+		if count < 0 {
+			count = len(rows)
+		}
+		t.row(fmt.Sprintf("%s (%d)", sectionTitles[section], count))
+		for _, row := range rows[:count] {
+			printRow(t, row)
+		}
+		rows = rows[count:]
+	}
+	return t.Flush()
+}
+
+func printRow(t table, row hostedRow) {
+	where := "-"
+	if row.Pane != nil {
+		where = cmp.Or(row.Pane.Address, string(row.Pane.ID))
+	}
+	lines := []string{row.Summary}
+	if len(row.Requests) > 0 {
+		lines = nil
+	}
+	for _, request := range row.Requests {
+		line := string(request.ID) + "  " + request.Summary
+		if request.Subagent != "" {
+			line += "  [" + request.Subagent + "]"
+		}
+		lines = append(lines, line)
+	}
+	if row.Reason != "" {
+		lines = append(lines, row.Reason)
+	}
+	t.row("  "+string(row.ID), string(row.State), string(row.Agent), label(row.Host, row.Title), where, lines[0])
+	for _, line := range lines[1:] {
+		t.row("", "", "", "", "", line)
+	}
+}

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/model"
+)
+
+var _ = register(newWatchCommand)
+
+func newWatchCommand(a *app) *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "watch",
+		Short: "Stream changes as they happen",
+		Long:  "Print every row, and then each change. If the bridge is lost, say so on standard error and begin again when it is back.",
+		Args:  usage(cobra.NoArgs),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			client, err := a.client(model.ViaCommand)
+			if err != nil {
+				return err
+			}
+			show := printUpdate
+			if asJSON {
+				show = printJSON[model.Update]
+			}
+			lost := false
+			for update, err := range client.Watch(cmd.Context(), bridgeclient.WatchOptions{}) {
+				if err != nil && !lost {
+					fmt.Fprintln(cmd.ErrOrStderr(), "agenttui: waiting for the bridge:", model.Text(err.Error()))
+				}
+				if lost = err != nil; lost {
+					continue
+				}
+				if err := show(cmd.OutOrStdout(), update); err != nil {
+					return err
+				}
+			}
+			return nil
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object for each update")
+	return cmd
+}
+
+func printUpdate(out io.Writer, update model.Update) error {
+	t, at := newTable(out), update.Now.Local().Format(time.TimeOnly)
+	for _, record := range update.Records {
+		t.row(at, string(record.Session), fmt.Sprintf("%s by %s", record.Outcome, record.Actor), record.Title, record.Summary)
+	}
+	for _, row := range update.Sessions {
+		t.row(at, string(row.ID), string(row.State), row.Title, row.Summary)
+	}
+	for _, key := range update.Removed {
+		t.row(at, string(key.ID), "gone")
+	}
+	return t.Flush()
+}

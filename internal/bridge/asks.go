@@ -1,0 +1,228 @@
+package bridge
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/internal/journal"
+	"github.com/agenttui/agenttui/internal/proc"
+	"github.com/agenttui/agenttui/model"
+)
+
+// pulseInterval is how often a sender that hides its agent's prompt is told that
+// the bridge still runs. If the bridge freezes, that sender soon lets go.
+const pulseInterval = time.Second
+
+// hold is what the senders of one open request wait on.
+type hold struct {
+	ended chan struct{}
+	// ending may be read once ended is closed.
+	ending model.Ending
+}
+
+func endedHold(ending model.Ending) *hold {
+	h := &hold{ended: make(chan struct{}), ending: ending}
+	close(h.ended)
+	return h
+}
+
+// holdLocked returns the hold of a request, open or ended.
+func (b *bridge) holdLocked(id model.RequestID) (*hold, error) {
+	if h, ok := b.holds[id]; ok {
+		return h, nil
+	}
+	if open, _, err := b.board.FindRequest(id); err != nil || open != id {
+		record, err := b.journal.Record(id)
+		return endedHold(record.Ending), err
+	}
+	return b.newHoldLocked(id), nil
+}
+
+func (b *bridge) newHoldLocked(id model.RequestID) *hold {
+	if b.holds[id] == nil {
+		b.holds[id] = &hold{ended: make(chan struct{})}
+	}
+	return b.holds[id]
+}
+
+func (b *bridge) releaseLocked(record model.Record) {
+	if h, ok := b.holds[record.Request]; ok {
+		h.ending = record.Ending
+		close(h.ended)
+		delete(b.holds, record.Request)
+	}
+}
+
+// askLocked opens a request and has it written, with its hold ready even if it
+// has ended already. An empty id means that there was nothing left to ask.
+func (b *bridge) askLocked(event model.Event, sender model.Sender, digest string, resumes model.RequestID, now time.Time) (model.RequestID, error) {
+	if b.journal.IsBacklogged() {
+		return "", failure(bridgeclient.CodeLimit, "the journal cannot be written, and the limit on requests kept in memory is reached")
+	}
+	id, err := b.board.Ask(event, sender, resumes, now)
+	if err != nil || id == "" {
+		return "", err
+	}
+	b.newHoldLocked(id)
+	b.journal.StageDetail(model.Detail{ID: id, Content: event.Ask.Content.Readable(), Payload: event.Ask.Payload})
+	if sender.Token != "" {
+		b.journal.StageTicket(sender.Token, journal.Ticket{Request: id, Digest: digest})
+	}
+	b.saveAtOnceLocked(event.Session)
+	return id, nil
+}
+
+func digestOf(parts ...[]byte) string {
+	sum := sha256.New()
+	for _, part := range parts {
+		fmt.Fprintf(sum, "%d:", len(part))
+		sum.Write(part)
+	}
+	return hex.EncodeToString(sum.Sum(nil)[:16])
+}
+
+// tokenOf names one request of one process, so that no other can resume or conclude it.
+func tokenOf(peer proc.Info, nonce string) string {
+	return digestOf(fmt.Appendf(nil, "%d/%d", peer.PID, peer.Start), []byte(nonce))
+}
+
+// waiter is a connected sender.
+type waiter struct {
+	id    model.RequestID
+	token string
+	hold  *hold
+}
+
+func (b *bridge) serveAsk(w http.ResponseWriter, r *http.Request) error {
+	me, err := b.openOrResume(w, r)
+	if err != nil {
+		return err
+	}
+	b.streamTickets(r.Context(), w, me)
+	return nil
+}
+
+// openOrResume is a function of its own so that the report is not kept in memory during the wait.
+func (b *bridge) openOrResume(w http.ResponseWriter, r *http.Request) (waiter, error) {
+	peer, report, err := b.readReport(w, r)
+	if err != nil {
+		return waiter{}, err
+	}
+	ask := report.Event.Ask
+	if ask == nil || ask.Prompt == model.PromptOnly || report.Nonce == "" || len(report.Resumes) > model.MaxSessionIDLength {
+		return waiter{}, failure(bridgeclient.CodeBadRequest, "an ask needs a nonce, and a request that can be answered here")
+	}
+	me := waiter{token: tokenOf(peer, report.Nonce)}
+	digest := digestOf(ask.Payload, []byte(report.Event.Call.Fingerprint), []byte(ask.Content.Summary()))
+
+	ticket, err := b.journal.Ticket(me.token)
+	if err != nil {
+		return waiter{}, err
+	}
+	if ticket.Request != "" {
+		if ticket.Digest != digest {
+			return waiter{}, failure(bridgeclient.CodeConflict, "request %s was made with other content", ticket.Request)
+		}
+		me.id = ticket.Request
+		return me, b.try(func(now time.Time) (err error) {
+			b.board.SetConnected(me.id, me.token, true, now)
+			me.hold, err = b.holdLocked(me.id)
+			return err
+		})
+	}
+	if _, err := b.journal.Record(report.Resumes); report.Resumes != "" && err == nil {
+		return waiter{}, failure(bridgeclient.CodeConflict, "request %s was not made by this process", report.Resumes)
+	}
+
+	err = b.admit(peer, report, func(p *agentProcess, event model.Event, now time.Time) (err error) {
+		if report.Route == model.RouteHook && p.traits.Headless && event.Ask.Prompt == model.PromptShown {
+			event.Ask.Prompt = model.PromptHidden // with nobody to ask, it would have refused at once
+		}
+		me.id, err = b.askLocked(event, model.Sender{Token: me.token, Route: report.Route}, digest, report.Resumes, now)
+		if me.hold = b.holds[me.id]; me.id == "" {
+			me.hold = endedHold(model.Ending{Outcome: model.AnsweredElsewhere, Actor: model.ActorAgent})
+		}
+		b.heardLocked(p, event, report)
+		return err
+	})
+	return me, err
+}
+
+// streamTickets keeps a sender posted until its request ends or it goes away.
+func (b *bridge) streamTickets(ctx context.Context, w http.ResponseWriter, me waiter) {
+	w.Header().Set("Content-Type", "application/x-ndjson")
+	send := func(ticket bridgeclient.Ticket) bool {
+		ticket.Request = me.id
+		control := http.NewResponseController(w)
+		_ = control.SetWriteDeadline(time.Now().Add(writeTimeout)) // a failure shows in the write
+		return json.NewEncoder(w).Encode(ticket) == nil && (ticket.Ending != nil || control.Flush() == nil)
+	}
+	for ctx.Err() == nil {
+		select {
+		case <-me.hold.ended:
+			send(bridgeclient.Ticket{Ending: &me.hold.ending})
+			return
+		default:
+		}
+		next := b.nextTicketIn(me.id)
+		if !send(bridgeclient.Ticket{Patience: next + pulseInterval}) {
+			break
+		}
+		select {
+		case <-me.hold.ended:
+		case <-time.After(next):
+		case <-ctx.Done():
+		}
+	}
+	b.update(func(now time.Time) { b.board.SetConnected(me.id, me.token, false, now) })
+}
+
+func (b *bridge) nextTicketIn(id model.RequestID) time.Duration {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	expiry, hidden := b.board.Expiry(id)
+	if hidden {
+		return pulseInterval
+	}
+	return max(expiry.Sub(b.Now()), pulseInterval)
+}
+
+func (b *bridge) serveReceipt(w http.ResponseWriter, r *http.Request) error {
+	peer, err := peerOf(r)
+	if err != nil {
+		return err
+	}
+	var conclusion bridgeclient.Conclusion
+	if _, err := readJSON(b, w, r, maxCommandBytes, &conclusion); err != nil {
+		return err
+	}
+	id := model.RequestID(r.PathValue("request"))
+	ticket, err := b.journal.Ticket(tokenOf(peer, conclusion.Nonce))
+	if err != nil {
+		return err
+	}
+	if ticket.Request != id {
+		return failure(bridgeclient.CodeForbidden, "request %s was not made by this process", id)
+	}
+	record, err := b.conclude(id, conclusion.Receipt)
+	return respond(w, record, err)
+}
+
+func (b *bridge) conclude(id model.RequestID, receipt model.Receipt) (record model.Record, err error) {
+	err = b.try(func(now time.Time) error {
+		record, _ = b.journal.Record(id) // there is none while the request is open
+		if err := b.board.Conclude(model.SessionKey{Agent: record.Agent, ID: record.Session}, id, receipt, now); err != nil {
+			return err
+		}
+		b.settleLocked(now)
+		record, err = b.amendLocked(id, func(standing model.Record) model.Record { return standing.With(receipt) })
+		return err
+	})
+	return record, err
+}

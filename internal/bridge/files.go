@@ -1,0 +1,76 @@
+package bridge
+
+import (
+	"time"
+
+	"github.com/agenttui/agenttui/internal/agent"
+	"github.com/agenttui/agenttui/internal/agent/agents"
+	"github.com/agenttui/agenttui/internal/proc"
+	"github.com/agenttui/agenttui/model"
+)
+
+// fileSink takes in what the agents' own files say.
+type fileSink struct{ b *bridge }
+
+func (s fileSink) Listed(process model.Process, listing agent.Listing) {
+	info, err := proc.Read(process.PID)
+	if err != nil || info.Process != process || checkNamedKey(listing.Session) != nil {
+		return
+	}
+	id := s.b.describe(info)
+	listing.Facts = withProject(listing.Facts)
+	s.b.update(func(now time.Time) { s.b.listedLocked(s.b.adoptLocked(id), listing, now) })
+}
+
+func (b *bridge) listedLocked(p *agentProcess, listing agent.Listing, now time.Time) {
+	key := listing.Session
+	p.trace.worker = p.trace.worker || listing.Worker
+	// A process that a session has left may go on listing it.
+	if owner, alive := b.board.Owner(key); alive && owner.Process != p.process && (p.current == key || owner.Process.Start > p.process.Start) {
+		return
+	}
+	if b.claimLocked(p, key, false, listing, now) != nil {
+		return
+	}
+	if owner, _ := b.board.Owner(key); owner.Process != p.process {
+		return
+	}
+	b.board.Observe(model.Event{
+		Kind: model.EventStatus, Session: key, At: notAfter(listing.StatusAt, now),
+		Status: listing.Status, Text: listing.WaitingFor, Facts: listing.Facts,
+	}, now)
+	b.board.SetAttach(key, listing.Attach, now)
+	b.trackLocked(p, key, trace{headless: listing.Headless})
+}
+
+func (s fileSink) Transcribed(key model.SessionKey, events []model.Event) {
+	s.b.update(func(now time.Time) {
+		for _, event := range events {
+			event.Session, event.At = key, notAfter(event.At, now)
+			s.b.board.Observe(event, now)
+		}
+	})
+}
+
+// notAfter stands now in for a time that is missing, or that would outrank all later events.
+func notAfter(at, now time.Time) time.Time {
+	if at.IsZero() || at.After(now) {
+		return now
+	}
+	return at
+}
+
+func observableAgent(name model.Agent) (agent.Observable, bool) {
+	adapter, _ := agents.Lookup(name)
+	observable, ok := adapter.(agent.Observable)
+	return observable, ok
+}
+
+func configDirOf(name model.Agent, transcript string) (agent.Observable, string, bool) {
+	observable, ok := observableAgent(name)
+	if !ok {
+		return nil, "", false
+	}
+	configDir, ok := observable.ConfigDirOf(transcript)
+	return observable, configDir, ok
+}
