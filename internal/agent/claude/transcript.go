@@ -65,13 +65,20 @@ type block struct {
 // blocks is a message's content, which is written as a list or as one string.
 type blocks []block
 
-// UnmarshalJSON keeps what it can. An error would end the decoding of the line.
+// UnmarshalJSON keeps the blocks that have any use, one at a time, so that a list
+// of anything else costs no memory. An error would end the decoding of the line.
 func (b *blocks) UnmarshalJSON(data []byte) error {
-	var text string
-	if json.Unmarshal(data, &text) == nil {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	first, _ := decoder.Token()
+	if text, ok := first.(string); ok {
 		*b = blocks{{Type: "text", Text: text}}
-	} else {
-		_ = json.Unmarshal(data, (*[]block)(b))
+	}
+	for first == json.Delim('[') && decoder.More() {
+		var next block
+		_ = decoder.Decode(&next) // the line is well formed, so only a type can be wrong
+		if next.Text != "" || next.Type == "tool_result" {
+			*b = append(*b, next)
+		}
 	}
 	return nil
 }
