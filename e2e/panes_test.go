@@ -172,7 +172,7 @@ func TestASessionMovedToAWorkerIsFoundWhereItIsAttached(t *testing.T) {
 			call := worker.Prompt("go on").Asks("make")
 			s.WantOnly(id)
 			client := a.Attach()
-			a.Enter("agenttui next")
+			a.Type("agenttui next\n") // the killed agent left the terminal raw
 			client.WantPane(c)
 			worker.WantPane(c, model.SourceAttach)
 			call.Approve().WantPhase(steer.Ran)

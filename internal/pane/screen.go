@@ -39,8 +39,11 @@ func (t *Tracker) locate(ctx context.Context, key model.SessionKey) (location, e
 		return nil
 	}, func() {
 		if s := t.sessions[key]; s != nil {
-			found = location{session: s.Session, place: s.place, address: s.told.pane.Address, server: t.servers[s.place.Socket]}
+			found.session, found.place = s.Session, s.place
+		} else if b, ok := t.bindings.find(key); ok && t.isOpen(b.place) {
+			found.place = b.place // the pane of an agent that has died may show why
 		}
+		found.address, found.server = t.describe(found.place).Address, t.servers[found.place.Socket]
 	})
 	if err != nil {
 		return location{}, err

@@ -55,6 +55,11 @@ func TestPasteRefusesWhatTheAgentWouldNotGet(t *testing.T) {
 	claude.Signal(syscall.SIGCONT)
 	claude.Kill()
 	refused("dead", "exited")
+	f.Forget(session.Key)
+	refused("forgotten", "exited")
+	if preview, err := f.Preview(t.Context(), session.Key); err != nil || !strings.Contains(strings.Join(preview.Lines, ""), "two") {
+		t.Errorf("the dead agent's pane: %+v, error %v", preview, err)
+	}
 }
 
 func TestPasteRefusesAnAgentInTheBackground(t *testing.T) {

@@ -36,8 +36,9 @@ type tracked struct {
 	visit             visit
 
 	place place
-	// told is what Placed was last told.
-	told placement
+	// told is what Placed was last told. The first placement is always news,
+	// since the row may hold the pane of an earlier process.
+	told *placement
 }
 
 type placement struct {
@@ -48,7 +49,7 @@ type placement struct {
 func (t *Tracker) apply(u update) {
 	s := t.sessions[u.key]
 	if s != nil && s.source != u.source {
-		// Forgotten, and if it has come back since, its new row knows no pane.
+		// Forgotten, even if it has come back since.
 		delete(t.sessions, u.key)
 		delete(t.stale, s)
 		s = nil
@@ -149,14 +150,14 @@ func (t *Tracker) settle(s *tracked, p place) {
 		lostPane := s.hadPane || s.Claim.ID != "" && !s.Headless
 		now.detached = (s.Worker || lostPane) && proc.Alive(s.Process)
 	}
-	if now == s.told || t.ctx.Err() != nil {
+	if s.told != nil && *s.told == now || t.ctx.Err() != nil {
 		return
 	}
-	s.told = now
+	s.told = &now
 	if p.Pane == "" {
 		t.options.Placed(s.Key, nil, now.detached)
 	} else {
-		t.options.Placed(s.Key, &now.pane, false)
+		t.options.Placed(s.Key, new(now.pane), false)
 	}
 }
 

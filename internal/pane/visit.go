@@ -37,6 +37,7 @@ func (t *Tracker) noticeVisits(now time.Time) {
 	if due {
 		t.nextPoll = time.Time{}
 	}
+	deserted := map[*server]bool{}
 	for _, s := range t.sessions {
 		if s.visit.serial == 0 || !s.place.isVerified() || t.servers[s.place.Socket] == nil {
 			continue
@@ -53,8 +54,11 @@ func (t *Tracker) noticeVisits(now time.Time) {
 				t.options.Visited(s.Key)
 			}
 		}
-		if due {
-			t.poll(s, server)
+		if _, polled := deserted[server]; due && !polled {
+			deserted[server] = !t.poll(server)
+		}
+		if deserted[server] {
+			s.visit.inFront = map[int]time.Time{}
 		}
 	}
 }
@@ -68,18 +72,19 @@ func (t *Tracker) beginVisit(s *tracked, server *server) {
 	}
 }
 
-func (t *Tracker) poll(s *tracked, server *server) {
+// poll asks a server who is where, and reports false if no client is attached to ask about.
+func (t *Tracker) poll(server *server) bool {
+	if !server.socket.Attached() {
+		return false
+	}
 	interval := pollInterval / 2 // a recent answer to someone else will do
 	if server.err != nil {
 		interval = pollBackOff
 	}
-	switch {
-	case server.begun > server.ended || time.Since(server.asked) < interval:
-	case server.socket.Attached():
+	if server.begun == server.ended && time.Since(server.asked) >= interval {
 		t.ask(server)
-	default:
-		s.visit.inFront = map[int]time.Time{}
 	}
+	return true
 }
 
 // arrived reports whether a client has come to the pane, or typed in it, since the last look.
