@@ -35,7 +35,9 @@ func BenchmarkGuard(b *testing.B) {
 			return took
 		}
 	}
-	taken := inTurns(scaled(20), through("agenttui", "guard", "--", "cat", path), through("sh", "-c", `cat "$0" | cat`, path))
+	// Without the arguments of a stream session, guard would step aside.
+	guarded := append([]string{"agenttui", "guard", "--", "sh", "-c", `exec cat "$0"`, path}, scene.StreamArgs...)
+	taken := inTurns(scaled(20), through(guarded...), through("sh", "-c", `cat "$0" | cat`, path))
 	comparison{fmt.Sprintf("Guard's time for %d MiB", len(stream)>>20), "two cats in a pipe", taken[0], taken[1], 2}.report(b)
 }
 

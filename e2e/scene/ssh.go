@@ -26,7 +26,6 @@ type Remote struct {
 	cut    bool
 	frozen bool
 	ends   []net.Conn
-	logins int
 }
 
 // Remote returns a machine, with hooks installed and no bridge running, that
@@ -133,7 +132,6 @@ func (r *Remote) layCable(server string) string {
 func (r *Remote) plug(near net.Conn, server string) (far net.Conn, ok bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.logins++
 	if !r.cut {
 		far, _ = (&net.Dialer{Timeout: time.Second}).DialContext(r.tb.Context(), "tcp", server)
 	}
@@ -179,11 +177,4 @@ func (r *Remote) set(cut, frozen bool) {
 			end.Close()
 		}
 	}
-}
-
-// Logins counts the connections that ssh has tried.
-func (r *Remote) Logins() int {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.logins
 }

@@ -27,6 +27,13 @@ func Load(path string) (Config, error) {
 	return parse(path, data)
 }
 
+// BadBinding is the error for a line of [keys] that the dashboard finds wrong,
+// in the form of those from [Load].
+func BadBinding(path, action string, cause error) error {
+	data, _ := os.ReadFile(path) // if it has gone since, only the line is lost
+	return &mistake{path, lineOf(asUTF8(data), []string{keysTable, action}), keysTable + "." + action, cause}
+}
+
 // mistake is one thing wrong with the file.
 type mistake struct {
 	path  string

@@ -162,6 +162,17 @@ func TestAMistakeNamesItsFileLineKeyAndCause(t *testing.T) {
 	}
 }
 
+func TestABadBindingIsTracedToItsLine(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "config.toml")
+	if err := os.WriteFile(path, []byte("\ufeff[keys]\r\ndeny = 'n'\r\naprove = 'y'"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if got, want := BadBinding(path, "aprove", os.ErrInvalid).Error(), path+":3: keys.aprove: invalid argument"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestParseDuration(t *testing.T) {
 	t.Parallel()
 	for text, want := range map[string]time.Duration{
