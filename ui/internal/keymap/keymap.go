@@ -32,14 +32,19 @@ func New(rebound map[string][]string) (*Map, error) {
 			ordered = append(ordered, &group.Bindings[i])
 		}
 	}
+	for _, binding := range ordered {
+		if _, replaced := rebound[string(binding.Action)]; !replaced {
+			for _, key := range binding.Keys {
+				m.actions[key] = binding.Action
+			}
+		}
+	}
 	for _, name := range slices.Sorted(maps.Keys(rebound)) {
 		binding, ok := m.bindings[Action(name)]
 		if !ok {
 			return nil, fmt.Errorf("keys.%s: no such action; did you mean %q?", name, nearest(name, ordered))
 		}
 		binding.Keys = rebound[name]
-	}
-	for _, binding := range ordered {
 		for _, key := range binding.Keys {
 			if err := m.bind(key, binding.Action); err != nil {
 				return nil, fmt.Errorf("keys.%s: %w", binding.Action, err)

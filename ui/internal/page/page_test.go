@@ -1,0 +1,82 @@
+package page_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/muesli/termenv"
+
+	"github.com/agenttui/agenttui/model"
+	"github.com/agenttui/agenttui/ui/internal/page"
+	"github.com/agenttui/agenttui/ui/internal/paint"
+)
+
+var theme = paint.NewTheme(paint.Look{Profile: termenv.ANSI256})
+
+func draw(width int, detail model.Detail) string {
+	return strings.Join(page.Layout{Theme: theme, Width: width, Dense: true}.Request(detail), "\n")
+}
+
+func command(text string) model.Detail {
+	return model.Detail{Content: model.Content{Tool: "Bash", Command: text}}
+}
+
+func TestACommandIsColouredByItsSyntax(t *testing.T) {
+	t.Parallel()
+	got := draw(80, command(`grep -r 'a | b' $DIR | wc # count`))
+	for _, want := range []string{
+		theme.Command.Paint("grep"), theme.Flag.Paint("-r"), theme.Quoted.Paint("'a | b'"), theme.Variable.Paint("$DIR"),
+		theme.Operator.Paint("|"), theme.Command.Paint("wc"), theme.Muted.Paint("# count"),
+	} {
+		if !strings.Contains(got, want) {
+			t.Errorf("no %q in %q", want, got)
+		}
+	}
+}
+
+func TestLayouts(t *testing.T) {
+	t.Parallel()
+	file := func(change model.FileChange) model.Content { return model.Content{Tool: "Edit", File: &change} }
+	for want, detail := range map[string]model.Detail{
+		"$ echo " + strings.Repeat("x", 43) + "\n↳ xx\n  ls": command("echo " + strings.Repeat("x", 45) + "\nls"),
+		"$ ls <U+202E>txt":         command("ls \u202etxt"),
+		"$ echo 'unclosed":         command("echo 'unclosed"),
+		"a.go\n   7 -x\n   7 +y":   {Content: file(model.FileChange{Path: "a.go"}), Diff: "--- a\n+++ b\n@@ -7 +7 @@\n-x\n+y\n"},
+		"a.go\nit is huge\n-x\n+y": {Content: file(model.FileChange{Path: "a.go", Edits: []model.Edit{{Old: "x", New: "y"}}}), DiffNote: "it is huge"},
+		"url    https://example.com\nempty  \"\"": {Content: model.Content{
+			Tool: "Fetch", Subject: "https://example.com", Fields: []model.Field{{Label: "url", Value: "https://example.com"}, {Label: "empty"}},
+		}},
+	} {
+		if got := ansi.Strip(draw(50, detail)); got != want {
+			t.Errorf("got\n%s\nwant\n%s", got, want)
+		}
+	}
+}
+
+func FuzzACommandIsShownWhole(f *testing.F) {
+	for _, seed := range []string{"a=1 b \"$(c)\" <<E\nx\nE\n", "if a; then b; fi &", "é\\\n漢 `x`", "case a in", "\x00\r"} {
+		f.Add(seed)
+	}
+	bare := strings.NewReplacer(" ", "", "\n", "", "↳", "", "$", "")
+	f.Fuzz(func(t *testing.T, text string) {
+		if model.IsEnvelope(text) {
+			return
+		}
+		if got, want := bare.Replace(ansi.Strip(draw(20, command(text)))), bare.Replace(theme.Text(text)); got != want {
+			t.Errorf("showed %q of %q", got, want)
+		}
+	})
+}
+
+func FuzzADiffOrAPlanStaysWithinItsWidth(f *testing.F) {
+	f.Add("@@ -999999999,2 +1,2 @@\n-" + strings.Repeat("a", 60) + "\n+b\n\\ No newline")
+	f.Add("# Title\n```\ncode\n```\n                              12. deep `item")
+	f.Fuzz(func(t *testing.T, text string) {
+		for line := range strings.SplitSeq(draw(50, model.Detail{Content: model.Content{Tool: "T", Patch: text, Text: text}}), "\n") {
+			if paint.Width(line) > 50 {
+				t.Errorf("%q overflows", line)
+			}
+		}
+	})
+}
