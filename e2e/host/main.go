@@ -16,11 +16,14 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"os/signal"
 )
 
 func main() {
 	leak := flag.Bool("leak", false, "leave a child holding both pipes open, and reading neither")
 	flag.Parse()
+	// The launcher ignores interrupts, and the program would inherit that.
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
 	ctx := context.Background()
 	scene, err := new(net.Dialer).DialContext(ctx, "unix", flag.Arg(0))
 	check(err)

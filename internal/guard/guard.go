@@ -53,7 +53,6 @@ func Run(argv []string, options Options) (int, error) {
 }
 
 func openLink(folder home.Home, cli *child, id model.SessionID) *sender.Link {
-	cwd, _ := os.Getwd() // the CLI says where it is at each turn
 	return sender.Open(sender.Options{
 		Home:    folder,
 		Route:   model.RouteGuard,
@@ -62,7 +61,6 @@ func openLink(folder home.Home, cli *child, id model.SessionID) *sender.Link {
 			Session: model.SessionKey{Agent: stream.Agent, ID: model.SessionID(uuid.NewString())},
 			Child:   cli.cmd.Process.Pid,
 			Program: filepath.Base(cli.cmd.Path),
-			Cwd:     cwd,
 		},
 		Warnings: os.Stderr,
 	})

@@ -53,8 +53,13 @@ func (s *session) cliAsks(asked stream.Request, line []byte) {
 func (s *session) cliCancels(id stream.RequestID) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if r := s.open[id]; r != nil && len(r.canceled) == 0 {
-		r.canceled <- struct{}{}
+	r := s.open[id]
+	if r == nil || len(r.canceled) > 0 {
+		return
+	}
+	r.canceled <- struct{}{}
+	if r.offer != nil {
+		r.offer.Precede() // the bridge believes no interrupt while a request is held
 	}
 }
 

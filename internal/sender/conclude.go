@@ -50,6 +50,17 @@ func (r *Request) Close(receipt model.Receipt) {
 	})
 }
 
+// Precede makes the events reported from now on wait for [Request.Close], which
+// is about to be called.
+func (r *Request) Precede() {
+	r.link.enqueue(func() {
+		select {
+		case <-r.ctx.Done():
+		case <-time.After(closeTimeout):
+		}
+	})
+}
+
 var errNeverHeld = errors.New("no bridge has the request")
 
 func conclude(ctx context.Context, held *bridgeclient.Held, receipt model.Receipt) error {

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"os"
 	"sync"
 	"time"
 
@@ -42,6 +43,7 @@ type Options struct {
 type Link struct {
 	options Options
 	client  *bridgeclient.Client
+	cwd     string
 	ctx     context.Context //nolint:containedctx // it is the link's lifetime
 	cancel  context.CancelFunc
 	queue   chan func()
@@ -61,6 +63,7 @@ func Open(options Options) *Link {
 		queue:   make(chan func(), queueLength),
 		session: options.Session,
 	}
+	l.cwd, _ = os.Getwd() // the agent shares it, and a row can do without
 	l.ctx, l.cancel = context.WithCancel(context.Background())
 	l.enqueue(func() {
 		// On failure the agent goes on without a dashboard, and `doctor` says why.
@@ -115,10 +118,10 @@ func (l *Link) currentSession() model.SessionKey {
 
 func (l *Link) report(event model.Event) bridgeclient.Report {
 	event.Session, event.At = l.currentSession(), time.Now()
+	event.Facts.Cwd = cmp.Or(event.Facts.Cwd, l.cwd)
 	report := bridgeclient.Report{Event: event, Route: l.options.Route}
 	if launch := l.options.Launch; launch != nil {
 		report.Child = launch.Child
-		report.Event.Facts.Cwd = cmp.Or(event.Facts.Cwd, launch.Cwd)
 	}
 	return report
 }
@@ -165,6 +168,7 @@ func (l *Link) register() {
 		return
 	}
 	launch := *l.options.Launch
+	launch.Cwd = l.cwd
 	if session := l.currentSession(); session.ID != "" {
 		launch.Session, launch.Pinned = session, true
 	}
