@@ -9,6 +9,7 @@ import (
 
 const (
 	headlineLength = 200
+	maxKeyBytes    = 1024
 	tabAsSpaces    = "    "
 	zeroWidthJoin  = '\u200d'
 	emojiStyle     = '\ufe0f'
@@ -71,6 +72,9 @@ func isPicture(r rune) bool {
 	return r >= 0x2100 && r != utf8.RuneError && unicode.In(r, unicode.So, unicode.Sk)
 }
 
+// unescaped drops the escapes that could be taken for the end of a JSON string.
+var unescaped = strings.NewReplacer(`\\`, "", `\"`, "")
+
 // IsEnvelope reports whether s is a JSON message, whole or cut short, rather
 // than words for a person. A shell group such as `{ make; }` is not one.
 func IsEnvelope(s string) bool {
@@ -84,8 +88,9 @@ func IsEnvelope(s string) bool {
 		return true
 	}
 	rest, isQuoted := strings.CutPrefix(rest, `"`)
-	_, rest, isClosed := strings.Cut(rest, `"`)
-	return isQuoted && (!isClosed || strings.HasPrefix(strings.TrimLeft(rest, space), ":"))
+	_, rest, isClosed := strings.Cut(unescaped.Replace(rest[:min(len(rest), maxKeyBytes)]), `"`)
+	rest = strings.TrimLeft(rest, space)
+	return isQuoted && (!isClosed || rest == "" || rest[0] == ':')
 }
 
 // headline is s as a short, safe line, or nothing if s is an envelope.

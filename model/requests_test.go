@@ -1,0 +1,231 @@
+package model_test
+
+import (
+	"errors"
+	"testing"
+	"time"
+
+	"github.com/agenttui/agenttui/model"
+)
+
+func TestEveryUndecidedEndingNamesItsCause(t *testing.T) {
+	t.Parallel()
+	for name, test := range map[string]struct {
+		then    func(*scene, model.RequestID)
+		outcome model.Outcome
+		actor   model.Actor
+		state   model.State
+	}{
+		"the tool ran":      {func(s *scene, _ model.RequestID) { s.finish("t1", "", model.ResultRan) }, model.AnsweredElsewhere, model.ActorAgent, model.StateWorking},
+		"the prompt closed": {func(s *scene, _ model.RequestID) { s.status(model.StatusBusy) }, model.AnsweredElsewhere, model.ActorAgent, model.StateWorking},
+		"Esc":               {func(s *scene, _ model.RequestID) { s.status(model.StatusIdle) }, model.Withdrawn, model.ActorAgent, model.StateIdle},
+		"the turn ended":    {func(s *scene, _ model.RequestID) { s.say(model.EventDone) }, model.Withdrawn, model.ActorAgent, model.StateDone},
+		"the session ended": {func(s *scene, _ model.RequestID) { s.say(model.EventEnd) }, model.Withdrawn, model.ActorAgent, ""},
+		"time ran out":      {func(s *scene, _ model.RequestID) { s.wait(requestTimeout) }, model.Expired, model.ActorBridge, model.StateWaiting},
+		"quarantine": {func(s *scene, _ model.RequestID) {
+			s.must(s.Quarantine(billing, user, s.now))
+		}, model.Quarantined, model.ActorUser, model.StateQuarantined},
+		"the hook vanished": {func(s *scene, id model.RequestID) {
+			s.SetConnected(id, "hook", false, s.now)
+			s.wait(time.Second)
+		}, model.TransportLost, model.ActorBridge, model.StateWaiting},
+		"the hook vanished because of Esc": {func(s *scene, id model.RequestID) {
+			s.SetConnected(id, "hook", false, s.now)
+			s.status(model.StatusIdle)
+			s.wait(time.Second)
+		}, model.Withdrawn, model.ActorAgent, model.StateIdle},
+		"the hook vanished because the agent died": {func(s *scene, id model.RequestID) {
+			s.SetConnected(id, "hook", false, s.now)
+			s.Exited(agent, s.tick())
+			s.wait(orphanAfter - time.Second)
+			s.wantOpen(id)
+			s.wait(time.Second)
+		}, model.Orphaned, model.ActorReaper, model.StateQuarantined},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := newScene(t)
+			s.start("t1", "make")
+			id := s.ask("make")
+			s.status(model.StatusWaiting)
+			test.then(s, id)
+			s.wantEnded(id, test.outcome, test.actor)
+			s.wantState(test.state)
+		})
+	}
+}
+
+func TestADecisionThatCannotBeCommittedIsNotMade(t *testing.T) {
+	t.Parallel()
+	s := newScene(t)
+	id := s.ask("make")
+	s.commitErr = errors.New("disk full")
+	if _, err := s.Answer(id, model.Answer{Outcome: model.Approved}, user, s.now); !errors.Is(err, s.commitErr) {
+		t.Fatalf("Answer returned %v", err)
+	}
+	s.wantOpen(id)
+	s.commitErr = nil
+	s.decide(id, model.Denied)
+	s.wantEnded(id, model.Denied, model.ActorUser)
+}
+
+func TestAnswersThatDoNotFitAreRefused(t *testing.T) {
+	t.Parallel()
+	question := model.Content{Kind: model.KindQuestion, Tool: "Ask", Questions: []model.Question{{Text: "Which?"}}}
+	plain := model.Content{Tool: "Bash", Command: "make"}
+	for name, test := range map[string]struct {
+		content model.Content
+		answer  model.Answer
+	}{
+		"a bare yes to a question":     {question, model.Answer{Outcome: model.Approved}},
+		"a blank answer":               {question, model.Answer{Outcome: model.Approved, Choices: [][]string{{" "}}}},
+		"too many answers":             {question, model.Answer{Outcome: model.Approved, Choices: [][]string{{"a"}, {"b"}}}},
+		"an unknown request, unforced": {model.Content{}, model.Answer{Outcome: model.Approved}},
+		"a grant not offered":          {plain, model.Answer{Outcome: model.Approved, Grants: []int{0}}},
+		"a stop that cannot work":      {plain, model.Answer{Outcome: model.Denied, Stop: true}},
+		"an outcome that is not ours":  {plain, model.Answer{Outcome: model.Expired}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := newScene(t)
+			id := s.put(model.RouteHook, model.Event{Kind: model.EventAsk, Ask: &model.Ask{Content: test.content, Prompt: model.PromptShown}})
+			if _, err := s.Answer(id, test.answer, user, s.now); err == nil {
+				t.Error("the answer was taken")
+			}
+			s.wantOpen(id)
+		})
+	}
+}
+
+func TestASenderCannotDecide(t *testing.T) {
+	t.Parallel()
+	s := newScene(t)
+	id := s.put(model.RouteGuard, bash("make", model.PromptShown))
+	if err := s.Conclude(billing, id, model.Receipt{Outcome: model.Approved}, s.now); !errors.Is(err, model.ErrInvalid) {
+		t.Errorf("Conclude returned %v", err)
+	}
+	s.wantOpen(id)
+}
+
+func TestAmbiguousRequestsStayOpenUntilTheTurnEnds(t *testing.T) {
+	t.Parallel()
+	for name, announced := range map[string]bool{"announced together": true, "never announced": false} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := newScene(t)
+			if announced {
+				s.start("t1", "make")
+				s.start("t2", "make")
+			}
+			first, second := s.ask("make"), s.ask("make")
+			s.status(model.StatusWaiting)
+			s.decide(first, model.Approved)
+			s.status(model.StatusBusy)
+			s.finish("t1", "make", model.ResultRan)
+			s.wantOpen(second)
+			s.say(model.EventDone)
+			s.wantEnded(second, model.Withdrawn, model.ActorAgent)
+		})
+	}
+}
+
+func TestIdenticalRequestsInTurnAreToldApart(t *testing.T) {
+	t.Parallel()
+	s := newScene(t)
+	s.start("t1", "make")
+	first := s.ask("make")
+	s.start("t2", "make")
+	second := s.ask("make")
+	s.finish("t2", "make", model.ResultRan)
+	s.wantOpen(first)
+	s.wantEnded(second, model.AnsweredElsewhere, model.ActorAgent)
+}
+
+func TestHookAndGuardShareOneRequest(t *testing.T) {
+	t.Parallel()
+	s := newScene(t)
+	id := s.ask("make")
+	if twin := s.put(model.RouteGuard, bash("make", model.PromptShown)); twin != id {
+		t.Fatalf("guard opened %s beside %s", twin, id)
+	}
+	s.SetConnected(id, "hook", false, s.now)
+	s.finish("", "make", model.ResultError) // only guard can say why
+	s.wait(time.Minute)
+	s.wantOpen(id)
+
+	early := s.put(model.RouteGuard, bash("ls", model.PromptShown))
+	s.must(s.Conclude(billing, early, model.Receipt{Outcome: model.AnsweredElsewhere, Host: model.HostAllowed}, s.now))
+	if late := s.ask("ls"); late != "" {
+		t.Errorf("a hook that trailed guard opened %s", late)
+	}
+}
+
+func TestHiddenPromptsAreHeldOnlyForADashboard(t *testing.T) {
+	t.Parallel()
+	s := newScene(t)
+	hidden := func() model.RequestID {
+		event := bash("make", model.PromptHidden)
+		event.Subagent = helper
+		return s.put(model.RouteHook, event)
+	}
+	s.wantEnded(hidden(), model.HandedBack, model.ActorBridge)
+
+	s.SetWatched(true, s.now)
+	visited := hidden()
+	s.wantOpen(visited)
+	s.must(s.Visit(billing, user, s.now))
+	s.wantEnded(visited, model.HandedBack, model.ActorUser)
+
+	overdue := hidden()
+	s.wait(hiddenTimeout)
+	s.wantEnded(overdue, model.Expired, model.ActorBridge)
+
+	deserted, shown := hidden(), s.ask("ls")
+	s.SetWatched(false, s.now)
+	s.wantEnded(deserted, model.HandedBack, model.ActorBridge)
+	s.wantOpen(shown)
+}
+
+func TestTheTranscriptCorrectsADecisionThatLostTheRace(t *testing.T) {
+	t.Parallel()
+	for _, test := range []struct {
+		outcome   model.Outcome
+		result    model.Result
+		corrected bool
+	}{
+		{model.Approved, model.ResultRan, false},
+		{model.Approved, model.ResultError, false},
+		{model.Approved, model.ResultRefused, true},
+		{model.Denied, model.ResultError, false},
+		{model.Denied, model.ResultRan, true},
+		{model.Denied, model.ResultRefused, true},
+	} {
+		s := newScene(t)
+		s.start("t1", "make")
+		id := s.ask("make")
+		s.decide(id, test.outcome)
+		s.finish("t1", "", test.result)
+		s.wantEnded(id, test.outcome, model.ActorUser)
+		if got := s.corrections[id]; (got != "") != test.corrected {
+			t.Errorf("%s then %s: correction is %q", test.outcome, test.result, got)
+		}
+	}
+}
+
+func TestRequestsSurviveARestart(t *testing.T) {
+	t.Parallel()
+	s := newScene(t)
+	resumed, deserted, decided := s.ask("make"), s.ask("ls"), s.ask("pwd")
+	saved, err := s.Save(billing)
+	s.must(err)
+
+	s.Board = model.NewBoard(s.rules())
+	_, err = s.Load(saved, func(id model.RequestID) bool { return id == decided }, s.now)
+	s.must(err)
+	s.SetConnected(resumed, "hook", true, s.now)
+	s.wait(time.Minute)
+	s.wantEnded(deserted, model.TransportLost, model.ActorBridge)
+	if row := s.wantState(model.StateApproval); len(row.Requests) != 1 || row.Requests[0].ID != resumed {
+		t.Errorf("open requests are %+v", row.Requests)
+	}
+}
