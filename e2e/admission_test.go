@@ -113,7 +113,8 @@ func TestABadReportIsNamedAndChangesNothing(t *testing.T) {
 	claude := s.Claude("billing").Prompt("ship it")
 	build := claude.Asks("make build")
 
-	for _, path := range []string{"/agent-state", "/v1/reports", "/v1/requests"} {
+	// Our own reports carry their payload twice, once in base64.
+	for path, limit := range map[string]int{"/agent-state": model.MaxReportBytes, "/v1/reports": 3 * model.MaxReportBytes, "/v1/requests": 3 * model.MaxReportBytes} {
 		for _, bad := range []struct {
 			body   string
 			status int
@@ -123,7 +124,7 @@ func TestABadReportIsNamedAndChangesNothing(t *testing.T) {
 			{`{"event":`, http.StatusBadRequest, "JSON"},
 			{`["done"]`, http.StatusBadRequest, ""},
 			{`{"x":` + strings.Repeat("[", 101) + strings.Repeat("]", 101) + "}", http.StatusBadRequest, "100"},
-			{`{"x":"` + strings.Repeat("a", model.MaxReportBytes) + `"}`, http.StatusRequestEntityTooLarge, "16 MiB"},
+			{`{"x":"` + strings.Repeat("a", limit) + `"}`, http.StatusRequestEntityTooLarge, "16 MiB"},
 		} {
 			s.Curl(scene.Request{Path: path, Body: &bad.body, From: claude}).WantStatus(bad.status).WantBody(bad.cause)
 		}

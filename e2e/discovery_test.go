@@ -79,3 +79,45 @@ func TestAClearWhileTheBridgeIsDownLeavesNoGhostRow(t *testing.T) {
 	s.StartBridge()
 	s.WantOnly(claude.ID())
 }
+
+func TestWhatHappenedWhileTheBridgeWasDownShows(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	finishes, begins, leaves := s.Claude("finishes").Prompt("go"), s.Claude("begins"), s.Claude("leaves").Prompt("go")
+	s.WantSection(model.SectionWorking, "finishes", "leaves")
+	s.Must("agenttui", "bridge", "stop")
+
+	finishes.Stop("Shipped.")
+	begins.Prompt("go")
+	leaves.Stop("Shipped.").Exit()
+	s.StartBridge()
+	s.WantSection(model.SectionWorking, "begins")
+	s.WantOnly(finishes.ID(), begins.ID())
+}
+
+func TestOneSessionOpenInTwoProcessesMakesNoNoise(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	first := s.Claude("billing").Prompt("ship it").Stop("Shipped.")
+	second := s.Claude("billing", "--continue")
+
+	for _, claude := range []*scene.Claude{second, first, second} {
+		claude.Prompt("once more").Asks("make build").Approve().WantPhase(steer.Ran)
+		claude.Stop("Shipped.")
+	}
+	second.Exit()
+	first.Prompt("and again").Asks("make build").Approve().WantPhase(steer.Ran)
+	s.WantOnly(first.ID())
+}
+
+func TestAnotherConfigFolderIsFollowedToo(t *testing.T) {
+	t.Parallel()
+	s := scene.New(t)
+	s.StartBridge() // it has never heard of the folder
+	s.Setenv("CLAUDE_CONFIG_DIR", s.Project("work-profile"))
+	s.Install()
+
+	claude := s.Claude("billing").Prompt("think hard")
+	claude.WantState(model.StateWorking)
+	claude.Esc().WantState(model.StateIdle)
+}

@@ -167,7 +167,7 @@ func TestASessionMovedToAWorkerIsFoundWhereItIsAttached(t *testing.T) {
 			id := before.ID()
 			before.Kill()
 			worker := backgroundSession(s, "billing", "--resume", string(id))
-			c.Enter("claude attach " + worker.Short()).WantScreen("the session", func(screen string) bool { return strings.Count(screen, worker.Short()) > 1 })
+			c.Enter("claude attach "+worker.Short()).WantScreen("the session", func(screen string) bool { return strings.Count(screen, worker.Short()) > 1 })
 
 			call := worker.Prompt("go on").Asks("make")
 			s.WantOnly(id)

@@ -62,5 +62,5 @@ func TestAPauseLeavesNoBacklogAndAHungTmuxNoDeadKeys(t *testing.T) {
 	build := claude.Prompt("ship it").Asks("make build")
 	dashboard.WantText("make build").Decide("a")
 	build.WantPhase(steer.Ran).WantOutcome(model.Approved, model.ActorUser)
-	dashboard.Press("Enter").Press("?").WantText("quit")
+	dashboard.Press("Enter").Press("?").WantText("Next row")
 }

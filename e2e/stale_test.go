@@ -37,6 +37,7 @@ func TestNoInThePaneIsNoDenialOfOurs(t *testing.T) {
 func TestAnswersInReverseOrderReachTheRightSubagents(t *testing.T) {
 	t.Parallel()
 	s := scene.Ready(t)
+	dashboard := s.Dashboard(120, 30) // a subagent's request is held only while one watches
 	claude := s.Claude("billing").Prompt("split the work")
 	parents := claude.Runs("make lint")
 	first := claude.Subagent("reviewer").Asks("make test")
@@ -52,6 +53,7 @@ func TestAnswersInReverseOrderReachTheRightSubagents(t *testing.T) {
 		t.Errorf("the requests are labelled %q, want %q", labels, want)
 	}
 	s.WantOnly(claude.ID())
+	dashboard.WantText("Needs attention (1)", "reviewer")
 
 	third.Approve().WantPhase(steer.Ran)
 	second.WantHeld().Deny().WantPhase(steer.Denied)
@@ -144,4 +146,42 @@ func TestADecisionThatLostToThePaneIsCorrected(t *testing.T) {
 	// With the hook stopped, the denial is recorded but cannot reach the agent.
 	build.SignalHook(syscall.SIGSTOP).Deny().AllowInPane().WantPhase(steer.Ran).SignalHook(syscall.SIGCONT)
 	s.WantRecord("a denial with a correction", func(record model.Record) bool { return record.Outcome == model.Denied && record.Correction != "" })
+}
+
+func TestALostHookLeavesTheRowWaitingUntilThePaneAnswers(t *testing.T) {
+	t.Parallel()
+	claude := scene.Ready(t).Claude("billing").Prompt("ship it")
+	build := claude.Asks("make build")
+
+	build.SignalHook(syscall.SIGTERM).WantOutcome(model.TransportLost, model.ActorBridge)
+	claude.WantState(model.StateWaiting)
+	build.AllowInPane()
+	claude.WantState(model.StateWorking)
+}
+
+func TestAnAnswerInThePaneWhileTheBridgeIsDownClearsTheRequest(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	claude := s.Claude("billing").Prompt("ship it")
+	build := claude.Asks("make build")
+
+	s.Bridge().Kill()
+	build.AllowInPane().WantPhase(steer.Ran)
+	s.StartBridge()
+	claude.WantRow("work and no request", func(row model.Session) bool { return row.State == model.StateWorking && len(row.Requests) == 0 })
+	build.WantSilentHook()
+}
+
+func TestADenialIsNotTakenForAPromptThatIsStillUp(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	claude := s.Claude("billing").Prompt("ship it")
+	claude.Asks("make one").Deny().WantPhase(steer.Denied)
+	watcher := s.Watch()
+
+	second := claude.Asks("make one") // the model tries the same again at once
+	s.Throughout(2*settle, func() error { return scene.Unless(!second.State().Hooks[0].Exited, "the second hook was let go") })
+	second.Approve().WantPhase(steer.Ran)
+	claude.Stop("Shipped.").WantState(model.StateDone)
+	watcher.WantNever("waiting", func(row model.Session) bool { return row.State == model.StateWaiting })
 }

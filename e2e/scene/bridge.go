@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,7 +29,7 @@ func (s *Scene) Install() {
 // StartBridge starts a bridge, and waits until it answers.
 func (s *Scene) StartBridge() *Process {
 	s.tb.Helper()
-	s.folder("state")
+	s.check(os.MkdirAll(s.State, 0o700))
 	bridge := s.Launch(Spec{Argv: []string{"agenttui", "bridge"}, Log: filepath.Join(s.State, "bridge.log")})
 	s.Eventually(func() error {
 		if !bridge.Alive() {

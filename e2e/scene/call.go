@@ -25,7 +25,7 @@ func Bash(command string) steer.Use {
 // Use begins a tool call, and does not wait for the bridge to hear of it.
 func (t *Thread) Use(use steer.Use) *Call {
 	t.claude.scene.tb.Helper()
-	call := &Call{claude: t.claude, scene: t.claude.scene}
+	call := &Call{claude: t.claude, scene: t.claude.scene, asks: use.Ask}
 	use.Subagent = t.id
 	t.claude.do("Use", use, &call.ID)
 	return call
@@ -66,6 +66,7 @@ type Call struct {
 
 	claude *Claude
 	scene  *Scene
+	asks   bool
 }
 
 // WantRequest waits for a request on the session's row that no other call has claimed.
@@ -73,6 +74,9 @@ func (c *Call) WantRequest() *Call {
 	c.scene.tb.Helper()
 	c.claude.WantRow("a new request", func(row model.Session) bool {
 		return slices.ContainsFunc(row.Requests, func(request model.Request) bool {
+			if c.asks && !request.Answerable {
+				return false // a question shows from its PreToolUse on, before any hook holds it
+			}
 			c.Request = request
 			_, taken := c.claude.claimed.LoadOrStore(request.ID, true)
 			return !taken

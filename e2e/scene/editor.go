@@ -135,7 +135,9 @@ type Dialog struct {
 // Dialog waits until the editor is asked about this command. A call to one of its hooks has none.
 func (e *Editor) Dialog(command string) Dialog {
 	e.scene.tb.Helper()
-	line := e.await(fmt.Sprintf("a request for %.200q", command), func(line streamLine) bool { return line.Type == "control_request" && line.Request.Input.Command == command })
+	line := e.await(fmt.Sprintf("a request for %.200q", command), func(line streamLine) bool {
+		return line.Type == "control_request" && line.Request.Input.Command == command
+	})
 	return Dialog{ID: line.ID, ToolUseID: line.Request.ToolUseID, editor: e}
 }
 
