@@ -181,6 +181,9 @@ func TestGuardNeedsNoBridge(t *testing.T) {
 			editor.Child.WantGone()
 			wantGuardRecord(t, s, "make", model.AnsweredElsewhere, model.HostAllowed)
 			record := wantGuardRecord(t, s, "make test", model.TransportLost, model.HostLost)
+			if full := s.Log("--full"); full[0].Input == nil || !strings.HasPrefix(full[0].Input.Command, "make") {
+				t.Errorf("the record lacks what was asked: %+v", full[0])
+			}
 			if record.ToolUseID != lost.ToolUseID || !strings.Contains(editor.Transcript, string(record.Session)+".jsonl") || record.Actor != model.ActorBridge {
 				t.Errorf("the record is not of %s in %s: %+v", lost.ToolUseID, editor.Transcript, record)
 			}

@@ -99,7 +99,7 @@ func (r *round) checkTold(command string, record model.Record) {
 func (r *round) checkAfterCrash(records []model.Record) {
 	r.scene.Bridge().Kill()
 	r.restartBridge()
-	r.scene.Bridge()
+	r.scene.Eventually(r.bridgeIsUp)
 	after := r.scene.Log()
 	for _, record := range records {
 		if !slices.ContainsFunc(after, func(now model.Record) bool {

@@ -197,12 +197,24 @@ func (r *round) kill() {
 
 // restartBridge does not mind losing to a sender that starts one too.
 func (r *round) restartBridge() {
-	r.scene.Launch(scene.Spec{Argv: []string{"agenttui", "bridge"}, Log: r.scene.State + "/bridge.log"})
+	r.bridge = r.scene.Launch(scene.Spec{Argv: []string{"agenttui", "bridge"}, Log: r.scene.State + "/bridge.log"})
+}
+
+// bridgeIsUp starts another if the last one found the lock still held by the one that was killed.
+func (r *round) bridgeIsUp() error {
+	_, err := r.look()
+	if err != nil && !r.bridge.Alive() {
+		r.restartBridge()
+	}
+	return err
 }
 
 // atRest is what "no request never ends" means: none is open, all that were
 // seen are on record, and an agent that has no other prompt has its answers.
 func (r *round) atRest() error {
+	if err := r.bridgeIsUp(); err != nil {
+		return err
+	}
 	for _, command := range r.commands {
 		leftToHost := r.route == model.RouteGuard && r.victim != host && len(r.hostSaid[command]) == 0 && r.hasRecord(command)
 		if r.asker.told(command) == toldNothing && r.asker.agent.Alive() && !leftToHost {

@@ -68,7 +68,7 @@ func askByHook(s *scene.Scene, p plan) asker {
 	}
 	return asker{
 		agent: claude.Process,
-		kill:  map[party]func(){agent: killer(claude.Process), sender: killHooks},
+		kill:  map[party]func(){agent: claude.Kill, sender: killHooks},
 		told: func(command string) told {
 			if !claude.Alive() {
 				return toldNothing

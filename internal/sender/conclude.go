@@ -38,7 +38,7 @@ func (r *Request) Close(receipt model.Receipt) {
 		held := r.settle(ctx)
 		err := conclude(ctx, held, receipt)
 		if err != nil && receipt.Outcome != "" {
-			if err := r.note(held, receipt); err != nil {
+			if err := r.note(receipt); err != nil {
 				fmt.Fprintln(r.link.options.Warnings, "agenttui: a request is missing from the history:", model.Line(err.Error()))
 			}
 		}
@@ -92,12 +92,15 @@ func (r *Request) standing() model.Ending {
 	return r.ending
 }
 
-func (r *Request) note(held *bridgeclient.Held, receipt model.Receipt) error {
-	event, options := r.report.Event, r.link.options
+func (r *Request) note(receipt model.Receipt) error {
+	r.mu.Lock()
+	id, event, options := r.report.Resumes, r.report.Event, r.link.options
+	r.mu.Unlock()
 	record := model.Record{
 		Time:      time.Now(),
 		Agent:     event.Session.Agent,
 		Session:   cmp.Or(event.Session.ID, r.link.currentSession().ID),
+		Request:   id,
 		Tool:      event.Ask.Content.Readable().Tool,
 		Summary:   event.Call.Summary,
 		Ending:    endingBySender(receipt.Outcome),
@@ -111,9 +114,6 @@ func (r *Request) note(held *bridgeclient.Held, receipt model.Receipt) error {
 	}
 	if record.Session == "" && options.Launch != nil {
 		record.Session = options.Launch.Session.ID
-	}
-	if held != nil {
-		record.Request = held.ID()
 	}
 	if err := options.Home.Prepare(); err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/daemon"
+	"github.com/agenttui/agenttui/internal/journal"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -107,9 +108,15 @@ func (l *Link) newRequest(event model.Event) *Request {
 		sole:   make(chan struct{}),
 		opened: make(chan struct{}),
 	}
-	r.report.Nonce = rand.Text()
+	r.nameLocked()
 	r.ctx, r.cancel = context.WithCancel(l.ctx)
 	return r
+}
+
+// nameLocked proposes the request's id. A bridge can die after it has opened a
+// request and before it says so, and the journal must not then gain a second.
+func (r *Request) nameLocked() {
+	r.report.Nonce, r.report.Resumes = rand.Text(), model.RequestID("r"+journal.MintID())
 }
 
 // Insist says, once, that only the dashboard can answer now. A missing bridge
@@ -138,11 +145,24 @@ func (r *Request) hold() {
 			return
 		}
 	}
+	r.result <- resultOf(r.lastAttempt())
+}
+
+// lastAttempt starts a bridge if need be. [bridgeclient.Held.Wait] outlasts its
+// restart, and so must the opening.
+func (r *Request) lastAttempt() (model.Ending, error) {
 	r.link.catchUp(r.ctx) // the first bridge may be starting
-	if !r.isSettled() {
-		_ = daemon.Ensure(r.ctx, r.link.options.Home) // the attempt fails in its turn
+	giveUp := time.Now()
+	if !r.isSettled() && daemon.Ensure(r.ctx, r.link.options.Home) == nil {
+		giveUp = time.Now().Add(bridgeclient.ResumeWindow)
 	}
-	r.result <- resultOf(r.attempt())
+	for {
+		ending, err := r.attempt()
+		if !isTransient(err) || time.Now().After(giveUp) || r.ctx.Err() != nil {
+			return ending, err
+		}
+		time.Sleep(firstRetry)
+	}
 }
 
 // attempt opens the request, or resumes it, and waits for its ending.
@@ -190,7 +210,8 @@ func (r *Request) renew() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if !r.settled {
-		r.report.Nonce, r.report.Resumes, r.held, r.ending = rand.Text(), "", nil, model.Ending{}
+		r.held, r.ending = nil, model.Ending{}
+		r.nameLocked()
 	}
 	return !r.settled
 }
