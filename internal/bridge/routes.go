@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"net/http"
+	"time"
 
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/version"
@@ -48,6 +49,9 @@ func (b *bridge) routes() http.Handler {
 		mux.Handle(pattern, serve)
 	}
 	return handler(func(w http.ResponseWriter, r *http.Request) error {
+		if r.ContentLength != 0 {
+			_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(bodyTimeout)) // a failure shows in the read
+		}
 		if err := b.checkAccess(r); err != nil {
 			return err
 		}

@@ -77,8 +77,6 @@ func (serve handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		panic(http.ErrAbortHandler) // a dropped connection is what makes clients look for the next bridge
 	}
 	if err != nil {
-		// The server drains what is left of the body, and must not wait for it for ever.
-		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(bodyTimeout))
 		code := codeOf(err)
 		_ = writeJSON(w, statuses[code], bridgeclient.Error{Code: code, Message: err.Error()}) // it always encodes
 	}
@@ -90,9 +88,6 @@ func readJSON[T any](b *bridge, w http.ResponseWriter, r *http.Request, limit in
 	if r.ContentLength > limit {
 		return nil, tooLarge
 	}
-	control := http.NewResponseController(w)
-	_ = control.SetReadDeadline(time.Now().Add(bodyTimeout)) // a failure shows in the read
-
 	var body bytes.Buffer
 	_, err := io.CopyN(&body, r.Body, smallBodyBytes)
 	if err == nil {
@@ -111,7 +106,7 @@ func readJSON[T any](b *bridge, w http.ResponseWriter, r *http.Request, limit in
 	case !errors.Is(err, io.EOF):
 		return nil, failure(bridgeclient.CodeBadRequest, "the body did not arrive whole: %v", err)
 	}
-	_ = control.SetReadDeadline(time.Time{})
+	_ = http.NewResponseController(w).SetReadDeadline(time.Time{}) // the reply may be a long wait
 	return body.Bytes(), decodeObject(body.Bytes(), into)
 }
 
