@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -119,4 +120,46 @@ func TestAVisitByHandMarksASessionSeen(t *testing.T) {
 	s.Ls()
 	client.Show(pane)
 	claude.WantState(model.StateIdle)
+}
+
+func TestJumpOutOfANestedServer(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	pane := s.Tmux().Window("billing")
+	pane.Claude("claude").Prompt("go").Asks("make")
+	inner := s.NewTmux("inner")
+	desk := inner.Window("desk").Enter("echo the desk")
+	host := s.Tmux().Window("host", "env", "-u", "TMUX", "tmux", "-S", inner.Socket, "attach").WantText("the desk")
+	client := host.Attach()
+
+	desk.Enter("agenttui next")
+	client.WantPane(pane)
+	if windows := inner.Do("list-windows", "-a"); strings.Contains(windows, "\n") {
+		t.Errorf("a window was opened, which makes a loop:\n%s", windows)
+	}
+}
+
+func TestStartPreviewReplyAndJumpFromTheDashboard(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	dashboard := s.Dashboard(140, 40)
+	client := dashboard.Attach()
+	const project = "new #{project}"
+	dashboard.Decide("n").WantText("Start a session").Press("C-u").Paste(s.Project(project)).Decide("Enter")
+
+	claude := s.AwaitClaude(project)
+	pane := client.Pane()
+	claude.WantPane(pane, model.SourceTerminal)
+	if argv := claude.Status().Argv; !slices.Contains(argv, string(claude.ID())) {
+		t.Errorf("the session is not pinned: %q", argv)
+	}
+
+	client.Show(dashboard)
+	claude.Prompt("go").Stop("finished").WantState(model.StateDone)
+	dashboard.WantText("Needs attention (1)", "dashboard", "terminal")
+	dashboard.Decide("p").WantText("Claude Code stand-in")
+	dashboard.Decide("r").WantText("Reply").Paste("once more").Decide("Enter")
+	claude.WantPrompts("go", "once more")
+	dashboard.WantText("Working (1)").Decide("Enter")
+	client.WantPane(pane)
 }

@@ -31,15 +31,8 @@ func OpenWindow(ctx context.Context, name string, argv []string) error {
 	return openWindow(ctx, name, "", argv)
 }
 
-// Start opens a window with a new, pinned Claude Code session in folder.
+// Start opens a window with a new, pinned Claude Code session in folder, an absolute path.
 func Start(ctx context.Context, h home.Home, folder string) error {
-	if folder == "~" || strings.HasPrefix(folder, "~/") {
-		folder = os.Getenv("HOME") + folder[1:]
-	}
-	folder, err := filepath.Abs(folder)
-	if err != nil {
-		return fmt.Errorf("find the folder: %w", err)
-	}
 	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
 		return fmt.Errorf("%s is not a folder", folder)
 	}
