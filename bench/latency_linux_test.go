@@ -24,7 +24,11 @@ const (
 func BenchmarkHook(b *testing.B) {
 	a := startAgent(b, scene.Ready(b))
 	empty := job.Run{Argv: []string{scene.Build(b, "./bench/empty")}}
-	taken := inTurns(scaled(500), a.statusHook, func() time.Duration { return a.run(empty) })
+	// Each side waits for the bridge to be done with the last hook, which would slow the floor too.
+	const pause = 5 * time.Millisecond
+	taken := inTurns(scaled(500),
+		func() time.Duration { rest(pause, pause); return a.statusHook() },
+		func() time.Duration { rest(pause, pause); return a.run(empty) })
 	comparison{"Status hook, exec to exit", "an empty Go program", taken[0], taken[1], 3.5}.report(b)
 }
 
