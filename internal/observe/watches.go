@@ -65,8 +65,17 @@ func (w *watches) holds(s subject) bool {
 
 // sound reports whether the subject's watch is where it belongs.
 func (w *watches) sound(s subject) bool {
+	placed, ok := w.spots[s]
+	if !ok {
+		return false
+	}
+	watched := w.anchors[placed.anchor].watched
+	if placed.awaited == "" { // the usual case, asked on every report, takes one system call
+		info, err := os.Stat(s.path())
+		return err == nil && os.SameFile(watched, info)
+	}
 	at, info := locate(s.path())
-	return w.spots[s] == at && os.SameFile(w.anchors[at.anchor].watched, info)
+	return placed == at && os.SameFile(watched, info)
 }
 
 // place watches a subject from the right spot. It looks again after each move,

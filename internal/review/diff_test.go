@@ -2,7 +2,9 @@ package review
 
 import (
 	"errors"
+	"math/rand/v2"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -112,6 +114,16 @@ func FuzzDiffHidesNothing(f *testing.F) {
 	f.Add([]byte("abcdefghijklmnopqrstuvwxyz"), []byte("aXcdeYYfghijklmnopqrsuvwxyzZ"))
 	f.Add([]byte(strings.Repeat("abc", 200)), []byte(strings.Repeat("cbad", 150)))
 	f.Add([]byte(""), []byte("a"))
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 100 { // scattered edits make hunks that join and part
+		before := []byte("abcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyz")
+		after := slices.Clone(before)
+		for range 1 + random.IntN(6) {
+			at := random.IntN(len(after) - 2)
+			after = slices.Replace(after, at, at+random.IntN(3), []byte("XY")[:random.IntN(3)]...)
+		}
+		f.Add(before, after)
+	}
 	f.Fuzz(func(t *testing.T, a, b []byte) {
 		lines := func(data []byte) (lines []string) {
 			for _, c := range data {
