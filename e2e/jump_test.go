@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/agenttui/agenttui/e2e/scene"
+	"github.com/agenttui/agenttui/internal/proc"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -150,7 +151,7 @@ func TestStartPreviewReplyAndJumpFromTheDashboard(t *testing.T) {
 	claude := s.AwaitClaude(project)
 	pane := client.Pane()
 	claude.WantPane(pane, model.SourceTerminal)
-	if argv := claude.Status().Argv; !slices.Contains(argv, string(claude.ID())) {
+	if argv := proc.Command(claude.PID); !slices.Contains(argv, string(claude.ID())) {
 		t.Errorf("the session is not pinned: %q", argv)
 	}
 
