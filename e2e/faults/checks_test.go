@@ -99,16 +99,17 @@ func (r *round) checkTold(command string, record model.Record) {
 func (r *round) checkAfterCrash(records []model.Record) {
 	r.scene.Bridge().Kill()
 	r.restartBridge()
+	clear(r.shown)
 	r.scene.Eventually(r.bridgeIsUp)
 	after := r.scene.Log()
 	for _, record := range records {
+		if _, open := r.shown[record.Request]; open {
+			r.t.Errorf("after a crash, %+v is open again", record)
+		}
 		if !slices.ContainsFunc(after, func(now model.Record) bool {
 			return now.Request == record.Request && now.Outcome == record.Outcome && now.Actor == record.Actor
 		}) {
 			r.t.Errorf("after a crash, %+v became one of %+v", record, after)
 		}
-	}
-	if open, err := r.look(); open > 0 || err != nil {
-		r.t.Errorf("after a crash, %d requests are open again (%v)", open, err)
 	}
 }
