@@ -42,8 +42,9 @@ func startChild(path string, argv []string) (*child, error) {
 		return nil, err
 	}
 	defer stdout.Close()
-	widen(input)
-	widen(output)
+	for _, pipe := range []*os.File{os.Stdin, input, output, os.Stdout} {
+		widen(pipe)
+	}
 
 	signals := catchSignals()
 	cmd := &exec.Cmd{Path: path, Args: argv, Stdin: stdin, Stdout: stdout, Stderr: os.Stderr, SysProcAttr: dieWithGuard()}

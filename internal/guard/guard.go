@@ -84,10 +84,11 @@ func proxy(cli *child, link *sender.Link, invocation stream.Invocation, options 
 	go s.relayHost(os.Stdin)
 	go s.closeInputWhenIdle()
 
-	exit := make(chan syscall.WaitStatus, 1)
-	go func() { exit <- cli.wait() }()
-	tail := s.toHost.relay(s.listen(cli), s.fromCLI)
-	status := <-exit
+	// Not on this goroutine: it is locked to its thread, which makes each wait slow.
+	relayed := make(chan []byte)
+	go func() { relayed <- s.toHost.relay(s.listen(cli), s.fromCLI) }()
+	status := cli.wait()
+	tail := <-relayed
 	s.end()
 	s.toHost.inject(tail)
 	toHost.finish()

@@ -22,6 +22,10 @@ const (
 // Nearly all of a session's bytes are of no interest, so it parses a line only
 // when the type is not its first key and a wanted one is mentioned further on.
 func Peek(line []byte, wanted ...Type) Type {
+	const usual = `{"type":"`
+	if len(line) > len(usual) && string(line[:len(usual)]) == usual {
+		return named(line[len(usual):], wanted)
+	}
 	if rest, ok := cutToken(line, "{"); ok {
 		if rest, ok = cutToken(rest, `"type"`); ok {
 			return typeAfterKey(rest, wanted)
@@ -61,8 +65,13 @@ func typeValue(value []byte, wanted []Type) Type {
 	if !ok {
 		return ""
 	}
+	return named(value, wanted)
+}
+
+// named returns the wanted type that text begins with, before a closing quote.
+func named(text []byte, wanted []Type) Type {
 	for _, t := range wanted {
-		if len(value) > len(t) && value[len(t)] == '"' && string(value[:len(t)]) == string(t) {
+		if len(text) > len(t) && text[len(t)] == '"' && string(text[:len(t)]) == string(t) {
 			return t
 		}
 	}
