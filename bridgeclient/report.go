@@ -20,7 +20,8 @@ type Report struct {
 	Worker bool `json:"worker,omitempty"`
 	// Nonce lets a sender resume its request after a restart. [Client.Ask] fills it in.
 	Nonce string `json:"nonce,omitempty"`
-	// Resumes is set by [Held.Wait] when it comes back for a request.
+	// Resumes is the request that the sender comes back for. A bridge that has
+	// no such request opens one under this id.
 	Resumes model.RequestID `json:"resumes,omitempty"`
 }
 

@@ -130,7 +130,10 @@ func (e *entry) track(event Event) {
 	e.Calls = append(e.Calls, c)
 }
 
-var answeredInPane = Ending{Outcome: AnsweredElsewhere, Actor: ActorAgent}
+var (
+	answeredInPane = Ending{Outcome: AnsweredElsewhere, Actor: ActorAgent}
+	turnEnded      = Ending{Outcome: Withdrawn, Actor: ActorAgent, Reason: "the turn ended"}
+)
 
 func (b *Board) toolEnded(e *entry, event Event, now time.Time) {
 	started := slices.IndexFunc(e.Calls, func(c call) bool { return c.is(event) })
@@ -263,7 +266,10 @@ func (e *entry) heldExactly() bool {
 }
 
 func (b *Board) endTurn(e *entry, phase State, event Event, now time.Time) {
-	b.closeTurn(e, now, func(*openRequest) bool { return true })
+	// Only Stop says whether subagents live on. Otherwise a hook that still waits shows that one does.
+	b.closeTurn(e, now, func(r *openRequest) bool {
+		return event.Kind == EventDone || r.Subagent.ID == "" || len(r.Holders) == 0 || !r.lost().IsZero()
+	})
 	e.forgetTurn()
 	e.Phase = phase
 	if !isLate(event.At, e.TurnEnded) {
@@ -274,7 +280,7 @@ func (b *Board) endTurn(e *entry, phase State, event Event, now time.Time) {
 // closeTurn ends the matching requests, and forgets what the main thread was doing.
 func (b *Board) closeTurn(e *entry, now time.Time, matches func(*openRequest) bool) {
 	b.endWhere(e, answeredInPane, now, func(r *openRequest) bool { return r.Prompt == PromptOnly && matches(r) })
-	b.endWhere(e, Ending{Outcome: Withdrawn, Actor: ActorAgent, Reason: "the turn ended"}, now, matches)
+	b.endWhere(e, turnEnded, now, matches)
 	e.Calls = slices.DeleteFunc(e.Calls, func(c call) bool { return c.Subagent == "" })
 	e.Blocked, e.Background = nil, false
 	for _, r := range e.Ended {

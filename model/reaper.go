@@ -100,6 +100,8 @@ func (b *Board) advance(e *entry, now time.Time) {
 				b.reap(e, r, r.askerNotice(), now)
 				b.quarantineRequest(e, r, now)
 			}
+		case passed(r.lost(), now) && r.inferred() && r.lost().Sub(e.TurnEnded).Abs() < 2*causeWindow && e.TurnEnded.After(r.Asked):
+			b.endUndecided(e, r, turnEnded, now) // a subagent's hook, killed along with the turn
 		case passed(r.lost(), now):
 			b.endUndecided(e, r, Ending{Outcome: TransportLost, Actor: ActorBridge, Reason: "its sender vanished"}, now)
 		case passed(b.expiry(r), now):

@@ -56,6 +56,8 @@ type Observable interface {
 	RegistryDir(configDir string) string
 	// ReadListing reads what the registry says of a process. It may be stale.
 	ReadListing(configDir string, pid int) (Listing, error)
+	// SubagentTranscript returns where a subagent of the session with this transcript writes its own.
+	SubagentTranscript(transcript, subagent string) string
 	// DecodeTranscript returns the events in one line of a transcript, with no Session set.
 	DecodeTranscript(line []byte) []model.Event
 	// Ancestors returns the sessions that this one was forked from, nearest first.

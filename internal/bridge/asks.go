@@ -70,6 +70,7 @@ func (b *bridge) askLocked(event model.Event, sender model.Sender, digest string
 		return "", err
 	}
 	b.newHoldLocked(id)
+	b.followSubagentLocked(event)
 	b.journal.StageDetail(model.Detail{ID: id, Content: event.Ask.Content.Readable(), Payload: event.Ask.Payload})
 	if sender.Token != "" {
 		b.journal.StageTicket(sender.Token, journal.Ticket{Request: id, Digest: digest})
@@ -115,8 +116,11 @@ func (b *bridge) openOrResume(w http.ResponseWriter, r *http.Request) (waiter, e
 		return waiter{}, err
 	}
 	ask := report.Event.Ask
-	if ask == nil || ask.Prompt == model.PromptOnly || report.Nonce == "" || len(report.Resumes) > model.MaxSessionIDLength {
+	if ask == nil || ask.Prompt == model.PromptOnly || report.Nonce == "" {
 		return waiter{}, failure(bridgeclient.CodeBadRequest, "an ask needs a nonce, and a request that can be answered here")
+	}
+	if report.Resumes != "" && !journal.IsRequestID(report.Resumes) {
+		return waiter{}, failure(bridgeclient.CodeBadRequest, "resumes is not a request id")
 	}
 	me := waiter{token: tokenOf(peer, report.Nonce)}
 	digest := digestOf(ask.Payload, []byte(report.Event.Call.Fingerprint), []byte(ask.Content.Summary()))

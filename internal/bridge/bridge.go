@@ -55,6 +55,8 @@ type bridge struct {
 	processes map[model.Process]*agentProcess
 	exits     map[model.Process]func()
 	holds     map[model.RequestID]*hold
+	// subagents are the transcripts followed for a session besides its own.
+	subagents map[model.SessionKey][]model.SessionKey
 	feed      feed
 	unsaved   map[model.SessionKey]struct{}
 	refused   int
@@ -86,6 +88,7 @@ func newBridge(ctx context.Context, options Options, stop context.CancelCauseFun
 		processes:   map[model.Process]*agentProcess{},
 		exits:       map[model.Process]func(){},
 		holds:       map[model.RequestID]*hold{},
+		subagents:   map[model.SessionKey][]model.SessionKey{},
 		feed:        newFeed(),
 		unsaved:     map[model.SessionKey]struct{}{},
 	}

@@ -1,6 +1,8 @@
 package bridge
 
 import (
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/agenttui/agenttui/internal/agent"
@@ -44,12 +46,42 @@ func (b *bridge) listedLocked(p *agentProcess, listing agent.Listing, now time.T
 }
 
 func (s fileSink) Transcribed(key model.SessionKey, events []model.Event) {
+	session, _, isSubagents := strings.Cut(string(key.ID), subagentMark)
+	key.ID = model.SessionID(session)
 	s.b.update(func(now time.Time) {
 		for _, event := range events {
+			if isSubagents && event.Kind != model.EventToolEnd {
+				continue
+			}
 			event.Session, event.At = key, notAfter(event.At, now)
 			s.b.board.Observe(event, now)
 		}
 	})
+}
+
+// subagentMark joins a session's id to a subagent's, to name the subagent's
+// transcript. No admitted id holds it.
+const subagentMark = "\n"
+
+// followSubagentLocked reads the transcript of a subagent that asks, as a No in the pane shows nowhere else.
+func (b *bridge) followSubagentLocked(event model.Event) {
+	observable, ok := observableAgent(event.Session.Agent)
+	if !ok || event.Subagent.ID == "" {
+		return
+	}
+	path := observable.SubagentTranscript(b.board.Facts(event.Session).Transcript, event.Subagent.ID)
+	key := model.SessionKey{Agent: event.Session.Agent, ID: event.Session.ID + subagentMark + model.SessionID(event.Subagent.ID)}
+	if followed := b.subagents[event.Session]; path != "" && len(followed) < model.MaxOpenRequests && !slices.Contains(followed, key) {
+		b.subagents[event.Session] = append(followed, key)
+		b.observer.Follow(key, observable, path)
+	}
+}
+
+func (b *bridge) unfollowSubagentsLocked(session model.SessionKey) {
+	for _, key := range b.subagents[session] {
+		b.observer.Unfollow(key)
+	}
+	delete(b.subagents, session)
 }
 
 // notAfter stands now in for a time that is missing, or that would outrank all later events.

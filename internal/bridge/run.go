@@ -5,10 +5,14 @@ import (
 	"errors"
 	"net"
 	"net/http"
+	"os"
 	"sync"
 	"time"
 
+	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/internal/home"
 	"github.com/agenttui/agenttui/internal/journal"
+	"github.com/agenttui/agenttui/internal/proc"
 )
 
 const (
@@ -27,7 +31,7 @@ func Run(ctx context.Context, options Options) error {
 	if err := options.Home.Prepare(); err != nil {
 		return err
 	}
-	lock, err := options.Home.Lock()
+	lock, err := lockFolder(options.Home)
 	if err != nil {
 		return err
 	}
@@ -46,6 +50,20 @@ func Run(ctx context.Context, options Options) error {
 			return errors.Join(cause, err)
 		}
 		options.Log.Warn("starting with a new journal", "cause", cause, "kept_as", aside)
+	}
+}
+
+// lockFolder waits out a killed bridge, whose lock can outlast it by a moment.
+func lockFolder(folder home.Home) (*os.File, error) {
+	for giveUp := time.Now().Add(time.Second); ; time.Sleep(10 * time.Millisecond) {
+		lock, err := folder.Lock()
+		if !errors.Is(err, home.ErrLocked) || time.Now().After(giveUp) {
+			return lock, err
+		}
+		endpoint, _ := bridgeclient.ReadEndpoint(folder.Dir)
+		if _, gone := proc.Read(endpoint.PID); gone == nil {
+			return nil, err
+		}
 	}
 }
 

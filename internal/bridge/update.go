@@ -81,6 +81,9 @@ func (b *bridge) followUpLocked(key model.SessionKey) {
 		b.panes.Forget(key)
 	}
 	row, listed := b.board.Row(key)
+	if row.Section != model.SectionAttention && row.Section != model.SectionWorking {
+		b.unfollowSubagentsLocked(key)
+	}
 	if !listed {
 		b.alerts.Forget(key)
 		return

@@ -50,7 +50,7 @@ func (b *batch) write(tx *sql.Tx) error {
 		}
 	}
 	for _, detail := range b.details {
-		if err := writeDetail(tx, detail); err != nil {
+		if err := writeDetail(tx, "REPLACE", detail); err != nil {
 			return err
 		}
 	}
@@ -77,12 +77,12 @@ func writeSession(db executor, key model.SessionKey, saved []byte) error {
 	return exec(db, "INSERT INTO sessions VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET saved = excluded.saved", key.Agent, key.ID, saved)
 }
 
-func writeDetail(db executor, detail model.Detail) error {
+func writeDetail(db executor, onConflict string, detail model.Detail) error {
 	content, err := json.Marshal(detail.Content)
 	if err != nil {
 		return err
 	}
-	return exec(db, "INSERT OR REPLACE INTO details VALUES (?, ?, ?)", detail.ID, string(content), detail.Payload)
+	return exec(db, "INSERT OR "+onConflict+" INTO details VALUES (?, ?, ?)", detail.ID, string(content), detail.Payload)
 }
 
 // insertRecord fails with a [model.EndedError] if the request already has a record.

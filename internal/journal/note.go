@@ -15,6 +15,15 @@ const idLength = 10
 // MintID returns a random id that is easy to type.
 func MintID() string { return strings.ToLower(rand.Text()[:idLength]) }
 
+// MintRequestID returns an id like those that the bridge gives requests.
+func MintRequestID() model.RequestID { return model.RequestID("r" + MintID()) }
+
+// IsRequestID reports whether an id has the form of a minted one.
+func IsRequestID(id model.RequestID) bool {
+	rest, ok := strings.CutPrefix(string(id), "r")
+	return ok && len(rest) == idLength && strings.Trim(rest, "abcdefghijklmnopqrstuvwxyz234567") == ""
+}
+
 // Note records an ending when there is no bridge to do it. If the request has
 // ended already that ending stands, and gains only the record's Host. A record
 // with no request id gets one.
@@ -29,10 +38,10 @@ func Note(path string, record model.Record, content model.Content) error {
 	defer db.Close()
 	return describe("write the journal", transact(db, func(tx *sql.Tx) error {
 		if record.Request == "" {
-			record.Request = model.RequestID("r" + MintID())
-			if err := writeDetail(tx, model.Detail{ID: record.Request, Content: content.Readable()}); err != nil {
-				return err
-			}
+			record.Request = MintRequestID()
+		}
+		if err := writeDetail(tx, "IGNORE", model.Detail{ID: record.Request, Content: content.Readable()}); err != nil {
+			return err
 		}
 		err := insertRecord(tx, record)
 		if errors.As(err, new(*model.EndedError)) {

@@ -116,7 +116,7 @@ func (l *Link) newRequest(event model.Event) *Request {
 // nameLocked proposes the request's id. A bridge can die after it has opened a
 // request and before it says so, and the journal must not then gain a second.
 func (r *Request) nameLocked() {
-	r.report.Nonce, r.report.Resumes = rand.Text(), model.RequestID("r"+journal.MintID())
+	r.report.Nonce, r.report.Resumes = rand.Text(), journal.MintRequestID()
 }
 
 // Insist says, once, that only the dashboard can answer now. A missing bridge
