@@ -53,9 +53,9 @@ func (d *dashboard) action(name keymap.Action) action {
 	case keymap.DenyReason:
 		return action{keyguard.Sighted, d.whyNotDeny, d.askReason}
 	case keymap.DenyStop:
-		return action{keyguard.Sighted, d.whyNotStop, d.answerWith(model.Answer{Outcome: model.Denied, Stop: true})}
+		return action{keyguard.Final, d.whyNotStop, d.answerWith(model.Answer{Outcome: model.Denied, Stop: true})}
 	case keymap.HandBack:
-		return action{keyguard.Sighted, d.whyNotApprove, d.answerWith(model.Answer{Outcome: model.HandedBack})}
+		return action{keyguard.Final, d.whyNotApprove, d.answerWith(model.Answer{Outcome: model.HandedBack})}
 	default:
 		return d.sessionAction(name)
 	}

@@ -77,10 +77,12 @@ func TestTextDecidesNothing(t *testing.T) {
 			h.burst = func() bool { return true }
 			h.hit("a")
 		},
-		"typing":        func(h *harness) { h.typeOut("please add a quick x and deploy\n") },
-		"in the filter": func(h *harness) { h.hit("/").typeOut("ma").tap("a", "d") },
-		"in the help":   func(h *harness) { h.tap("?", "a") },
-		"a click":       func(h *harness) { h.send(tea.MouseMsg{X: 5, Y: 2, Button: tea.MouseButtonLeft}) },
+		"typing":                        func(h *harness) { h.typeOut("please add a quick x and deploy\n") },
+		"a word that begins with a key": func(h *harness) { h.typeOut("Sure").wait(time.Minute).typeOut("but") },
+		"a line that opens a dialog":    func(h *harness) { h.typeOut("Do it\n") },
+		"in the filter":                 func(h *harness) { h.hit("/").typeOut("ma").tap("a", "d") },
+		"in the help":                   func(h *harness) { h.tap("?", "a") },
+		"a click":                       func(h *harness) { h.send(tea.MouseMsg{X: 5, Y: 2, Button: tea.MouseButtonLeft}) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -150,7 +152,7 @@ func TestEveryKindOfAnswer(t *testing.T) {
 			t.Parallel()
 			last := len(test.keys) - 1
 			h := newHarness(t, 80, 24, Options{}).asks("billing", test.detail).tap(test.keys[:last]...).wantAnswers(answers{})
-			h.tap(test.keys[last]).wantAnswers(answers{"billing": test.want})
+			h.tap(test.keys[last]).wait(halfSecond).wantAnswers(answers{"billing": test.want})
 		})
 	}
 }
@@ -201,5 +203,5 @@ func TestReboundKeys(t *testing.T) {
 	t.Parallel()
 	h := newHarness(t, 120, 30, Options{Keys: map[string][]string{"approve": {"y"}}}).asks("billing", bash("make"))
 	h.wantText("y approve").tap("a").wantAnswers(answers{})
-	h.tap("y").wantAnswers(answers{"billing": approved})
+	h.tap("y").wait(halfSecond).wantAnswers(answers{"billing": approved})
 }

@@ -42,6 +42,9 @@ type textDialog struct {
 	blocked     func() string
 	submit      func(text string) tea.Cmd
 	sending     bool
+	// runOn says that the text followed the dialog's key as one word, as when
+	// "Do it" is typed in the wrong pane.
+	runOn bool
 }
 
 func (t *textDialog) press(d *dashboard, key tea.KeyMsg) tea.Cmd {
@@ -51,7 +54,11 @@ func (t *textDialog) press(d *dashboard, key tea.KeyMsg) tea.Cmd {
 		d.dialog = nil
 	case t.sending:
 	case key.Type != tea.KeyEnter:
+		t.runOn = t.runOn || t.Value() == "" && len(key.Runes) == 1 && d.guard.Spelling(d.now)
 		t.edit(key)
+	case t.runOn:
+		t.runOn = false
+		d.refuse("That began like typing meant for another pane; press enter again to " + t.verb)
 	case text == "" && t.required:
 		d.refuse("Type something first, or press esc")
 	default:

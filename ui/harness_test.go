@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"flag"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -27,6 +28,7 @@ import (
 
 func TestMain(m *testing.M) {
 	time.Local = time.UTC //nolint:reassign // the golden screens show times
+	_ = flag.Set("rapid.seed", "1")
 	goleak.VerifyTestMain(m)
 }
 

@@ -19,6 +19,10 @@ var ignoredBecause = map[keyguard.Verdict]string{
 
 func (d *dashboard) press(key tea.KeyMsg) tea.Cmd {
 	d.pressedAt = d.now
+	if !d.guard.DueAt().IsZero() {
+		d.guard.Type(d.now) // the press that was in doubt did not stand alone
+		d.refuse(ignoredBecause[keyguard.Typing])
+	}
 	if d.burst() || key.Paste || len(key.Runes) > 1 {
 		d.guard.Type(d.now)
 	}
@@ -91,8 +95,11 @@ func (d *dashboard) perform(key tea.KeyMsg, act action) tea.Cmd {
 		return act.run()
 	}
 	switch {
-	case verdict == keyguard.Act || verdict != keyguard.Typing && act.why() != "":
+	case verdict == keyguard.Act:
 		return run()
+	case verdict != keyguard.Typing && act.why() != "":
+		d.guard.Drop()
+		d.refuse(act.why())
 	case verdict == keyguard.Wait:
 		d.waiting = run
 	default:

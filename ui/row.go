@@ -3,6 +3,7 @@ package ui
 import (
 	"cmp"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/agenttui/agenttui/model"
@@ -107,13 +108,13 @@ func (d *dashboard) rowLines(row *roster.Row, selected bool, c columns) []string
 	if row.Record != nil {
 		left += signInk.Paint(paint.Fit(page.Ending(row.Record.Ending), c.outcome-1)) + " "
 	}
-	left += d.nameCell(row, nameInk, c.name) + "  " + textInk.Paint(paint.Line(row.Summary))
+	left += d.nameCell(row, nameInk, c.name) + "  " + textInk.Paint(gist(row))
 	if topic := paint.Line(row.Topic); !c.twoLines && c.width >= topicFrom && topic != "" && row.Topic != row.Summary {
 		left += d.theme.Muted.Paint(" · " + topic)
 	}
 	lines := []string{paint.Spread(left, d.rowTail(row)+" ", c.width)}
 	if c.twoLines {
-		lines = append(lines, paint.Fit(bar+paint.Spaces(markWidth-1)+d.theme.Muted.Paint(paint.Cut(secondLine(row), c.width-markWidth-1)), c.width))
+		lines = append(lines, bar+paint.Spaces(markWidth-1)+d.theme.Muted.Paint(secondLine(row, c.width-markWidth-1))+" ")
 	}
 	for i := 0; selected && i < len(lines); i++ {
 		lines[i] = d.theme.Selected.Under(lines[i])
@@ -121,11 +122,28 @@ func (d *dashboard) rowLines(row *roster.Row, selected bool, c columns) []string
 	return lines
 }
 
-func secondLine(row *roster.Row) string {
-	if row.Reason != "" {
-		return paint.Line(row.Reason)
+// gist is a row's summary. Prose is cut to its first line; a command never is.
+func gist(row *roster.Row) string {
+	summary := paint.Line(row.Summary)
+	if row.State == model.StateDone || row.State == model.StatePlan {
+		summary, _, _ = strings.Cut(strings.Replace(summary, ": # ", ": ", 1), " ⏎ ")
 	}
-	return paint.Line(cmp.Or(paint.Dotted(cmp.Or(row.Branch, row.Worktree), row.Topic), row.Cwd))
+	return summary
+}
+
+func secondLine(row *roster.Row, width int) string {
+	if row.Reason != "" {
+		return paint.Fit(paint.Line(row.Reason), width)
+	}
+	topic, mode := row.Topic, row.Mode
+	if topic == row.Summary {
+		topic = ""
+	}
+	if mode == "default" {
+		mode = ""
+	}
+	about := cmp.Or(paint.Dotted(cmp.Or(row.Branch, row.Worktree), topic), row.Cwd)
+	return paint.Spread(paint.Line(about), paint.Dotted(paint.Line(mode), page.Tokens(row.ContextTokens)), width)
 }
 
 // rowTail is the row's age, after anything that qualifies what the row says.

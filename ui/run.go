@@ -60,10 +60,14 @@ type Options struct {
 	QuitAfterJump bool
 }
 
-// Check reports a mistake in the options, such as one key bound to two actions.
-func (o Options) Check() error {
-	_, err := keymap.New(o.Keys)
-	return err
+// CheckKeys finds a mistake in [Options.Keys], such as one key bound to two
+// actions, and returns the name that it is under and what is wrong.
+func CheckKeys(keys map[string][]string) (action string, cause error) {
+	_, err := keymap.New(keys)
+	if mistake, ok := errors.AsType[*keymap.Error](err); ok {
+		return mistake.Action, mistake.Cause
+	}
+	return "", err
 }
 
 // Run shows the dashboard until the person quits or ctx ends. Standard input and

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"slices"
 
@@ -42,8 +41,8 @@ func (a *app) dashboard(ctx context.Context, remotes []string) error {
 		Bell: settings.Bell, Notify: settings.NotifyTerminal, QuitAfterJump: desk.InPopup(),
 		Start: func(ctx context.Context, dir string) error { return desk.Start(ctx, folder, dir) },
 	}
-	if err := options.Check(); err != nil {
-		return fmt.Errorf("%s: %w", folder.Config, err)
+	if action, err := ui.CheckKeys(settings.Keys); err != nil {
+		return config.BadBinding(folder.Config, action, err)
 	}
 	hosts, closeHosts, err := a.hosts(ctx, slices.Concat(settings.Remotes, remotes), model.ViaDashboard)
 	if err != nil {

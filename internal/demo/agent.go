@@ -24,9 +24,10 @@ import (
 const (
 	// toolTime is how long an approved tool seems to run.
 	toolTime = 3 * time.Second
-	// hookGivesUp is longer than a hook takes to give up on a busy bridge.
-	hookGivesUp = 400 * time.Millisecond
-	askAttempts = 5
+	// A silent hook that took between these two times gave up on a busy machine.
+	// Agents carry on then, but the demo would lose a scene, so it tries again.
+	gaveUpFrom, gaveUpBy = 200 * time.Millisecond, 1500 * time.Millisecond
+	hookAttempts         = 5
 )
 
 // object is a JSON object on its way to a hook.
@@ -89,8 +90,7 @@ func (a agent) furnish(r role) error {
 	return err
 }
 
-// hook runs the real hook, and returns what it printed. Like a real agent, it
-// carries on whatever becomes of the hook.
+// hook runs the real hook, and returns what it printed.
 func (a agent) hook(event string, fields ...object) []byte {
 	payload := object{"hook_event_name": event, "session_id": a.id, "cwd": a.cwd, "transcript_path": a.transcript, "permission_mode": "default"}
 	if a.subagent != "" {
@@ -103,10 +103,16 @@ func (a agent) hook(event string, fields ...object) []byte {
 	if err != nil {
 		return nil
 	}
-	cmd := exec.CommandContext(a.ctx, a.program, "hook", "claude")
-	cmd.Stdin = bytes.NewReader(input)
-	output, _ := cmd.Output()
-	return output
+	for range hookAttempts {
+		cmd := exec.CommandContext(a.ctx, a.program, "hook", "claude")
+		cmd.Stdin = bytes.NewReader(input)
+		began := time.Now()
+		output, _ := cmd.Output()
+		if took := time.Since(began); len(output) > 0 || took < gaveUpFrom || took > gaveUpBy {
+			return output
+		}
+	}
+	return nil
 }
 
 func (a agent) prompt(text string) { a.hook("UserPromptSubmit", object{"prompt": text}) }
@@ -149,13 +155,7 @@ func (a agent) ask(tool string, input object, suggestions ...object) decision {
 			Decision decision `json:"decision"`
 		} `json:"hookSpecificOutput"`
 	}
-	for range askAttempts {
-		began := time.Now()
-		output := a.hook("PermissionRequest", call, object{"permission_suggestions": suggestions})
-		if json.Unmarshal(output, &reply) == nil || time.Since(began) > hookGivesUp {
-			break
-		}
-	}
+	_ = json.Unmarshal(a.hook("PermissionRequest", call, object{"permission_suggestions": suggestions}), &reply) // silence is no decision
 	if reply.Output.Decision.Behavior != "deny" {
 		pause(a.ctx, toolTime)
 	}

@@ -17,8 +17,8 @@ type role struct {
 // cast lists the sessions in the order that they come on.
 func cast() []role {
 	return []role{
-		{"auth", "fix/token-expiry", 61_000, map[string]string{"token.go": tokenSource}, editFile},
 		{"billing", "fix/rounding", 84_000, nil, forcePush},
+		{"auth", "fix/token-expiry", 61_000, map[string]string{"token.go": tokenSource}, editFile},
 		{"api", "feat/pagination", 47_000, nil, keepBusy("Add cursor pagination to the orders endpoint", "go test ./orders/...", "router.go")},
 		{"docs", "main", 12_000, nil, askQuestions},
 		{"infra", "queue-migration", 103_000, nil, proposePlan},
@@ -116,7 +116,7 @@ func sendSubagents(a agent) {
 		explorer.ask("WebFetch", object{"url": "https://payments.example.com/docs/declines", "prompt": "List the decline codes"},
 			allowRule("WebFetch", "domain:payments.example.com"))
 	})
-	pause(a.ctx, entranceGap)
+	pause(a.ctx, 100*time.Millisecond)
 	d := reporter.ask("mcp__tracker__create_issue", object{"title": "Checkout rejects 19-digit cards", "labels": []string{"bug", "payments"}})
 	helpers.Wait()
 	a.conclude(d, "The form cuts card numbers at 16 digits. I filed an issue.")
@@ -142,7 +142,7 @@ func finishAtOnce(a agent) {
 func dieAsking(a agent) {
 	a.prompt("Delete the old build output")
 	var cancel context.CancelFunc
-	a.ctx, cancel = context.WithTimeout(a.ctx, time.Second)
+	a.ctx, cancel = context.WithTimeout(a.ctx, 2*time.Second)
 	defer cancel()
 	a.ask("Bash", bash("rm -rf build/ dist/", "Remove old build output"))
 }

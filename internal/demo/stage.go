@@ -20,8 +20,7 @@ import (
 const (
 	settings     = "notify_desktop = false\n"
 	startTimeout = 20 * time.Second
-	// entranceGap lets each agent's first request in before the next agent's.
-	entranceGap = 80 * time.Millisecond
+	pollInterval = 10 * time.Millisecond
 )
 
 // stage is the demo's private world.
@@ -56,11 +55,11 @@ func Stage(ctx context.Context, lifeline io.Reader, announce io.Writer) error {
 	if _, err := fmt.Fprintln(announce, s.home.Dir); err != nil {
 		return err
 	}
-	for _, role := range cast() {
+	for i, role := range cast() {
 		if err := s.start(ctx, "demo", "agent", role.project); err != nil {
 			return err
 		}
-		pause(ctx, entranceGap)
+		awaitEntrance(ctx, client, i+1)
 	}
 	knock(ctx, client)
 	<-ctx.Done()
@@ -78,8 +77,20 @@ func (s *stage) startBridge(ctx context.Context, client *bridgeclient.Client) er
 	defer cancel()
 	for {
 		_, err := client.Info(ctx)
-		if !errors.Is(err, bridgeclient.ErrUnreachable) || !pause(ctx, 5*time.Millisecond) {
+		if !errors.Is(err, bridgeclient.ErrUnreachable) || !pause(ctx, pollInterval) {
 			return err
+		}
+	}
+}
+
+// awaitEntrance waits for a row for each agent so far, and for the first one's
+// request. So they never crowd the machine, and the demo always opens the same way.
+func awaitEntrance(ctx context.Context, client *bridgeclient.Client, agents int) {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	for pause(ctx, pollInterval) {
+		if snapshot, _ := client.Snapshot(ctx); len(snapshot.Sessions) >= agents && len(snapshot.Sessions[0].Requests) > 0 {
+			return
 		}
 	}
 }

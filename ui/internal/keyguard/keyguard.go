@@ -14,6 +14,8 @@ const (
 	repeatDelay = time.Second
 	// holdLock is how long a key that was seen to repeat must rest.
 	holdLock = 750 * time.Millisecond
+	// typingPause is how long after typing a key may still be its next word.
+	typingPause = 5 * time.Second
 )
 
 // Care is how much evidence of intent a key needs. Each level includes those before it.
@@ -25,6 +27,7 @@ const (
 	Calm                // it must not be part of typing
 	Single              // it must not be a repeat
 	Sighted             // its subject must have been seen
+	Final               // it must not turn out to begin a word
 )
 
 // Verdict is what to do about a press.
@@ -33,9 +36,9 @@ type Verdict int
 // The verdicts.
 const (
 	Act Verdict = iota
-	// Wait is for a press that may be the first repeat of a held key. A terminal
-	// reports no releases, so only the lack of a further repeat can tell: act
-	// if [Guard.Due] comes to say so.
+	// Wait is for a press that may be the first repeat of a held key, or the first
+	// letter of a word. A terminal reports no releases, so only the silence after
+	// it can tell: act if [Guard.Due] comes to say so.
 	Wait
 	Typing
 	Held
@@ -94,18 +97,24 @@ func (g *Guard[S]) Press(key string, care Care, now time.Time) Verdict {
 		return Held
 	case typing:
 		return Typing
-	case care == Sighted && (!g.legible || now.Sub(g.shownAt) < sightTime):
+	case care >= Sighted && (!g.legible || now.Sub(g.shownAt) < sightTime):
 		return Unseen
-	case care == Sighted && spelling:
+	case care >= Sighted && spelling:
 		g.typedAt = now
 		return Typing
-	case care >= Single && again:
+	case care == Final, care >= Single && again, care == Sighted && now.Sub(g.typedAt) < typingPause:
 		g.dueAt = now.Add(typingGap)
 		return Wait
 	default:
 		return Act
 	}
 }
+
+// Spelling reports whether a character typed now would run on from the last press.
+func (g *Guard[S]) Spelling(now time.Time) bool { return now.Sub(g.pressedAt) < typingGap }
+
+// Drop forgets the press that waits.
+func (g *Guard[S]) Drop() { g.dueAt = time.Time{} }
 
 // DueAt returns when the press that waits will count, or zero if none waits.
 func (g *Guard[S]) DueAt() time.Time { return g.dueAt }

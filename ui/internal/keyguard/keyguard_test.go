@@ -1,6 +1,7 @@
 package keyguard_test
 
 import (
+	"flag"
 	"testing"
 	"time"
 
@@ -8,6 +9,11 @@ import (
 
 	"github.com/agenttui/agenttui/ui/internal/keyguard"
 )
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1")
+	m.Run()
+}
 
 // queue is a dashboard with endless requests: each decision shows the next.
 type queue struct {
@@ -73,6 +79,7 @@ func TestPresses(t *testing.T) {
 		"a pause after an unbound letter":       {[]step{{900, letter}, {300, a}}, 1},
 		"a word of bound letters":               {[]step{{900, letter}, {200, d}, {200, a}, {200, d}}, 0},
 		"a word that starts with a bound one":   {[]step{{900, boundLetter}, {150, a}, {150, d}}, 0},
+		"the next word of a sentence":           {[]step{{900, letter}, {2000, a}, {150, letter}}, 0},
 		"after focus or resize":                 {[]step{{900, restart}, {399, a}}, 0},
 		"while it cannot be read":               {[]step{{0, hide}, {900, a}}, 0},
 		"typing follows a doubtful press":       {[]step{{500, a}, {520, a}, {100, letter}}, 1},

@@ -22,6 +22,14 @@ type Map struct {
 	actions  map[string]Action
 }
 
+// Error is a mistake in the keys given for one action.
+type Error struct {
+	Action string
+	Cause  error
+}
+
+func (e *Error) Error() string { return "keys." + e.Action + ": " + e.Cause.Error() }
+
 // New returns the table, with the keys of each action in rebound replaced.
 func New(rebound map[string][]string) (*Map, error) {
 	m := &Map{Groups: defaults(), bindings: map[Action]*Binding{}, actions: map[string]Action{}}
@@ -42,12 +50,12 @@ func New(rebound map[string][]string) (*Map, error) {
 	for _, name := range slices.Sorted(maps.Keys(rebound)) {
 		binding, ok := m.bindings[Action(name)]
 		if !ok {
-			return nil, fmt.Errorf("keys.%s: no such action; did you mean %q?", name, nearest(name, ordered))
+			return nil, &Error{name, fmt.Errorf("no such action; did you mean %q?", nearest(name, ordered))}
 		}
 		binding.Keys = rebound[name]
 		for _, key := range binding.Keys {
 			if err := m.bind(key, binding.Action); err != nil {
-				return nil, fmt.Errorf("keys.%s: %w", binding.Action, err)
+				return nil, &Error{name, err}
 			}
 		}
 	}

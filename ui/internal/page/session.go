@@ -28,10 +28,8 @@ func (l Layout) Status(session *model.Session) []string {
 // Facts lays out who a session is and where.
 func (l Layout) Facts(session *model.Session) []string {
 	var context, hooks, since string
-	if tokens := session.ContextTokens; tokens >= 1000 {
-		context = fmt.Sprintf("%dk tokens", tokens/1000)
-	} else if tokens > 0 {
-		context = Count(tokens, "token")
+	if tokens := Tokens(session.ContextTokens); tokens != "" {
+		context = tokens + " tokens"
 	}
 	if session.Hookless {
 		hooks = "none; answer it in its pane"
@@ -51,6 +49,14 @@ func (l Layout) Facts(session *model.Session) []string {
 		fact{"Hooks", hooks},
 		fact{"Session", paint.Line(string(session.ID))},
 	)
+}
+
+// Tokens is a count in thousands, rounded up, or nothing if it is unknown.
+func Tokens(count int) string {
+	if count <= 0 {
+		return ""
+	}
+	return fmt.Sprintf("%dk", (count+999)/1000)
 }
 
 func process(session *model.Session) string {
