@@ -116,6 +116,19 @@ func TestOpenCodesOwnPromptAndTurnEndRequests(t *testing.T) {
 		o.wantCalls("make lint | once", "make test | once")
 		o.do("stop", "main", "quota exceeded")
 		wantOnlyRow(t, o.Scene, model.StateFailed, "Failed: quota exceeded")
+		if last := o.Log("--last", "1")[0]; last.Summary == "bash: make test" && last.Outcome != model.AnsweredElsewhere {
+			t.Errorf("a request that was answered at once lingered: %+v", last)
+		}
+	})
+}
+
+func TestOpenCodeExitingWithItsTurnLeavesNoOrphan(t *testing.T) {
+	forEachOpenCode(t, func(t *testing.T, o *openCode) {
+		watcher := o.Watch()
+		o.do("exit", "main")
+		o.process.WantGone()
+		o.WantOnly()
+		watcher.WantNever("an orphan", func(row model.Session) bool { return row.State == model.StateOrphan })
 	})
 }
 

@@ -1,7 +1,8 @@
 // A stand-in for the part of OpenCode that a plugin sees: opencode GENERATION ORDERS.
 // It carries out the orders, one JSON array a line, and prints what becomes of each tool call.
 import { EventEmitter, on } from "node:events";
-import { createReadStream } from "node:fs";
+import { openSync } from "node:fs";
+import { Socket } from "node:net";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 
@@ -79,10 +80,14 @@ const orders = {
     publish("session.error", { sessionID, error: { name: message ? "APIError" : "MessageAbortedError", data: { message } } });
     publish("session.status", { sessionID, status: { type: "idle" } });
   },
+  exit(sessionID) {
+    orders.finish(sessionID, "Bye.");
+    process.exit(0);
+  },
   delete: (sessionID) => publish("session.deleted", { sessionID, info: sessions[sessionID] }),
 };
 
-for await (const line of createInterface({ input: createReadStream(process.argv[3]) })) {
+for await (const line of createInterface({ input: new Socket({ fd: openSync(process.argv[3]), writable: false }) })) {
   const [order, ...args] = JSON.parse(line);
   await orders[order](...args);
 }

@@ -39,7 +39,7 @@ func checkFolder(folder home.Home) Check {
 		}
 		if info.Mode().Perm()&0o077 != 0 {
 			return about.fail(fmt.Sprintf("%s is open to other users (mode %04o)", path, info.Mode().Perm()),
-				"Run `chmod go= "+path+"`, then `agenttui bridge stop` to get a new secret.")
+				"Run `chmod go=` on it, then `agenttui bridge stop` to get a new secret.")
 		}
 	}
 	return about.ok(folder.Dir + " is private")

@@ -67,14 +67,20 @@ type Plan struct {
 
 // Apply carries the plan out, so that the backup exists whenever it is needed.
 func (p Plan) Apply() error {
-	first, second := p.Backup, p.Change
 	if p.Backup.After == nil {
-		first, second = second, first
+		if err := p.Change.Apply(); err != nil {
+			return err
+		}
+		return p.Backup.Apply()
 	}
-	if err := first.Apply(); err != nil {
+	if err := p.Backup.Apply(); err != nil {
 		return err
 	}
-	return second.Apply()
+	if err := p.Change.Apply(); err != nil {
+		undo := settings.Change{Path: p.Backup.Path, Before: p.Backup.After, After: p.Backup.Before}
+		return errors.Join(err, undo.Apply())
+	}
+	return nil
 }
 
 // PlanInstall works out how to add our hooks, or bring them up to date.

@@ -121,6 +121,18 @@ func TestAFileThatCannotBeEditedIsLeftAlone(t *testing.T) {
 	})
 }
 
+func TestAFailedInstallLeavesNoBackup(t *testing.T) {
+	forEachSite(t, func(t *testing.T, site agents.Site) {
+		write(t, site.File.Path, "")
+		plan, err := site.PlanInstall(site.Setup(t.Context(), "/bin/agenttui", "/state", time.Hour))
+		must(t, err)
+		write(t, site.File.Path, "{}") // the agent saves first
+		if err, files := plan.Apply(), filesIn(site.File.Dir); err == nil || len(files) != 1 || files[site.File.Path] != "{}" {
+			t.Errorf("got %v, and the files %q", err, files)
+		}
+	})
+}
+
 func TestEachAgentsOwnVariableIsHonoured(t *testing.T) {
 	t.Parallel()
 	var paths []string

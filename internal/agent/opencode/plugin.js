@@ -1,6 +1,6 @@
 // agenttui's plugin for OpenCode 1 and 2. `agenttui install` writes this file anew.
 // It only ever replies to a request with a decision that the hook printed.
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 
 const hook = null;
 
@@ -9,12 +9,19 @@ const REPORT_MS = 2000;
 // A hook has reached the bridge, or given up, by then.
 const OPENING_MS = 300;
 const MAX_DEPTH = 16;
+const AT_REST = ["start", "done", "failed", "interrupted", "end"];
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms).unref?.());
 
+const hookArgs = () => ["hook", hook.agent, "--home", hook.home];
+
+// `opencode run` exits the moment that its turn is over, before we could report it.
+const reporters = new Set();
+process.once("exit", () => reporters.forEach((reporter) => reporter.close()));
+
 /** Starts the hook. `output` resolves to what it printed, and never rejects. */
 function runHook(message, env) {
-  const child = spawn(hook.binary, ["hook", hook.agent, "--home", hook.home], { env, stdio: ["pipe", "pipe", "ignore"] });
+  const child = spawn(hook.binary, hookArgs(), { env, stdio: ["pipe", "pipe", "ignore"] });
   const output = new Promise((resolve) => {
     let printed = "";
     child.stdout?.setEncoding("utf8").on("data", (chunk) => (printed += chunk));
@@ -30,10 +37,14 @@ class Reporter {
   #requests = new Map();
   #queue = Promise.resolve();
   #opening = Promise.resolve();
+  /** The sessions that the bridge may believe to be in mid-turn, and the report on its way. */
+  #midTurn = new Set();
+  #sending;
 
   /** `host` is what differs between generations: generation, env, lookup, owns and reply. */
   constructor(host) {
     this.host = host;
+    reporters.add(this);
   }
 
   prompted(id, text) {
@@ -114,8 +125,15 @@ class Reporter {
     this.#release(requestID);
   }
 
+  /** Ends the sessions that would otherwise pass for orphans. Nothing is sent after it. */
   close() {
-    for (const request of this.#requests.keys()) this.#release(request);
+    if (!reporters.delete(this)) return;
+    this.#sending?.stop();
+    for (const session of this.#midTurn) {
+      spawnSync(hook.binary, hookArgs(), { env: this.host.env, input: JSON.stringify({ event: "end", session }), timeout: REPORT_MS });
+    }
+    for (const held of this.#requests.values()) held.hook?.stop();
+    this.#requests.clear();
   }
 
   async #decide(id, held, printed) {
@@ -170,9 +188,12 @@ class Reporter {
 
   async #send(message) {
     await this.#opening;
-    const { output, stop } = runHook(message, this.host.env);
-    await Promise.race([output, pause(REPORT_MS)]);
-    stop();
+    if (!reporters.has(this)) return;
+    this.#midTurn.add(message.session);
+    this.#sending = runHook(message, this.host.env);
+    await Promise.race([this.#sending.output, pause(REPORT_MS)]);
+    this.#sending.stop();
+    if (AT_REST.includes(message.event) && !message.subagent) this.#midTurn.delete(message.session);
   }
 
   #enqueue(step) {
@@ -224,6 +245,7 @@ async function server({ client }) {
     },
   };
   return {
+    dispose: harmless(() => reporter.close()),
     event: harmless(({ event }) => events[event.type]?.(event.properties)),
     "chat.message": harmless(({ sessionID }, { parts }) => reporter.prompted(sessionID, parts.find((part) => part.type === "text" && !part.synthetic)?.text)),
     "tool.execute.before": harmless(({ sessionID, callID, tool }, { args }) => reporter.toolStarted(sessionID, callID, tool, args)),
