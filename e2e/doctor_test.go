@@ -35,7 +35,7 @@ func TestDoctorPassesASoundSetUpAndLeavesNothingBehind(t *testing.T) {
 	t.Parallel()
 	s := scene.New(t)
 	s.Need("tmux")
-	s.WriteFile(filepath.Join(s.Home, ".codex", "config.toml"), "[hooks.state.\"hooks.json:stop:0:0\"]\ntrusted_hash = \"sha256:1\"\n")
+	s.WriteFile(filepath.Join(s.Home, ".codex", "config.toml"), "[hooks.state.\""+s.Home+"/.codex/hooks.json:permission_request:0:0\"]\ntrusted_hash = \"sha256:1\"\n")
 	for _, name := range []string{"claude", "codex", "opencode", "gemini", "copilot"} {
 		s.Must("agenttui", "install", name)
 	}

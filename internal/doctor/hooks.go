@@ -11,6 +11,7 @@ import (
 	"github.com/agenttui/agenttui/internal/agent"
 	"github.com/agenttui/agenttui/internal/agent/agents"
 	"github.com/agenttui/agenttui/internal/config"
+	"github.com/agenttui/agenttui/internal/settings"
 	"github.com/agenttui/agenttui/internal/version"
 )
 
@@ -55,7 +56,7 @@ func checkHooks(ctx context.Context, site agents.Site, command agent.HookCommand
 	if command.Home == "" || !filepath.IsAbs(command.Binary) {
 		return about.fail("they depend on the agent's environment to find agenttui or its folder", installFix(site))
 	}
-	if command.Home != dir && !agents.IsSameFile(command.Home, dir) {
+	if command.Home != dir && !settings.IsSameFile(command.Home, dir) {
 		return about.fail(fmt.Sprintf("they report to the folder %s, not %s", command.Home, dir), installFix(site))
 	}
 	setup := site.Setup(ctx, command.Binary, command.Home, conf.RequestTimeout)

@@ -128,3 +128,13 @@ func followLinks(path string) (string, error) {
 	}
 	return "", fmt.Errorf("%s: %w", path, syscall.ELOOP)
 }
+
+// IsSameFile reports whether two paths lead to one file or folder.
+func IsSameFile(a, b string) bool {
+	first, err := os.Stat(a)
+	if err != nil {
+		return false
+	}
+	second, err := os.Stat(b)
+	return err == nil && os.SameFile(first, second)
+}

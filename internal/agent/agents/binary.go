@@ -6,6 +6,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+
+	"github.com/agenttui/agenttui/internal/settings"
 )
 
 // Binary returns the path of this program for hooks to run. It prefers the name
@@ -19,7 +21,7 @@ func Binary() (string, error) {
 	if isTemporary(path) {
 		return "", fmt.Errorf("this copy of agenttui was built by `go run`, and Go will delete it (%s); run `go install ./cmd/agenttui`, then `agenttui install`", path)
 	}
-	if invoked, err := exec.LookPath(os.Args[0]); err == nil && IsSameFile(invoked, path) {
+	if invoked, err := exec.LookPath(os.Args[0]); err == nil && settings.IsSameFile(invoked, path) {
 		return filepath.Abs(invoked)
 	}
 	return path, nil
@@ -28,14 +30,4 @@ func Binary() (string, error) {
 // isTemporary reports whether a binary lies in Go's work folder or build cache.
 func isTemporary(path string) bool {
 	return regexp.MustCompile(`/(go-build\d+/b\d+/exe|[0-9a-f]{2}/[0-9a-f]{64}-d)/[^/]+$`).MatchString(path)
-}
-
-// IsSameFile reports whether two paths lead to one file or folder.
-func IsSameFile(a, b string) bool {
-	first, err := os.Stat(a)
-	if err != nil {
-		return false
-	}
-	second, err := os.Stat(b)
-	return err == nil && os.SameFile(first, second)
 }

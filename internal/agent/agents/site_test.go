@@ -154,7 +154,7 @@ func TestEachAgentsOwnVariableIsHonoured(t *testing.T) {
 
 func TestSettingsThatTurnHooksOffAreFound(t *testing.T) {
 	t.Parallel()
-	const trusted = "[hooks.state.\"/x/hooks.json:stop:0:0\"]\ntrusted_hash = \"sha256:1\"\n"
+	const trusted = "[hooks.state.\"FILE:permission_request:0:0\"]\ntrusted_hash = \"sha256:1\"\n"
 	for _, c := range []struct {
 		agent               model.Agent
 		file, content, want string
@@ -162,6 +162,7 @@ func TestSettingsThatTurnHooksOffAreFound(t *testing.T) {
 		{"claude", "settings.json", "\ufeff{\"disableAllHooks\": true}", "disableAllHooks"},
 		{"claude", "settings.json", `{"disableAllHooks": false}`, ""},
 		{"codex", "config.toml", "", "trust"},
+		{"codex", "config.toml", strings.Replace(trusted, "FILE", "plugin:hooks.json", 1), "trust"},
 		{"codex", "config.toml", trusted, ""},
 		{"codex", "config.toml", "\ufeff[features]\r\nhooks = false\r\n" + trusted, "[features]"},
 		{"gemini", "settings.json", "{\"hooksConfig\": {\"enabled\": false} // off\n}", "hooksConfig.enabled"},
@@ -172,7 +173,8 @@ func TestSettingsThatTurnHooksOffAreFound(t *testing.T) {
 		env := environment{"HOME": t.TempDir()}
 		sites := agents.Sites(env.get)
 		site := sites[slices.IndexFunc(sites, func(site agents.Site) bool { return site.Name() == c.agent })]
-		write(t, filepath.Join(site.File.Dir, c.file), c.content)
+		write(t, site.File.Path, "")
+		write(t, filepath.Join(site.File.Dir, c.file), strings.Replace(c.content, "FILE", site.File.Path, 1))
 		found := site.Obstacles(env.get)
 		if (len(found) == 0) != (c.want == "") || (len(found) > 0 && !strings.Contains(found[0].Problem, c.want)) {
 			t.Errorf("%s with %q: got %+v, want %q", c.agent, c.content, found, c.want)

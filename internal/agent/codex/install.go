@@ -12,11 +12,8 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-const (
-	trustStep = "Start Codex, run /hooks and trust agenttui's hooks."
-	// partingTimeout is the most that Codex allows a hook as a turn or session is torn down.
-	partingTimeout = 3 * time.Second
-)
+// partingTimeout is the most that Codex allows a hook as a session is torn down.
+const partingTimeout = 3 * time.Second
 
 // HookFile implements [agent.Installer].
 func (a Adapter) HookFile(getenv agent.Getenv) agent.HookFile {
@@ -56,17 +53,18 @@ type config struct {
 		OldName *bool `toml:"codex_hooks"`
 	} `toml:"features"`
 	Hooks struct {
-		// State is keyed by file, event and position.
+		// State is keyed by FILE:EVENT:GROUP:HANDLER.
 		State map[string]struct {
 			TrustedHash string `toml:"trusted_hash"`
 		} `toml:"state"`
 	} `toml:"hooks"`
 }
 
-// Obstacles implements [agent.Installer]. It can tell that no hook of the file
-// was ever trusted, but not that a trusted one has changed since.
+// Obstacles implements [agent.Installer]. It can tell that no permission hook of the
+// file was ever trusted, but not that a trusted one has changed since.
 func (a Adapter) Obstacles(getenv agent.Getenv) []agent.Obstacle {
-	path := filepath.Join(a.HookFile(getenv).Dir, "config.toml")
+	hookFile := a.HookFile(getenv)
+	path := filepath.Join(hookFile.Dir, "config.toml")
 	file, _ := settings.Read(path)
 	var conf config
 	if toml.Unmarshal([]byte(strings.TrimPrefix(string(file), "\ufeff")), &conf) != nil {
@@ -78,11 +76,12 @@ func (a Adapter) Obstacles(getenv agent.Getenv) []agent.Obstacle {
 		}
 	}
 	for key, state := range conf.Hooks.State {
-		if strings.Contains(key, "hooks.json") && state.TrustedHash != "" {
+		source, _, isPermission := strings.Cut(key, ":permission_request:")
+		if isPermission && state.TrustedHash != "" && settings.IsSameFile(source, hookFile.Path) {
 			return nil
 		}
 	}
-	return []agent.Obstacle{{Problem: "Codex has not been told to trust them", Fix: trustStep}}
+	return []agent.Obstacle{{Problem: "Codex has not been told to trust them", Fix: "Start Codex, run /hooks and trust agenttui's hooks."}}
 }
 
 // Greeting implements [agent.Installer].
