@@ -123,7 +123,7 @@ func TestOpenCodesOwnPromptAndTurnEndRequests(t *testing.T) {
 }
 
 func TestOpenCodeExitingWithItsTurnLeavesNoOrphan(t *testing.T) {
-	forEachOpenCode(t, func(t *testing.T, o *openCode) {
+	forEachOpenCode(t, func(_ *testing.T, o *openCode) {
 		watcher := o.Watch()
 		o.do("exit", "main")
 		o.process.WantGone()

@@ -62,8 +62,8 @@ type Setup struct {
 // is in whole days, so that an ordinary change of request_timeout needs no new
 // install, and within the 2³¹ ms that a JavaScript timer can count.
 func (s Setup) PermissionTimeout() time.Duration {
-	const day, maxDays = 24 * time.Hour, 24
-	return min((min(s.Hold, maxDays*day)+time.Minute)/day+1, maxDays) * day
+	const day = 24 * time.Hour
+	return (min(s.Hold, 23*day) + time.Minute).Truncate(day) + day
 }
 
 // StatusTimeout is the time limit for a hook that waits for nothing.

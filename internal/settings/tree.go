@@ -61,7 +61,7 @@ func closing(container *hujson.Value) *hujson.Extra {
 	if object, ok := container.Value.(*hujson.Object); ok {
 		return &object.AfterExtra
 	}
-	return &container.Value.(*hujson.Array).AfterExtra //nolint:forcetypeassert // callers pass only containers
+	return &container.Value.(*hujson.Array).AfterExtra //nolint:errcheck // callers pass only containers
 }
 
 // isEmpty reports whether a container holds neither items nor comments.
