@@ -130,10 +130,10 @@ func TestAnUnreadablePathStopsNoOther(t *testing.T) {
 	}
 }
 
-type brokenHistory struct{ error }
+type brokenHistory struct{ cause error }
 
 func (b brokenHistory) Records(context.Context, model.HistoryFilter) iter.Seq2[model.Record, error] {
-	return func(yield func(model.Record, error) bool) { yield(model.Record{}, b.error) }
+	return func(yield func(model.Record, error) bool) { yield(model.Record{}, b.cause) }
 }
 
 func TestABrokenJournalGivesNoVerdict(t *testing.T) {

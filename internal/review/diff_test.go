@@ -131,7 +131,7 @@ func FuzzDiffHidesNothing(f *testing.F) {
 			}
 			return lines
 		}
-		text := func(lines []string) string { return strings.Join(append(lines[:len(lines):len(lines)], ""), "\n") }
+		text := func(lines []string) string { return strings.Join(append(slices.Clip(lines), ""), "\n") }
 		if diff, _ := compare("f", text(lines(a)), text(lines(b))); string(a) != string(b) && text(patch(t, lines(a), diff)) != text(lines(b)) {
 			t.Errorf("the diff does not lead to the new text:\n%s", diff)
 		}

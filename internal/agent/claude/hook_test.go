@@ -162,7 +162,7 @@ func TestDecodeNamesWhatIsWrong(t *testing.T) {
 
 func TestOnlyARequestCarriesBulk(t *testing.T) {
 	t.Parallel()
-	bulk := strings.Repeat("é", 1<<19)
+	bulk := strings.Repeat("é", 1<<17)
 	write := `"tool_name":"Write","tool_input":{"file_path":"/a","content":"` + bulk + `"},`
 	for event, members := range map[string]string{
 		"PreToolUse": write, "PostToolUse": bashCall + `"tool_response":"` + bulk + `",`,
