@@ -99,9 +99,20 @@ func TestAnOldClaudeStillRunsTheHooks(t *testing.T) {
 	s.Claude("billing").Prompt("ship it").Asks("make build").Approve().WantPhase(steer.Ran)
 }
 
+// readyForHugePayloads installs a hook without the race detector, under which
+// reading megabytes of JSON can outlast the agent's time limit.
+func readyForHugePayloads(t *testing.T) *scene.Scene {
+	t.Helper()
+	s := scene.New(t)
+	s.StartBridge()
+	s.Link("agenttui", scene.PlainBinary(t))
+	s.Install()
+	return s
+}
+
 func TestAHugeResultDoesNotLoseItsEvent(t *testing.T) {
 	t.Parallel()
-	s := scene.Ready(t)
+	s := readyForHugePayloads(t)
 	claude := s.Claude("billing").Prompt("read it all")
 	claude.Runs("cat big.log")
 	claude.WantRow("the command", func(row model.Session) bool { return row.Summary == "Bash: cat big.log" })
@@ -115,7 +126,7 @@ func TestAHugeResultDoesNotLoseItsEvent(t *testing.T) {
 
 func TestARequestTooLargeToShowIsHandedBack(t *testing.T) {
 	t.Parallel()
-	s := scene.Ready(t)
+	s := readyForHugePayloads(t)
 	claude := s.Claude("billing").Prompt("write it all")
 
 	claude.Use(scene.Bash("echo " + strings.Repeat("x", model.MaxReportBytes))).WantSilentHook().WantPhase(steer.Prompting)

@@ -97,8 +97,8 @@ func TestADamagedJournalIsSetAside(t *testing.T) {
 	}
 }
 
+// Scenarios that start a crowd run alone, or they would starve the hooks of others.
 func TestOneOfTwentyBridgesServes(t *testing.T) {
-	t.Parallel()
 	s := scene.New(t)
 	s.Install()
 	var bridges []*scene.Process
@@ -122,7 +122,6 @@ func TestOneOfTwentyBridgesServes(t *testing.T) {
 }
 
 func TestTwentyLaunchesShareOneBridge(t *testing.T) {
-	t.Parallel()
 	s := scene.New(t)
 	var launches []*scene.Process
 	for range 20 {
@@ -132,7 +131,7 @@ func TestTwentyLaunchesShareOneBridge(t *testing.T) {
 	for _, launch := range launches {
 		output := launch.Wait()
 		if want := s.ReadFile(filepath.Join(s.State, "endpoint.json")); output != (steer.Output{Stdout: want}) || want == "" {
-			t.Errorf("a launch gave %+v, want the endpoint %s", output, want)
+			t.Fatalf("a launch gave %+v, want the endpoint %s", output, want)
 		}
 	}
 }

@@ -35,11 +35,22 @@ func Root(tb testing.TB) string {
 // Binary returns the agenttui under test. It has the race detector if the test has.
 func Binary(tb testing.TB) string {
 	tb.Helper()
+	info, _ := debug.ReadBuildInfo()
+	return binary(tb, slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}))
+}
+
+// PlainBinary is [Binary] without the race detector, whatever the test has.
+func PlainBinary(tb testing.TB) string {
+	tb.Helper()
+	return binary(tb, false)
+}
+
+func binary(tb testing.TB, race bool) string {
+	tb.Helper()
 	if prebuilt := os.Getenv(EnvBinary); prebuilt != "" {
 		return prebuilt
 	}
-	info, _ := debug.ReadBuildInfo()
-	return build(tb, "./cmd/agenttui", slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}))
+	return build(tb, "./cmd/agenttui", race)
 }
 
 // Build builds a main package, such as "./e2e/standin", once in a run, and returns the program.
