@@ -429,3 +429,18 @@ func TestGuardedAgentThatDiesIsAnOrphan(t *testing.T) {
 		})
 	}
 }
+
+func TestGuardAsksAgainWhenABridgeHasGivenUpOnIt(t *testing.T) {
+	t.Parallel()
+	s, bridge := bridged(t)
+	editor := s.Guarded("billing").Prompt("make")
+	first := s.WantAsked("make")
+	editor.Child.Signal(syscall.SIGSTOP)
+	bridge.Kill()
+	s.StartBridge()
+	first.WantOutcome(model.TransportLost, model.ActorBridge)
+
+	editor.Child.Signal(syscall.SIGCONT)
+	s.WantAsked("make").Approve().WantDelivered()
+	editor.WantResults(toolResults{"make": "ran"})
+}

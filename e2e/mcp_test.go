@@ -117,3 +117,31 @@ func TestMCPRequestEndsByItsTrueCause(t *testing.T) {
 		})
 	}
 }
+
+func TestMCPFailsAnOversizeRequestAndGoesOn(t *testing.T) {
+	t.Parallel()
+	s, _ := bridged(t)
+	agent := s.Headless("billing")
+	wantMCPReply(t, agent.Ask(t.Context(), strings.Repeat("x", model.MaxReportBytes)), mcpFailure("no prompt to hand it back to"))
+	s.WantRecord("a request handed back", func(r model.Record) bool { return r.Outcome == model.HandedBack && r.Route == model.RouteMCP })
+	agent.Ask(t.Context(), "make")
+	s.WantAsked("make")
+}
+
+func TestMCPSaysWhyTheBridgeRefusedIt(t *testing.T) {
+	t.Parallel()
+	s, _ := bridged(t)
+	host := s.Host("billing", scene.Hosting{Argv: []string{"agenttui", "mcp"}}) // which is no agent
+	client, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.IOTransport{Reader: host.Conn, Writer: host.Conn}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	reply := scene.ReplyOf(client.CallTool(t.Context(), &mcp.CallToolParams{Name: "approve", Arguments: map[string]string{"tool_name": "Bash"}}))
+	if !reply.Failed || !strings.Contains(reply.Text, "permission request failed: the sender does not run under a known agent") {
+		t.Errorf("the tool gave %+v", reply)
+	}
+	s.WantSection(model.SectionAttention)
+	if records := s.Log(); len(records) != 0 {
+		t.Errorf("a request that was refused is in the history: %+v", records)
+	}
+}

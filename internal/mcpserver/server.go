@@ -86,6 +86,9 @@ func (s server) approve(ctx context.Context, call *mcp.CallToolRequest) (*mcp.Ca
 	case !ok:
 		request.Abandon() // the client has gone, and the bridge can tell whether it died
 		return nil, context.Cause(ctx)
+	case result.Refusal != nil:
+		request.Abandon() // what the bridge does not admit has no place in the history
+		return failure(result.Failure()), nil
 	case !result.Outcome.IsDecision():
 		receipt := model.Receipt{Outcome: result.SenderOutcome()}
 		decision, decided := request.Claim(receipt)

@@ -22,8 +22,8 @@ const (
 // Result is how the wait for the bridge ended.
 type Result struct {
 	model.Ending
-	// refusal is why the bridge would not hold the request.
-	refusal *bridgeclient.Error
+	// Refusal is why the bridge would not hold the request.
+	Refusal *bridgeclient.Error
 }
 
 // Lost is the result of a request that nobody is left to answer.
@@ -31,8 +31,8 @@ func Lost() Result { return Result{Ending: endingBySender(model.TransportLost)} 
 
 // Failure is the error for an agent that has no other prompt, when the result is no decision.
 func (r Result) Failure() string {
-	if r.refusal != nil {
-		return "permission request failed: " + r.refusal.Message
+	if r.Refusal != nil {
+		return "permission request failed: " + r.Refusal.Message
 	}
 	return cmp.Or(r.FailureMessage(), Lost().FailureMessage())
 }
@@ -54,7 +54,7 @@ func resultOf(ending model.Ending, err error) Result {
 	}
 	result := Lost()
 	if !isTransient(err) {
-		errors.As(err, &result.refusal)
+		errors.As(err, &result.Refusal)
 	}
 	return result
 }
