@@ -226,7 +226,7 @@ func TestInputLeavesATieUnresolved(t *testing.T) {
 }
 
 func BenchmarkObserveWithNothingNew(b *testing.B) {
-	tracker := pane.NewTracker(pane.Options{})
+	tracker := pane.NewTracker(pane.Options{Placed: func(model.SessionKey, *model.Pane, bool) {}})
 	defer tracker.Close()
 	session := pane.Session{Key: key("x"), Ancestors: func() []model.SessionID { return nil }}
 	for b.Loop() {
