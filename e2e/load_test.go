@@ -100,7 +100,10 @@ func (c *crowd) flood() {
 // watchUntilCounted returns once a watcher has seen every session's last event.
 func (c *crowd) watchUntilCounted(client *bridgeclient.Client) {
 	counted := map[model.SessionID]bool{}
-	for update := range client.Watch(c.t.Context(), bridgeclient.WatchOptions{}) {
+	for update, err := range client.Watch(c.t.Context(), bridgeclient.WatchOptions{}) {
+		if err != nil {
+			continue // one that fell behind gets a new snapshot
+		}
 		for _, row := range update.Sessions {
 			if row.ContextTokens == loadRounds {
 				counted[row.ID] = true

@@ -33,8 +33,8 @@ func (b *Board) Observe(event Event, now time.Time) {
 		if e.Reports && e.Facts.Cwd != "" {
 			event.Facts = Facts{Name: event.Facts.Name, AutoName: event.Facts.AutoName}
 		}
-	} else {
-		e.Heard = now
+	} else if tokens := event.Facts.ContextTokens; event.Kind != EventInfo || (tokens != 0 && tokens != e.Facts.ContextTokens) {
+		e.Heard = now // facts that are only read again, as after a restart, are no sign of life
 	}
 	e.learn(event.Facts)
 	b.apply(e, event, now)

@@ -89,15 +89,16 @@ func (b *Board) Drain() Changes {
 // until its first event. A session that moves keeps its row, never its requests.
 func (b *Board) Seat(key SessionKey, owner Owner, now time.Time) error {
 	e, ok := b.entries[key]
-	if !ok {
+	switch {
+	case !ok:
 		if len(b.entries) >= MaxSessions && b.count(func(e *entry) bool { return e.Quarantine == nil }) >= MaxSessions {
 			return refuse(ErrLimit, "the limit of %d sessions is reached", MaxSessions)
 		}
 		e = &entry{Key: key, Phase: StateIdle, Unlisted: true, Heard: now}
 		b.entries[key] = e
-	} else if e.Refusal != nil {
+	case e.Refusal != nil:
 		return refuse(ErrConflict, "the id %s belongs to a refused report", key.ID)
-	} else if e.Owner.Process != owner.Process {
+	case e.Owner.Process != owner.Process:
 		b.move(e, now)
 	}
 	e.Owner = owner

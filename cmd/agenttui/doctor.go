@@ -30,7 +30,7 @@ func newDoctorCommand(a *app) *cobra.Command {
 				return err
 			}
 			if !report.OK {
-				return exitStatus(exitFailure)
+				return statusError(exitFailure)
 			}
 			return nil
 		},

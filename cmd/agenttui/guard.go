@@ -39,7 +39,7 @@ refusal in your name. A call that is not a stream session runs unchanged.`,
 			}
 			status, err := guard.Run(args, options)
 			if status != 0 {
-				return exitStatus(status)
+				return statusError(status)
 			}
 			return err
 		},

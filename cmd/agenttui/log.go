@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -50,7 +51,7 @@ func newLogCommand(a *app) *cobra.Command {
 			return err
 		}
 		out := bufio.NewWriter(cmd.OutOrStdout())
-		defer out.Flush()
+		defer func() { err = errors.Join(err, out.Flush()) }()
 		show := func(record hostedRecord) error { return printRecord(out, record) }
 		if asJSON {
 			show = func(record hostedRecord) error { return printJSON(out, record) }

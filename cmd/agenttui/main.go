@@ -25,10 +25,10 @@ type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
-// exitStatus ends the program with a status of its own and no message.
-type exitStatus int
+// statusError ends the program with a status of its own and no message.
+type statusError int
 
-func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+func (s statusError) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 func main() { os.Exit(run(os.Args[1:])) }
 
@@ -44,7 +44,7 @@ func run(args []string) int {
 	if err == nil {
 		return 0
 	}
-	if status, ok := errors.AsType[exitStatus](err); ok {
+	if status, ok := errors.AsType[statusError](err); ok {
 		return int(status)
 	}
 	fmt.Fprintln(os.Stderr, "agenttui:", model.Text(err.Error()))

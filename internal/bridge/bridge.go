@@ -134,10 +134,12 @@ func (b *bridge) freeze() {
 	})
 }
 
-func (b *bridge) close() error {
+func (b *bridge) close() {
 	b.freeze()
 	b.alerts.Close()
 	b.observer.Close()
 	b.panes.Close()
-	return b.journal.Close()
+	if err := b.journal.Close(); err != nil {
+		b.Log.Error("the journal did not close cleanly", "error", err)
+	}
 }

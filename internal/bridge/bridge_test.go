@@ -29,7 +29,8 @@ func TestAClockJumpReapsAndDeniesNothing(t *testing.T) {
 	if ending := <-ended; ending.Outcome != model.Expired || ending.Actor != model.ActorBridge {
 		t.Errorf("the request ended as %+v", ending)
 	}
-	for update := range r.client.Watch(t.Context(), bridgeclient.WatchOptions{}) {
+	for update, err := range r.client.Watch(t.Context(), bridgeclient.WatchOptions{}) {
+		must(t, err)
 		if silent := update.Now.Sub(working.row().Heard); silent < 8*time.Hour {
 			t.Errorf("the session shows as silent for %v", silent)
 		}
@@ -164,7 +165,8 @@ func TestNothingLeaks(t *testing.T) {
 	round := func(i int) {
 		s := r.session(model.SessionID(fmt.Sprint("s", i)))
 		held, ended := s.hold(s.asking("make"))
-		for range r.client.Watch(t.Context(), bridgeclient.WatchOptions{}) {
+		for _, err := range r.client.Watch(t.Context(), bridgeclient.WatchOptions{}) {
+			must(t, err)
 			break
 		}
 		_, err := held.Conclude(t.Context(), model.Receipt{Outcome: model.Withdrawn})

@@ -31,6 +31,7 @@ func (b *bridge) claimLocked(p *agentProcess, key model.SessionKey, starts bool,
 	owner, alive := b.board.Owner(key)
 	endedByEvent, retired := p.retired[key]
 	listed := listing.Session == key && !endedByEvent
+	heldByWrapper := alive && slices.Contains(p.ancestors, owner.Process)
 	switch {
 	case owner.Process == p.process && alive:
 		if p.provisional && key == p.current {
@@ -43,9 +44,9 @@ func (b *bridge) claimLocked(p *agentProcess, key model.SessionKey, starts bool,
 		return notOwn("session %s belongs to the agent that started the sender's (pid %d)", key.ID, owner.Process.PID)
 	case starts || listed:
 		return b.seatLocked(p, key, starts, now)
-	case retired || key == p.current && owner.Process.PID != 0:
+	case retired, key == p.current && owner.Process.PID != 0:
 		return errStale
-	case owner.Process.PID != 0 && !(alive && slices.Contains(p.ancestors, owner.Process)):
+	case owner.Process.PID != 0 && !heldByWrapper:
 		return notOwn("session %s belongs to another process (pid %d)", key.ID, owner.Process.PID)
 	case p.traits.ManySessions || key == p.current:
 		return b.seatLocked(p, key, false, now)
