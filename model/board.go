@@ -233,6 +233,9 @@ func (b *Board) touch(e *entry, now time.Time) {
 	if state := e.state(); state != e.Shown {
 		e.Shown, e.Since = state, now
 	}
+	if e.dead() && e.Quarantine != nil {
+		e.Pane = nil // nobody follows it any more, and its id may come to mean another pane
+	}
 	b.touched[e.Key] = struct{}{}
 }
 
