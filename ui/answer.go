@@ -100,6 +100,7 @@ func (d *dashboard) approve() tea.Cmd {
 	switch {
 	case len(content.Questions) > 0:
 		d.dialog = newQuestionDialog(content.Questions)
+		d.panel.zoom(false)
 		return nil
 	case unknown && !(d.panel.zoomed && d.panel.payload), !d.panel.zoomed && (content.Kind == model.KindPlan || !d.drawn.whole):
 		d.panel.zoom(true)

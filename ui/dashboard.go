@@ -79,11 +79,12 @@ type wakeMsg struct{}
 // resultMsg applies the result of a call, back on the model's goroutine.
 type resultMsg func() tea.Cmd
 
-func newDashboard(ctx context.Context, options Options, keys *keymap.Map, theme *paint.Theme) *dashboard {
+func newDashboard(ctx context.Context, options Options, keys *keymap.Map) *dashboard {
 	d := &dashboard{
-		ctx: ctx, options: options, keys: keys, theme: theme, clock: time.Now,
+		ctx: ctx, options: options, keys: keys, clock: time.Now,
 		rows: roster.New(), answers: map[requestRef]*answerState{}, offsets: map[model.Section]int{},
 		filter: filter{field: newField("")},
+		drawn:  drawn{rows: map[rowLook][]string{}, lastRows: map[rowLook][]string{}},
 	}
 	d.sleep = func(duration time.Duration) tea.Cmd {
 		return func() tea.Msg {

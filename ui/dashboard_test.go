@@ -132,7 +132,7 @@ func BenchmarkEventAndFrame(b *testing.B) {
 			h.put(sessions...)
 			for i := 0; b.Loop(); i++ {
 				changed := sessions[i%count]
-				changed.Since = epoch.Add(-time.Duration(i%97) * time.Second)
+				changed.Since = epoch.Add(-time.Duration(i%97) * time.Second) // it moves in its list
 				h.put(changed)
 			}
 		})

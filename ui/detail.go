@@ -46,12 +46,16 @@ func (d *dashboard) detailBox(room area) []string {
 	if d.panel.zoomed {
 		box.Ink = d.theme.Accent
 	}
-	if hidden := d.drawn.hiddenBelow; hidden > 0 {
+	if hidden := d.drawn.hiddenBelow; hidden > 0 && d.request() != nil {
 		box.Note = d.theme.Urgent.Paint("↓ "+page.Count(hidden, "more line")+" hidden") + "  " + d.paintHint(d.hint(keymap.ScrollDown))
 	} else {
 		box.Note = d.theme.Muted.Paint(moreNote(scroll, hidden+len(s.tail)))
 	}
-	return box.Around(s.window(scroll, inner), room.height)
+	lines := s.window(scroll, inner)
+	if d.panel.zoomed && d.dialog != nil {
+		room.height = min(room.height, len(lines)+2) // so that the dialog follows what it is about
+	}
+	return box.Around(lines, room.height)
 }
 
 func (d *dashboard) detailTitle(row *roster.Row) string {

@@ -28,8 +28,8 @@ type form struct {
 	hints []hint
 	// why it cannot be submitted now, or nothing.
 	why string
-	// covers says that it needs nothing else on the screen.
-	covers bool
+	// standsIn says that it takes the detail's place, rather than going beneath it.
+	standsIn bool
 }
 
 var cancelHint = hint{"esc", "cancel"}

@@ -56,7 +56,7 @@ func (d *dashboard) offered() []hint {
 	}
 	var hints []hint
 	for _, action := range actions {
-		if d.action(action).why() == "" {
+		if d.action(action).why() == "" && (action != keymap.Preview || d.selected().Pane != nil) {
 			hints = append(hints, d.hint(action))
 		}
 	}

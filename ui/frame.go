@@ -45,19 +45,22 @@ type drawn struct {
 	listRows       int
 	lists          area
 	targets        []target
+	// rows holds the lines of this frame's rows, and lastRows those of the one before.
+	rows, lastRows map[rowLook][]string
 	// agesChangeAt is when the frame's ages need drawing again.
 	agesChangeAt time.Time
 }
 
 func (d *dashboard) draw() {
-	d.drawn = drawn{targets: d.drawn.targets[:0]}
+	clear(d.drawn.lastRows)
+	d.drawn = drawn{targets: d.drawn.targets[:0], rows: d.drawn.lastRows, lastRows: d.drawn.rows}
 	if d.width < minWidth || d.height < minHeight {
 		d.drawn.frame = d.theme.Frame([]string{paint.Cut("Too small; make it larger", d.width)})
 		return
 	}
 	var shape *form
 	if d.dialog != nil {
-		shape = new(d.dialog.form(d, d.layout(d.width, d.height-4)))
+		shape = d.form(d.width)
 	}
 	top, bottom := append([]string{d.header()}, d.banners()...), d.footer(shape)
 	body := area{0, len(top), d.width, d.height - len(top) - len(bottom)}
@@ -73,37 +76,46 @@ func (d *dashboard) layout(boxWidth, boxHeight int) page.Layout {
 }
 
 func (d *dashboard) body(room area, shape *form) []string {
-	if d.help.open {
+	switch {
+	case d.help.open:
 		return d.helpBox(room)
+	case shape == nil:
+		return d.panels(room, d.side)
+	case shape.standsIn && room.height >= 2*denseBelow:
+		return d.panels(room, d.dialogBox)
 	}
-	if shape == nil {
-		return d.panels(room)
+	upper, lower := room, room
+	lower.height = min(len(shape.lines)+2, room.height-minBoxHeight)
+	if upper.height -= lower.height; shape.standsIn || lower.height < minBoxHeight {
+		return d.dialogBox(room)
 	}
-	if shape.why != "" {
-		shape.lines = append(d.layout(room.width, room.height).Warning(shape.why), shape.lines...)
-		shape.focus = 0
-	}
-	height := min(len(shape.lines)+2, room.height-minBoxHeight)
-	if shape.covers || height < minBoxHeight {
-		return d.dialogBox(shape, room.height)
-	}
-	room.height -= height
-	return append(d.panels(room), d.dialogBox(shape, height)...)
+	lines := append(d.panels(upper, d.side), d.dialogBox(lower)...)
+	return append(lines, make([]string, room.height-len(lines))...)
 }
 
-func (d *dashboard) dialogBox(shape *form, height int) []string {
-	inner := height - 2
+// form is how the open dialog looks at this width.
+func (d *dashboard) form(width int) *form {
+	layout := d.layout(width, d.height-4)
+	shape := d.dialog.form(d, layout)
+	if shape.why != "" {
+		shape.lines, shape.focus = append(layout.Warning(shape.why), shape.lines...), 0
+	}
+	return &shape
+}
+
+func (d *dashboard) dialogBox(room area) []string {
+	shape, inner := d.form(room.width), room.height-2
 	from := max(shape.focus-inner+1, 0)
 	d.drawn.dialogClipped = len(shape.lines) > inner
 	box := paint.Box{
-		Title: d.theme.Urgent.Paint(shape.title), Ink: d.theme.Urgent, Width: d.width,
+		Title: d.theme.Urgent.Paint(shape.title), Ink: d.theme.Urgent, Width: room.width,
 		Note: d.theme.Muted.Paint(moreNote(from, len(shape.lines)-from-inner)),
 	}
-	return box.Around(shape.lines[from:], height)
+	return box.Around(shape.lines[from:], room.height)
 }
 
-// panels draws the lists and the detail, side by side where there is room.
-func (d *dashboard) panels(room area) []string {
+// panels draws the lists, with side beside them where there is room and else below.
+func (d *dashboard) panels(room area, side func(area) []string) []string {
 	switch {
 	case d.rowAt(0) == nil && d.view != viewSessions:
 		return d.emptyBox(room)
@@ -114,7 +126,7 @@ func (d *dashboard) panels(room area) []string {
 		left.width = min(room.width*45/100, maxListWidth)
 		right.x, right.width = left.width, room.width-left.width
 		lines := d.lists(left, true)
-		for i, line := range d.side(right) {
+		for i, line := range side(right) {
 			lines[i] += line
 		}
 		return lines
@@ -123,7 +135,7 @@ func (d *dashboard) panels(room area) []string {
 		upper.height = room.height * 45 / 100
 		lines := d.lists(upper, false)
 		lower.y, lower.height = room.y+len(lines), room.height-len(lines)
-		return append(lines, d.side(lower)...)
+		return append(lines, side(lower)...)
 	}
 }
 

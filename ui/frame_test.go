@@ -54,7 +54,7 @@ func busyScreen(t *testing.T, width, height int, options Options) *harness {
 }
 
 // everyScreen lists the keys that lead from busyScreen to each thing that can be drawn.
-var everyScreen = []string{"", "A", "D", "p", "o", "?", "/ i", "j", "j j a", "j j j a", "j j j a enter 4", "j j j j a", "G", "2", "2 i", "3", "u"}
+var everyScreen = []string{"", "A", "D", "p", "o", "?", "/ i", "j", "j j a", "j j j a", "j j j a enter 4", "j j j o a", "j j j j a", "G", "2", "2 i", "3", "u"}
 
 func TestGoldenScreens(t *testing.T) {
 	t.Parallel()
@@ -99,15 +99,14 @@ func TestNoLineOverflows(t *testing.T) {
 			t.Parallel()
 			h := busyScreen(t, 80, 24, Options{Label: "demo"})
 			h.put(h.session("修理🛠️🇯🇵👩‍👩‍👧"+strings.Repeat("漢", 40), model.StateWorking, strings.Repeat("👍🏽字", 60))).tap(strings.Fields(keys)...)
-			for _, lost := range []bool{false, true} {
-				if lost {
+			// Each pass sweeps every width while the height cycles; the last has a banner.
+			for pass, heights := range [][2]int{{7, 8}, {12, 37}, {9, 17}} {
+				if pass == 2 {
 					h.lose("")
 				}
 				for width := 1; width <= 210; width++ {
-					for _, height := range []int{1 + width%13, 12 + width%29} {
-						if err := overflow(h.resize(width, height)); err != nil {
-							t.Fatal(err)
-						}
+					if err := overflow(h.resize(width, heights[0]+width%heights[1])); err != nil {
+						t.Fatal(err)
 					}
 				}
 			}
@@ -121,7 +120,7 @@ func TestASCIIAndNoColour(t *testing.T) {
 	for _, keys := range everyScreen {
 		h := busyScreen(t, 100, 30, Options{})
 		h.theme = paint.NewTheme(paint.Look{Profile: termenv.Ascii, ASCII: true})
-		frame := h.tap(strings.Fields(keys)...).resize(100, 31).View()
+		frame := h.resize(110, 30).tap(strings.Fields(keys)...).View()
 		if colour.MatchString(frame) || strings.ContainsFunc(frame, func(r rune) bool { return r >= utf8.RuneSelf }) {
 			t.Errorf("after %q:\n%q", keys, frame)
 		}

@@ -125,7 +125,8 @@ func newHarness(tb testing.TB, width, height int, options Options) *harness {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	h.dashboard = newDashboard(tb.Context(), options, keys, paint.NewTheme(paint.Look{Profile: termenv.ANSI256, ASCII: options.ASCII}))
+	h.dashboard = newDashboard(tb.Context(), options, keys)
+	h.theme = paint.NewTheme(paint.Look{Profile: termenv.ANSI256})
 	h.clock, h.burst, h.terminal = func() time.Time { return h.time }, func() bool { return false }, &h.written
 	h.sleep = func(d time.Duration) tea.Cmd {
 		h.timers = append(h.timers, h.time.Add(d))

@@ -40,19 +40,20 @@ func (d *dashboard) tabs(roomy bool) (tabs [viewCount]string) {
 	if d.view != viewSessions {
 		counts[viewSessions] = d.rows.Total(model.SectionAttention)
 	}
+	gap, inset := " ", ""
+	if roomy {
+		gap, inset = "   ", " "
+	}
 	for v, action := range viewKeys {
-		tab, ink, gap := d.keys.Key(action), d.theme.Muted, " "
+		tab, ink := d.keys.Key(action), d.theme.Muted
 		if view(v) == d.view {
 			ink = d.theme.Current
 		}
 		if roomy || view(v) == d.view {
 			tab += " " + d.keys.Hint(action)
 		}
-		if roomy {
-			gap = "   "
-		}
 		if counts[v] > 0 && (roomy || view(v) != d.view) {
-			tab += fmt.Sprintf(" (%d)", counts[v])
+			tab += fmt.Sprintf("%s(%d)", inset, counts[v])
 		}
 		tabs[v] = gap + ink.Paint(tab)
 	}
@@ -87,6 +88,8 @@ func (d *dashboard) banners() []string {
 		case link.lost == nil:
 		case link.Name == "":
 			messages = append(messages, "Bridge lost: decisions are off. Reconnecting ("+link.lost.Error()+")")
+		case !link.reached:
+			messages = append(messages, "Cannot reach "+link.Name+". Trying again ("+link.lost.Error()+")")
 		default:
 			messages = append(messages, link.Name+" lost: its rows are stale. Reconnecting ("+link.lost.Error()+")")
 		}

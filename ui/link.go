@@ -26,7 +26,8 @@ const (
 // link is a host, and how our connection to it stands.
 type link struct {
 	Host
-	live bool
+	// live says that it is connected now, and reached that it ever was.
+	live, reached bool
 	// lost is why it is not live, and nil before the first attempt has ended.
 	lost error
 	// skew is what to add to the host's times to get ours.
@@ -126,7 +127,7 @@ func (d *dashboard) apply(link *link, update model.Update) {
 
 func (d *dashboard) reset(link *link) {
 	d.rows.RemoveIf(func(row *roster.Row) bool { return row.Host == link.Name })
-	link.hasHistory = false
+	link.reached, link.hasHistory = true, false
 	if d.cursor().row.Host == link.Name {
 		d.guard.Restart(d.now)
 	}

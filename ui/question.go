@@ -90,7 +90,7 @@ func (q *questionDialog) advance(d *dashboard) tea.Cmd {
 
 func (q *questionDialog) form(d *dashboard, layout page.Layout) form {
 	question := q.current()
-	f := form{title: "Question", covers: true, why: d.whyNotApprove(), hints: []hint{{"enter", "send"}, {"↑↓", "choose"}, cancelHint}}
+	f := form{title: "Question", standsIn: true, why: d.whyNotApprove(), hints: []hint{{"enter", "send"}, {"↑↓", "choose"}, cancelHint}}
 	if len(q.questions) > 1 {
 		f.title = fmt.Sprintf("Question %d of %d", len(q.choices)+1, len(q.questions))
 	}

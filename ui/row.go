@@ -95,13 +95,33 @@ func (d *dashboard) mark(row *roster.Row) (sign string, ink paint.Ink) {
 	}
 }
 
+// rowLook is everything that a row's lines depend on.
+type rowLook struct {
+	row             *roster.Row
+	columns         columns
+	selected, live  bool
+	qualifier, tail string
+}
+
+// rowLines draws only the rows that differ from the last frame's.
 func (d *dashboard) rowLines(row *roster.Row, selected bool, c columns) []string {
+	look := rowLook{row, c, selected, d.link(row.Host).live, d.rows.Qualifier(row), d.rowTail(row)}
+	lines, drawn := d.drawn.lastRows[look]
+	if !drawn {
+		lines = d.drawRow(look)
+	}
+	d.drawn.rows[look] = lines
+	return lines
+}
+
+func (d *dashboard) drawRow(look rowLook) []string {
+	row, selected, c := look.row, look.selected, look.columns
 	bar, nameInk, textInk := " ", d.theme.Strong, paint.Ink("")
 	if selected {
 		bar = d.theme.Accent.Paint("▌")
 	}
 	sign, signInk := d.mark(row)
-	if !d.link(row.Host).live {
+	if !look.live {
 		signInk, nameInk, textInk = d.theme.Muted, d.theme.Muted, d.theme.Muted
 	}
 	left := bar + signInk.Paint(sign) + " "
@@ -112,7 +132,7 @@ func (d *dashboard) rowLines(row *roster.Row, selected bool, c columns) []string
 	if topic := paint.Line(row.Topic); !c.twoLines && c.width >= topicFrom && topic != "" && row.Topic != row.Summary {
 		left += d.theme.Muted.Paint(" · " + topic)
 	}
-	lines := []string{paint.Spread(left, d.rowTail(row)+" ", c.width)}
+	lines := []string{paint.Spread(left, look.tail+" ", c.width)}
 	if c.twoLines {
 		lines = append(lines, bar+paint.Spaces(markWidth-1)+d.theme.Muted.Paint(secondLine(row, c.width-markWidth-1))+" ")
 	}
@@ -125,7 +145,7 @@ func (d *dashboard) rowLines(row *roster.Row, selected bool, c columns) []string
 // gist is a row's summary. Prose is cut to its first line; a command never is.
 func gist(row *roster.Row) string {
 	summary := paint.Line(row.Summary)
-	if row.State == model.StateDone || row.State == model.StatePlan {
+	if row.State == model.StateDone || strings.HasPrefix(summary, "Plan: ") {
 		summary, _, _ = strings.Cut(strings.Replace(summary, ": # ", ": ", 1), " ⏎ ")
 	}
 	return summary

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"sync"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -82,22 +83,34 @@ func Run(ctx context.Context, options Options) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
+	input := &tty.Input{File: os.Stdin}
+	d := newDashboard(ctx, options, keys)
+	d.burst, d.terminal = input.TakeBurst, os.Stdout
+	program := tea.NewProgram(d, tea.WithContext(ctx), tea.WithAltScreen(), tea.WithReportFocus(),
+		tea.WithInput(input), tea.WithOutput(tty.Output{File: os.Stdout}))
+
 	arrivals := make(chan arrival, maxBatch)
 	for _, host := range options.Hosts {
-		watchers.Go(func() { watch(ctx, host, arrivals) })
+		watchers.Go(func() {
+			defer passPanic(program)
+			watch(ctx, host, arrivals)
+		})
 	}
-	input := &tty.Input{File: os.Stdin}
-	d := newDashboard(ctx, options, keys, paint.NewTheme(look(options)))
-	d.burst, d.terminal = input.TakeBurst, os.Stdout
-	program := tea.NewProgram(d, tea.WithAltScreen(), tea.WithReportFocus(),
-		tea.WithInput(input), tea.WithOutput(tty.Output{File: os.Stdout}))
 	watchers.Go(func() { forward(ctx, arrivals, program.Send) })
-	defer context.AfterFunc(ctx, program.Quit)()
+	d.theme = paint.NewTheme(look(options)) // the terminal answers while the hosts connect
 
-	if _, err := program.Run(); err != nil && !errors.Is(err, tea.ErrInterrupted) {
+	if _, err := program.Run(); err != nil && !errors.Is(err, tea.ErrInterrupted) && !errors.Is(err, context.Canceled) {
 		return fmt.Errorf("run the dashboard: %w", err)
 	}
 	return nil
+}
+
+// passPanic moves a panic to the program's own goroutine, which restores the terminal first.
+func passPanic(program *tea.Program) {
+	if value := recover(); value != nil {
+		report := fmt.Sprintf("%v\n\n%s", value, debug.Stack())
+		program.Send(resultMsg(func() tea.Cmd { panic(report) }))
+	}
 }
 
 func look(options Options) paint.Look {

@@ -61,7 +61,7 @@ func Stage(ctx context.Context, lifeline io.Reader, announce io.Writer) error {
 		}
 		awaitEntrance(ctx, client, i+1)
 	}
-	knock(ctx, client)
+	s.knock(ctx, client)
 	<-ctx.Done()
 	return nil
 }
@@ -115,9 +115,10 @@ func (s *stage) start(ctx context.Context, args ...string) error {
 
 // knock posts a request that no agent sent. The bridge refuses it, which puts
 // an entry in Quarantine.
-func knock(ctx context.Context, client *bridgeclient.Client) {
+func (s *stage) knock(ctx context.Context, client *bridgeclient.Client) {
 	_ = client.PostState(ctx, bridgeclient.AgentState{
-		Event: bridgeclient.StateApprovalRequest, RequestID: "probe-1", AgentID: "unknown", Framework: "probe",
+		Event: bridgeclient.StateApprovalRequest, RequestID: "probe-1", AgentID: "unknown", Framework: "script",
+		Cwd:       filepath.Join(s.root, "probe"),
 		PromptB64: base64.StdEncoding.EncodeToString([]byte(`{"session_id":"probe","cwd":"/tmp"}`)),
 	})
 }

@@ -74,7 +74,7 @@ func defaults() []Group {
 		{"Sessions", []Binding{
 			{Jump, []string{"enter"}, "go to pane", "Go to the session's pane"},
 			{Reply, []string{"r"}, "reply", "Reply to a finished session"},
-			{Seen, []string{"m"}, "mark seen", "Mark a finished session as seen"},
+			{Seen, []string{"m"}, "mark seen", "Mark as seen, when finished"},
 			{Quarantine, []string{"x"}, "quarantine", "Quarantine"},
 			{Restore, []string{"u"}, "restore", "Restore from quarantine"},
 			{Purge, []string{"X"}, "purge", "Purge from quarantine"},

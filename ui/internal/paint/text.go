@@ -3,7 +3,6 @@ package paint
 import (
 	"regexp"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -11,7 +10,22 @@ import (
 )
 
 // Line makes foreign text safe to draw on one line.
-func Line(s string) string { return steady(model.Line(s)) }
+func Line(s string) string {
+	if isPlain(s) {
+		return s
+	}
+	return steady(model.Line(s))
+}
+
+// isPlain reports whether s is printable ASCII, as nearly all text is.
+func isPlain(s string) bool {
+	for i := range len(s) {
+		if s[i] < ' ' || s[i] > '~' {
+			return false
+		}
+	}
+	return true
+}
 
 // steady drops the marks that restyle or join emoji. Terminals disagree on the
 // width of such sequences, but not on that of their parts. It must follow
@@ -30,12 +44,10 @@ func steady(s string) string {
 
 // Width returns the number of cells that s takes.
 func Width(s string) int {
-	for i := range len(s) {
-		if s[i] < ' ' || s[i] >= utf8.RuneSelf {
-			return ansi.StringWidth(s)
-		}
+	if isPlain(s) {
+		return len(s)
 	}
-	return len(s)
+	return ansi.StringWidth(s)
 }
 
 // Cut shortens s to at most width cells, and marks the cut.
