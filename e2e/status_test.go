@@ -111,3 +111,15 @@ func TestLateNotificationsChangeNothing(t *testing.T) {
 	watcher.WantNever("waiting or idle", func(row model.Session) bool { return row.State == model.StateWaiting || row.State == model.StateIdle })
 	claude.WantState(model.StateDone)
 }
+
+func TestAFailedToolIsNotAFailedTurn(t *testing.T) {
+	t.Parallel()
+	claude := scene.Ready(t).Claude("billing").Prompt("ship it")
+	test := claude.Runs("make test")
+	claude.WantRow("the command", func(row model.Session) bool { return row.Summary == "Bash: make test" })
+
+	test.Break("exit status 1")
+	claude.WantRow("work and no command", func(row model.Session) bool {
+		return row.State == model.StateWorking && row.Summary != "Bash: make test"
+	})
+}
