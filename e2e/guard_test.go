@@ -412,9 +412,9 @@ func TestGuardKeepsATrueRowWithoutHooks(t *testing.T) {
 
 func TestGuardedAgentThatDiesIsAnOrphan(t *testing.T) {
 	t.Parallel()
-	victims := map[string]func(*scene.Editor) *scene.Process{"the agent": func(e *scene.Editor) *scene.Process { return e.CLI }}
-	if runtime.GOOS == "linux" {
-		victims["guard, which takes the agent with it"] = func(e *scene.Editor) *scene.Process { return e.Child }
+	victims := map[string]func(*scene.Editor) *scene.Process{
+		"the agent":                            func(e *scene.Editor) *scene.Process { return e.CLI },
+		"guard, which takes the agent with it": func(e *scene.Editor) *scene.Process { return e.Child },
 	}
 	for name, victim := range victims {
 		t.Run(name, func(t *testing.T) {

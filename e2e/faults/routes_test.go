@@ -2,7 +2,6 @@ package faults
 
 import (
 	"io"
-	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -116,8 +115,6 @@ func askByGuard(t *testing.T, s *scene.Scene, p plan) asker {
 				return toldDeny
 			case strings.Contains(result, "Error: permission request failed: "):
 				return toldFailure
-			case p.victim == sender && runtime.GOOS != "linux":
-				return toldFailure // there the CLI outlives guard, unguarded
 			default:
 				t.Fatalf("%s: the transcript says %q", command, result)
 				return toldNothing

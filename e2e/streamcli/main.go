@@ -21,6 +21,7 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -154,9 +155,7 @@ func (c *cli) send(message object) {
 // say adds one block to the conversation: to the transcript, and to the stream.
 func (c *cli) say(role string, block, beside object) {
 	line := object{"type": role, "sessionId": c.session, "cwd": c.cwd, "timestamp": now(), "message": object{"role": role, "content": []object{block}}}
-	for key, value := range beside {
-		line[key] = value
-	}
+	maps.Copy(line, beside)
 	file, err := os.OpenFile(c.transcript, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	check(err)
 	defer file.Close()

@@ -25,12 +25,12 @@ const (
 type child struct {
 	cmd           *exec.Cmd
 	input, output *os.File
+	releaseInput  func()
 	exited        atomic.Bool
 	drained       int
 }
 
-// startChild starts the CLI, and passes signals on to it from then on. The
-// calling goroutine must be locked to its thread for as long as the CLI runs.
+// startChild starts the CLI, and passes signals on to it from then on.
 func startChild(path string, argv []string) (*child, error) {
 	stdin, input, err := os.Pipe()
 	if err != nil {
@@ -47,7 +47,7 @@ func startChild(path string, argv []string) (*child, error) {
 	}
 
 	signals := catchSignals()
-	cmd := &exec.Cmd{Path: path, Args: argv, Stdin: stdin, Stdout: stdout, Stderr: os.Stderr, SysProcAttr: dieWithGuard()}
+	cmd := &exec.Cmd{Path: path, Args: argv, Stdin: stdin, Stdout: stdout, Stderr: os.Stderr}
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
@@ -56,7 +56,7 @@ func startChild(path string, argv []string) (*child, error) {
 			_ = cmd.Process.Signal(caught) // it may have exited
 		}
 	}()
-	return &child{cmd: cmd, input: input, output: output}, nil
+	return &child{cmd: cmd, input: input, output: output, releaseInput: startKeeper(cmd.Process.Pid, input)}, nil
 }
 
 func catchSignals() <-chan os.Signal {
@@ -92,12 +92,17 @@ func (c *child) Read(buffer []byte) (int, error) {
 	}
 }
 
+func (c *child) closeInput() {
+	c.releaseInput()
+	c.input.Close()
+}
+
 // wait returns how the CLI ended.
 func (c *child) wait() syscall.WaitStatus {
 	_ = c.cmd.Wait() // the status says it all
 	_ = c.output.SetReadDeadline(time.Now().Add(drainPause))
 	c.exited.Store(true)
-	c.input.Close()
+	c.closeInput()
 	status, _ := c.cmd.ProcessState.Sys().(syscall.WaitStatus)
 	return status
 }

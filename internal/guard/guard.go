@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"syscall"
 
 	"github.com/google/uuid"
@@ -40,8 +39,6 @@ func Run(argv []string, options Options) (int, error) {
 		return 0, fmt.Errorf("run %s: %w", path, syscall.Exec(path, argv, os.Environ()))
 	}
 
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
 	cli, err := startChild(path, argv)
 	if err != nil {
 		return 0, fmt.Errorf("run %s: %w", path, err)
@@ -68,7 +65,7 @@ func openLink(folder home.Home, cli *child, id model.SessionID) *sender.Link {
 
 // proxy relays both ways until the CLI has exited and its output is passed on.
 func proxy(cli *child, link *sender.Link, invocation stream.Invocation, options Options) syscall.WaitStatus {
-	s := newSession(link, newTurn(link, invocation.AsksHost), cli.input, options.KeepOpen)
+	s := newSession(link, newTurn(link, invocation.AsksHost), cli, options.KeepOpen)
 	toHost := newOutlet(os.Stdout, s.loseHost)
 	s.toHost.dst = toHost
 
@@ -84,7 +81,6 @@ func proxy(cli *child, link *sender.Link, invocation stream.Invocation, options 
 	go s.relayHost(os.Stdin)
 	go s.closeInputWhenIdle()
 
-	// Not on this goroutine: it is locked to its thread, which makes each wait slow.
 	relayed := make(chan []byte)
 	go func() { relayed <- s.toHost.relay(s.listen(cli), s.fromCLI) }()
 	status := cli.wait()

@@ -38,11 +38,7 @@ func onHostExit(exited func()) (stop func()) {
 // awaitHangup reports, when it happens, that nobody reads file any more. It
 // returns false if the system cannot tell, and then the next write does.
 func awaitHangup(file *os.File) (hungUp bool) {
-	raw, err := file.SyscallConn()
-	if err != nil {
-		return false
-	}
-	_ = raw.Control(func(fd uintptr) {
+	control(file, func(fd int) {
 		watched := []unix.PollFd{{Fd: int32(fd)}}
 		for {
 			if _, err := unix.Poll(watched, -1); !errors.Is(err, unix.EINTR) {

@@ -15,7 +15,7 @@ type session struct {
 	link          *sender.Link
 	keepOpen      bool
 	toCLI, toHost lane
-	cliInput      io.Closer
+	closeInput    func()
 	turn          *turn
 
 	hostLost chan struct{}
@@ -35,12 +35,12 @@ type session struct {
 	answered map[stream.RequestID]bool
 }
 
-func newSession(link *sender.Link, turn *turn, cliInput io.WriteCloser, keepOpen bool) *session {
+func newSession(link *sender.Link, turn *turn, cli *child, keepOpen bool) *session {
 	s := &session{
 		link:        link,
 		keepOpen:    keepOpen,
-		toCLI:       lane{dst: cliInput},
-		cliInput:    cliInput,
+		toCLI:       lane{dst: cli.input},
+		closeInput:  cli.closeInput,
 		turn:        turn,
 		hostLost:    make(chan struct{}),
 		inputClosed: make(chan struct{}),
@@ -123,7 +123,8 @@ func (s *session) closeInputWhenIdle() {
 	case <-s.ended:
 		return
 	}
-	for !s.awaitIdle() {
+	for idle := false; !idle; {
+		idle = s.awaitIdle()
 	}
 	s.link.Flush() // or the bridge would see an agent die in mid-turn
 	close(s.inputClosed)
@@ -132,7 +133,7 @@ func (s *session) closeInputWhenIdle() {
 	if tail := s.hostTail.Load(); tail != nil {
 		s.toCLI.writeLocked(*tail)
 	}
-	s.cliInput.Close()
+	s.closeInput()
 }
 
 // awaitIdle returns false as soon as anything happens.

@@ -75,7 +75,7 @@ func Serve(ctx context.Context, options Options) error {
 func (s server) approve(ctx context.Context, call *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	permission, err := stream.DecodePermission(call.Params.Arguments)
 	if err != nil {
-		return failure("permission request failed: bad arguments: " + err.Error()), nil
+		return failure("permission request failed: bad arguments: " + err.Error())
 	}
 	request := s.link.Ask(permission.Ask(call.Params.Arguments))
 	result, ok := await(ctx, call, request)
@@ -88,13 +88,13 @@ func (s server) approve(ctx context.Context, call *mcp.CallToolRequest) (*mcp.Ca
 		return nil, context.Cause(ctx)
 	case result.Refusal != nil:
 		request.Abandon() // what the bridge does not admit has no place in the history
-		return failure(result.Failure()), nil
+		return failure(result.Failure())
 	case !result.Outcome.IsDecision():
 		receipt := model.Receipt{Outcome: result.SenderOutcome()}
 		decision, decided := request.Claim(receipt)
 		if !decided {
 			request.Close(receipt)
-			return failure(result.Failure()), nil
+			return failure(result.Failure())
 		}
 		result.Ending = decision
 	}
@@ -132,8 +132,8 @@ func text(body string) *mcp.CallToolResult {
 }
 
 // failure is an error, never a deny, which Claude Code would credit to the user.
-func failure(message string) *mcp.CallToolResult {
+func failure(message string) (*mcp.CallToolResult, error) {
 	result := text(message)
 	result.IsError = true
-	return result
+	return result, nil
 }

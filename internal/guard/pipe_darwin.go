@@ -1,0 +1,6 @@
+package guard
+
+import "os"
+
+// widen does nothing: macOS sizes pipes by itself.
+func widen(*os.File) {}
