@@ -102,7 +102,7 @@ func (d *dashboard) approve() tea.Cmd {
 		d.dialog = newQuestionDialog(content.Questions)
 		d.panel.zoom(false)
 		return nil
-	case unknown && !(d.panel.zoomed && d.panel.payload), !d.panel.zoomed && (content.Kind == model.KindPlan || !d.drawn.whole):
+	case unknown && (!d.panel.zoomed || !d.panel.payload), !d.panel.zoomed && (content.Kind == model.KindPlan || !d.drawn.whole):
 		d.panel.zoom(true)
 		d.panel.payload = unknown
 		d.refuse("Opened in full. Read it, then press " + d.keys.Key(keymap.Approve) + " again to approve")

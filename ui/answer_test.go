@@ -10,14 +10,14 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-const halfSecond = 500 * time.Millisecond
+const aMoment = 500 * time.Millisecond
 
 func TestTheMostUrgentRequestComesUpByItself(t *testing.T) {
 	t.Parallel()
 	h := newHarness(t, 80, 24, Options{}).works("api")
 	h.asks("billing", bash("make build")).wait(time.Second).asks("shop", bash("make test"))
-	h.wait(halfSecond).hit("a").works("billing").wantText("$ make test")
-	h.wait(halfSecond).hit("a").wait(halfSecond)
+	h.wait(aMoment).hit("a").works("billing").wantText("$ make test")
+	h.wait(aMoment).hit("a").wait(aMoment)
 	h.wantAnswers(answers{"billing": approved, "shop": approved})
 }
 
@@ -152,7 +152,7 @@ func TestEveryKindOfAnswer(t *testing.T) {
 			t.Parallel()
 			last := len(test.keys) - 1
 			h := newHarness(t, 80, 24, Options{}).asks("billing", test.detail).tap(test.keys[:last]...).wantAnswers(answers{})
-			h.tap(test.keys[last]).wait(halfSecond).wantAnswers(answers{"billing": test.want})
+			h.tap(test.keys[last]).wait(aMoment).wantAnswers(answers{"billing": test.want})
 		})
 	}
 }
@@ -203,5 +203,5 @@ func TestReboundKeys(t *testing.T) {
 	t.Parallel()
 	h := newHarness(t, 120, 30, Options{Keys: map[string][]string{"approve": {"y"}}}).asks("billing", bash("make"))
 	h.wantText("y approve").tap("a").wantAnswers(answers{})
-	h.tap("y").wait(halfSecond).wantAnswers(answers{"billing": approved})
+	h.tap("y").wait(aMoment).wantAnswers(answers{"billing": approved})
 }

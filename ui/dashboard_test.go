@@ -68,7 +68,7 @@ func TestAReplyThatFailsKeepsItsText(t *testing.T) {
 	h := newHarness(t, 120, 30, Options{})
 	bridge := h.bridges[""]
 	bridge.edit(func() { bridge.broken = "reply" })
-	h.put(h.session("search", model.StateDone, "Done")).tap("r").wait(halfSecond).typeOut("now deploy\n").wantText("Cannot reply", "now deploy")
+	h.put(h.session("search", model.StateDone, "Done")).tap("r").wait(aMoment).typeOut("now deploy\n").wantText("Cannot reply", "now deploy")
 	bridge.edit(func() { bridge.broken = "" })
 	h.tap("enter").wantText("Reply sent").wantNoText("now deploy")
 }

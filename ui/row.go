@@ -66,32 +66,30 @@ func (d *dashboard) nameCell(row *roster.Row, ink paint.Ink, width int) string {
 	return paint.Fit(d.theme.Variable.Paint(host)+ink.Paint(title)+d.theme.Muted.Paint(qualifier), width)
 }
 
-// mark is a state's sign, which tells it from the others without colour.
+// stateSigns tell the states apart without colour.
+var stateSigns = map[model.State]string{
+	model.StateApproval: "!", model.StateQuestion: "?", model.StatePlan: "≡", model.StateWaiting: "›",
+	model.StateFailed: "✗", model.StateOrphan: "†", model.StateQuarantined: "⊘", model.StateDone: "✓", model.StateWorking: "●",
+}
+
 func (d *dashboard) mark(row *roster.Row) (sign string, ink paint.Ink) {
 	if row.Record != nil {
 		return d.outcomeMark(row.Record.Ending)
 	}
+	sign = cmp.Or(stateSigns[row.State], "○")
 	switch row.State {
-	case model.StateApproval:
-		return "!", d.theme.Urgent
-	case model.StateQuestion:
-		return "?", d.theme.Asking
-	case model.StatePlan:
-		return "≡", d.theme.Asking
-	case model.StateWaiting:
-		return "›", d.theme.Urgent
-	case model.StateFailed:
-		return "✗", d.theme.Bad
-	case model.StateOrphan:
-		return "†", d.theme.Bad
+	case model.StateApproval, model.StateWaiting:
+		return sign, d.theme.Urgent
+	case model.StateQuestion, model.StatePlan:
+		return sign, d.theme.Asking
+	case model.StateFailed, model.StateOrphan, model.StateQuarantined:
+		return sign, d.theme.Bad
 	case model.StateDone:
-		return "✓", d.theme.Good
+		return sign, d.theme.Good
 	case model.StateWorking:
-		return "●", d.theme.Busy
-	case model.StateQuarantined:
-		return "⊘", d.theme.Bad
+		return sign, d.theme.Busy
 	default:
-		return "○", d.theme.Muted
+		return sign, d.theme.Muted
 	}
 }
 

@@ -86,7 +86,7 @@ func Run(ctx context.Context, options Options) error {
 	input := &tty.Input{File: os.Stdin}
 	d := newDashboard(ctx, options, keys)
 	d.burst, d.terminal = input.TakeBurst, os.Stdout
-	program := tea.NewProgram(d, tea.WithContext(ctx), tea.WithAltScreen(), tea.WithReportFocus(),
+	program := tea.NewProgram(d, tea.WithAltScreen(), tea.WithReportFocus(),
 		tea.WithInput(input), tea.WithOutput(tty.Output{File: os.Stdout}))
 
 	arrivals := make(chan arrival, maxBatch)
@@ -98,8 +98,9 @@ func Run(ctx context.Context, options Options) error {
 	}
 	watchers.Go(func() { forward(ctx, arrivals, program.Send) })
 	d.theme = paint.NewTheme(look(options)) // the terminal answers while the hosts connect
+	defer context.AfterFunc(ctx, program.Quit)()
 
-	if _, err := program.Run(); err != nil && !errors.Is(err, tea.ErrInterrupted) && !errors.Is(err, context.Canceled) {
+	if _, err := program.Run(); err != nil && !errors.Is(err, tea.ErrInterrupted) {
 		return fmt.Errorf("run the dashboard: %w", err)
 	}
 	return nil

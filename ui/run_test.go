@@ -35,16 +35,16 @@ func TestAPanicLeavesTheTerminalAsItWasFound(t *testing.T) {
 	const inside = "UI_TEST_ON_A_TERMINAL"
 	if os.Getenv(inside) != "" {
 		before, _ := term.GetState(0)
-		host := ui.Host{Client: bridgeclient.New(t.TempDir()), Revive: func(context.Context) error { panic("broken on purpose") }}
+		host := ui.Host{Client: bridgeclient.New(os.Getenv(inside)), Revive: func(context.Context) error { panic("broken on purpose") }}
 		err := ui.Run(t.Context(), ui.Options{Hosts: []ui.Host{host}})
 		if after, _ := term.GetState(0); err == nil || !reflect.DeepEqual(before, after) {
-			t.Errorf("the error is %v, and the modes went from %v to %v", err, before, after)
+			log.Fatalf("the error is %v, and the modes went from %v to %v", err, before, after)
 		}
-		return
+		os.Exit(0) // after a panic Bubble Tea may leave its reader running, which is no leak of ours
 	}
 
 	cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
-	cmd.Env = []string{inside + "=1", "TERM=tmux-256color"}
+	cmd.Env = []string{inside + "=" + t.TempDir(), "TERM=tmux-256color"}
 	terminal, err := pty.StartWithSize(cmd, &pty.Winsize{Cols: 80, Rows: 24})
 	if err != nil {
 		t.Fatal(err)
