@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/keymap"
@@ -81,6 +82,9 @@ func (d *dashboard) sheet(row *roster.Row, layout page.Layout) sheet {
 	switch request := d.request(); {
 	case request != nil:
 		s.head = d.requestHead(row, request, layout)
+		if request.Hidden {
+			toggle = append(toggle, layout.Prose("The agent shows no prompt of its own until this is answered or handed back.", d.theme.Muted)...)
+		}
 		s.tail = layout.Blocks(toggle, d.siblings(row), layout.Facts(&row.Session))
 	case row.Record != nil:
 		s.head = []string{paint.Spread(ink.Paint(page.Ending(row.Record.Ending)), d.theme.Muted.Paint(d.age(row.Since)+" ago"), layout.Width)}
@@ -166,6 +170,9 @@ func (d *dashboard) siblings(row *roster.Row) []string {
 func (d *dashboard) emptyBox(room area) []string {
 	title, words := d.emptyWords()
 	layout := d.layout(room.width, room.height)
+	if layout.Dense {
+		words, _, _ = strings.Cut(words, "\n")
+	}
 	lines := layout.Blocks(layout.Prose(title, d.theme.Strong), layout.Prose(words, d.theme.Muted))
 	return paint.Box{Ink: d.theme.Border, Width: room.width}.Around(lines, room.height)
 }
