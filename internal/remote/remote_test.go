@@ -104,7 +104,10 @@ func TestAReadOnlyCallerChangesNothingAndHoldsNoPrompt(t *testing.T) {
 	}
 	_, err := client.History(ctx, model.HistoryFilter{})
 	must(t, err)
-	for range client.Watch(ctx, bridgeclient.WatchOptions{Dashboard: true}) {
+	for _, err := range client.Watch(ctx, bridgeclient.WatchOptions{Dashboard: true}) {
+		if err == nil {
+			t.Error("a bridge with no WebSocket gave an update")
+		}
 		break
 	}
 	if got := []string{<-calls, <-calls, <-calls}; !slices.Equal(got, []string{"/v1/info", "/v1/history", "/v1/watch"}) {
