@@ -2,6 +2,7 @@ package alert
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"log/slog"
 	"slices"
@@ -16,7 +17,10 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // -rapid.seed=0 explores afresh
+	goleak.VerifyTestMain(m)
+}
 
 // scene is an Alerter on a fake clock. The pane of the session "front" is in front.
 type scene struct {
