@@ -296,15 +296,11 @@ func TestGuardLeavesUndecidedEndingsToTheHost(t *testing.T) {
 func TestGuardLeavesAnOversizeRequestToTheHost(t *testing.T) {
 	t.Parallel()
 	s, _ := bridged(t)
-	command := "echo " + strings.Repeat("x", model.MaxReportBytes)
-	editor := s.Guarded("billing").Prompt(command)
+	editor := s.Guarded("billing").Prompt("!huge")
 	s.WantRecord("a request handed back", func(r model.Record) bool { return r.Outcome == model.HandedBack && r.Actor == model.ActorBridge })
-	editor.Dialog(command).Answer(scene.EditorAllows)
-	editor.CloseInput()
-	editor.WantEnd("exit status 0")
-	if result := editor.Results()[command]; result != "ran" {
-		t.Errorf("the model was told %q", result)
-	}
+	editor.WantReceived(`"subtype":"can_use_tool"`)
+	editor.Interrupt()
+	editor.WantReceived(refusalInTheUI) // so it was still open
 }
 
 func TestGuardKeepsRequestsOpenForTheDashboard(t *testing.T) {

@@ -122,7 +122,12 @@ func TestMCPFailsAnOversizeRequestAndGoesOn(t *testing.T) {
 	t.Parallel()
 	s, _ := bridged(t)
 	agent := s.Headless("billing")
-	wantMCPReply(t, agent.Ask(t.Context(), strings.Repeat("x", model.MaxReportBytes)), mcpFailure("no prompt to hand it back to"))
+	// With the race detector, decoding this can outlast the patience of Ask.
+	arguments := map[string]any{"tool_name": "Bash", "input": map[string]string{"command": strings.Repeat("x", model.MaxReportBytes)}}
+	reply := scene.ReplyOf(agent.Client.CallTool(t.Context(), &mcp.CallToolParams{Name: "approve", Arguments: arguments}))
+	if reply != mcpFailure("no prompt to hand it back to") {
+		t.Fatalf("the tool gave %+v", reply)
+	}
 	s.WantRecord("a request handed back", func(r model.Record) bool { return r.Outcome == model.HandedBack && r.Route == model.RouteMCP })
 	agent.Ask(t.Context(), "make")
 	s.WantAsked("make")

@@ -7,6 +7,7 @@
 //	COMMAND [& COMMAND]…  ask to run these, side by side
 //	!await FILE           work in silence until the file exists
 //	!callback             call one of the host's hooks, and wait for it
+//	!huge                 ask to run a command of 16 MiB
 //	!flood                write more than any pipe holds
 //	!background FILE CMD  start a subagent that asks to run CMD once FILE exists
 //	!fail                 end the turn with an error

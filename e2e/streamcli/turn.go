@@ -60,6 +60,8 @@ func (c *cli) step(step string, interrupted <-chan struct{}) {
 		case <-reply:
 		case <-c.inputClosed:
 		}
+	case "!huge":
+		c.use(strings.Repeat("x", 16<<20), "", interrupted)
 	case "!flood":
 		for range 4096 {
 			c.send(object{"type": "stream_event", "event": strings.Repeat("x", 1024)})

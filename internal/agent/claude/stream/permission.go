@@ -36,15 +36,16 @@ func DecodePermission(arguments []byte) (Permission, error) {
 
 // Ask returns the event that opens this request, which came in payload.
 func (p Permission) Ask(payload []byte) model.Event {
-	content, call := claude.DescribeAsk(p.Tool, p.Input, p.Suggestions)
-	call.ID = p.ToolUseID
-	ask := &model.Ask{Content: content, Prompt: model.PromptShown}
-	switch {
-	case len(p.Input) > maxInput:
-		ask = &model.Ask{Content: model.Content{Kind: content.Kind, Tool: content.Tool, Subject: content.Subject}, Prompt: model.PromptOversize}
-	case len(payload) <= maxPayload:
+	ask := &model.Ask{Content: model.Content{Tool: p.Tool}, Prompt: model.PromptOversize}
+	call := model.Call{Summary: ask.Content.Summary()}
+	if len(p.Input) <= maxInput {
+		ask.Prompt = model.PromptShown
+		ask.Content, call = claude.DescribeAsk(p.Tool, p.Input, p.Suggestions)
+	}
+	if len(payload) <= maxPayload {
 		ask.Payload = bytes.Clone(bytes.TrimSpace(payload))
 	}
+	call.ID = p.ToolUseID
 	return model.Event{Kind: model.EventAsk, Subagent: model.Subagent{ID: p.Subagent}, Call: call, Ask: ask}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agenttui/agenttui/internal/agent"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -68,9 +69,9 @@ func DecodeResult(line []byte) model.Event {
 	decode(line, &wire)
 	if wire.IsError || strings.HasPrefix(wire.Subtype, "error") {
 		cause := strings.ReplaceAll(wire.Subtype, "_", " ")
-		return model.Event{Kind: model.EventFailed, Text: cmp.Or(wire.Result, strings.Join(wire.Errors, "\n"), cause)}
+		return model.Event{Kind: model.EventFailed, Text: agent.Clip(cmp.Or(wire.Result, strings.Join(wire.Errors, "\n"), cause))}
 	}
-	return model.Event{Kind: model.EventDone, Text: wire.Result}
+	return model.Event{Kind: model.EventDone, Text: agent.Clip(wire.Result)}
 }
 
 // PromptText returns the words in a host's line of [TypeUser].
@@ -82,7 +83,7 @@ func PromptText(line []byte) string {
 	}
 	var text string
 	if !decode(line, &wire) || json.Unmarshal(wire.Message.Content, &text) == nil {
-		return text
+		return agent.Clip(text)
 	}
 	var blocks []struct {
 		Text string `json:"text"`
@@ -91,5 +92,5 @@ func PromptText(line []byte) string {
 	for _, block := range blocks {
 		text = cmp.Or(block.Text, text) // an editor puts its context first, and the person's words last
 	}
-	return text
+	return agent.Clip(text)
 }
