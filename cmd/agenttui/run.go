@@ -100,17 +100,14 @@ func (a *app) tellBridge(ctx context.Context, call func(context.Context, *bridge
 
 // agentOf names the agent that a command runs, or else its program.
 func (a *app) agentOf(argv []string) model.Agent {
-	for _, adapter := range agents.All() {
-		if adapter.Recognize(argv) {
-			return adapter.Name()
-		}
-	}
 	var settings config.Config
 	if folder, err := a.home(); err == nil {
 		settings, _ = config.Load(folder.Config) // the bridge reports a bad config; here it must not stop the command
 	}
-	program := filepath.Base(argv[0])
-	return cmp.Or(settings.AgentCommands[argv[0]], settings.AgentCommands[program], model.Agent(program))
+	if adapter, ok := agents.Recognize(argv, settings.AgentCommands); ok {
+		return adapter.Name()
+	}
+	return model.Agent(filepath.Base(argv[0]))
 }
 
 // become replaces this process, which keeps its pid, terminal and signals.

@@ -50,14 +50,15 @@ func Identify(info proc.Info, wrappers map[string]model.Agent) (agent.Adapter, a
 	}
 	args := command[1:]
 	for _, candidate := range [][]string{command, append([]string{info.Name}, args...)} {
-		if adapter, ok := recognize(candidate, wrappers); ok {
+		if adapter, ok := Recognize(candidate, wrappers); ok {
 			return adapter, adapter.Traits(args), true
 		}
 	}
 	return nil, agent.Traits{}, false
 }
 
-func recognize(command []string, wrappers map[string]model.Agent) (agent.Adapter, bool) {
+// Recognize tells which agent a command runs, itself or as one of the wrappers in agent_commands.
+func Recognize(command []string, wrappers map[string]model.Agent) (agent.Adapter, bool) {
 	for _, adapter := range table {
 		if adapter.Recognize(command) {
 			return adapter, true
