@@ -2,7 +2,9 @@ package e2e_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -96,21 +98,29 @@ func TestOnlyEventsThatClaudeAcceptsAreInstalled(t *testing.T) {
 	const (
 		oldest    = "Notification PostToolUse PreCompact PreToolUse SessionEnd SessionStart Stop UserPromptSubmit"
 		approving = oldest + " PermissionRequest"
-		later     = approving + " Elicitation StopFailure"
+		later     = approving + " Elicitation ElicitationResult StopFailure"
+		all       = later + " PermissionDenied PostToolUseFailure"
 	)
-	for name, c := range map[string]struct{ program, listed, events string }{
-		"too old to approve": {program: "echo '2.0.9 (Claude Code)'", events: oldest},
-		"chatty wrapper":     {program: "echo hello; echo '2.1.80 (Claude Code)'", events: later},
-		"current":            {program: "echo 2.1.330", events: later + " ElicitationResult PermissionDenied PostToolUseFailure"},
-		"unknown":            {program: "exit 1", events: approving},
-		"hung, but listed":   {program: "sleep 600", listed: "2.1.78", events: later},
+	for name, c := range map[string]struct{ program, running, crashed, lastUsed, events string }{
+		"too old to approve":   {program: "echo '2.0.9 (Claude Code)'", events: oldest},
+		"chatty wrapper":       {program: "echo 22.4.0; echo '2.1.80 (Claude Code)'; echo 3.0.0", events: later},
+		"ignores unknown ones": {program: "echo 2.1.101", events: all},
+		"current":              {program: "echo 2.1.330", crashed: "2.1.78", lastUsed: "2.0.9", events: all},
+		"older one running":    {program: "echo 2.1.330", running: "2.1.78", events: later},
+		"unknown":              {program: "exit 1", events: approving},
+		"hung, but running":    {program: "sleep 600", running: "2.1.78", events: later},
+		"silent, but used":     {program: "exit 1", lastUsed: "2.1.330", events: all},
+		"silent and too old":   {program: "exit 1", lastUsed: "2.0.9", events: oldest},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s := scene.New(t)
 			s.Configure(`request_timeout = "30h"`)
 			s.Script("claude", c.program)
-			s.WriteFile(filepath.Join(s.Home, ".claude", "sessions", "7.json"), `{"pid":7,"version":"`+c.listed+`"}`)
+			for pid, version := range map[int]string{os.Getpid(): c.running, math.MaxInt32: c.crashed} {
+				s.WriteFile(filepath.Join(s.Home, ".claude", "sessions", fmt.Sprint(pid, ".json")), fmt.Sprintf(`{"pid":%d,"version":%q}`, pid, version))
+			}
+			s.WriteFile(filepath.Join(s.Home, ".claude", "projects", "-src", "s-1.jsonl"), fmt.Sprintf("{}\n{\"version\":%q}\n", c.lastUsed))
 			s.Install()
 
 			hooks := readHooks(t, s, ".claude/settings.json").Hooks

@@ -19,8 +19,10 @@ var (
 // a version that is unknown.
 var firstApproving = release{2, 0, 45}
 
-// hookEvents are the events that change a row, each with the first version known
-// to accept it. Before 2.1.101, one unknown name voids the whole settings file.
+// firstTolerant is the first version in which an unknown event does not void the whole settings file.
+var firstTolerant = release{2, 1, 101}
+
+// hookEvents are the events that change a row, each with the first version known to accept it.
 var hookEvents = []struct {
 	name  string
 	since release
@@ -31,10 +33,10 @@ var hookEvents = []struct {
 	{permissionRequest, firstApproving},
 	{"PermissionDenied", release{2, 1, 89}},
 	{"PostToolUse", release{1, 0, 38}},
-	{"PostToolUseFailure", release{2, 1, 119}},
+	{"PostToolUseFailure", firstTolerant},
 	{"Notification", release{1, 0, 38}},
 	{"Elicitation", release{2, 1, 76}},
-	{"ElicitationResult", release{2, 1, 101}},
+	{"ElicitationResult", release{2, 1, 76}},
 	{"PreCompact", release{1, 0, 48}},
 	{"Stop", release{1, 0, 38}},
 	{"StopFailure", release{2, 1, 78}},
@@ -75,7 +77,7 @@ func installAdvice(setup agent.Setup) string {
 	version, known := parseRelease(setup.Version)
 	switch {
 	case !known:
-		return fmt.Sprintf("Claude Code's version is unknown, so only the events of %s were added.\nWith `claude` on the PATH, install again to add the rest.", firstApproving)
+		return fmt.Sprintf("Claude Code's version is unknown, so only the events of %s were added.\nAn older version would ignore the whole file. With `claude` on the PATH, install again to add the rest.", firstApproving)
 	case version.before(firstApproving):
 		return fmt.Sprintf("Claude Code %s cannot take approvals from a hook. Upgrade to %s or later, and install again.", version, firstApproving)
 	default:
