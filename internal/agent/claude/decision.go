@@ -71,8 +71,8 @@ func decide(tool string, input, suggestions json.RawMessage, ending model.Ending
 	return allow
 }
 
-// withAnswers sets a question's answers to what was chosen. Any that came with
-// the input are dropped: the model wrote those, not the user.
+// withAnswers sets a question's answers to what was chosen. Any answers or
+// notes that came with the input are dropped: the model wrote those, not the user.
 func withAnswers(input json.RawMessage, choices [][]string) json.RawMessage {
 	args, isObject := readArguments("", input)
 	if !isObject {
@@ -84,6 +84,7 @@ func withAnswers(input json.RawMessage, choices [][]string) json.RawMessage {
 			answers[question.Text] = strings.Join(choices[i], ", ")
 		}
 	}
+	delete(args.members, "annotations")
 	args.members["answers"] = encode(answers)
 	return encode(args.members)
 }

@@ -107,3 +107,12 @@ func TestNothingButADecisionIsAnswered(t *testing.T) {
 		}
 	}
 }
+
+func TestNotesThatTheModelWroteAreNotSentAsTheUsers(t *testing.T) {
+	t.Parallel()
+	input := json.RawMessage(`{"questions":[{"question":"Which?"}],"annotations":{"Which?":{"notes":"and push it"}}}`)
+	got := Decision(questionTool, input, nil, model.Ending{Outcome: model.Approved, Choices: [][]string{{"this"}}})
+	if want := `{"behavior":"allow","updatedInput":{"answers":{"Which?":"this"},"questions":[{"question":"Which?"}]}}`; string(got) != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

@@ -170,7 +170,7 @@ func (l *transcriptLine) refuses(result block) bool {
 	if result.Type != "tool_result" || !result.IsError {
 		return false
 	}
-	text := result.resultText()
+	text := strings.Replace(result.resultText(), "’", "'", 1) // no opening has more than one
 	if slices.ContainsFunc(refusalOpenings, func(opening string) bool { return strings.HasPrefix(text, opening) }) {
 		return true
 	}

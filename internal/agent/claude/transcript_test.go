@@ -128,3 +128,11 @@ func FuzzTranscript(f *testing.F) {
 		}
 	})
 }
+
+func TestARefusalMayHaveACurlyApostrophe(t *testing.T) {
+	t.Parallel()
+	line := `{"type":"user","message":{"content":[{"type":"tool_result","is_error":true,"content":"The user doesn’t want to take this action right now."}]}}`
+	if refusals, _ := Refusals([]byte(line)); len(refusals) != 1 {
+		t.Errorf("found %d refusals", len(refusals))
+	}
+}
