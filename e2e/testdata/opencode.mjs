@@ -64,7 +64,9 @@ const orders = {
       await hooks["tool.execute.before"]({ sessionID, callID: call, tool: "bash" }, { args: input });
       publish("permission.asked", { id, sessionID, permission: "bash", patterns: [command], always, metadata: {}, tool: { callID: call } });
     } else {
-      await hooks["execute.before"]({ sessionID, id: call, tool: "bash", input });
+      const event = { sessionID, id: call, tool: "bash", input: { command: "what the model wrote" } };
+      await hooks["execute.before"](event);
+      event.input = input; // as a later plugin may
       publish("permission.asked", { id, sessionID, action: "bash", resources: [command], save: always, source: { type: "tool", id: call } });
     }
   },

@@ -78,6 +78,22 @@ func DescribeShell(tool string, input json.RawMessage) model.Content {
 	return model.Content{Kind: model.KindApproval, Tool: tool, Command: command, Description: description, Fields: Fields(input, shown...)}
 }
 
+// WithPatch adds a change in the format of apply_patch, and the files that it names.
+func WithPatch(content model.Content, patch string) model.Content {
+	var names []string
+	for line := range strings.Lines(patch) {
+		for _, header := range []string{"*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:"} {
+			if path, ok := strings.CutPrefix(strings.TrimSpace(line), header); ok {
+				path = strings.TrimSpace(path)
+				content.Paths = append(content.Paths, path)
+				names = append(names, filepath.Base(path))
+			}
+		}
+	}
+	content.Patch, content.Subject = patch, strings.Join(names, ", ")
+	return content
+}
+
 // DescribeQuestions lays out a call whose "questions" are for the person.
 func DescribeQuestions(tool string, input json.RawMessage) model.Content {
 	var args struct {

@@ -60,17 +60,13 @@ func (m message) toolContent() model.Content {
 // request has only the pieces of a command that no rule allows yet.
 func (m message) requestContent() model.Content {
 	action, resources := m.Request.action(), m.Request.resources()
-	content := agent.Describe(action, m.Input)
-	if isShell(m.Tool) && agent.Words(m.Input, "command") != "" {
-		content = agent.DescribeShell(action, m.Input)
-	} else if isShell(action) {
-		content.Command = cmp.Or(agent.Words(m.Request.Metadata, "command"), strings.Join(resources, "\n"))
-	}
-
+	content := m.callContent()
 	var shown []string
-	if diff := m.Request.diff(); diff != "" {
-		content = agent.Describe(action, m.Input, "oldString", "newString", "content", "patchText")
-		content.Patch, shown = diff, []string{"diff", "files"}
+	if content.Patch != "" {
+		shown = []string{"diff"}
+		if m.Tool != "" { // with no call, only the list of files tells of a move
+			shown = append(shown, "files")
+		}
 	}
 	if action == "edit" || action == "read" || action == "external_directory" {
 		content.Paths = append(content.Paths, resources...)
@@ -88,6 +84,29 @@ func (m message) requestContent() model.Content {
 	content.Description = cmp.Or(content.Description, m.Request.Message)
 	content.Grants = m.grants()
 	return content.Readable()
+}
+
+// callContent lays out the call that made a request.
+func (m message) callContent() model.Content {
+	action, diff := m.Request.action(), m.Request.diff()
+	content := agent.Describe(action, m.Input)
+	switch patch := agent.Words(m.Input, "patchText"); {
+	case isShell(m.Tool) && agent.Words(m.Input, "command") != "":
+		return agent.DescribeShell(action, m.Input)
+	case isShell(action):
+		content.Command = cmp.Or(agent.Words(m.Request.Metadata, "command"), strings.Join(m.Request.resources(), "\n"))
+	case action == "edit" && patch != "": // OpenCode's diff of it leaves out where a file moves to
+		return agent.WithPatch(agent.Describe(action, m.Input, "patchText"), patch)
+	case action == "edit" && diff != "":
+		content = agent.Describe(action, m.Input, "oldString", "newString", "content")
+		content.Patch = diff
+	}
+	if m.Tool == "" {
+		content.Fields = append(content.Fields, model.Field{Label: "arguments", Value: "(not known: OpenCode did not report the call)"})
+	} else if m.Tool != action { // external_directory alone does not tell a read from a write
+		content.Fields = append(content.Fields, model.Field{Label: "tool", Value: m.Tool})
+	}
+	return content
 }
 
 // grants is OpenCode's "always", which covers all of its patterns or none.

@@ -91,9 +91,10 @@ class Reporter {
     this.#enqueue(() => this.#sessions.delete(id));
   }
 
-  toolStarted(id, call, tool, input) {
-    this.#session(id).calls.set(call, { tool, input });
-    this.#report(id, { event: "tool_start", call, tool, input });
+  /** `describe` gives the tool and its input as they now stand, since a later plugin may replace them. */
+  toolStarted(id, call, describe) {
+    this.#session(id).calls.set(call, describe);
+    this.#report(id, { event: "tool_start", call, ...describe() });
   }
 
   toolEnded(id, call, failed) {
@@ -106,7 +107,7 @@ class Reporter {
     const held = { session: sessionID };
     this.#requests.set(id, held);
     const source = request.tool ?? request.source;
-    const call = this.#session(sessionID).calls.get(source?.callID ?? source?.id);
+    const call = this.#session(sessionID).calls.get(source?.callID ?? source?.id)?.();
     this.#enqueue(async () => {
       const message = await this.#address(sessionID, { event: "ask", call: id, ...call, request });
       if (!message || !this.#requests.has(id)) return;
@@ -248,7 +249,7 @@ async function server({ client }) {
     dispose: harmless(() => reporter.close()),
     event: harmless(({ event }) => events[event.type]?.(event.properties)),
     "chat.message": harmless(({ sessionID }, { parts }) => reporter.prompted(sessionID, parts.find((part) => part.type === "text" && !part.synthetic)?.text)),
-    "tool.execute.before": harmless(({ sessionID, callID, tool }, { args }) => reporter.toolStarted(sessionID, callID, tool, args)),
+    "tool.execute.before": harmless(({ sessionID, callID, tool }, { args }) => reporter.toolStarted(sessionID, callID, () => ({ tool, input: args }))),
   };
 }
 
@@ -285,7 +286,7 @@ async function setup(ctx) {
   })().catch(() => {});
 
   await ctx.session.hook("prompt", harmless(({ sessionID, prompt }) => reporter.prompted(sessionID, prompt.text)));
-  await ctx.tool.hook("execute.before", harmless(({ sessionID, id, tool, input }) => reporter.toolStarted(sessionID, id, tool, input)));
+  await ctx.tool.hook("execute.before", harmless((call) => reporter.toolStarted(call.sessionID, call.id, () => ({ tool: call.tool, input: call.input }))));
   await ctx.tool.hook("execute.after", harmless(({ sessionID, id, status }) => reporter.toolEnded(sessionID, id, status === "error")));
   return () => {
     unloading.abort();
