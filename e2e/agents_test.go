@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/agenttui/agenttui/e2e/scene"
 	"github.com/agenttui/agenttui/model"
@@ -24,6 +25,8 @@ type hookedAgent struct {
 	pane   *scene.Pane
 	orders *os.File
 	fired  int
+	// session is the one that its hooks name.
+	session model.SessionID
 }
 
 // openOrders returns a pipe in the scene's folder, which a stand-in reads.
@@ -44,7 +47,7 @@ func openOrders(t *testing.T, s *scene.Scene) *os.File {
 func startHooked(t *testing.T, s *scene.Scene, name model.Agent, hookFile string) *hookedAgent {
 	t.Helper()
 	s.Must("agenttui", "install", string(name))
-	a := &hookedAgent{t: t, scene: s, name: name, hooks: readHooks(t, s, hookFile), orders: openOrders(t, s)}
+	a := &hookedAgent{t: t, scene: s, name: name, session: "s-1", hooks: readHooks(t, s, hookFile), orders: openOrders(t, s)}
 	program := s.Script(string(name), `[ "$1" ] || { "$0" relaunched; exit; }
 while read -r run; do sh "$run.sh" <"$run.in" >"$run.out"; echo $? >"$run.status"; done <`+a.orders.Name())
 	a.pane = s.Tmux().Window("billing", program)
@@ -58,9 +61,9 @@ func (a *hookedAgent) start(event, fields string) (wait func() string) {
 		a.t.Fatalf("%s has %d hooks for %s", a.name, len(a.hooks.Hooks[event]), event)
 	}
 	group := a.hooks.Hooks[event][0]
-	command, envelope := group.Bash, `"sessionId":"s-1"`
+	command, envelope := group.Bash, fmt.Sprintf(`"sessionId":%q`, a.session)
 	if command == "" {
-		command, envelope = group.Hooks[0].Command, `"session_id":"s-1","hook_event_name":"`+event+`"`
+		command, envelope = group.Hooks[0].Command, fmt.Sprintf(`"session_id":%q,"hook_event_name":%q`, a.session, event)
 	}
 	a.fired++
 	run := filepath.Join(a.scene.Dir, fmt.Sprint("run", a.fired))
@@ -205,4 +208,64 @@ func TestGeminiAndCopilotAreAnsweredInTheirPanes(t *testing.T) {
 			wantLog(t, s, c.request+" answered_elsewhere agent")
 		})
 	}
+}
+
+func TestCodexIsFollowedBackFromASideConversation(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	codex := startHooked(t, s, "codex", ".codex/hooks.json")
+	for _, codex.session = range []model.SessionID{"main", "side"} {
+		codex.fire("SessionStart", `"source":"startup"`)
+		codex.fire("UserPromptSubmit", `"prompt":"ship it"`)
+	}
+	codex.session = "main"
+	codex.fire("PermissionRequest", shellCall("make build"))
+	wantOnlyRow(t, s, model.StateWaiting, "Bash: make build")
+
+	codex.session = "side"
+	codex.fire("Interrupt", `"reason":"user"`)
+	codex.fire("SessionEnd", `"reason":"other"`)
+	wantOnlyRow(t, s, model.StateWaiting, "Bash: make build")
+	codex.wantOwnPane()
+}
+
+func TestGeminiIsFollowedIntoAResumedSession(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	gemini := startHooked(t, s, "gemini", ".gemini/settings.json")
+	gemini.fire("SessionStart", `"source":"startup"`)
+	gemini.session = "resumed"
+	gemini.fire("BeforeAgent", `"prompt":"go on"`)
+	wantOnlyRow(t, s, model.StateWorking, "go on")
+	gemini.wantOwnPane()
+}
+
+func TestAnotherCallOfGeminisBatchIsNoAnswer(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	gemini := startHooked(t, s, "gemini", ".gemini/settings.json")
+	const read = `"tool_name":"read_file","tool_input":{"file_path":"tax.go"}`
+	gemini.fire("BeforeAgent", `"prompt":"ship it"`)
+	batch := fmt.Sprintf(`,"timestamp":%q`, time.Now().UTC().Format(time.RFC3339Nano))
+	gemini.fire("Notification", `"notification_type":"ToolPermission","details":{"type":"exec","command":"make build"}`)
+	gemini.fire("BeforeTool", read+batch)
+	wantOnlyRow(t, s, model.StateWaiting, "Shell: make build")
+
+	const question = `"tool_name":"ask_user","tool_input":{"questions":[{"question":"Which database?"}]}`
+	gemini.fire("AfterTool", read)
+	gemini.fire("BeforeTool", question)
+	gemini.fire("BeforeTool", read)
+	wantOnlyRow(t, s, model.StateQuestion, "Which database?")
+	gemini.fire("AfterTool", question)
+	wantOnlyRow(t, s, model.StateWorking, "read_file: tax.go")
+}
+
+func TestACopilotSubagentGetsNoRow(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	copilot := startHooked(t, s, "copilot", ".copilot/hooks/agenttui.json")
+	for _, copilot.session = range []model.SessionID{"toolu_01", "call_7", "s-1"} {
+		copilot.fire("userPromptSubmitted", `"prompt":"ship it"`)
+	}
+	wantOnlyRow(t, s, model.StateWorking, "ship it")
 }

@@ -37,10 +37,25 @@ type HookCall struct {
 type Traits struct {
 	// ManySessions marks a server that hosts sessions side by side.
 	ManySessions bool
+	// Switches marks a program that goes over to another session with no start event.
+	Switches bool
 	// Headless marks a run with no prompt of its own.
 	Headless bool
 	// Attaches is the id, or the start of it, of the background session that this process shows.
 	Attaches model.SessionID
+}
+
+// Starts reports whether an event of this kind makes its session the process's
+// own. The kinds that can trail a session that it has left never do.
+func (t Traits) Starts(kind model.EventKind) bool {
+	switch kind {
+	case model.EventStart:
+		return true
+	case model.EventPrompt, model.EventToolStart, model.EventAsk, model.EventDone:
+		return t.Switches
+	default:
+		return false
+	}
 }
 
 // Observable is an agent whose own files tell what its hooks miss.

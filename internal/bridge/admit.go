@@ -92,7 +92,7 @@ func (b *bridge) admitBelow(chain iter.Seq[proc.Info], report bridgeclient.Repor
 			// The tool is told the id once, and it goes stale at /clear.
 			event.Session.ID = cmp.Or(p.ownID(), listing.Session.ID, event.Session.ID, p.current.ID, model.SessionID("mcp-"+journal.MintID()))
 		}
-		if err := b.claimLocked(p, event.Session, event.Kind == model.EventStart, listing, now); err != nil {
+		if err := b.claimLocked(p, event.Session, p.traits.Starts(event.Kind), listing, now); err != nil {
 			return err
 		}
 		return accept(p, event, now)

@@ -25,8 +25,8 @@ func (e *notOwnError) Error() string { return e.reason }
 func notOwn(format string, args ...any) error { return &notOwnError{fmt.Sprintf(format, args...)} }
 
 // claimLocked checks that a session is the process's own, and seats it there if
-// it is new. Only a start event or the registry changes a process's session, or
-// moves one between processes.
+// it is new. Only an event that starts a session, or the registry, changes a
+// process's session or moves one between processes.
 func (b *bridge) claimLocked(p *agentProcess, key model.SessionKey, starts bool, listing agent.Listing, now time.Time) error {
 	owner, alive := b.board.Owner(key)
 	endedByEvent, retired := p.retired[key]

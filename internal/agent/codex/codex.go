@@ -4,8 +4,6 @@ package codex
 import (
 	"encoding/json"
 	"fmt"
-	"path/filepath"
-	"strings"
 
 	"github.com/agenttui/agenttui/internal/agent"
 	"github.com/agenttui/agenttui/model"
@@ -26,10 +24,12 @@ func (Adapter) Recognize(command []string) bool {
 		"codex-x86_64-apple-darwin", "codex-aarch64-apple-darwin")
 }
 
-// Traits implements [agent.Adapter].
+// Traits implements [agent.Adapter]. A /side conversation has a start event,
+// and the return from it has none.
 func (Adapter) Traits(args []string) agent.Traits {
 	return agent.Traits{
 		ManySessions: agent.HasArg(args, "app-server", "mcp-server"),
+		Switches:     true,
 		Headless:     agent.HasArg(args, "exec"),
 	}
 }
@@ -129,18 +129,9 @@ func (p payload) content() model.Content {
 // patch lays out a change that comes in the place of a command.
 func (p payload) patch() model.Content {
 	content := agent.DescribeShell(p.Tool, p.Input)
-	content.Patch, content.Command = content.Command, ""
-	var names []string
-	for line := range strings.Lines(content.Patch) {
-		for _, header := range []string{"*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "} {
-			if path, ok := strings.CutPrefix(strings.TrimSpace(line), header); ok {
-				content.Paths = append(content.Paths, path)
-				names = append(names, filepath.Base(path))
-			}
-		}
-	}
-	content.Subject = strings.Join(names, ", ")
-	return content
+	patch := content.Command
+	content.Command = ""
+	return agent.WithPatch(content, patch)
 }
 
 // Reply implements [agent.Adapter]. Codex voids a reply that holds any other

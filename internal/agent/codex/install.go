@@ -56,6 +56,7 @@ type config struct {
 		// State is keyed by FILE:EVENT:GROUP:HANDLER.
 		State map[string]struct {
 			TrustedHash string `toml:"trusted_hash"`
+			Enabled     *bool  `toml:"enabled"`
 		} `toml:"state"`
 	} `toml:"hooks"`
 }
@@ -75,13 +76,18 @@ func (a Adapter) Obstacles(getenv agent.Getenv) []agent.Obstacle {
 			return []agent.Obstacle{{Problem: "hooks are turned off under [features] in " + path, Fix: "Remove that line."}}
 		}
 	}
+	obstacle := agent.Obstacle{Problem: "Codex has not been told to trust them", Fix: "Start Codex, run /hooks and trust agenttui's hooks."}
 	for key, state := range conf.Hooks.State {
 		source, _, isPermission := strings.Cut(key, ":permission_request:")
-		if isPermission && state.TrustedHash != "" && settings.IsSameFile(source, hookFile.Path) {
+		if !isPermission || state.TrustedHash == "" || !settings.IsSameFile(source, hookFile.Path) {
+			continue
+		}
+		if state.Enabled == nil || *state.Enabled {
 			return nil
 		}
+		obstacle = agent.Obstacle{Problem: "the permission hook is turned off in " + path, Fix: "Start Codex, run /hooks and turn it on."}
 	}
-	return []agent.Obstacle{{Problem: "Codex has not been told to trust them", Fix: "Start Codex, run /hooks and trust agenttui's hooks."}}
+	return []agent.Obstacle{obstacle}
 }
 
 // Greeting implements [agent.Installer].

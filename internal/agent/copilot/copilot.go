@@ -6,6 +6,7 @@ package copilot
 import (
 	"cmp"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/agenttui/agenttui/internal/agent"
@@ -54,7 +55,7 @@ type payload struct {
 func (a Adapter) Decode(call agent.HookCall) (model.Event, error) {
 	var p payload
 	err := agent.DecodeObject(call.Payload, &p)
-	if err == nil && p.Session == "" {
+	if err == nil && (p.Session == "" || isSubagent(p.Session)) {
 		err = agent.ErrNoSession
 	}
 	if err != nil {
@@ -74,6 +75,12 @@ func (a Adapter) Decode(call agent.HookCall) (model.Event, error) {
 		event.Ask.Payload = call.Payload
 	}
 	return event, nil
+}
+
+// isSubagent reports whether an id is that of the tool call that began a
+// subagent. It names no parent and never ends, so it would be a row of its own for good.
+func isSubagent(id model.SessionID) bool {
+	return strings.HasPrefix(string(id), "toolu_") || strings.HasPrefix(string(id), "call_")
 }
 
 func (p payload) event(name string) model.Event {

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"time"
 
 	"github.com/agenttui/agenttui/internal/agent"
 	"github.com/agenttui/agenttui/model"
@@ -24,10 +25,11 @@ func (Adapter) Recognize(command []string) bool {
 		agent.IsScriptOf(command, "@google/gemini-cli", "dist/index.js", "bundle/gemini.js")
 }
 
-// Traits implements [agent.Adapter].
+// Traits implements [agent.Adapter]. /resume changes the session and fires no hook.
 func (Adapter) Traits(args []string) agent.Traits {
 	return agent.Traits{
 		ManySessions: agent.HasArg(args, "--acp", "--experimental-acp"),
+		Switches:     true,
 		Headless:     agent.HasArg(args, "-p", "--prompt"),
 	}
 }
@@ -39,6 +41,7 @@ type payload struct {
 	Event    string          `json:"hook_event_name"`
 	Session  model.SessionID `json:"session_id"`
 	Cwd      string          `json:"cwd"`
+	Time     string          `json:"timestamp"`
 	Prompt   string          `json:"prompt"`
 	Response string          `json:"prompt_response"`
 
@@ -82,6 +85,10 @@ func (a Adapter) Decode(call agent.HookCall) (model.Event, error) {
 	event := p.event()
 	event.Session = model.SessionKey{Agent: a.Name(), ID: p.Session}
 	event.Facts.Cwd = p.Cwd
+	// The hooks of a batch of calls run side by side, and so start in any order.
+	if at, err := time.Parse(time.RFC3339Nano, p.Time); err == nil && at.Location() == time.UTC {
+		event.At = at
+	}
 	if event.Ask != nil {
 		event.Ask.Payload = call.Payload
 	}
@@ -130,7 +137,11 @@ func (p payload) content() model.Content {
 }
 
 func (p payload) call() model.Call {
-	return model.Call{Fingerprint: agent.Fingerprint(p.Tool, p.Input), Summary: p.content().Summary()}
+	call := model.Call{Fingerprint: agent.Fingerprint(p.Tool, p.Input), Summary: p.content().Summary()}
+	if p.Tool == questionTool { // with no id, another call of its batch would be taken for its answer
+		call.ID = model.ToolUseID(call.Fingerprint)
+	}
+	return call
 }
 
 func (c confirmation) content() model.Content {
