@@ -13,10 +13,10 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-// ownBinary gives the scene a copy of agenttui that it may delete or replace, and returns its path.
-func ownBinary(t *testing.T, s *scene.Scene) string {
+// ownBinary gives the scene a copy of agenttui that it may delete or replace.
+func ownBinary(t *testing.T, s *scene.Scene) {
 	t.Helper()
-	return s.Program("agenttui", s.ReadFile(scene.Binary(t)))
+	s.Program("agenttui", s.ReadFile(scene.Binary(t)))
 }
 
 func TestAnAgentAsksInItsPaneWhenAgenttuiIsBroken(t *testing.T) {
