@@ -69,10 +69,8 @@ func (b *Board) apply(e *entry, event Event, now time.Time) {
 		b.statusChanged(e, event, now)
 	case EventEnd:
 		b.endAll(e, Ending{Outcome: Withdrawn, Actor: ActorAgent, Reason: "the session ended"}, now)
-		if e.Quarantine == nil {
-			b.remove(e)
-			return
-		}
+		b.leave(e, now)
+		return
 	default:
 	}
 	b.touch(e, now)
@@ -95,7 +93,9 @@ func (b *Board) prompted(e *entry, event Event, now time.Time) {
 	if isLate(event.At, e.TurnEnded) {
 		return
 	}
-	e.Quarantine = nil
+	if e.Quarantine != nil && !event.Injected && !isLate(event.At, e.Quarantine.At) {
+		e.Quarantine = nil
+	}
 	if !isLate(event.At, e.Active) {
 		// Guard's host can queue a prompt behind an open request, and subagents outlive a turn.
 		b.closeTurn(e, now, func(r *openRequest) bool { return r.inferred() && r.Subagent.ID == "" })
@@ -123,7 +123,12 @@ func (b *Board) toolStarted(e *entry, event Event, now time.Time) {
 func (e *entry) track(event Event) {
 	c := call{Call: event.Call, Subagent: event.Subagent.ID}
 	c.Summary = cmp.Or(headline(c.Summary), "Working")
-	c.Claimed = c.ID != "" && slices.ContainsFunc(e.Open, func(r *openRequest) bool { return r.Call.ID == c.ID })
+	if c.ID != "" {
+		if slices.ContainsFunc(e.Calls, func(known call) bool { return known.ID == c.ID }) {
+			return // a hook that is installed twice says everything twice
+		}
+		c.Claimed = e.tieToRequest(event)
+	}
 	if len(e.Calls) == maxTrackedCalls {
 		e.Calls = slices.Delete(e.Calls, 0, 1)
 	}

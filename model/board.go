@@ -98,7 +98,7 @@ func (b *Board) Seat(key SessionKey, owner Owner, now time.Time) error {
 		b.entries[key] = e
 	case e.Refusal != nil:
 		return refuse(ErrConflict, "the id %s belongs to a refused report", key.ID)
-	case e.Owner.Process != owner.Process:
+	case e.Owner.Process != owner.Process || e.Left:
 		b.move(e, now)
 	}
 	e.Owner = owner
@@ -113,7 +113,7 @@ func (b *Board) move(e *entry, now time.Time) {
 	}
 	b.endAll(e, ending, now)
 	e.forgetTurn()
-	e.Phase, e.Died, e.Registry = StateIdle, time.Time{}, registry{}
+	e.Phase, e.Died, e.Left, e.Registry = StateIdle, time.Time{}, false, registry{}
 	e.Pane, e.Detached, e.Attach = nil, false, nil
 	if e.Quarantine != nil && e.Quarantine.By.Actor == ActorReaper {
 		e.Quarantine = nil
@@ -237,6 +237,16 @@ func (b *Board) touch(e *entry, now time.Time) {
 		e.Pane = nil // nobody follows it any more, and its id may come to mean another pane
 	}
 	b.touched[e.Key] = struct{}{}
+}
+
+// leave is for a session that has ended in good order.
+func (b *Board) leave(e *entry, now time.Time) {
+	if e.Quarantine == nil {
+		b.remove(e)
+		return
+	}
+	e.Died, e.Left = now, true
+	b.touch(e, now)
 }
 
 // remove drops an entry that has no open request.

@@ -45,9 +45,14 @@ func (b *Board) end(e *entry, r *openRequest, ending Ending, host HostAct, now t
 }
 
 func (r *openRequest) leavesAgentWaiting(outcome Outcome) bool {
+	if r.Route == RouteMCP || r.orphaned() { // mcp has no prompt behind it, so the agent gets an error
+		return false
+	}
 	switch outcome {
 	case HandedBack, Expired, TransportLost, Quarantined:
-		return r.Route != RouteMCP && !r.orphaned() // mcp has no prompt behind it, so the agent gets an error
+		return true
+	case Approved, Denied:
+		return !r.lost().IsZero() // after a restart, until a sender comes back for it
 	default:
 		return false
 	}
@@ -154,15 +159,24 @@ func (b *Board) Conclude(key SessionKey, id RequestID, receipt Receipt, now time
 		_, err := b.end(e, r, ending, receipt.Host, now)
 		return err
 	}
-	if e, ok := b.entries[key]; ok && (receipt.Host != "" || actor == ActorAgent) {
+	if e, ok := b.entries[key]; ok {
 		for _, r := range e.Ended {
 			if r.ID == id {
-				r.finish()
+				r.take(receipt)
 				b.touch(e, now)
 			}
 		}
 	}
 	return nil
+}
+
+func (r *endedRequest) take(receipt Receipt) {
+	switch {
+	case receipt.Host != "" || receipt.Outcome == AnsweredElsewhere || receipt.Outcome == Withdrawn:
+		r.finish()
+	case receipt.Delivered && r.Outcome.IsDecision():
+		r.Awaited = false
+	}
 }
 
 // With returns the record as amended by its sender's receipt.

@@ -46,7 +46,9 @@ type entry struct {
 	// Recheck is when to see whether the agent took our last decision.
 	Recheck time.Time `json:"recheck,omitzero"`
 
-	Died       time.Time   `json:"died,omitzero"`
+	Died time.Time `json:"died,omitzero"`
+	// Left says that it ended in good order, and only quarantine keeps its row.
+	Left       bool        `json:"left,omitempty"`
 	Quarantine *quarantine `json:"quarantine,omitempty"`
 	Refusal    *refused    `json:"refusal,omitempty"`
 

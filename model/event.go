@@ -43,6 +43,8 @@ type Event struct {
 	Subagent Subagent `json:"subagent,omitzero"`
 	// Text is the prompt, the last message, the error, or what is waited for.
 	Text string `json:"text,omitempty"`
+	// Injected, with prompt, says that the agent sent it to itself.
+	Injected bool `json:"injected,omitempty"`
 	// Call goes with tool_start, tool_end and ask.
 	Call Call `json:"call,omitzero"`
 	// Ask goes with ask, and with the tool_start of a tool that is itself a

@@ -12,6 +12,8 @@ type Sender struct {
 	// Token is the same each time that this sender comes back for this request.
 	Token string `json:"token"`
 	Route Route  `json:"route"`
+	// Action is a digest of what an approval would let it do. Senders share a request only if theirs are equal.
+	Action string `json:"action,omitempty"`
 	// Asker is the process that the sender says it asks for, if that is not the agent.
 	Asker Process `json:"asker,omitzero"`
 }
@@ -143,8 +145,8 @@ func (r *openRequest) inferred() bool { return r.Route == RouteHook }
 // A sender that comes back for a request that this board never saw passes its old id.
 func (b *Board) Ask(event Event, sender Sender, id RequestID, now time.Time) (RequestID, error) {
 	e, ok := b.entries[event.Session]
-	if !ok || event.Ask == nil {
-		return "", refuse(ErrInvalid, "an ask needs a seated session and a request")
+	if !ok || e.dead() || event.Ask == nil {
+		return "", refuse(ErrInvalid, "an ask needs a live, seated session and a request")
 	}
 	event.Call.Fingerprint = clip(event.Call.Fingerprint, headlineLength)
 	r := e.twinOf(event, sender)
@@ -178,11 +180,27 @@ func (e *entry) twinOf(event Event, sender Sender) *openRequest {
 		if r.Call.ID != "" && event.Call.ID != "" {
 			sameCall = r.Call.ID == event.Call.ID
 		}
-		if sameCall && !r.orphaned() && !r.heldBy(sender.Route) {
+		if sameCall && !r.orphaned() && r.canShare(*event.Ask, sender) {
 			return r
 		}
 	}
 	return nil
+}
+
+// canShare reports whether an answer to the request, as it is shown, would be true for this sender too.
+func (r *openRequest) canShare(ask Ask, sender Sender) bool {
+	if len(r.Holders) == 0 || ask.Prompt == PromptOnly {
+		return true
+	}
+	grants := ask.Content.Grants
+	sameGrants := len(grants) == 0 || len(r.Grants) == 0 || slices.Equal(grants, r.Grants)
+	return !r.heldBy(sender.Route) && sender.Action == r.Holders[0].Action && sameGrants
+}
+
+// Joined reports whether some other sender than this one says what an open request is.
+func (b *Board) Joined(id RequestID, token string) bool {
+	_, r := b.find(id)
+	return r != nil && len(r.Holders) > 0 && r.Holders[0].Token != token
 }
 
 // twinWindow is how far a hook can trail guard in putting the same request.
@@ -202,6 +220,12 @@ func (e *entry) justEndedWithoutHook(event Event, now time.Time) bool {
 func (b *Board) open(e *entry, event Event, route Route, id RequestID, now time.Time) *openRequest {
 	if event.Ask.Prompt == PromptOnly && event.Call.ID == "" {
 		b.sawProgress(e, event, now) // such prompts come one at a time
+	}
+	// An agent that waits on any sender but a hook has moved on from an earlier try at the call.
+	for _, earlier := range e.Ended {
+		if earlier.Awaited && route != RouteHook && earlier.Call.Fingerprint == event.Call.Fingerprint {
+			earlier.finish()
+		}
 	}
 	if _, taken := b.requests[id]; taken || id == "" {
 		id = RequestID("r" + b.rules.Mint())
@@ -241,6 +265,17 @@ func (e *entry) tieToCall(r *openRequest) {
 			r.Ambiguous, other.Ambiguous = true, true
 		}
 	}
+}
+
+// tieToRequest finds the request that overtook the start of its call, and reports whether there is one.
+func (e *entry) tieToRequest(start Event) bool {
+	for _, r := range e.Open {
+		if (call{Call: r.Call, Subagent: r.Subagent.ID}).is(start) && (r.Call.ID != "" || !r.Ambiguous) {
+			r.Call.ID = start.Call.ID
+			return true
+		}
+	}
+	return false
 }
 
 // join adds a sender. The first that waits says what the request is.

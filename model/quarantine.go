@@ -54,7 +54,8 @@ func (b *Board) Quarantine(key SessionKey, by Operator, now time.Time) error {
 	return nil
 }
 
-// Restore takes a session out of quarantine. A dead one is an orphan again, for the full time.
+// Restore takes a session out of quarantine. One that died in mid-turn is an
+// orphan again, for the full time, and one that has ended leaves.
 func (b *Board) Restore(key SessionKey, now time.Time) error {
 	e, err := b.quarantined(key)
 	if err != nil {
@@ -62,6 +63,10 @@ func (b *Board) Restore(key SessionKey, now time.Time) error {
 	}
 	if e.Refusal != nil {
 		return refuse(ErrConflict, "%s is a refused report, not a session: it can only be purged", key.ID)
+	}
+	if e.Left {
+		b.remove(e)
+		return nil
 	}
 	e.Quarantine = nil
 	if e.dead() {

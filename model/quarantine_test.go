@@ -152,3 +152,41 @@ func TestLimits(t *testing.T) {
 		t.Errorf("the oldest kept should be %d: has %d is %v, has %d is %v", extra+1, extra, hasDropped, extra+1, hasKept)
 	}
 }
+
+func TestOnlyTheUsersNewPromptLiftsQuarantine(t *testing.T) {
+	t.Parallel()
+	s := newScene(t)
+	s.say(model.EventStart)
+	before := s.tick()
+	s.must(s.Quarantine(billing, user, s.tick()))
+	s.send(model.Event{Kind: model.EventPrompt, At: before})
+	s.send(model.Event{Kind: model.EventPrompt, Injected: true})
+	s.wantState(model.StateQuarantined)
+}
+
+func TestRestoringASessionThatHasSinceEnded(t *testing.T) {
+	t.Parallel()
+	for name, test := range map[string]struct {
+		since func(*scene)
+		want  model.State
+	}{
+		"it ended":            {func(s *scene) { s.say(model.EventEnd) }, ""},
+		"it died at rest":     {func(s *scene) { s.say(model.EventDone); s.Exited(agent, s.tick()) }, ""},
+		"it died in mid-turn": {func(s *scene) { s.Exited(agent, s.tick()) }, model.StateOrphan},
+		"it ended and was resumed": {func(s *scene) {
+			s.say(model.EventEnd)
+			s.must(s.Seat(billing, model.Owner{Process: agent}, s.tick()))
+		}, model.StateIdle},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := newScene(t)
+			s.say(model.EventPrompt)
+			s.must(s.Quarantine(billing, user, s.tick()))
+			test.since(s)
+			s.wantState(model.StateQuarantined)
+			s.must(s.Restore(billing, s.tick()))
+			s.wantState(test.want)
+		})
+	}
+}

@@ -19,8 +19,8 @@ func (b *Board) Exited(process Process, now time.Time) {
 		}
 		switch {
 		case !ownsSession:
-		case e.Quarantine == nil && !e.midTurn():
-			b.remove(e)
+		case e.Refusal == nil && !e.midTurn():
+			b.leave(e, now)
 		default:
 			e.Died = now
 			b.touch(e, now)
@@ -84,6 +84,13 @@ func (r *openRequest) lost() time.Time {
 	return last
 }
 
+func (r *openRequest) lossNotice() string {
+	if slices.ContainsFunc(r.Holders, func(h *holder) bool { return h.Resuming }) {
+		return "the bridge stopped, and its sender did not come back"
+	}
+	return "its sender vanished"
+}
+
 func (b *Board) advance(e *entry, now time.Time) {
 	if e.dead() {
 		e.Quarantine = e.quarantineNote(Operator{Actor: ActorReaper}, "orphan: "+e.deathNotice(), now)
@@ -103,7 +110,7 @@ func (b *Board) advance(e *entry, now time.Time) {
 		case passed(r.lost(), now) && r.inferred() && r.lost().Sub(e.TurnEnded).Abs() < 2*causeWindow && e.TurnEnded.After(r.Asked):
 			b.endUndecided(e, r, turnEnded, now) // a subagent's hook, killed along with the turn
 		case passed(r.lost(), now):
-			b.endUndecided(e, r, Ending{Outcome: TransportLost, Actor: ActorBridge, Reason: "its sender vanished"}, now)
+			b.endUndecided(e, r, Ending{Outcome: TransportLost, Actor: ActorBridge, Reason: r.lossNotice()}, now)
 		case passed(b.expiry(r), now):
 			b.endUndecided(e, r, Ending{Outcome: Expired, Actor: ActorBridge, Reason: "its time limit passed"}, now)
 		case passed(r.Unwatched, now):

@@ -20,6 +20,9 @@ func (b *Board) statusChanged(e *entry, event Event, now time.Time) {
 
 	switch event.Status {
 	case StatusIdle:
+		if before.Status == StatusWaiting && e.Background {
+			b.leftPrompt(e, before.At, event.At, now) // a subagent's, so the main thread is idle again
+		}
 		b.cameToRest(e, event, now)
 	case StatusWaiting:
 		// Just after a decision the status may only be lagging, so the recheck decides.

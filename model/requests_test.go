@@ -2,6 +2,7 @@ package model_test
 
 import (
 	"errors"
+	"strings"
 	"testing"
 	"time"
 
@@ -227,5 +228,77 @@ func TestRequestsSurviveARestart(t *testing.T) {
 	s.wantEnded(deserted, model.TransportLost, model.ActorBridge)
 	if row := s.wantState(model.StateApproval); len(row.Requests) != 1 || row.Requests[0].ID != resumed {
 		t.Errorf("open requests are %+v", row.Requests)
+	}
+}
+
+func TestSendersShareOnlyWhatTheyBothAsk(t *testing.T) {
+	t.Parallel()
+	for name, test := range map[string]struct {
+		action string
+		grants []model.Grant
+		shared bool
+	}{
+		"the same":       {"make", []model.Grant{{Allows: "make"}}, true},
+		"with no grants": {"make", nil, true},
+		"another action": {"make purge", nil, false},
+		"other grants":   {"make", []model.Grant{{Allows: "everything"}}, false},
+	} {
+		s := newScene(t)
+		put := func(route model.Route, action string, grants []model.Grant) model.RequestID {
+			event := bash("make", model.PromptShown)
+			event.Ask.Content.Grants = grants
+			id, err := s.Ask(s.stamp(event), model.Sender{Route: route, Action: action}, "", s.now)
+			s.must(err)
+			return id
+		}
+		first := put(model.RouteGuard, "make", []model.Grant{{Allows: "make"}})
+		if second := put(model.RouteHook, test.action, test.grants); (first == second) != test.shared {
+			t.Errorf("%s: the requests are %s and %s", name, first, second)
+		}
+	}
+}
+
+func TestAQuestionThatOvertakesItsStartIsOneRequest(t *testing.T) {
+	t.Parallel()
+	s := newScene(t)
+	id := s.ask("which")
+	start := bash("which", model.PromptOnly)
+	start.Kind, start.Call.ID = model.EventToolStart, "t1"
+	s.send(start)
+	if second := s.put(model.RouteHook, start); second != id {
+		t.Errorf("the start opened %s beside %s", second, id)
+	}
+}
+
+func TestADecisionThatNoSenderCameBackForLeavesTheRowWaiting(t *testing.T) {
+	t.Parallel()
+	s := newScene(t)
+	id := s.ask("make")
+	s.restart()
+	s.decide(id, model.Approved)
+	s.wantState(model.StateWaiting)
+	s.must(s.Conclude(billing, id, model.Receipt{Delivered: true}, s.tick()))
+	s.wantState(model.StateWorking)
+}
+
+func TestARequestLostWithTheBridgeSaysSo(t *testing.T) {
+	t.Parallel()
+	s := newScene(t)
+	id := s.ask("make")
+	s.restart()
+	s.wait(time.Minute)
+	s.wantEnded(id, model.TransportLost, model.ActorBridge)
+	if reason := s.records[id].Reason; !strings.Contains(reason, "the bridge stopped") {
+		t.Errorf("the reason is %q", reason)
+	}
+}
+
+func TestADeadSessionCannotAsk(t *testing.T) {
+	t.Parallel()
+	s := newScene(t)
+	s.say(model.EventPrompt)
+	s.Exited(agent, s.tick())
+	if id, err := s.Ask(s.stamp(bash("make", model.PromptShown)), model.Sender{Route: model.RouteGuard}, "", s.now); err == nil {
+		t.Errorf("it opened %s", id)
 	}
 }

@@ -123,6 +123,15 @@ func (s *scene) decide(id model.RequestID, outcome model.Outcome) {
 	s.must(err)
 }
 
+func (s *scene) restart() {
+	s.t.Helper()
+	saved, err := s.Save(billing)
+	s.must(err)
+	s.Board = model.NewBoard(s.rules())
+	_, err = s.Load(saved, func(model.RequestID) bool { return false }, s.now)
+	s.must(err)
+}
+
 func (s *scene) drain() {
 	s.t.Helper()
 	changes := s.Drain()

@@ -79,6 +79,30 @@ func TestState(t *testing.T) {
 			s.say(model.EventPrompt)
 			s.wait(8 * time.Hour)
 		}, model.StateWorking},
+		"a request that overtakes its start ends with its call": {func(s *scene) {
+			s.ask("make")
+			s.start("t1", "make")
+			s.finish("t1", "make", model.ResultRan)
+		}, model.StateWorking},
+		"so does one whose start is told twice": {func(s *scene) {
+			s.start("t1", "make")
+			s.start("t1", "make")
+			s.ask("make")
+			s.finish("t1", "make", model.ResultRan)
+		}, model.StateWorking},
+		"guard takes over from a hook that was let go": {func(s *scene) {
+			s.put(model.RouteHook, bash("make", model.PromptHidden))
+			s.decide(s.put(model.RouteGuard, bash("make", model.PromptShown)), model.Approved)
+		}, model.StateWorking},
+		"a background subagent's prompt closes onto an idle main thread": {func(s *scene) {
+			s.send(model.Event{Kind: model.EventDone, Background: true})
+			event := bash("make", model.PromptHidden)
+			event.Subagent = helper
+			s.put(model.RouteHook, event)
+			s.status(model.StatusWaiting)
+			s.wantState(model.StateWaiting)
+			s.status(model.StatusIdle)
+		}, model.StateWorking},
 		"an allow that is ignored brings the row back": {func(s *scene) {
 			id := s.ask("make")
 			s.status(model.StatusWaiting)

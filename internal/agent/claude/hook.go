@@ -83,7 +83,7 @@ func (p *hookPayload) event() model.Event {
 			return model.Event{Kind: model.EventWorking}
 		}
 	case "UserPromptSubmit":
-		return model.Event{Kind: model.EventPrompt, Text: typedPrompt(p.Prompt)}
+		return model.Event{Kind: model.EventPrompt, Text: typedPrompt(p.Prompt), Injected: strings.HasPrefix(p.Prompt, taskNotification)}
 	case "PreToolUse":
 		return p.toolStart()
 	case permissionRequest:
@@ -198,8 +198,11 @@ func runsSubagents(task backgroundTask) bool {
 	return (task.Type == "subagent" || task.Type == "workflow") && (task.Status == "running" || task.Status == "pending")
 }
 
+// taskNotification opens the prompt that a background task's end sends, with no person at the keys.
+const taskNotification = "<task-notification>"
+
 // injectedTags open the messages that Claude Code sends itself in the user's turn.
-var injectedTags = []string{"<task-notification>", "<system-reminder>", "<command-", "<local-command-", "<bash-", "<ide_"}
+var injectedTags = []string{taskNotification, "<system-reminder>", "<command-", "<local-command-", "<bash-", "<ide_"}
 
 // typedPrompt returns a prompt, or nothing if no person wrote it.
 func typedPrompt(prompt string) string {

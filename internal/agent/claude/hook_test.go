@@ -61,7 +61,7 @@ var hookCases = []struct {
 	{"automatic compaction", "PreCompact", `"trigger":"auto",`, model.Event{Kind: model.EventWorking}},
 	{"manual compaction", "PreCompact", `"trigger":"manual",`, model.Event{Kind: model.EventInfo}},
 	{"prompt", "UserPromptSubmit", `"prompt":"ship it\n",`, model.Event{Kind: model.EventPrompt, Text: "ship it"}},
-	{"injected prompt", "UserPromptSubmit", `"prompt":"<task-notification>done",`, model.Event{Kind: model.EventPrompt}},
+	{"injected prompt", "UserPromptSubmit", `"prompt":"<task-notification>done",`, model.Event{Kind: model.EventPrompt, Injected: true}},
 	{"tool start", "PreToolUse", bashCall, model.Event{Kind: model.EventToolStart, Call: model.Call{ID: "t1", Summary: "Bash: make"}}},
 	{
 		"file in the folder", "PreToolUse", `"cwd":"/p","tool_name":"Read","tool_input":{"file_path":"/p/a/b.go"},`,
