@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -40,6 +42,8 @@ func newHookCommand(*app) *cobra.Command {
 // runHook cannot fail: a Go panic exits 2, which agents read as a denial.
 func runHook(ctx context.Context, args []string) {
 	defer func() { _ = recover() }()
+	// SIGQUIT would exit 2 as well. Undoing this is slow, and the process is about to end.
+	ctx, _ = signal.NotifyContext(ctx, syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM)
 	// Some agents show a hook's stderr, or read it as a denial, so only a person at a terminal is told.
 	if err := callHook(ctx, args); err != nil && term.IsTerminal(int(os.Stderr.Fd())) {
 		fmt.Fprintln(os.Stderr, "agenttui hook:", model.Text(err.Error()))

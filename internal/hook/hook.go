@@ -41,7 +41,7 @@ type Call struct {
 // prints the decision if there is one. The error is only for a person to read.
 func Run(ctx context.Context, client *bridgeclient.Client, call Call) error {
 	started := time.Now()
-	payload, err := readInput(call.Stdin)
+	payload, err := readInput(ctx, call.Stdin)
 	if err != nil {
 		return err
 	}
@@ -92,7 +92,7 @@ func deliver(ctx context.Context, held *bridgeclient.Held, decision []byte, stdo
 	return err
 }
 
-func readInput(stdin io.Reader) ([]byte, error) {
+func readInput(ctx context.Context, stdin io.Reader) ([]byte, error) {
 	type result struct {
 		payload []byte
 		err     error
@@ -105,6 +105,8 @@ func readInput(stdin io.Reader) ([]byte, error) {
 	select {
 	case read := <-done:
 		return read.payload, read.err
+	case <-ctx.Done():
+		return nil, ctx.Err()
 	case <-time.After(inputTimeout):
 		return nil, errors.New("the hook's input did not end")
 	}
