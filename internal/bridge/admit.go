@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"iter"
 	"slices"
 	"time"
 
@@ -30,18 +29,19 @@ type admitted func(p *agentProcess, event model.Event, now time.Time) error
 // admit runs accept if the report's session is the sender's own. If not, the
 // sender is refused at once, and the report is looked at again in its absence.
 func (b *bridge) admit(peer proc.Info, report bridgeclient.Report, accept admitted) error {
+	// This comes before any wait for a lock or a disk, which a hook may not sit out.
+	chain := slices.Collect(proc.Ancestry(peer.PID))
 	report.Event = b.enrich(report.Event)
 	var err error
 	if report.Child != 0 {
 		err = b.admitFromParent(peer, report, accept)
 	} else {
-		err = b.admitBelow(proc.Ancestry(peer.PID), report, accept)
+		err = b.admitBelow(chain, report, accept)
 	}
 	if !errors.As(err, new(*notOwnError)) {
 		return err
 	}
-	chain := slices.Collect(proc.Ancestry(peer.PID))
-	if len(chain) == 0 {
+	if len(chain) == 0 || !proc.Alive(peer.Process) {
 		return errSenderGone // a hook that gave up on a slow bridge is no intruder
 	}
 	refusal := describeRefusal(chain, report)
@@ -66,7 +66,7 @@ func (b *bridge) lookAgain(chain []proc.Info, report bridgeclient.Report, refusa
 		case <-b.done:
 			return
 		}
-		err = b.admitBelow(slices.Values(chain), report, b.takeEvent(report))
+		err = b.admitBelow(chain, report, b.takeEvent(report))
 		if !errors.As(err, new(*notOwnError)) {
 			return
 		}
@@ -74,8 +74,8 @@ func (b *bridge) lookAgain(chain []proc.Info, report bridgeclient.Report, refusa
 	b.refuse(refusal, err)
 }
 
-func (b *bridge) admitBelow(chain iter.Seq[proc.Info], report bridgeclient.Report, accept admitted) error {
-	id, found := b.nearestAgent(chain)
+func (b *bridge) admitBelow(chain []proc.Info, report bridgeclient.Report, accept admitted) error {
+	id, found := b.nearestAgent(slices.Values(chain))
 	if !found {
 		return notOwn("the sender does not run under a known agent; start it with `agenttui run`, or add its name to agent_commands")
 	}
@@ -88,6 +88,10 @@ func (b *bridge) admitBelow(chain iter.Seq[proc.Info], report bridgeclient.Repor
 	return b.try(func(now time.Time) error {
 		p := b.adoptLocked(id)
 		p.trace.worker = p.trace.worker || report.Worker || listing.Worker
+		// A process that a session has left may go on listing it, and only a prompt there calls it back.
+		if p.current == event.Session && event.Kind != model.EventPrompt {
+			listing = agent.Listing{}
+		}
 		if report.Route == model.RouteMCP {
 			// The tool is told the id once, and it goes stale at /clear.
 			event.Session.ID = cmp.Or(p.ownID(), listing.Session.ID, event.Session.ID, p.current.ID, model.SessionID("mcp-"+journal.MintID()))

@@ -87,8 +87,11 @@ func (b *bridge) sessionOfLocked(id model.SessionID, ancestry []model.Process, n
 		if owner, alive := b.board.Owner(key); alive && owner.Process == process {
 			return p, key, nil
 		}
+		if _, ended := p.retired[key]; ended {
+			return nil, model.SessionKey{}, errStale
+		}
 		// Its row was purged, or gave way to an agent beneath it.
-		if _, ended := p.retired[key]; key == p.current && !ended && id == p.alias {
+		if id == p.alias {
 			return p, key, b.launchLocked(p, key, !p.provisional, now)
 		}
 	}

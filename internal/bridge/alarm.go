@@ -23,10 +23,14 @@ func (b *bridge) newAlarm(job func(now time.Time)) alarm {
 
 // set does nothing for the zero time.
 func (a alarm) set(at, now time.Time) {
-	if !at.IsZero() && (a.at.IsZero() || at.Before(*a.at)) {
-		*a.at = at
-		a.timer.Reset(at.Sub(now))
+	if at.IsZero() {
+		return
 	}
+	if a.at.IsZero() || at.Before(*a.at) {
+		*a.at = at
+	}
+	// A timer stands still while the machine sleeps, so even an unchanged one is set again.
+	a.timer.Reset(a.at.Sub(now))
 }
 
 func (a alarm) stop() { a.timer.Stop() }

@@ -1,12 +1,14 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/agenttui/agenttui/bridgeclient"
@@ -71,7 +73,9 @@ func (b *bridge) askLocked(event model.Event, sender model.Sender, digest string
 	}
 	b.newHoldLocked(id)
 	b.followSubagentLocked(event)
-	b.journal.StageDetail(model.Detail{ID: id, Content: event.Ask.Content.Readable(), Payload: event.Ask.Payload})
+	if !b.board.Joined(id, sender.Token) {
+		b.journal.StageDetail(model.Detail{ID: id, Content: event.Ask.Content.Readable(), Payload: event.Ask.Payload})
+	}
 	if sender.Token != "" {
 		b.journal.StageTicket(sender.Token, journal.Ticket{Request: id, Digest: digest})
 	}
@@ -86,6 +90,14 @@ func digestOf(parts ...[]byte) string {
 		sum.Write(part)
 	}
 	return hex.EncodeToString(sum.Sum(nil)[:16])
+}
+
+// actionOf digests what a call would do, without what its senders may each word their own way.
+func actionOf(content model.Content) string {
+	content.Subject, content.Description, content.Grants, content.CanStop = "", "", nil, false
+	content.Fields = slices.SortedStableFunc(slices.Values(content.Fields), func(x, y model.Field) int { return cmp.Compare(x.Label, y.Label) })
+	encoded, _ := json.Marshal(content) // it came from JSON
+	return digestOf(encoded)
 }
 
 // tokenOf names one request of one process, so that no other can resume or conclude it.
@@ -144,11 +156,12 @@ func (b *bridge) openOrResume(w http.ResponseWriter, r *http.Request) (waiter, e
 		return waiter{}, failure(bridgeclient.CodeConflict, "request %s was not made by this process", report.Resumes)
 	}
 
+	sender := model.Sender{Token: me.token, Route: report.Route, Action: actionOf(ask.Content)}
 	err = b.admit(peer, report, func(p *agentProcess, event model.Event, now time.Time) (err error) {
 		if report.Route == model.RouteHook && p.traits.Headless && event.Ask.Prompt == model.PromptShown {
 			event.Ask.Prompt = model.PromptHidden // with nobody to ask, it would have refused at once
 		}
-		me.id, err = b.askLocked(event, model.Sender{Token: me.token, Route: report.Route}, digest, report.Resumes, now)
+		me.id, err = b.askLocked(event, sender, digest, report.Resumes, now)
 		if me.hold = b.holds[me.id]; me.id == "" {
 			me.hold = endedHold(model.Ending{Outcome: model.AnsweredElsewhere, Actor: model.ActorAgent})
 		}

@@ -41,6 +41,37 @@ func TestAClockJumpReapsAndDeniesNothing(t *testing.T) {
 	}
 }
 
+func TestATimeLimitThatPassedDuringSleepHoldsUpNoOther(t *testing.T) {
+	t.Parallel()
+	r := newRig(t).start()
+	s := r.session("billing")
+	s.hold(s.asking("make"))
+
+	r.skew.Store(int64(8 * time.Hour))
+	s.hold(s.asking("make test"))
+	eventually(t, "the first request has expired", func() bool { return len(s.row().Requests) == 1 })
+}
+
+func TestASenderWithOtherContentGetsARequestOfItsOwn(t *testing.T) {
+	t.Parallel()
+	s := newRig(t).start().session("billing")
+	put := func(route model.Route, command, description string) model.RequestID {
+		report := s.asking(command)
+		report.Route, report.Event.Call.Fingerprint, report.Event.Ask.Content.Description = route, "claimed", description
+		held, _ := s.hold(report)
+		return held.ID()
+	}
+	first := put(model.RouteHook, "make purge", "first")
+	if other, same := put(model.RouteGuard, "ls", ""), put(model.RouteGuard, "make purge", "second"); other == first || same != first {
+		t.Errorf("beside %s, other content got %s and the same got %s", first, other, same)
+	}
+	detail, err := s.client.Detail(t.Context(), first)
+	must(t, err)
+	if detail.Content.Description != "first" {
+		t.Errorf("the request now shows %+v", detail.Content)
+	}
+}
+
 func TestARequestIsResumedOnlyWithItsOwnContent(t *testing.T) {
 	t.Parallel()
 	s := newRig(t).start().session("billing")

@@ -19,6 +19,12 @@ func (s fileSink) Listed(process model.Process, listing agent.Listing) {
 	if err != nil || info.Process != process || checkNamedKey(listing.Session) != nil {
 		return
 	}
+	// Old versions record no start, so the listing may be that of an earlier owner of the pid.
+	if listing.Started == "" {
+		if _, isAgent := s.b.nearestAgent(slices.Values([]proc.Info{info})); !isAgent {
+			return
+		}
+	}
 	id := s.b.describe(info)
 	listing.Facts = withProject(listing.Facts)
 	s.b.update(func(now time.Time) { s.b.listedLocked(s.b.adoptLocked(id), listing, now) })

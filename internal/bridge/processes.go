@@ -25,6 +25,8 @@ type agentProcess struct {
 	// current is the session that it runs now. If provisional, that is only its alias.
 	current     model.SessionKey
 	provisional bool
+	// unconfirmed says that current is from before a restart, and may have changed unheard.
+	unconfirmed bool
 	// retired are its earlier sessions, true for those that its own events ended.
 	retired map[model.SessionKey]bool
 	// reportsTurns says that it tells us when a turn ends, so an exit in mid-turn is a death.
@@ -77,7 +79,7 @@ func (b *bridge) nearestAgent(chain iter.Seq[proc.Info]) (identity, bool) {
 			return known.identity, true
 		}
 		b.mu.Unlock()
-		if _, listed := b.observer.Listing(info.Process); listed || b.isNamedAsAgent(info) {
+		if listing, listed := b.observer.Listing(info.Process); (listed && listing.Started != "") || b.isNamedAsAgent(info) {
 			return b.describe(info), true
 		}
 	}
@@ -89,7 +91,9 @@ func (b *bridge) isNamedAsAgent(info proc.Info) bool {
 		return false
 	}
 	// A fork that has not replaced itself, such as a subshell, is part of its parent.
-	return !slices.Equal(proc.Command(info.PID), proc.Command(info.Parent))
+	// One that has exited has no command to tell it by.
+	command := proc.Command(info.PID)
+	return len(command) > 0 && !slices.Equal(command, proc.Command(info.Parent))
 }
 
 // adoptLocked starts to keep track of an agent process, unless that is so already.

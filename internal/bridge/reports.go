@@ -97,7 +97,7 @@ func (b *bridge) heardLocked(p *agentProcess, event model.Event, report bridgecl
 		worker:   report.Worker,
 		headless: report.Route != model.RouteHook,
 		hooked:   report.Route == model.RouteHook,
-		prompted: event.Kind == model.EventPrompt,
+		prompted: event.Kind == model.EventPrompt && !event.Injected,
 	})
 }
 

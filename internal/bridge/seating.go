@@ -34,6 +34,7 @@ func (b *bridge) claimLocked(p *agentProcess, key model.SessionKey, starts bool,
 	heldByWrapper := alive && slices.Contains(p.ancestors, owner.Process)
 	switch {
 	case owner.Process == p.process && alive:
+		p.unconfirmed = false
 		if p.provisional && key == p.current {
 			return b.seatLocked(p, key, true, now)
 		}
@@ -44,7 +45,7 @@ func (b *bridge) claimLocked(p *agentProcess, key model.SessionKey, starts bool,
 		return notOwn("session %s belongs to the agent that started the sender's (pid %d)", key.ID, owner.Process.PID)
 	case starts || listed:
 		return b.seatLocked(p, key, starts, now)
-	case retired, key == p.current && owner.Process.PID != 0:
+	case retired, owner.Process == p.process, key == p.current && owner.Process.PID != 0:
 		return errStale
 	case owner.Process.PID != 0 && !heldByWrapper:
 		return notOwn("session %s belongs to another process (pid %d)", key.ID, owner.Process.PID)
@@ -52,7 +53,7 @@ func (b *bridge) claimLocked(p *agentProcess, key model.SessionKey, starts bool,
 		return b.seatLocked(p, key, false, now)
 	case listing.Session.ID != "":
 		return notOwn("the sender's agent (pid %d) runs session %s, not %s", p.process.PID, listing.Session.ID, key.ID)
-	case p.current.ID != "" && !p.provisional:
+	case p.current.ID != "" && !p.provisional && !p.unconfirmed:
 		return notOwn("the sender's agent (pid %d) runs session %s, not %s", p.process.PID, p.current.ID, key.ID)
 	default:
 		return b.seatLocked(p, key, false, now)
@@ -73,7 +74,7 @@ func (b *bridge) seatLocked(p *agentProcess, key model.SessionKey, byEvent bool,
 	if previous := p.current; previous != key && (p.provisional || !p.traits.ManySessions) {
 		b.retireLocked(p, previous, byEvent, now)
 	}
-	p.current, p.provisional = key, false
+	p.current, p.provisional, p.unconfirmed = key, false, false
 	delete(p.retired, key)
 	// The row that `run` made for a wrapper gives way to the agent inside it.
 	if wrapper := b.outerLocked(p, func(outer *agentProcess) bool { return outer.provisional && !outer.reportsTurns }); wrapper != nil {

@@ -104,6 +104,7 @@ func (b *bridge) resumeLocked(key model.SessionKey, owner model.Owner, row model
 	}
 	p := b.adoptLocked(b.describe(info))
 	p.program, p.alias, p.current, p.provisional = owner.Program, owner.Alias, key, owner.Provisional
+	p.unconfirmed = true
 	p.reportsTurns = row.ID != "" && !row.Hookless
 	b.trackLocked(p, key, trace{worker: len(row.Attach) > 0})
 }

@@ -102,6 +102,7 @@ func (o *Observer) WatchConfig(a agent.Observable, dir string) {
 
 // Listing reads afresh what the watched registries say of a process. It reports
 // false if they have no entry for it, or one left by an earlier owner of its pid.
+// An entry that records no start is passed on, here and to the sink, unchecked.
 func (o *Observer) Listing(process model.Process) (agent.Listing, bool) {
 	o.mu.Lock()
 	registries := make([]*registry, 0, len(o.registries))

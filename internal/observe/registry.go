@@ -80,14 +80,10 @@ func (r *registry) lookUp(pid int) (entry, bool) {
 		defer r.mu.Unlock()
 		return r.reported[pid], r.reported[pid].process == info.Process
 	}
-	return entry{info.Process, listing}, r.wroteListing(info.Process, listing)
+	return entry{info.Process, listing}, mayHaveWritten(info.Process, listing)
 }
 
-// wroteListing tells a listing's own process from a later one with its pid.
-func (r *registry) wroteListing(process model.Process, listing agent.Listing) bool {
-	if listing.Started == "" {
-		// Old versions record no start. A later agent would have replaced the file.
-		return r.agent.Recognize(proc.Command(process.PID))
-	}
-	return slices.Equal(strings.Fields(listing.Started), strings.Fields(proc.StartText(process)))
+// mayHaveWritten tells a listing's own process from a later one with its pid, if the listing records a start.
+func mayHaveWritten(process model.Process, listing agent.Listing) bool {
+	return listing.Started == "" || slices.Equal(strings.Fields(listing.Started), strings.Fields(proc.StartText(process)))
 }

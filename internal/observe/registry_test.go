@@ -106,11 +106,9 @@ func TestStaleListingsAreIgnored(t *testing.T) {
 	r.write("config/sessions/99999999.json", `{"pid":99999999,"sessionId":"dead"}`)
 	r.must(syscall.Mkfifo(r.at(fmt.Sprintf("config/sessions/%d.json", os.Getppid())), 0o600))
 	r.watchConfig()
-	for _, start := range []string{"1", ""} { // with no start, the process has to look like an agent
-		r.write(ownListing, fmt.Sprintf(`{"pid":%d,"procStart":%q,"sessionId":"reused"}`, os.Getpid(), start))
-		if got, ok := r.Listing(r.self()); ok {
-			t.Errorf("Listing = %+v", got)
-		}
+	r.write(ownListing, fmt.Sprintf(`{"pid":%d,"procStart":"1","sessionId":"reused"}`, os.Getpid()))
+	if got, ok := r.Listing(r.self()); ok {
+		t.Errorf("Listing = %+v", got)
 	}
 	r.write(ownListing, r.listing("live"))
 	r.wantListed("live")

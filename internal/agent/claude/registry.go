@@ -21,6 +21,8 @@ const (
 	shortIDLength   = 8
 	// maxProjectName is where Claude Code cuts a project's folder name and adds a hash.
 	maxProjectName = 200
+	// fileClockTick is how far a file's time can trail the clock.
+	fileClockTick = 10 * time.Millisecond
 )
 
 // registryEntry is CONFIG/sessions/PID.json. Its times are in milliseconds.
@@ -72,7 +74,7 @@ func (a Adapter) ReadListing(configDir string, pid int) (agent.Listing, error) {
 		Registered: fromMillis(entry.StartedAt),
 		Facts:      entry.facts(configDir),
 		Status:     statuses[entry.Status],
-		StatusAt:   fromMillis(cmp.Or(entry.StatusAt, entry.UpdatedAt)),
+		StatusAt:   entry.statusTime(path),
 		WaitingFor: entry.WaitingFor,
 		Worker:     entry.Kind == "bg",
 	}
@@ -82,6 +84,23 @@ func (a Adapter) ReadListing(configDir string, pid int) (agent.Listing, error) {
 		listing.Headless = entry.Entrypoint != "" && entry.Entrypoint != "cli"
 	}
 	return listing, nil
+}
+
+// statusTime falls back on the file's own time where the entry gives none, or
+// only its second. The time of reading would make an old status outrank later events.
+func (e registryEntry) statusTime(path string) time.Time {
+	stated := fromMillis(cmp.Or(e.StatusAt, e.UpdatedAt))
+	if e.Status == "" || stated.Nanosecond() != 0 {
+		return stated
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return stated
+	}
+	if written := info.ModTime().Add(fileClockTick); stated.IsZero() || written.Truncate(time.Second).Equal(stated) {
+		return written
+	}
+	return stated
 }
 
 func (e registryEntry) facts(configDir string) model.Facts {

@@ -38,14 +38,14 @@ func TestReadListing(t *testing.T) {
 		`"procStart":"99","startedAt":1000,"status":"waiting","waitingFor":"permission prompt","updatedAt":3000,"statusUpdatedAt":2000`: {
 			Started: "99", Registered: time.UnixMilli(1000), Status: model.StatusWaiting, WaitingFor: "permission prompt", StatusAt: time.UnixMilli(2000),
 		},
-		`"status":"shell","updatedAt":3000`:      {Status: model.StatusIdle, StatusAt: time.UnixMilli(3000)},
-		`"status":"novel","startedAt":"today"`:   {},
-		`"kind":"bg","entrypoint":"cli"`:         {Worker: true, Attach: []string{"claude", "attach", "01234567"}},
-		`"kind":"bg","jobId":"--evil"`:           {Worker: true},
-		`"entrypoint":"claude-vscode"`:           {Headless: true},
-		`"name":"Mine","nameSource":"user"`:      {Facts: model.Facts{Name: "Mine"}},
-		`"name":"Guessed","nameSource":"auto"`:   {Facts: model.Facts{AutoName: "Guessed"}},
-		`"name":"app-3f","nameSource":"derived"`: {},
+		`"status":"shell","updatedAt":3000`:                  {Status: model.StatusIdle, StatusAt: time.UnixMilli(3000)},
+		`"status":"novel","updatedAt":1,"startedAt":"today"`: {StatusAt: time.UnixMilli(1)},
+		`"kind":"bg","entrypoint":"cli"`:                     {Worker: true, Attach: []string{"claude", "attach", "01234567"}},
+		`"kind":"bg","jobId":"--evil"`:                       {Worker: true},
+		`"entrypoint":"claude-vscode"`:                       {Headless: true},
+		`"name":"Mine","nameSource":"user"`:                  {Facts: model.Facts{Name: "Mine"}},
+		`"name":"Guessed","nameSource":"auto"`:               {Facts: model.Facts{AutoName: "Guessed"}},
+		`"name":"app-3f","nameSource":"derived"`:             {},
 	} {
 		dir := configWith(t, "sessions/7.json", `{"pid":7,"sessionId":"0123456789",`+members+`}`)
 		want.PID, want.Session = 7, model.SessionKey{Agent: "claude", ID: "0123456789"}
@@ -57,6 +57,25 @@ func TestReadListing(t *testing.T) {
 	for _, broken := range []string{``, `{"pid":7,"sess`, `{"pid":7}`, `{"pid":8,"sessionId":"s"}`} {
 		if listing, err := (Adapter{}).ReadListing(configWith(t, "sessions/7.json", broken), 7); err == nil {
 			t.Errorf("%q gives the listing %+v", broken, listing)
+		}
+	}
+}
+
+func TestAStatusWithNoExactTimeTakesItsFiles(t *testing.T) {
+	t.Parallel()
+	written := time.UnixMilli(5400)
+	for members, want := range map[string]time.Time{
+		``:                        written.Add(fileClockTick),
+		`,"statusUpdatedAt":5000`: written.Add(fileClockTick),
+		`,"statusUpdatedAt":4000`: time.UnixMilli(4000),
+		`,"statusUpdatedAt":5001`: time.UnixMilli(5001),
+	} {
+		dir := configWith(t, "sessions/7.json", `{"pid":7,"sessionId":"s","status":"idle"`+members+`}`)
+		if err := os.Chtimes(filepath.Join(dir, "sessions/7.json"), written, written); err != nil {
+			t.Fatal(err)
+		}
+		if got, err := (Adapter{}).ReadListing(dir, 7); err != nil || !got.StatusAt.Equal(want) {
+			t.Errorf("%q: the time is %v (error %v), want %v", members, got.StatusAt, err, want)
 		}
 	}
 }

@@ -1,0 +1,116 @@
+package e2e_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/agenttui/agenttui/e2e/scene"
+	"github.com/agenttui/agenttui/model"
+)
+
+// scriptedAgent runs each line that is left in the file $1. It does only as it is told, so it can leave out what the stand-in never would.
+const scriptedAgent = `
+payload() { printf '{"session_id":"%s","hook_event_name":"%s","tool_name":"Bash","tool_input":{"command":"make"}}' "$1" "$2"; }
+hook() { payload "$@" | agenttui hook claude; }
+list() {
+	mkdir -p "$HOME/.claude/sessions"
+	printf '{"pid":%d,"sessionId":"%s","status":"%s"}' "${3:-$$}" "$1" "$2" >"$HOME/.claude/sessions/${3:-$$}.json"
+}
+while :; do
+	if [ -f "$1" ]; then . "$1"; rm "$1"; fi
+	sleep 0.02
+done`
+
+// scripted starts scriptedAgent under this name, and returns the way to have it run a line.
+func scripted(s *scene.Scene, name string, launcher ...string) (do func(line string)) {
+	s.Need("mkdir", "mv", "rm")
+	folder := s.Project("orders-" + strings.ReplaceAll(name, "/", "-"))
+	program, orders := filepath.Join(folder, filepath.Base(name)), filepath.Join(folder, "orders")
+	s.WriteFile(program, scriptedAgent)
+	s.Start(append(launcher, "sh", program, orders)...)
+	return func(line string) {
+		s.WriteFile(orders+".new", line+"\n")
+		s.Must("mv", orders+".new", orders)
+		s.Eventually(func() error { return scene.Unless(s.ReadFile(orders) == "", "it has yet to run %q", line) })
+	}
+}
+
+func wantState(s *scene.Scene, id model.SessionID, state model.State) model.Session {
+	return s.WantRow(fmt.Sprint(id, " as ", state), func(row model.Session) bool { return row.ID == id && row.State == state })
+}
+
+func TestAProcessThatASessionHasLeftDoesNotEndIt(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	before, after := scripted(s, "before/claude"), scripted(s, "after/claude")
+	before("list s1 idle; hook s1 SessionStart")
+	after("hook s1 SessionStart; hook s1 PermissionRequest &")
+	asking := wantState(s, "s1", model.StateApproval)
+
+	before("hook s1 Stop; hook s1 SessionEnd")
+	s.Must("agenttui", "approve", string(asking.Requests[0].ID))
+	s.WantOnly("s1")
+}
+
+func TestASessionThatBeganWhileTheBridgeWasDownIsAdmitted(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	do := scripted(s, "claude")
+	do("hook s1 SessionStart")
+	s.WantOnly("s1")
+	s.Must("agenttui", "bridge", "stop")
+	do("hook s2 SessionStart")
+
+	s.StartBridge()
+	do("hook s2 UserPromptSubmit")
+	s.WantOnly("s2")
+	do("hook s3 UserPromptSubmit")
+	s.WantRow("a refusal", func(row model.Session) bool { return row.Refused })
+}
+
+func TestAListingWithNoStartCountsOnlyForAnAgent(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	bystander := s.Start("sleep", "600")
+	do := scripted(s, "wrapper", "agenttui", "run", "--agent", "claude", "--")
+
+	do(fmt.Sprintf("list stale busy %d; hook s1 UserPromptSubmit", bystander.PID))
+	wantState(s, "s1", model.StateWorking)
+	do("list s1 idle")
+	wantState(s, "s1", model.StateIdle)
+	s.WantOnly("s1")
+}
+
+func TestASignalledHookExitsQuietly(t *testing.T) {
+	t.Parallel()
+	for _, signal := range []syscall.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM} {
+		t.Run(strconv.Itoa(int(signal)), func(t *testing.T) {
+			t.Parallel()
+			s := scene.Ready(t)
+			do, result := scripted(s, "claude"), filepath.Join(s.Dir, "result")
+			do(fmt.Sprintf(`payload s1 PermissionRequest | agenttui hook claude >%s 2>&1 &`, result))
+			wantState(s, "s1", model.StateApproval)
+
+			do(fmt.Sprintf(`kill -%d $!; wait $!; echo $? >>%s`, signal, result))
+			if got := s.ReadFile(result); got != "0\n" {
+				t.Errorf("its output and status are %.80q", got)
+			}
+		})
+	}
+}
+
+func TestEndingTwiceLeavesNoRow(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	s.Need("curl")
+	do, endpoint := scripted(s, "shim", "agenttui", "run", "--"), s.Endpoint()
+	for range 2 {
+		do(fmt.Sprintf(`curl -s --unix-socket %s -H 'Authorization: Bearer %s' -d '{"event":"ended","agent_id":"'$AGENTTUI_SESSION'"}' http://bridge/agent-state`,
+			endpoint.Socket, endpoint.Secret))
+	}
+	s.WantOnly()
+}
