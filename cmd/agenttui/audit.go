@@ -11,8 +11,6 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-var _ = register(newAuditCommand)
-
 func newAuditCommand(a *app) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{

@@ -20,8 +20,6 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-var _ = register(newBridgeCommand)
-
 func newBridgeCommand(a *app) *cobra.Command {
 	var configPath, stage string
 	var untilStdinCloses bool

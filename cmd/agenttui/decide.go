@@ -11,11 +11,6 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-var (
-	_ = register(newApproveCommand)
-	_ = register(newDenyCommand)
-)
-
 func newApproveCommand(a *app) *cobra.Command {
 	answer := &model.Answer{Outcome: model.Approved}
 	cmd := newAnswerCommand(a, answer, "approve REQUEST", "Approve a request")

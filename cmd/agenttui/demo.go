@@ -11,8 +11,6 @@ import (
 	"github.com/agenttui/agenttui/ui"
 )
 
-var _ = register(newDemoCommand)
-
 func newDemoCommand(*app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "demo",

@@ -8,8 +8,6 @@ import (
 	"github.com/agenttui/agenttui/internal/doctor"
 )
 
-var _ = register(newDoctorCommand)
-
 func newDoctorCommand(a *app) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{

@@ -10,8 +10,6 @@ import (
 	"github.com/agenttui/agenttui/internal/home"
 )
 
-var _ = register(newGuardCommand)
-
 func newGuardCommand(a *app) *cobra.Command {
 	var options guard.Options
 	var wrapper, fallback string

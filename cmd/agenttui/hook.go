@@ -20,8 +20,6 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-var _ = register(newHookCommand)
-
 func newHookCommand(*app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "hook AGENT",

@@ -15,8 +15,6 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-var _ = register(newInstallCommand)
-
 func newInstallCommand(a *app) *cobra.Command {
 	var dryRun bool
 	cmd := &cobra.Command{

@@ -17,8 +17,6 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-var _ = register(newLogCommand)
-
 type hostedRecord struct {
 	model.Record
 	Remote string `json:"host,omitempty"`

@@ -14,8 +14,6 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-var _ = register(newLsCommand)
-
 // listing is what `ls --json` prints.
 type listing struct {
 	Refused  int         `json:"refused"`

@@ -8,7 +8,9 @@ import (
 )
 
 // The release is built without this tag, so that no hook pays for a Markdown parser.
-var _ = register(newManualCommand)
+func init() {
+	commandGroups = append(commandGroups, commandGroup{"Release:", []newCommand{newManualCommand}})
+}
 
 func newManualCommand(*app) *cobra.Command {
 	return &cobra.Command{

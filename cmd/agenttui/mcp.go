@@ -9,8 +9,6 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-var _ = register(newMCPCommand)
-
 func newMCPCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "mcp",

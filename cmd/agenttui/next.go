@@ -16,8 +16,6 @@ import (
 // nextLimit keeps a frozen bridge from leaving a tmux binding running.
 const nextLimit = 10 * time.Second
 
-var _ = register(newNextCommand)
-
 func newNextCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "next",

@@ -16,8 +16,6 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-var _ = register(newPinCommand)
-
 func newPinCommand(a *app) *cobra.Command {
 	var (
 		agentFlag string

@@ -10,12 +10,6 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-var (
-	_ = register(newQuarantineCommand)
-	_ = register(newRestoreCommand)
-	_ = register(newPurgeCommand)
-)
-
 func newQuarantineCommand(a *app) *cobra.Command {
 	return newRowCommand(a, "quarantine", "Set a session aside, ending its requests with no decision", (*bridgeclient.Client).Quarantine)
 }

@@ -9,8 +9,6 @@ import (
 	"github.com/agenttui/agenttui/internal/remote"
 )
 
-var _ = register(newRelayCommand)
-
 func newRelayCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "relay",

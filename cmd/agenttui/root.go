@@ -6,11 +6,20 @@ import (
 	"github.com/agenttui/agenttui/internal/version"
 )
 
-var commands []func(*app) *cobra.Command
+type newCommand func(*app) *cobra.Command
 
-func register(command func(*app) *cobra.Command) bool {
-	commands = append(commands, command)
-	return true
+type commandGroup struct {
+	title    string
+	commands []newCommand
+}
+
+// commandGroups holds every command, in the order of --help.
+var commandGroups = []commandGroup{
+	{"Get started:", []newCommand{newDemoCommand, newInstallCommand, newDoctorCommand, newUninstallCommand}},
+	{"Look:", []newCommand{newLsCommand, newWatchCommand, newStatusCommand, newLogCommand, newAuditCommand}},
+	{"Act:", []newCommand{newApproveCommand, newDenyCommand, newNextCommand, newQuarantineCommand, newRestoreCommand, newPurgeCommand}},
+	{"Start an agent:", []newCommand{newRunCommand, newPinCommand, newGuardCommand}},
+	{"Usually run for you:", []newCommand{newBridgeCommand, newHookCommand, newMCPCommand, newRelayCommand}},
 }
 
 func newRootCommand() *cobra.Command {
@@ -22,8 +31,14 @@ func newRootCommand() *cobra.Command {
 	root.SuggestionsMinimumDistance = 2
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
 	root.PersistentFlags().StringVar(&a.homeFlag, "home", "", "keep everything, config.toml included, in this `folder` (default $AGENTTUI_HOME, or the XDG folders)")
-	for _, command := range commands {
-		root.AddCommand(command(a))
+	cobra.EnableCommandSorting = false
+	for _, group := range commandGroups {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+		for _, build := range group.commands {
+			cmd := build(a)
+			cmd.GroupID = group.title
+			root.AddCommand(cmd)
+		}
 	}
 	return root
 }

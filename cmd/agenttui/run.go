@@ -25,8 +25,6 @@ import (
 // registerLimit is the longest that a command waits on agenttui before it starts.
 const registerLimit = 2 * time.Second
 
-var _ = register(newRunCommand)
-
 func newRunCommand(a *app) *cobra.Command {
 	var agentFlag string
 	cmd := &cobra.Command{

@@ -8,8 +8,6 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-var _ = register(newStatusCommand)
-
 func newStatusCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "status",

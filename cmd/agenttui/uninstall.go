@@ -8,8 +8,6 @@ import (
 	"github.com/agenttui/agenttui/internal/agent/agents"
 )
 
-var _ = register(newUninstallCommand)
-
 func newUninstallCommand(*app) *cobra.Command {
 	var dryRun bool
 	cmd := &cobra.Command{
