@@ -3,10 +3,12 @@ package main
 import (
 	"context"
 	"os"
+	"time"
 
 	"golang.org/x/term"
 
 	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/internal/config"
 	"github.com/agenttui/agenttui/internal/daemon"
 	"github.com/agenttui/agenttui/internal/home"
 	"github.com/agenttui/agenttui/model"
@@ -18,6 +20,16 @@ type app struct {
 }
 
 func (a *app) home() (home.Home, error) { return home.Find(a.homeFlag) }
+
+// config returns the folder and what its config file says.
+func (a *app) config() (home.Home, config.Config, error) {
+	folder, err := a.home()
+	if err != nil {
+		return home.Home{}, config.Config{}, err
+	}
+	conf, err := config.Load(folder.Config)
+	return folder, conf, err
+}
 
 // client returns a client for the local bridge, which may not be running.
 func (a *app) client(via model.Via) (*bridgeclient.Client, error) {
@@ -35,6 +47,19 @@ func (a *app) ensureBridge(ctx context.Context) error {
 		return err
 	}
 	return daemon.Ensure(ctx, folder)
+}
+
+// glanceTimeout is for a caller that must not hang, such as a shell or a status bar.
+const glanceTimeout = 2 * time.Second
+
+func (a *app) glance(ctx context.Context) (model.Snapshot, error) {
+	client, err := a.client(model.ViaCommand)
+	if err != nil {
+		return model.Snapshot{}, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, glanceTimeout)
+	defer cancel()
+	return client.Snapshot(ctx)
 }
 
 // operator credits the user only when a terminal is attached.

@@ -55,12 +55,12 @@ func newBridgeCommand(a *app) *cobra.Command {
 }
 
 func serve(ctx context.Context, folder home.Home, ready func()) error {
-	settings, err := config.Load(folder.Config)
+	conf, err := config.Load(folder.Config)
 	if err != nil {
 		return err
 	}
 	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
-	return bridge.Run(ctx, bridge.Options{Home: folder, Config: settings, Log: log, Ready: ready})
+	return bridge.Run(ctx, bridge.Options{Home: folder, Config: conf, Log: log, Ready: ready})
 }
 
 func newBridgeStopCommand(a *app) *cobra.Command {

@@ -28,23 +28,19 @@ func newDashboardCommand(a *app) *cobra.Command {
 }
 
 func (a *app) dashboard(ctx context.Context, remotes []string) error {
-	folder, err := a.home()
-	if err != nil {
-		return err
-	}
-	settings, err := config.Load(folder.Config)
+	folder, conf, err := a.config()
 	if err != nil {
 		return err
 	}
 	options := ui.Options{
-		Theme: ui.Theme(settings.Theme), ASCII: settings.ASCII, Mouse: settings.Mouse, Keys: settings.Keys,
-		Bell: settings.Bell, Notify: settings.NotifyTerminal, QuitAfterJump: desk.InPopup(),
+		Theme: ui.Theme(conf.Theme), ASCII: conf.ASCII, Mouse: conf.Mouse, Keys: conf.Keys,
+		Bell: conf.Bell, Notify: conf.NotifyTerminal, QuitAfterJump: desk.InPopup(),
 		Start: func(ctx context.Context, dir string) error { return desk.Start(ctx, folder, dir) },
 	}
-	if action, err := ui.CheckKeys(settings.Keys); err != nil {
+	if action, err := ui.CheckKeys(conf.Keys); err != nil {
 		return config.BadBinding(folder.Config, action, err)
 	}
-	hosts, closeHosts, err := a.hosts(ctx, slices.Concat(settings.Remotes, remotes), model.ViaDashboard)
+	hosts, closeHosts, err := a.hosts(ctx, slices.Concat(conf.Remotes, remotes), model.ViaDashboard)
 	if err != nil {
 		return err
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agenttui/agenttui/internal/agent/agents"
-	"github.com/agenttui/agenttui/internal/config"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -41,11 +40,7 @@ func newInstallCommand(a *app) *cobra.Command {
 }
 
 func (a *app) install(cmd *cobra.Command, sites []agents.Site, dryRun bool) error {
-	folder, err := a.home()
-	if err != nil {
-		return err
-	}
-	conf, err := config.Load(folder.Config)
+	folder, conf, err := a.config()
 	if err != nil {
 		return err
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-// nextLimit keeps a frozen bridge from leaving a tmux binding running.
-const nextLimit = 10 * time.Second
+// nextTimeout keeps a frozen bridge from leaving a tmux binding running.
+const nextTimeout = 10 * time.Second
 
 func newNextCommand(a *app) *cobra.Command {
 	return &cobra.Command{
@@ -30,7 +30,7 @@ tmux cannot show. A background session is attached in a new window.`,
 				return err
 			}
 			defer client.Close()
-			ctx, cancel := context.WithTimeout(cmd.Context(), nextLimit)
+			ctx, cancel := context.WithTimeout(cmd.Context(), nextTimeout)
 			defer cancel()
 			went, err := goToNext(ctx, client)
 			if !went && err == nil {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"text/tabwriter"
 	"unicode"
@@ -30,6 +31,10 @@ func printJSON[T any](out io.Writer, value T) error {
 	}
 	_, err := line.WriteTo(out)
 	return err
+}
+
+func warn(format string, args ...any) {
+	fmt.Fprintln(os.Stderr, "agenttui:", model.Line(fmt.Sprintf(format, args...)))
 }
 
 // table lines up columns of foreign text.

@@ -12,16 +12,12 @@ import (
 	"github.com/agenttui/agenttui/internal/desk"
 	"github.com/agenttui/agenttui/internal/remote"
 	"github.com/agenttui/agenttui/model"
+	"github.com/agenttui/agenttui/ui"
 )
 
-// host is one machine's bridge. The local one has no Name.
-type host struct {
-	Name   string
-	Client *bridgeclient.Client
-	// Revive starts the bridge. It is nil for another machine, whose relay does that.
-	Revive func(context.Context) error
-	Jump   func(context.Context, model.Session) error
-}
+// host is one machine's bridge. The local one has no Name, and another's has no
+// Revive, since its relay does that.
+type host ui.Host
 
 // remoteFlag adds --remote to a command.
 func remoteFlag(cmd *cobra.Command) *[]string {
@@ -59,17 +55,13 @@ func (a *app) remotes(names []string) ([]config.Remote, error) {
 	if len(names) == 0 {
 		return nil, nil
 	}
-	folder, err := a.home()
-	if err != nil {
-		return nil, err
-	}
-	settings, err := config.Load(folder.Config)
+	_, conf, err := a.config()
 	if err != nil {
 		return nil, err
 	}
 	var remotes []config.Remote
 	commands := map[string]string{}
-	for i, name := range slices.Concat(settings.Remotes, names) {
+	for i, name := range slices.Concat(conf.Remotes, names) {
 		machine, err := config.ParseRemote(name)
 		if err != nil {
 			return nil, usagef("--remote: %w", err)
@@ -77,7 +69,7 @@ func (a *app) remotes(names []string) ([]config.Remote, error) {
 		if machine.Command != "" {
 			commands[machine.Host] = machine.Command
 		}
-		if bare := (config.Remote{Host: machine.Host}); i >= len(settings.Remotes) && !slices.Contains(remotes, bare) {
+		if bare := (config.Remote{Host: machine.Host}); i >= len(conf.Remotes) && !slices.Contains(remotes, bare) {
 			remotes = append(remotes, bare)
 		}
 	}

@@ -16,14 +16,13 @@ import (
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/agent/agents"
 	"github.com/agenttui/agenttui/internal/agent/claude"
-	"github.com/agenttui/agenttui/internal/config"
 	"github.com/agenttui/agenttui/internal/pin"
 	"github.com/agenttui/agenttui/internal/tmux"
 	"github.com/agenttui/agenttui/model"
 )
 
-// registerLimit is the longest that a command waits on agenttui before it starts.
-const registerLimit = 2 * time.Second
+// registerTimeout is the longest that a command waits on agenttui before it starts.
+const registerTimeout = 2 * time.Second
 
 func newRunCommand(a *app) *cobra.Command {
 	var agentFlag string
@@ -81,9 +80,9 @@ func (a *app) launch(ctx context.Context, named model.Agent, argv []string) ([]s
 	return argv, errors.Join(os.Setenv("AGENTTUI_SESSION", string(launch.Session.ID)), os.Setenv("AGENTTUI_ENDPOINT", folder.Endpoint()))
 }
 
-// tellBridge makes one call to the bridge, starting it if need be, within [registerLimit].
+// tellBridge makes one call to the bridge, starting it if need be, within [registerTimeout].
 func (a *app) tellBridge(ctx context.Context, call func(context.Context, *bridgeclient.Client) error) error {
-	ctx, cancel := context.WithTimeout(ctx, registerLimit)
+	ctx, cancel := context.WithTimeout(ctx, registerTimeout)
 	defer cancel()
 	if err := a.ensureBridge(ctx); err != nil {
 		return err
@@ -98,11 +97,8 @@ func (a *app) tellBridge(ctx context.Context, call func(context.Context, *bridge
 
 // agentOf names the agent that a command runs, or else its program.
 func (a *app) agentOf(argv []string) model.Agent {
-	var settings config.Config
-	if folder, err := a.home(); err == nil {
-		settings, _ = config.Load(folder.Config) // the bridge reports a bad config; here it must not stop the command
-	}
-	if adapter, ok := agents.Recognize(argv, settings.AgentCommands); ok {
+	_, conf, _ := a.config() // the bridge reports a bad config; here it must not stop the command
+	if adapter, ok := agents.Recognize(argv, conf.AgentCommands); ok {
 		return adapter.Name()
 	}
 	return model.Agent(filepath.Base(argv[0]))
@@ -115,8 +111,4 @@ func become(path string, argv []string) error {
 		err = syscall.Exec("/bin/sh", append([]string{"sh", path}, argv[1:]...), os.Environ())
 	}
 	return fmt.Errorf("run %s: %w", argv[0], err)
-}
-
-func warn(format string, args ...any) {
-	fmt.Fprintln(os.Stderr, "agenttui:", model.Line(fmt.Sprintf(format, args...)))
 }
