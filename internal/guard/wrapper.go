@@ -11,9 +11,14 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/agenttui/agenttui/internal/regular"
 )
 
-const wrapperHeader = "#!/bin/sh\n# Written by `agenttui guard --write-wrapper`.\n"
+const (
+	wrapperHeader   = "#!/bin/sh\n# Written by `agenttui guard --write-wrapper`.\n"
+	maxWrapperBytes = 64 << 10
+)
 
 // WithProgram returns the command that a wrapper's arguments stand for. VS Code
 // puts the path of its own CLI first; the SDKs give only the CLI's arguments.
@@ -42,7 +47,7 @@ func WriteWrapper(path string, guard []string, program string) error {
 	if program == path || program == filepath.Base(path) {
 		return fmt.Errorf("a wrapper at %s would run itself; give it another name", path)
 	}
-	old, err := os.ReadFile(path)
+	old, err := regular.ReadFile(path, maxWrapperBytes)
 	if !errors.Is(err, fs.ErrNotExist) && !bytes.HasPrefix(old, []byte(wrapperHeader)) {
 		return fmt.Errorf("%s exists and is not a wrapper; choose another path", path)
 	}
