@@ -16,8 +16,8 @@ import (
 const (
 	// lastWords is how long what a dead host wrote gets to be read.
 	lastWords = 100 * time.Millisecond
-	// stallLimit is how long output waits for whoever inherited a dead host's pipe.
-	stallLimit = time.Second
+	// stallTimeout is how long output waits for whoever inherited a dead host's pipe.
+	stallTimeout = time.Second
 )
 
 // onHostExit calls exited when the host's process has gone. Its children may
@@ -93,7 +93,7 @@ func (o *outlet) abandonOnStall() {
 		select {
 		case <-o.drained:
 			return
-		case <-time.After(stallLimit):
+		case <-time.After(stallTimeout):
 		}
 		if before%2 == 1 && o.steps.Load() == before {
 			o.pending.Close()

@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	callLimit = 4 * time.Second
+	callTimeout = 4 * time.Second
 	// pipeGrace bounds the wait for an ended client's pipes, which it has
 	// handed to the server and which a hung server never closes.
 	pipeGrace = 500 * time.Millisecond
@@ -83,7 +83,7 @@ func (s Server) run(ctx context.Context, c call) (string, error) {
 	if info, err := os.Stat(string(s)); err != nil || info.Mode().Type() != fs.ModeSocket {
 		return "", ErrNoServer
 	}
-	limited, cancel := context.WithTimeout(ctx, callLimit)
+	limited, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 
 	var stdout, stderr bytes.Buffer
