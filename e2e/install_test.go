@@ -97,7 +97,7 @@ func TestOnlyEventsThatClaudeAcceptsAreInstalled(t *testing.T) {
 	t.Parallel()
 	const (
 		oldest    = "Notification PostToolUse PreCompact PreToolUse SessionEnd SessionStart Stop UserPromptSubmit"
-		approving = oldest + " PermissionRequest"
+		approving = oldest + " PermissionRequest SubagentStop"
 		later     = approving + " Elicitation ElicitationResult StopFailure"
 		all       = later + " PermissionDenied PostToolUseFailure"
 	)

@@ -2,6 +2,7 @@ package e2e_test
 
 import (
 	"fmt"
+	"net/http"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -100,6 +101,15 @@ func TestASignalledHookExitsQuietly(t *testing.T) {
 				t.Errorf("its output and status are %.80q", got)
 			}
 		})
+	}
+}
+
+func TestAnEnvelopeForAnIDIsNotShown(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	s.Curl(scene.Request{Path: "/agent-state", Body: new(`{"event":"working","agent_id":"{\"session_id\":\"qa3\"}"}`)}).WantStatus(http.StatusForbidden)
+	if shown := s.Must("agenttui", "ls"); !strings.Contains(shown, "agent_id") || strings.Contains(shown, "qa3") {
+		t.Errorf("ls shows %s", shown)
 	}
 }
 

@@ -65,6 +65,8 @@ func (b *Board) apply(e *entry, event Event, now time.Time) {
 		b.interrupted(e, event, now)
 	case EventDone, EventFailed:
 		b.finished(e, event, now)
+	case EventSubagentDone:
+		b.subagentFinished(e, event.Subagent.ID, now)
 	case EventStatus:
 		b.statusChanged(e, event, now)
 	case EventEnd:
@@ -242,6 +244,20 @@ func (b *Board) finished(e *entry, event Event, now time.Time) {
 	}
 	if event.Text != "" {
 		e.setMessage(event.Text)
+	}
+}
+
+// subagentFinished drops what a subagent had in progress. A refusal in the pane ends its call with no hook.
+func (b *Board) subagentFinished(e *entry, subagent string, now time.Time) {
+	if subagent == "" {
+		return
+	}
+	b.endWhere(e, turnEnded, now, func(r *openRequest) bool { return r.inferred() && r.Subagent.ID == subagent })
+	e.Calls = slices.DeleteFunc(e.Calls, func(c call) bool { return c.Subagent == subagent })
+	for _, r := range e.Ended {
+		if r.Subagent.ID == subagent {
+			r.finish()
+		}
 	}
 }
 

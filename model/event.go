@@ -26,6 +26,8 @@ const (
 	EventFailed      EventKind = "failed"
 	EventInterrupted EventKind = "interrupted"
 	EventEnd         EventKind = "end"
+	// EventSubagentDone says that the event's subagent has finished.
+	EventSubagentDone EventKind = "subagent_done"
 	// EventStatus carries what the agent's own registry says.
 	EventStatus EventKind = "status"
 	// EventInfo carries only facts, such as a title.

@@ -99,7 +99,7 @@ func (c *chaos) actions() map[string]func(*rapid.T) {
 		"": c.check, "ask": c.ask, "ask again": c.ask, "answer": c.answer, "restart": c.restart,
 		"report": func(t *rapid.T) {
 			c.Apply(c.event(t, oneOf(t, "kind", model.EventStart, model.EventPrompt, model.EventWorking, model.EventToolStart, model.EventToolEnd,
-				model.EventWaiting, model.EventResumed, model.EventAtPrompt, model.EventDone, model.EventFailed, model.EventEnd)), c.now)
+				model.EventWaiting, model.EventResumed, model.EventAtPrompt, model.EventDone, model.EventFailed, model.EventSubagentDone, model.EventEnd)), c.now)
 		},
 		"observe": func(t *rapid.T) {
 			c.Observe(c.event(t, oneOf(t, "kind", model.EventStatus, model.EventInterrupted, model.EventToolEnd)), c.now)

@@ -293,6 +293,27 @@ func TestARequestLostWithTheBridgeSaysSo(t *testing.T) {
 	}
 }
 
+func TestAFinishedSubagentLeavesNothingBehind(t *testing.T) {
+	t.Parallel()
+	s := newScene(t)
+	s.SetWatched(true, s.now)
+	s.send(model.Event{Kind: model.EventToolStart, Subagent: helper, Call: model.Call{ID: "t1", Summary: "Bash: make"}})
+	askAs := func(subagent model.Subagent) model.RequestID {
+		event := bash("make", model.PromptHidden)
+		event.Subagent = subagent
+		return s.put(model.RouteHook, event)
+	}
+	s.decide(askAs(helper), model.HandedBack)
+	own, others := askAs(helper), askAs(model.Subagent{ID: "a2"})
+
+	s.send(model.Event{Kind: model.EventSubagentDone, Subagent: helper})
+	s.wantEnded(own, model.Withdrawn, model.ActorAgent)
+	s.decide(others, model.Approved)
+	if row := s.wantState(model.StateWorking); row.Summary != "Working" {
+		t.Errorf("the row reads %q", row.Summary)
+	}
+}
+
 func TestADeadSessionCannotAsk(t *testing.T) {
 	t.Parallel()
 	s := newScene(t)

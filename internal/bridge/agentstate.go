@@ -95,6 +95,9 @@ func (b *bridge) sessionOfLocked(id model.SessionID, ancestry []model.Process, n
 			return p, key, b.launchLocked(p, key, !p.provisional, now)
 		}
 	}
+	if model.IsEnvelope(string(id)) {
+		return nil, model.SessionKey{}, notOwn("agent_id holds JSON, not the value of AGENTTUI_SESSION")
+	}
 	return nil, model.SessionKey{}, notOwn("agent_id %q is not a session that the sender runs under; start the program with `agenttui run`", model.Line(string(id[:min(len(id), 64)])))
 }
 

@@ -100,6 +100,8 @@ func (p *hookPayload) event() model.Event {
 		return model.Event{Kind: model.EventResumed}
 	case "Stop", "StopFailure":
 		return p.stop()
+	case "SubagentStop":
+		return model.Event{Kind: model.EventSubagentDone}
 	case "SessionEnd":
 		return model.Event{Kind: model.EventEnd}
 	}

@@ -118,7 +118,7 @@ var hookCases = []struct {
 		"stop with a shell", "Stop", `"background_tasks":[{"type":"shell","status":"running"},{"type":"teammate","status":"running"},{"type":"subagent","status":"completed"}],`,
 		model.Event{Kind: model.EventDone},
 	},
-	{"subagent stop", "SubagentStop", `"agent_id":"a1","last_assistant_message":"Found",`, model.Event{Kind: model.EventInfo, Subagent: model.Subagent{ID: "a1"}}},
+	{"subagent stop", "SubagentStop", `"agent_id":"a1","last_assistant_message":"Found",`, model.Event{Kind: model.EventSubagentDone, Subagent: model.Subagent{ID: "a1"}}},
 	{"failure", "StopFailure", `"error":"rate_limit",`, model.Event{Kind: model.EventFailed, Text: "rate limit"}},
 	{
 		"failure that quotes the API", "StopFailure", `"error":"overloaded","last_assistant_message":"API Error: 529 {\"type\":\"error\"}",`,

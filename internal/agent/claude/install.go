@@ -40,6 +40,7 @@ var hookEvents = []struct {
 	{"PreCompact", release{1, 0, 48}},
 	{"Stop", release{1, 0, 38}},
 	{"StopFailure", release{2, 1, 78}},
+	{"SubagentStop", firstApproving}, // it is older, but of use only where subagents ask
 	{"SessionEnd", release{1, 0, 85}},
 }
 
