@@ -17,7 +17,7 @@ import (
 const Heartbeat = 5 * time.Second
 
 const (
-	silenceLimit   = 2*Heartbeat + 2*time.Second
+	silenceTimeout   = 2*Heartbeat + 2*time.Second
 	firstRetry     = 50 * time.Millisecond
 	longestRetry   = 2 * time.Second
 	maxUpdateBytes = 1 << 30
@@ -71,7 +71,7 @@ func (c *Client) follow(ctx context.Context, options WatchOptions, emit func(mod
 	conn.SetReadLimit(maxUpdateBytes)
 
 	for {
-		readCtx, cancel := context.WithTimeout(ctx, silenceLimit)
+		readCtx, cancel := context.WithTimeout(ctx, silenceTimeout)
 		_, message, err := conn.Read(readCtx)
 		cancel()
 		switch {
@@ -101,7 +101,7 @@ func (c *Client) dialWatch(ctx context.Context, options WatchOptions) (*websocke
 	if options.Dashboard {
 		address += "?dashboard=1"
 	}
-	ctx, cancel := context.WithTimeout(ctx, silenceLimit)
+	ctx, cancel := context.WithTimeout(ctx, silenceTimeout)
 	defer cancel()
 	conn, response, err := websocket.Dial(ctx, address, &websocket.DialOptions{HTTPClient: c.http, HTTPHeader: header}) //nolint:bodyclose // Dial closes it
 	switch {

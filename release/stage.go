@@ -44,7 +44,7 @@ func stageDocuments(ctx context.Context, scratch, stage, version string) (identi
 	if _, err := output(ctx, dated, generator, "manual", filepath.Join(stage, "man"), id.version); err != nil {
 		return identity{}, err
 	}
-	return id, errors.Join(stageCompletions(ctx, generator, stage), stageManual(stage))
+	return id, errors.Join(stageCompletions(ctx, generator, stage), copyDocs(stage))
 }
 
 func stageCompletions(ctx context.Context, generator, stage string) error {
@@ -60,8 +60,8 @@ func stageCompletions(ctx context.Context, generator, stage string) error {
 	return nil
 }
 
-func stageManual(stage string) error {
-	for _, name := range []string{"LICENSE", "README.md"} {
+func copyDocs(stage string) error {
+	for _, name := range []string{"LICENSE", "README.md", "CONTRIBUTING.md"} {
 		text, err := os.ReadFile(name)
 		if err == nil {
 			err = os.WriteFile(filepath.Join(stage, name), text, 0o644)
