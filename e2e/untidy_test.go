@@ -40,8 +40,8 @@ func scripted(s *scene.Scene, name string, launcher ...string) (do func(line str
 	}
 }
 
-func wantState(s *scene.Scene, id model.SessionID, state model.State) model.Session {
-	return s.WantRow(fmt.Sprint(id, " as ", state), func(row model.Session) bool { return row.ID == id && row.State == state })
+func wantState(s *scene.Scene, state model.State) model.Session {
+	return s.WantRow("s1 as "+string(state), func(row model.Session) bool { return row.ID == "s1" && row.State == state })
 }
 
 func TestAProcessThatASessionHasLeftDoesNotEndIt(t *testing.T) {
@@ -50,7 +50,7 @@ func TestAProcessThatASessionHasLeftDoesNotEndIt(t *testing.T) {
 	before, after := scripted(s, "before/claude"), scripted(s, "after/claude")
 	before("list s1 idle; hook s1 SessionStart")
 	after("hook s1 SessionStart; hook s1 PermissionRequest &")
-	asking := wantState(s, "s1", model.StateApproval)
+	asking := wantState(s, model.StateApproval)
 
 	before("hook s1 Stop; hook s1 SessionEnd")
 	s.Must("agenttui", "approve", string(asking.Requests[0].ID))
@@ -80,9 +80,9 @@ func TestAListingWithNoStartCountsOnlyForAnAgent(t *testing.T) {
 	do := scripted(s, "wrapper", "agenttui", "run", "--agent", "claude", "--")
 
 	do(fmt.Sprintf("list stale busy %d; hook s1 UserPromptSubmit", bystander.PID))
-	wantState(s, "s1", model.StateWorking)
+	wantState(s, model.StateWorking)
 	do("list s1 idle")
-	wantState(s, "s1", model.StateIdle)
+	wantState(s, model.StateIdle)
 	s.WantOnly("s1")
 }
 
@@ -94,7 +94,7 @@ func TestASignalledHookExitsQuietly(t *testing.T) {
 			s := scene.Ready(t)
 			do, result := scripted(s, "claude"), filepath.Join(s.Dir, "result")
 			do(fmt.Sprintf(`payload s1 PermissionRequest | agenttui hook claude >%s 2>&1 &`, result))
-			wantState(s, "s1", model.StateApproval)
+			wantState(s, model.StateApproval)
 
 			do(fmt.Sprintf(`kill -%d $!; wait $!; echo $? >>%s`, signal, result))
 			if got := s.ReadFile(result); got != "0\n" {
