@@ -6,7 +6,6 @@ import (
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/charmbracelet/x/ansi"
 
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/keyguard"
@@ -114,11 +113,7 @@ func (d *dashboard) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	handled := d.handle(msg)
 	d.settleSelection()
 	fetches := tea.Batch(d.fetchDetail(), d.fetchPreview(), d.fetchHistory(), d.readBack())
-	previous := d.drawn.frame
-	if d.draw(); d.drawn.frame == previous {
-		// Bubble Tea keeps a frame that equals its last, and copies it on every tick until another comes.
-		d.drawn.frame += ansi.ResetStyle
-	}
+	d.draw()
 	at := d.cursor()
 	d.guard.Show(subject{at.row, at.request, d.panel.zoomed, d.dialog != nil}, d.drawn.legible, d.now)
 	return d, tea.Batch(handled, fetches, d.schedule())

@@ -86,8 +86,7 @@ func Run(ctx context.Context, options Options) error {
 	input := &tty.Input{File: os.Stdin}
 	d := newDashboard(ctx, options, keys)
 	d.burst, d.terminal = input.TakeBurst, os.Stdout
-	program := tea.NewProgram(d, tea.WithAltScreen(), tea.WithReportFocus(),
-		tea.WithInput(input), tea.WithOutput(tty.Output{File: os.Stdout}))
+	program := tty.NewProgram(d, os.Stdout, tea.WithInput(input), tea.WithReportFocus())
 
 	arrivals := make(chan arrival, maxBatch)
 	for _, host := range options.Hosts {

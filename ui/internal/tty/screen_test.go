@@ -1,0 +1,35 @@
+package tty
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/charmbracelet/x/vt"
+)
+
+func TestAnyRunOfFramesLeavesTheLastOnScreen(t *testing.T) {
+	t.Parallel()
+	const width, height = 8, 4
+	choices := []string{"", "ab", "12345678", "日本語", "a b"}
+	random := rand.New(rand.NewPCG(1, 1))
+	terminal, s := vt.NewEmulator(width, height), &screen{width: width, height: height}
+	for range 200 {
+		lines := make([]string, 1+random.IntN(height))
+		for i := range lines {
+			lines[i] = choices[random.IntN(len(choices))]
+		}
+		frame := strings.Join(lines, "\n")
+		if _, err := terminal.WriteString(s.changesTo(frame)); err != nil {
+			t.Fatal(err)
+		}
+		for row, got := range strings.Split(terminal.String(), "\n") {
+			if want := append(lines, make([]string, height)...)[row]; strings.TrimRight(got, " \r") != want {
+				t.Fatalf("row %d of %q reads %q", row, frame, got)
+			}
+		}
+		if again := s.changesTo(frame); again != "" {
+			t.Fatalf("the same frame again writes %q", again)
+		}
+	}
+}
