@@ -29,14 +29,16 @@ type Home struct {
 // Find returns the folder named by the --home flag, by $AGENTTUI_HOME or by the
 // XDG defaults. It creates nothing.
 func Find(flag string) (Home, error) {
-	dir, err := bridgeclient.DefaultHome()
+	usual, err := bridgeclient.DefaultHome()
+	dir := usual
 	if flag != "" {
 		dir, err = filepath.Abs(flag)
 	}
 	if err != nil {
 		return Home{}, err
 	}
-	if flag != "" || os.Getenv("AGENTTUI_HOME") != "" {
+	// The commands that we write out name even the usual folder, which must not lose it its config.
+	if dir != usual || os.Getenv("AGENTTUI_HOME") != "" {
 		return At(dir), nil
 	}
 	config := os.Getenv("XDG_CONFIG_HOME")
