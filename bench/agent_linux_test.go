@@ -81,7 +81,7 @@ func (a *agent) command() string {
 
 func (a *agent) hook(p payload) job.Run {
 	p.Session, p.Cwd = a.key.ID, a.scene.Project("driver")
-	return job.Run{Argv: []string{scene.Binary(a.b), "--home", a.scene.State, "hook", "claude"}, Stdin: string(p.encode())}
+	return job.Run{Argv: []string{scene.Binary(a.b), "hook", "claude", "--home", a.scene.State}, Stdin: string(p.encode())}
 }
 
 // start runs a process below the agent, and returns the wait for its exit.

@@ -39,6 +39,7 @@ type DialFunc func(ctx context.Context) (net.Conn, error)
 // Client calls one bridge. It is safe for concurrent use.
 type Client struct {
 	http     *http.Client
+	dial     DialFunc
 	secret   func() (string, error)
 	operator model.Operator
 }
@@ -67,6 +68,7 @@ func NewWithDialer(dial DialFunc) *Client {
 			DisableCompression: true,
 			IdleConnTimeout:    idleTimeout,
 		}},
+		dial:     dial,
 		secret:   func() (string, error) { return "", nil },
 		operator: model.Operator{Actor: model.ActorScript, Via: model.ViaAPI},
 	}

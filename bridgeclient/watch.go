@@ -17,7 +17,7 @@ import (
 const Heartbeat = 5 * time.Second
 
 const (
-	silenceTimeout   = 2*Heartbeat + 2*time.Second
+	silenceTimeout = 2*Heartbeat + 2*time.Second
 	firstRetry     = 50 * time.Millisecond
 	longestRetry   = 2 * time.Second
 	maxUpdateBytes = 1 << 30

@@ -5,10 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -28,7 +26,7 @@ func newHookCommand(*app) *cobra.Command {
 			"It always exits 0, and never starts a bridge. AGENT is one of " + strings.Join(agentNames(), ", ") + ".",
 		DisableFlagParsing: true, // a flag error would be an exit status other than 0
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if slices.Contains(args, "--help") || slices.Contains(args, "-h") {
+			if wantsHelp(args) {
 				return cmd.Help()
 			}
 			runHook(cmd.Context(), args)
@@ -37,11 +35,23 @@ func newHookCommand(*app) *cobra.Command {
 	}
 }
 
+// hookCall returns a command line's other arguments if it runs a hook, with --home before or after.
+func hookCall(args []string) ([]string, bool) {
+	at := slices.Index(args, "hook")
+	isCall := at == 0 || (at == 2 && args[0] == "--home")
+	if !isCall || wantsHelp(args) {
+		return nil, false
+	}
+	return slices.Concat(args[:at], args[at+1:]), true
+}
+
+func wantsHelp(args []string) bool {
+	return slices.Contains(args, "--help") || slices.Contains(args, "-h")
+}
+
 // runHook cannot fail: a Go panic exits 2, which agents read as a denial.
 func runHook(ctx context.Context, args []string) {
 	defer func() { _ = recover() }()
-	// SIGQUIT would exit 2 as well. Undoing this is slow, and the process is about to end.
-	ctx, _ = signal.NotifyContext(ctx, syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM)
 	// Some agents show a hook's stderr, or read it as a denial, so only a person at a terminal is told.
 	if err := callHook(ctx, args); err != nil && term.IsTerminal(int(os.Stderr.Fd())) {
 		fmt.Fprintln(os.Stderr, "agenttui hook:", model.Text(err.Error()))
@@ -72,7 +82,7 @@ func callHook(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	return hook.Run(ctx, bridgeclient.New(folder.Dir), hook.Call{
+	return hook.Run(ctx, bridgeclient.New(folder.Dir).Brief(), hook.Call{
 		Adapter: adapter, Args: words[1:], Stdin: os.Stdin, Stdout: os.Stdout, Getenv: os.Getenv,
 	})
 }

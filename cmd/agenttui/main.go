@@ -34,8 +34,8 @@ func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
 	// Every tool call of every agent comes this way, so it skips building the commands.
-	if len(args) > 1 && args[0] == "hook" && args[1] != "--help" && args[1] != "-h" {
-		runHook(context.Background(), args[1:])
+	if hookArgs, ok := hookCall(args); ok {
+		runHook(context.Background(), hookArgs)
 		return 0
 	}
 	root := newRootCommand()

@@ -29,15 +29,14 @@ type admitted func(p *agentProcess, event model.Event, now time.Time) error
 // admit runs accept if the report's session is the sender's own. If not, the
 // sender is refused at once, and the report is looked at again in its absence.
 func (b *bridge) admit(peer proc.Info, report bridgeclient.Report, accept admitted) error {
+	if report.Child != 0 {
+		report.Event = b.enrich(report.Event)
+		return b.admitFromParent(peer, report, accept)
+	}
 	// This comes before any wait for a lock or a disk, which a hook may not sit out.
 	chain := slices.Collect(proc.Ancestry(peer.PID))
 	report.Event = b.enrich(report.Event)
-	var err error
-	if report.Child != 0 {
-		err = b.admitFromParent(peer, report, accept)
-	} else {
-		err = b.admitBelow(chain, report, accept)
-	}
+	err := b.admitBelow(chain, report, accept)
 	if !errors.As(err, new(*notOwnError)) {
 		return err
 	}

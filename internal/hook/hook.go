@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os/signal"
+	"sync"
 	"syscall"
 	"time"
 
@@ -22,6 +23,8 @@ const (
 	patience = 200 * time.Millisecond
 	// patiencePerMiB is added for a request so large that it takes time to send.
 	patiencePerMiB = 250 * time.Millisecond
+	// lingering is longer than a status hook takes. Catching signals would add a tenth to that.
+	lingering = 25 * time.Millisecond
 	// inputTimeout is for an input that is never closed.
 	inputTimeout = 5 * time.Second
 	// maxInputBytes is far above the limit on reports, since tool output is not sent.
@@ -41,6 +44,8 @@ type Call struct {
 // prints the decision if there is one. The error is only for a person to read.
 func Run(ctx context.Context, client *bridgeclient.Client, call Call) error {
 	started := time.Now()
+	ctx, catchSignals := untilSignal(ctx)
+	defer time.AfterFunc(lingering, catchSignals).Stop()
 	payload, err := readInput(ctx, call.Stdin)
 	if err != nil {
 		return err
@@ -51,7 +56,7 @@ func Run(ctx context.Context, client *bridgeclient.Client, call Call) error {
 		return err
 	}
 	if event.At.IsZero() {
-		event.At = started
+		event.At = started.UTC() // the local zone would have to be read from disk
 	}
 	report := bridgeclient.Report{Event: event.WithinLimits(), Route: model.RouteHook, Pane: tmux.Claim(call.Getenv)}
 	if observable, ok := call.Adapter.(agent.Observable); ok {
@@ -71,11 +76,23 @@ func Run(ctx context.Context, client *bridgeclient.Client, call Call) error {
 	if err != nil {
 		return err
 	}
+	catchSignals()
 	ending, err := held.Wait(ctx)
 	if err != nil || !ending.Outcome.IsDecision() {
 		return err
 	}
 	return deliver(ctx, held, call.Adapter.Reply(hookCall, ending), call.Stdout)
+}
+
+// untilSignal returns a context that a signal ends, once catch has been called.
+// Left to Go, SIGQUIT exits 2, which agents read as a denial.
+func untilSignal(parent context.Context) (ctx context.Context, catch func()) {
+	ctx, cancel := context.WithCancel(parent)
+	return ctx, sync.OnceFunc(func() {
+		// Undoing this is slow, and the process is about to end.
+		signalled, _ := signal.NotifyContext(ctx, syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM)
+		context.AfterFunc(signalled, cancel)
+	})
 }
 
 func deliver(ctx context.Context, held *bridgeclient.Held, decision []byte, stdout io.Writer) error {

@@ -65,12 +65,12 @@ func (r *registry) readEntry(sink Sink, name string) {
 
 // lookUp returns the listing of the process that now has this pid.
 func (r *registry) lookUp(pid int) (entry, bool) {
-	info, err := proc.Read(pid)
-	if err != nil || info.UID != os.Getuid() {
-		return entry{}, false
-	}
 	listing, err := r.agent.ReadListing(r.configDir, pid)
 	if errors.Is(err, fs.ErrNotExist) {
+		return entry{}, false
+	}
+	info, gone := proc.Read(pid)
+	if gone != nil || info.UID != os.Getuid() {
 		return entry{}, false
 	}
 	if err != nil {

@@ -3,19 +3,19 @@ package page
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/agenttui/agenttui/model"
+	"github.com/agenttui/agenttui/ui/internal/lazy"
 	"github.com/agenttui/agenttui/ui/internal/paint"
 )
 
 // numberedFrom is the least width at which a diff has room for line numbers.
 const numberedFrom = 48
 
-var hunkHeader = regexp.MustCompile(`^@@ -(\d{1,9})(?:,\d+)? \+(\d{1,9})(?:,\d+)? @@`)
+var hunkHeader = lazy.Regexp(`^@@ -(\d{1,9})(?:,\d+)? \+(\d{1,9})(?:,\d+)? @@`)
 
 // change lays out an edit, a write or a patch.
 func (l Layout) change(detail model.Detail) []string {
@@ -63,7 +63,7 @@ func (l Layout) diff(diff string) []string {
 	numbered := false
 	for line := range strings.Lines(diff) {
 		line = l.Text(strings.TrimSuffix(line, "\n"))
-		if hunk := hunkHeader.FindStringSubmatch(line); hunk != nil && l.Width >= numberedFrom {
+		if hunk := hunkHeader().FindStringSubmatch(line); hunk != nil && l.Width >= numberedFrom {
 			oldLine, _ = strconv.Atoi(hunk[1])
 			newLine, _ = strconv.Atoi(hunk[2])
 			if numbered {

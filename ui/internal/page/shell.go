@@ -1,11 +1,11 @@
 package page
 
 import (
-	"regexp"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/agenttui/agenttui/ui/internal/lazy"
 	"github.com/agenttui/agenttui/ui/internal/paint"
 )
 
@@ -16,7 +16,7 @@ const (
 	longBlankRun = 4
 )
 
-var spelledOut = regexp.MustCompile(`<(U\+[0-9A-F]{4,6}|0x[0-9A-F]{2})>`)
+var spelledOut = lazy.Regexp(`<(U\+[0-9A-F]{4,6}|0x[0-9A-F]{2})>`)
 
 // shell lays out a whole command. A wrapped line is marked, since a real line
 // break would start another command.
@@ -86,7 +86,7 @@ func (l Layout) shellInks(command string) colouring {
 	}
 	inks := make(colouring, len(command))
 	// What was spelled out would parse as redirections, and matters more than syntax.
-	if hidden := spelledOut.FindAllStringIndex(command, -1); hidden != nil {
+	if hidden := spelledOut().FindAllStringIndex(command, -1); hidden != nil {
 		for _, match := range hidden {
 			inks.fill(match[0], match[1], l.Alarm)
 		}

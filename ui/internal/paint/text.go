@@ -1,12 +1,12 @@
 package paint
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/agenttui/agenttui/model"
+	"github.com/agenttui/agenttui/ui/internal/lazy"
 )
 
 // Line makes foreign text safe to draw on one line.
@@ -101,7 +101,7 @@ func Dotted(parts ...string) string {
 	return out
 }
 
-var colourSequence = regexp.MustCompile("\x1b\\[[0-9;:]{0,64}m")
+var colourSequence = lazy.Regexp("\x1b\\[[0-9;:]{0,64}m")
 
 // maxCarried bounds the colour state that one captured line hands to the next.
 const maxCarried = 256
@@ -113,7 +113,7 @@ func (t *Theme) Captured(lines []string) []string {
 	var carried string
 	for i, line := range lines {
 		out, from := carried, 0
-		for _, match := range colourSequence.FindAllStringIndex(line, -1) {
+		for _, match := range colourSequence().FindAllStringIndex(line, -1) {
 			out += Line(line[from:match[0]])
 			from = match[1]
 			if sequence := line[match[0]:from]; t.colour {

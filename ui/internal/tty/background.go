@@ -3,13 +3,14 @@ package tty
 import (
 	"errors"
 	"os"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
 	"golang.org/x/term"
+
+	"github.com/agenttui/agenttui/ui/internal/lazy"
 )
 
 // answerTimeout is all that a silent terminal costs. Lip Gloss would wait 5 s.
@@ -20,8 +21,8 @@ const answerTimeout = 150 * time.Millisecond
 const askBackground, askAttributes = "\x1b]11;?\x1b\\", "\x1b[c"
 
 var (
-	backgroundAnswer = regexp.MustCompile(`\]11;rgba?:([[:xdigit:]]{2})[[:xdigit:]]*/([[:xdigit:]]{2})[[:xdigit:]]*/([[:xdigit:]]{2})`)
-	attributesAnswer = regexp.MustCompile(`\[\?[0-9;]*c`)
+	backgroundAnswer = lazy.Regexp(`\]11;rgba?:([[:xdigit:]]{2})[[:xdigit:]]*/([[:xdigit:]]{2})[[:xdigit:]]*/([[:xdigit:]]{2})`)
+	attributesAnswer = lazy.Regexp(`\[\?[0-9;]*c`)
 )
 
 // IsLight reports whether the terminal's background is known to be light.
@@ -30,7 +31,7 @@ func IsLight(in, out *os.File) bool {
 }
 
 func isLight(answer []byte, colorFgBg string) bool {
-	match := backgroundAnswer.FindSubmatch(answer)
+	match := backgroundAnswer().FindSubmatch(answer)
 	if match == nil {
 		return strings.HasSuffix(colorFgBg, ";15") || strings.HasSuffix(colorFgBg, ";7")
 	}
@@ -55,7 +56,7 @@ func ask(in, out *os.File) []byte {
 	var answer []byte
 	var chunk [256]byte
 	deadline := time.Now().Add(answerTimeout)
-	for !attributesAnswer.Match(answer) && readable(fd, deadline) {
+	for !attributesAnswer().Match(answer) && readable(fd, deadline) {
 		n, err := in.Read(chunk[:])
 		if err != nil {
 			break
