@@ -123,6 +123,7 @@ func TestOneOfTwentyBridgesServes(t *testing.T) {
 
 func TestTwentyLaunchesShareOneBridge(t *testing.T) {
 	s := scene.New(t)
+	s.Link("agenttui", scene.PlainBinary(t)) // sixty starts under the race detector outlast what `run` waits
 	var launches []*scene.Process
 	for range 20 {
 		launches = append(launches, s.Start("agenttui", "run", "--", "sh", "-c", `cat "$AGENTTUI_ENDPOINT"`))

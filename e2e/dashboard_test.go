@@ -127,7 +127,8 @@ func TestPastedAndFilteredTextDecidesNothing(t *testing.T) {
 	dashboard.Type("a a\ra d x q " + strings.Repeat("a ", 300))
 	wantOpenThroughout(s, first)
 
-	dashboard.Press("/").WantText("esc clear")
+	// The notice goes only once the last of that text has been read, and ignored.
+	dashboard.WantNoText("Ignored").Press("/").WantText("esc clear")
 	third := s.Claude("catalog").Prompt("load it").Asks("make data")
 	dashboard.Decide("d").Decide("a").WantText("/ da", "$ make data")
 	wantOpenThroughout(s, third)
