@@ -15,16 +15,16 @@ func TestAnyRunOfFramesLeavesTheLastOnScreen(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	terminal, s := vt.NewEmulator(width, height), &screen{width: width, height: height}
 	for range 200 {
-		lines := make([]string, 1+random.IntN(height))
-		for i := range lines {
+		lines, used := make([]string, height), 1+random.IntN(height)
+		for i := range used {
 			lines[i] = choices[random.IntN(len(choices))]
 		}
-		frame := strings.Join(lines, "\n")
+		frame := strings.Join(lines[:used], "\n")
 		if _, err := terminal.WriteString(s.changesTo(frame)); err != nil {
 			t.Fatal(err)
 		}
 		for row, got := range strings.Split(terminal.String(), "\n") {
-			if want := append(lines, make([]string, height)...)[row]; strings.TrimRight(got, " \r") != want {
+			if strings.TrimRight(got, " \r") != lines[row] {
 				t.Fatalf("row %d of %q reads %q", row, frame, got)
 			}
 		}
