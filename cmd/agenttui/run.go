@@ -8,8 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
-	"slices"
 	"syscall"
 	"time"
 
@@ -25,15 +23,6 @@ import (
 
 // registerTimeout is the longest that a command waits on agenttui before it starts.
 const registerTimeout = 2 * time.Second
-
-// An exec from any thread but the first shows the process as a zombie for a
-// moment, and the bridge would take the new session for dead. Only an init
-// function can keep main on that thread.
-func init() {
-	if slices.Contains(os.Args, "run") {
-		runtime.LockOSThread()
-	}
-}
 
 func newRunCommand(a *app) *cobra.Command {
 	var agentFlag string

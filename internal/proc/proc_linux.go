@@ -2,6 +2,7 @@ package proc
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"strconv"
@@ -19,11 +20,28 @@ const (
 	statGroup      = 2
 	statTerminal   = 4
 	statForeground = 5
+	statThreads    = 17
 	statStart      = 19
 )
 
+// errDiscarded marks the record of a first thread that the kernel is throwing
+// away: its process has gone, or an exec has just passed the pid to another thread.
+var errDiscarded = errors.New("the record is being discarded")
+
+// maxRereads outlasts a run of execs, such as a chain of launchers makes.
+const maxRereads = 16
+
 // Read returns the live process with this pid.
 func Read(pid int) (Info, error) {
+	for range maxRereads {
+		if info, err := read(pid); !errors.Is(err, errDiscarded) {
+			return info, err
+		}
+	}
+	return Info{}, readError(pid, ErrGone)
+}
+
+func read(pid int) (Info, error) {
 	// Every hook costs a few of these, so it avoids the extra system calls of os.ReadFile.
 	fd, err := unix.Open(procPath(pid, "stat"), unix.O_RDONLY|unix.O_CLOEXEC, 0)
 	if err != nil {
@@ -42,7 +60,7 @@ func Read(pid int) (Info, error) {
 	}
 	info, err := parseStat(buffer[:n])
 	if err != nil {
-		return Info{}, fmt.Errorf("read process %d: %w", pid, err)
+		return Info{}, readError(pid, err)
 	}
 	info.PID, info.UID = pid, int(owner.Uid)
 	return info, nil
@@ -62,13 +80,17 @@ func parseStat(stat []byte) (Info, error) {
 	if open < 0 || end < open || len(fields) <= statStart {
 		return Info{}, fmt.Errorf("unexpected stat %q", stat)
 	}
-	state := fields[statState]
-	if state == "Z" || state == "X" {
-		return Info{}, ErrGone
-	}
 	number := func(position int) int {
 		n, _ := strconv.Atoi(fields[position])
 		return n
+	}
+	// The state is the first thread's, which an exec from any other turns into a zombie.
+	state, threads := fields[statState], number(statThreads)
+	switch {
+	case state == "X" || threads == 0:
+		return Info{}, errDiscarded
+	case state == "Z" && threads == 1:
+		return Info{}, ErrGone
 	}
 	return Info{
 		Process:    model.Process{Start: uint64(number(statStart))},
