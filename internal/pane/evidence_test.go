@@ -1,7 +1,6 @@
 package pane_test
 
 import (
-	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -31,7 +30,7 @@ func TestANestedAgentNeverOwnsThePane(t *testing.T) {
 	f.Observe(nested, true)
 	f.wantStill(nested, p, model.SourcePosted)
 	f.want(parent, p, model.SourceTerminal)
-	if err := f.Paste(t.Context(), nested.Key, "hi", func() error { return nil }); !errors.As(err, new(pane.RefusedError)) {
+	if err := f.Paste(t.Context(), nested.Key, "hi", func() error { return nil }); err == nil || !strings.Contains(err.Error(), "not the agent's own prompt") {
 		t.Errorf("a reply to the nested agent: got %v, want a refusal", err)
 	}
 }
@@ -96,7 +95,7 @@ func TestAPinFollowsTheCallersTerminalOverItsClaim(t *testing.T) {
 	f.want(x, elsewhere, model.SourcePin)
 
 	err := f.Pin(t.Context(), key("y"), model.PaneClaim{Socket: claimed.Tmux.Socket, ID: "%99"}, x.Process)
-	if !errors.As(err, new(pane.RefusedError)) {
+	if err == nil || !strings.Contains(err.Error(), "not run in a tmux pane") {
 		t.Errorf("a pin to no pane: got %v, want a refusal", err)
 	}
 }

@@ -2,6 +2,7 @@ package pane
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -60,5 +61,5 @@ func notInPane(held tickets) error {
 			return fmt.Errorf("find the pane to pin: %w", err)
 		}
 	}
-	return RefusedError("the command does not run in a tmux pane")
+	return errors.New("the command does not run in a tmux pane")
 }

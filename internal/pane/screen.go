@@ -17,9 +17,9 @@ import (
 // may take it for part of the text.
 const enterDelay = 150 * time.Millisecond
 
-const (
-	errNoPane     = RefusedError("the session is in no tmux pane that agenttui knows")
-	errPaneClosed = RefusedError("the session's pane has closed")
+var (
+	errNoPane     = errors.New("the session is in no tmux pane that agenttui knows")
+	errPaneClosed = errors.New("the session's pane has closed")
 )
 
 // location is a copy of where a session is, for use off the tracker's goroutine.
@@ -97,7 +97,7 @@ func (t *Tracker) Paste(ctx context.Context, key model.SessionKey, text string, 
 		return err
 	}
 	if found.place.Source != model.SourceTerminal || found.session.Headless {
-		return RefusedError("the pane is not the agent's own prompt, so nothing is typed there; go to the pane instead")
+		return errors.New("the pane is not the agent's own prompt, so nothing is typed there; go to the pane instead")
 	}
 	ready := func() error {
 		if err := atPrompt(); err != nil {
@@ -105,11 +105,7 @@ func (t *Tracker) Paste(ctx context.Context, key model.SessionKey, text string, 
 		}
 		return found.readsKeys()
 	}
-	err = found.server.exclusively(ctx, func() error { return found.submit(ctx, text, ready) })
-	if errors.Is(err, tmux.ErrDeaf) {
-		return RefusedError(err.Error())
-	}
-	return err
+	return found.server.exclusively(ctx, func() error { return found.submit(ctx, text, ready) })
 }
 
 func (l location) submit(ctx context.Context, text string, ready func() error) error {
@@ -141,13 +137,13 @@ func (l location) readsKeys() error {
 	shell, open := read(l.place.Holder)
 	switch {
 	case !alive:
-		return RefusedError("the agent has exited")
+		return errors.New("the agent has exited")
 	case !open || agent.Terminal == 0 || agent.Terminal != shell.Terminal:
 		return errPaneClosed
 	case agent.Stopped:
-		return RefusedError("the agent is suspended")
+		return errors.New("the agent is suspended")
 	case agent.Group != agent.Foreground:
-		return RefusedError("another program is in front of the agent in its pane")
+		return errors.New("another program is in front of the agent in its pane")
 	default:
 		return nil
 	}
@@ -156,14 +152,14 @@ func (l location) readsKeys() error {
 // checkReply refuses what could end the paste early, or act as a key.
 func checkReply(text string) error {
 	if strings.TrimSpace(text) == "" {
-		return RefusedError("the reply is empty")
+		return errors.New("the reply is empty")
 	}
 	if !utf8.ValidString(text) {
-		return RefusedError("the reply is not valid UTF-8")
+		return errors.New("the reply is not valid UTF-8")
 	}
 	for _, r := range text {
 		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return RefusedError(fmt.Sprintf("the reply holds the control character %U", r))
+			return fmt.Errorf("the reply holds the control character %U", r)
 		}
 	}
 	return nil

@@ -25,7 +25,7 @@ func TestPasteRefusesWhatTheAgentWouldNotGet(t *testing.T) {
 			if err == nil {
 				t.Fatalf("%q was typed; want a refusal, as %s", text, why)
 			}
-			return scene.Unless(errors.As(err, new(pane.RefusedError)) && strings.Contains(err.Error(), why), "got %v, want %q", err, why)
+			return scene.Unless(strings.Contains(err.Error(), why), "got %v, want %q", err, why)
 		})
 	}
 	refused("out\x1b[201~\rside", "U+001B")

@@ -46,12 +46,6 @@ type Options struct {
 	Log      *slog.Logger
 }
 
-// RefusedError says why a pane cannot be pinned, shown or typed in. Any other
-// error is a failure of tmux.
-type RefusedError string
-
-func (e RefusedError) Error() string { return string(e) }
-
 // Tracker follows sessions to their panes. It is safe for concurrent use, and
 // methods that take no context never wait for it or for a callback.
 type Tracker struct {
