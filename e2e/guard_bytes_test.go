@@ -143,6 +143,11 @@ func TestGuardWrapperServesHostsThatTakeOnlyAPath(t *testing.T) {
 	}
 	s.MustFail("would run itself", "agenttui", "guard", "--write-wrapper", filepath.Join(s.Bin, "claude"))
 	s.MustFail("is not a wrapper", "agenttui", "guard", "--write-wrapper", s.Script("mine", "true"))
+	pipe := filepath.Join(s.Home, "pipe")
+	if err := syscall.Mkfifo(pipe, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	s.MustFail("is not a wrapper", "agenttui", "guard", "--write-wrapper", pipe)
 
 	s.Must("agenttui", "guard", "--keep-open", "--write-wrapper", wrapper, "--", cli[0])
 	s.Setenv("AGENTTUI_HOME", "") // as in an editor that no shell started

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/agenttui/agenttui/internal/shellquote"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -23,14 +24,8 @@ type HookCommand struct {
 
 // Line returns the command for a shell. args must be plain words.
 func (c HookCommand) Line(args ...string) string {
-	words := append([]string{quote(c.Binary), "hook", string(c.Agent)}, args...)
-	return strings.Join(append(words, "--home", quote(c.Home)), " ") + failOpen
-}
-
-// quote makes one shell word. Backslashes and dollars go outside the quotes:
-// fish reads the first inside them, and some agents expand $NAME before any shell does.
-func quote(word string) string {
-	return "'" + strings.NewReplacer(`'`, `'\''`, `\`, `'\\'`, `$`, `'\$'`).Replace(word) + "'"
+	words := append([]string{shellquote.Word(c.Binary), "hook", string(c.Agent)}, args...)
+	return strings.Join(append(words, "--home", shellquote.Word(c.Home)), " ") + failOpen
 }
 
 // The patterns are compiled on first use, since every hook starts this binary.

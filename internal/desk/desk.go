@@ -8,11 +8,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/agenttui/agenttui/internal/home"
+	"github.com/agenttui/agenttui/internal/shellquote"
 	"github.com/agenttui/agenttui/internal/tmux"
 )
 
@@ -69,17 +67,9 @@ func installed(program string) error {
 }
 
 func outsideTmux(dir string, argv []string) error {
-	line := shellLine(argv...)
+	line := shellquote.Line(argv...)
 	if dir != "" {
-		line = shellLine("cd", dir) + " && " + line
+		line = shellquote.Line("cd", dir) + " && " + line
 	}
 	return fmt.Errorf("not inside tmux; run: %s", line)
-}
-
-func shellLine(argv ...string) string {
-	words := make([]string, len(argv))
-	for i, arg := range argv {
-		words[i], _ = syntax.Quote(arg, syntax.LangBash) // fails only on a NUL, which no argument can hold
-	}
-	return strings.Join(words, " ")
 }

@@ -8,11 +8,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/agenttui/agenttui/internal/regular"
+	"github.com/agenttui/agenttui/internal/shellquote"
 )
 
 const (
@@ -51,17 +49,9 @@ func WriteWrapper(path string, guard []string, program string) error {
 	if !errors.Is(err, fs.ErrNotExist) && !bytes.HasPrefix(old, []byte(wrapperHeader)) {
 		return fmt.Errorf("%s exists and is not a wrapper; choose another path", path)
 	}
-
-	var words []string
-	for _, word := range append(guard, "--fallback", program) {
-		quoted, err := syntax.Quote(word, syntax.LangPOSIX)
-		if err != nil {
-			return fmt.Errorf("put %q in a script: %w", word, err)
-		}
-		words = append(words, quoted)
-	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	return os.WriteFile(path, []byte(wrapperHeader+"exec "+strings.Join(words, " ")+` -- "$@"`+"\n"), 0o755)
+	command := shellquote.Line(append(guard, "--fallback", program)...)
+	return os.WriteFile(path, []byte(wrapperHeader+"exec "+command+` -- "$@"`+"\n"), 0o755)
 }

@@ -4,10 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
-	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
+	"github.com/agenttui/agenttui/internal/shellquote"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -21,18 +19,10 @@ func AttachCommand(host string, session model.Session) ([]string, error) {
 	if len(argv) == 0 {
 		return nil, errors.New("this session is in no tmux pane on " + host)
 	}
-	words := []string{onPath}
-	for _, arg := range argv {
-		word, err := syntax.Quote(arg, syntax.LangPOSIX)
-		if err != nil {
-			return nil, fmt.Errorf("name the session's pane: %w", err)
-		}
-		words = append(words, word)
-	}
 	// A new window has the PATH of the tmux server, which may not be ours.
 	ssh, err := exec.LookPath("ssh")
 	if err != nil {
 		return nil, fmt.Errorf("find ssh: %w", err)
 	}
-	return []string{ssh, "-t", "-o", "RemoteCommand=none", "--", host, strings.Join(words, " ")}, nil
+	return []string{ssh, "-t", "-o", "RemoteCommand=none", "--", host, onPath + " " + shellquote.Line(argv...)}, nil
 }
