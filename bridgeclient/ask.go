@@ -27,8 +27,8 @@ const (
 // ErrOverdue is returned by [Held.Wait] when the bridge is silent past the time limit.
 var ErrOverdue = errors.New("the bridge did not answer in time")
 
-// Ticket is one line of the reply to an ask. The last line has the Ending.
-type Ticket struct {
+// Bulletin is one line of the reply to an ask. The last line has the Ending.
+type Bulletin struct {
 	// Request is empty if the bridge opened no request.
 	Request model.RequestID `json:"request"`
 	// Patience is how long to wait for the next line before giving up.
@@ -41,7 +41,7 @@ type Held struct {
 	client *Client
 	report Report
 	id     model.RequestID
-	stream *ticketStream
+	stream *bulletinStream
 }
 
 // Ask opens a request. ctx bounds only the opening; call [Held.Wait] next. A
@@ -51,7 +51,7 @@ func (c *Client) Ask(ctx context.Context, report Report) (*Held, error) {
 		report.Nonce = rand.Text()
 	}
 	report.Event = report.Event.WithinLimits()
-	stream, err := c.openTickets(ctx, report)
+	stream, err := c.openBulletins(ctx, report)
 	if err != nil {
 		return nil, err
 	}
@@ -89,17 +89,15 @@ type Conclusion struct {
 	Receipt model.Receipt `json:"receipt"`
 }
 
-func (h *Held) resume(ctx context.Context) (*ticketStream, error) {
+func (h *Held) resume(ctx context.Context) (*bulletinStream, error) {
 	report := h.report
 	report.Resumes = h.id
 	giveUp := time.Now().Add(ResumeWindow)
 	for {
 		attempt, cancel := context.WithTimeout(ctx, resumeTimeout)
-		stream, err := h.client.openTickets(attempt, report)
+		stream, err := h.client.openBulletins(attempt, report)
 		cancel()
-		// A starting bridge listens just before it writes its new secret.
-		transient := errors.Is(err, ErrUnreachable) || HasCode(err, CodeUnauthorized)
-		if !transient || time.Now().After(giveUp) {
+		if !IsTransient(err) || time.Now().After(giveUp) {
 			return stream, err
 		}
 		if !pause(ctx, resumeInterval) {
@@ -108,22 +106,22 @@ func (h *Held) resume(ctx context.Context) (*ticketStream, error) {
 	}
 }
 
-// ticketStream is the reply to one ask.
-type ticketStream struct {
+// bulletinStream is the reply to one ask.
+type bulletinStream struct {
 	body   io.ReadCloser
 	lines  *bufio.Reader
 	cancel context.CancelCauseFunc
 	ctx    context.Context //nolint:containedctx // it is the stream's lifetime
-	last   Ticket
+	last   Bulletin
 }
 
-// openTickets returns a stream that has read its first ticket and outlives ctx.
-func (c *Client) openTickets(ctx context.Context, report Report) (*ticketStream, error) {
+// openBulletins returns a stream that has read its first bulletin and outlives ctx.
+func (c *Client) openBulletins(ctx context.Context, report Report) (*bulletinStream, error) {
 	request, err := encode(report)
 	if err != nil {
 		return nil, err
 	}
-	stream := &ticketStream{}
+	stream := &bulletinStream{}
 	stream.ctx, stream.cancel = context.WithCancelCause(context.WithoutCancel(ctx))
 	defer context.AfterFunc(ctx, func() { stream.cancel(ctx.Err()) })()
 
@@ -139,10 +137,10 @@ func (c *Client) openTickets(ctx context.Context, report Report) (*ticketStream,
 	return stream, nil
 }
 
-func (s *ticketStream) next() error {
+func (s *bulletinStream) next() error {
 	line, err := s.lines.ReadBytes('\n')
 	if err == nil {
-		s.last = Ticket{}
+		s.last = Bulletin{}
 		err = json.Unmarshal(line, &s.last)
 	}
 	if err != nil {
@@ -151,7 +149,7 @@ func (s *ticketStream) next() error {
 	return nil
 }
 
-func (s *ticketStream) awaitEnding(ctx context.Context) (model.Ending, error) {
+func (s *bulletinStream) awaitEnding(ctx context.Context) (model.Ending, error) {
 	defer s.close()
 	defer context.AfterFunc(ctx, func() { s.cancel(ctx.Err()) })()
 
@@ -172,7 +170,7 @@ func (s *ticketStream) awaitEnding(ctx context.Context) (model.Ending, error) {
 	return *s.last.Ending, nil
 }
 
-func (s *ticketStream) close() {
+func (s *bulletinStream) close() {
 	s.body.Close()
 	s.cancel(nil)
 }

@@ -46,6 +46,12 @@ func HasCode(err error, code Code) bool {
 	return ok && refusal.Code == code
 }
 
+// IsTransient reports whether the next bridge might do what this one did not.
+// One that is starting listens just before it writes its new secret.
+func IsTransient(err error) bool {
+	return errors.Is(err, ErrUnreachable) || HasCode(err, CodeUnauthorized)
+}
+
 const maxErrorBytes = 64 << 10
 
 func readError(response *http.Response) error {

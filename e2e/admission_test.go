@@ -105,6 +105,12 @@ func TestARepeatedPostIsTheSameRequest(t *testing.T) {
 	if requests := claude.WantState(model.StateApproval).Requests; len(requests) != 1 || requests[0].Summary != "Bash: make build" {
 		t.Errorf("want the first request alone: %+v", requests)
 	}
+
+	s.Must("agenttui", "approve", string(claude.WantState(model.StateApproval).Requests[0].ID))
+	id := claude.ID()
+	claude.Exit()
+	claude = s.Claude("billing", "--resume", string(id)).Prompt("again")
+	post("make build").WantStatus(http.StatusConflict).WantBody("an earlier process")
 }
 
 func TestABadReportIsNamedAndChangesNothing(t *testing.T) {

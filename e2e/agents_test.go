@@ -46,11 +46,17 @@ func openOrders(t *testing.T, s *scene.Scene) *os.File {
 
 func startHooked(t *testing.T, s *scene.Scene, name model.Agent, hookFile string) *hookedAgent {
 	t.Helper()
+	return startHookedBy(t, s, name, hookFile, string(name))
+}
+
+// startHookedBy runs a command for it. Given arguments, it has no launcher.
+func startHookedBy(t *testing.T, s *scene.Scene, name model.Agent, hookFile string, command ...string) *hookedAgent {
+	t.Helper()
 	s.Must("agenttui", "install", string(name))
 	a := &hookedAgent{t: t, scene: s, name: name, session: "s-1", hooks: readHooks(t, s, hookFile), orders: openOrders(t, s)}
-	program := s.Script(string(name), `[ "$1" ] || { "$0" relaunched; exit; }
+	s.Script(string(name), `[ "$1" ] || { "$0" relaunched; exit; }
 while read -r run; do sh "$run.sh" <"$run.in" >"$run.out"; echo $? >"$run.status"; done <`+a.orders.Name())
-	a.pane = s.Tmux().Window("billing", program)
+	a.pane = s.Tmux().Window("billing", command...)
 	return a
 }
 
@@ -151,6 +157,45 @@ func TestCodexIsAnsweredOnlyWhileADashboardWatches(t *testing.T) {
 	wantOnlyRow(t, s, model.StateIdle, "ship it")
 	codex.fire("SessionEnd", `"reason":"other"`)
 	s.WantOnly()
+}
+
+func TestASuspendedDashboardHidesNoPrompt(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	codex := startHooked(t, s, "codex", ".codex/hooks.json")
+	codex.fire("UserPromptSubmit", `"prompt":"ship it"`)
+	dashboard, process := stoppableDashboard(s)
+	dashboard.WantText("Working (1)")
+	wait := codex.start("PermissionRequest", shellCall("make build"))
+	dashboard.WantText("Bash: make build")
+
+	process.Signal(syscall.SIGSTOP)
+	if printed := wait(); printed != "" {
+		t.Errorf("the hook printed %s", printed)
+	}
+	wantLog(t, s, "Bash: make build handed_back bridge")
+	process.Signal(syscall.SIGCONT)
+	dashboard.WantText("● connected", "Waiting in its pane")
+}
+
+func TestCodexsDaemonHostsSessionsOnNoPaneOfItsOwn(t *testing.T) {
+	t.Parallel()
+	for name, command := range map[string][]string{
+		"started plainly": {"codex", "app-server"},
+		"started by run":  {"agenttui", "run", "--", "codex", "app-server"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := scene.Ready(t)
+			codex := startHookedBy(t, s, "codex", ".codex/hooks.json", command...)
+			for _, codex.session = range []model.SessionID{"s-1", "s-2"} {
+				codex.fire("SessionStart", `"source":"startup"`)
+			}
+			s.WantRows("two rows with no pane", func(rows []model.Session) bool {
+				return len(rows) == 2 && rows[0].Pane == nil && rows[1].Pane == nil
+			})
+		})
+	}
 }
 
 func TestGeminiAndCopilotAreAnsweredInTheirPanes(t *testing.T) {

@@ -18,10 +18,19 @@ import (
 
 var pauseFor = flag.Duration("pause", 3*bridgeclient.Heartbeat, "how long the dashboard and the bridge stay stopped; the default outlasts a watch's patience")
 
+// stoppableDashboard runs below a shell, since tmux continues a pane's own process as soon as it stops.
+func stoppableDashboard(s *scene.Scene) (*scene.Pane, *scene.Process) {
+	pidFile := filepath.Join(s.Dir, "dashboard.pid")
+	dashboard := s.Tmux().Window("desk").Enter(scene.Quote("sh", "-c", `sh -c 'echo $$ >"$0"; exec agenttui' "$0"; true`, pidFile))
+	dashboard.WantText("● connected")
+	pid, _ := strconv.Atoi(strings.TrimSpace(s.ReadFile(pidFile)))
+	return dashboard, s.Process(pid)
+}
+
 func TestAPauseLeavesNoBacklogAndAHungTmuxNoDeadKeys(t *testing.T) {
 	t.Parallel()
 	s := scene.New(t)
-	calls, pidFile := filepath.Join(s.Dir, "tmux-calls"), filepath.Join(s.Dir, "dashboard.pid")
+	calls := filepath.Join(s.Dir, "tmux-calls")
 	s.Script("tmux", fmt.Sprintf(`echo >>%s; exec %s "$@"`, calls, scene.Quote(scene.Tool(t, "tmux"))))
 	s.Install()
 	bridge := s.StartBridge()
@@ -34,11 +43,9 @@ func TestAPauseLeavesNoBacklogAndAHungTmuxNoDeadKeys(t *testing.T) {
 			claude = agents.Window(project).Claude("claude")
 		}
 	}
-	// Below a shell, since tmux continues a pane's own process as soon as it stops.
-	dashboard := s.Tmux().Window("desk").Enter(scene.Quote("sh", "-c", `sh -c 'echo $$ >"$0"; exec agenttui' "$0"; true`, pidFile))
+	dashboard, itsProcess := stoppableDashboard(s)
 	dashboard.WantText("Idle (100)")
-	pid, _ := strconv.Atoi(strings.TrimSpace(s.ReadFile(pidFile)))
-	paused := []*scene.Process{s.Process(pid), bridge}
+	paused := []*scene.Process{itsProcess, bridge}
 
 	for _, process := range paused {
 		process.Signal(syscall.SIGSTOP)

@@ -99,11 +99,14 @@ func (b *Board) prompted(e *entry, event Event, now time.Time) {
 		e.Quarantine = nil
 	}
 	if !isLate(event.At, e.Active) {
-		// Guard's host can queue a prompt behind an open request, and subagents outlive a turn.
-		b.closeTurn(e, now, func(r *openRequest) bool { return r.inferred() && r.Subagent.ID == "" })
+		b.closeTurn(e, now, (*openRequest).endsWithMainTurn)
 	}
 	e.wake(event)
 }
+
+// endsWithMainTurn leaves out a subagent's requests, which outlive a turn, and
+// guard's, whose host can queue a prompt behind them.
+func (r *openRequest) endsWithMainTurn() bool { return r.inferred() && r.Subagent.ID == "" }
 
 func (b *Board) working(e *entry, event Event, now time.Time) {
 	b.sawProgress(e, event, now)
@@ -116,9 +119,23 @@ func (b *Board) working(e *entry, event Event, now time.Time) {
 
 func (b *Board) toolStarted(e *entry, event Event, now time.Time) {
 	b.sawProgress(e, event, now)
+	e.sawNextBatch(event)
 	e.wake(event)
 	if e.Phase == StateWorking && !isLate(event.At, e.TurnEnded) {
 		e.track(event)
+	}
+}
+
+// batchWindow is how far apart the calls of one reply of the model can start.
+const batchWindow = 30 * time.Second
+
+// sawNextBatch clears the prompts of calls that never report their end, such as
+// a server that was left running. An agent with a registry says so itself.
+func (e *entry) sawNextBatch(start Event) {
+	for _, r := range e.Ended {
+		if r.Awaited && e.Registry.Status == "" && r.Subagent.ID == start.Subagent.ID && start.At.Sub(r.Asked) > batchWindow {
+			r.finish()
+		}
 	}
 }
 
@@ -233,8 +250,12 @@ func (b *Board) finished(e *entry, event Event, now time.Time) {
 	if isLate(event.At, e.Active) && !e.Background {
 		return
 	}
+	// An agent at rest makes calls of its own to the model, and reports their failures too.
+	if event.Kind == EventFailed && e.Registry.Status == StatusIdle && !e.midTurn() && !e.TurnEnded.IsZero() && event.At.Sub(e.TurnEnded) > noticeDelay {
+		return
+	}
 	if event.Background {
-		b.closeTurn(e, now, func(r *openRequest) bool { return r.Subagent.ID == "" })
+		b.closeTurn(e, now, (*openRequest).endsWithMainTurn)
 		e.Phase, e.Background = StateWorking, true
 		return
 	}
@@ -287,9 +308,11 @@ func (e *entry) heldExactly() bool {
 }
 
 func (b *Board) endTurn(e *entry, phase State, event Event, now time.Time) {
-	// Only Stop says whether subagents live on. Otherwise a hook that still waits shows that one does.
+	// A hook that still waits shows that its subagent lives on, unless the
+	// turn has finished and the prompt could have been answered in the pane.
 	b.closeTurn(e, now, func(r *openRequest) bool {
-		return event.Kind == EventDone || r.Subagent.ID == "" || len(r.Holders) == 0 || !r.lost().IsZero()
+		waits := r.Subagent.ID != "" && len(r.Holders) > 0 && r.lost().IsZero()
+		return !waits || (event.Kind == EventDone && r.Prompt != PromptHidden)
 	})
 	e.forgetTurn()
 	e.Phase = phase

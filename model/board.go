@@ -198,10 +198,18 @@ func (b *Board) FindSession(key SessionKey) (SessionKey, error) {
 	return only(prefixed, "session", string(key.ID))
 }
 
+// SessionOf returns the session of the request with exactly this id, and whether that is open.
+func (b *Board) SessionOf(id RequestID) (key SessionKey, open bool) {
+	if e, ok := b.requests[id]; ok {
+		return e.Key, true
+	}
+	return SessionKey{}, false
+}
+
 // FindRequest returns the open request with this id, or this unique prefix, and its session.
 func (b *Board) FindRequest(prefix RequestID) (RequestID, SessionKey, error) {
-	if e, ok := b.requests[prefix]; ok {
-		return prefix, e.Key, nil
+	if key, open := b.SessionOf(prefix); open {
+		return prefix, key, nil
 	}
 	var matches []RequestID
 	for id := range b.requests {

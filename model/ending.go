@@ -15,7 +15,7 @@ func (b *Board) end(e *entry, r *openRequest, ending Ending, host HostAct, now t
 	record := Record{
 		Time: now, Agent: e.Key.Agent, Session: e.Key.ID, Request: r.ID,
 		Tool: r.Tool, Summary: r.Summary, Ending: ending, Route: r.Route,
-		Title: e.title(), Subagent: r.view().Subagent, ToolUseID: r.Call.ID, Host: host,
+		Title: e.title(), Subagent: r.Subagent.Label(), ToolUseID: r.Call.ID, Host: host,
 	}
 	for _, grant := range ending.Grants {
 		record.Granted = append(record.Granted, r.Grants[grant])
@@ -142,19 +142,13 @@ func (r *openRequest) checkApproval(answer Answer) error {
 // Conclude applies a sender's receipt to its request, open or ended. The owner
 // then amends the request's record with [Record.With].
 func (b *Board) Conclude(key SessionKey, id RequestID, receipt Receipt, now time.Time) error {
-	actor, valid := map[Outcome]Actor{
-		"": "", AnsweredElsewhere: ActorAgent, Withdrawn: ActorAgent, Expired: ActorBridge, TransportLost: ActorBridge,
-	}[receipt.Outcome]
-	if !valid {
+	ending := receipt.Ending()
+	if receipt.Outcome != "" && ending.Actor == "" {
 		return refuse(ErrInvalid, "a sender cannot end its request as %q", receipt.Outcome)
 	}
 	if e, r := b.find(id); r != nil {
 		if receipt.Outcome == "" || r.orphaned() {
 			return refuse(ErrConflict, "request %s is still open", id)
-		}
-		ending := Ending{Outcome: receipt.Outcome, Actor: actor}
-		if receipt.Host == HostLost {
-			ending.Reason = "the host was lost"
 		}
 		_, err := b.end(e, r, ending, receipt.Host, now)
 		return err

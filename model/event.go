@@ -1,6 +1,9 @@
 package model
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // EventKind says what happened in a session.
 type EventKind string
@@ -82,6 +85,14 @@ type Facts struct {
 type Subagent struct {
 	ID   string `json:"id"`
 	Type string `json:"type,omitempty"`
+}
+
+// Label names a subagent in a row or a record. The main thread has none.
+func (s Subagent) Label() string {
+	if s == (Subagent{}) {
+		return ""
+	}
+	return cmp.Or(headline(s.Type), "subagent")
 }
 
 // Call identifies a tool call.

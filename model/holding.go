@@ -72,11 +72,7 @@ type endedRequest struct {
 const answerInPane = "answer it in its pane"
 
 func (a asked) view() Request {
-	request := Request{ID: a.ID, Tool: a.Tool, Summary: a.Summary, Kind: a.Kind, Opened: a.Opened, Blocked: answerInPane}
-	if a.Subagent != (Subagent{}) {
-		request.Subagent = cmp.Or(a.Subagent.Type, "subagent")
-	}
-	return request
+	return Request{ID: a.ID, Tool: a.Tool, Summary: a.Summary, Kind: a.Kind, Opened: a.Opened, Blocked: answerInPane, Subagent: a.Subagent.Label()}
 }
 
 func (r *endedRequest) finish() { r.Finished, r.Awaited = true, false }

@@ -145,6 +145,23 @@ type Receipt struct {
 	Host HostAct `json:"host_act,omitempty"`
 }
 
+// Ending returns what the receipt makes of an open request. It has no actor if
+// the outcome is not a sender's to give.
+func (r Receipt) Ending() Ending {
+	ending := Ending{Outcome: r.Outcome}
+	switch r.Outcome {
+	case AnsweredElsewhere, Withdrawn:
+		ending.Actor = ActorAgent
+	case Expired, TransportLost:
+		ending.Actor = ActorBridge
+	default:
+	}
+	if r.Host == HostLost {
+		ending.Reason = "the host was lost"
+	}
+	return ending
+}
+
 // Record is the history of one ended request.
 type Record struct {
 	Time    time.Time `json:"time"`

@@ -323,3 +323,47 @@ func TestADeadSessionCannotAsk(t *testing.T) {
 		t.Errorf("it opened %s", id)
 	}
 }
+
+func TestAStopWithSubagentsAtWorkLeavesRequestsThatEndThemselves(t *testing.T) {
+	s := newScene(t)
+	s.say(model.EventPrompt)
+	hooked, exact := s.ask("make"), s.put(model.RouteMCP, bash("make test", model.PromptShown))
+	s.send(model.Event{Kind: model.EventDone, Background: true})
+	s.wantEnded(hooked, model.Withdrawn, model.ActorAgent)
+	s.wantOpen(exact)
+}
+
+func TestASubagentThatIsHeldOutlivesItsParentsTurn(t *testing.T) {
+	s := newScene(t)
+	s.SetWatched(true, s.now)
+	s.say(model.EventPrompt)
+	event := bash("make", model.PromptHidden)
+	event.Subagent = helper
+	id := s.put(model.RouteHook, event)
+	s.say(model.EventDone)
+	s.wantState(model.StateApproval)
+	s.decide(id, model.Approved)
+	s.wantState(model.StateDone)
+}
+
+func TestAMuchLaterCallShowsThatAHandedBackPromptWasAnswered(t *testing.T) {
+	for name, c := range map[string]struct {
+		registry bool
+		want     model.State
+	}{"with no registry": {false, model.StateWorking}, "unless a registry says otherwise": {true, model.StateWaiting}} {
+		t.Run(name, func(t *testing.T) {
+			s := newScene(t)
+			s.start("c1", "make serve")
+			s.put(model.RouteHook, bash("make serve", model.PromptHidden))
+			if c.registry {
+				s.status(model.StatusWaiting)
+			}
+			s.wait(5 * time.Second)
+			s.start("c2", "ls")
+			s.wantState(model.StateWaiting)
+			s.wait(time.Minute)
+			s.start("c3", "curl localhost")
+			s.wantState(c.want)
+		})
+	}
+}

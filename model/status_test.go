@@ -161,3 +161,18 @@ func TestRowsAreInOrderOfUrgencyThenWait(t *testing.T) {
 		t.Errorf("rows are %q, want %q", got, want)
 	}
 }
+
+func TestAFailureLongAfterTheTurnIsNotTheTurns(t *testing.T) {
+	s := newScene(t)
+	s.say(model.EventPrompt)
+	s.status(model.StatusIdle)
+	s.say(model.EventFailed)
+	s.wantState(model.StateFailed)
+
+	s.say(model.EventPrompt)
+	s.say(model.EventDone)
+	s.status(model.StatusIdle)
+	s.wait(3 * time.Minute)
+	s.say(model.EventFailed)
+	s.wantState(model.StateDone)
+}

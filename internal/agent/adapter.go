@@ -37,6 +37,8 @@ type HookCall struct {
 type Traits struct {
 	// ManySessions marks a server that hosts sessions side by side.
 	ManySessions bool
+	// Daemon marks a server whose terminal and pane, if any, are those of whoever started it.
+	Daemon bool
 	// Switches marks a program that goes over to another session with no start event.
 	Switches bool
 	// Headless marks a run with no prompt of its own.

@@ -123,10 +123,11 @@ func (b *bridge) takeStateLocked(p *agentProcess, state bridgeclient.AgentState,
 		return nil
 	}
 
-	digest := digestOf([]byte(state.Tool), []byte(state.PromptB64), []byte(state.Cwd))
+	// A resumed session may count its requests from the start again, and must not get an old verdict.
+	digest := digestOf(nameOf(p.process), []byte(state.Tool), []byte(state.PromptB64), []byte(state.Cwd))
 	if ticket.Request != "" {
 		if ticket.Digest != digest {
-			return failure(bridgeclient.CodeConflict, "request_id %q was used before with other content", state.RequestID)
+			return failure(bridgeclient.CodeConflict, "request_id %q was used before, with other content or by an earlier process", state.RequestID)
 		}
 		return nil
 	}

@@ -29,7 +29,8 @@ func (a alarm) set(at, now time.Time) {
 	if a.at.IsZero() || at.Before(*a.at) {
 		*a.at = at
 	}
-	// A timer stands still while the machine sleeps, so even an unchanged one is set again.
+	// Times that were loaded from the journal are by the wall clock, which can
+	// jump, so even an unchanged timer is set again.
 	a.timer.Reset(a.at.Sub(now))
 }
 

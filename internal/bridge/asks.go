@@ -26,10 +26,15 @@ type hold struct {
 	ended chan struct{}
 	// ending may be read once ended is closed.
 	ending model.Ending
+	// connections are counted by token, as a sender's new one can come before its old one is seen to drop.
+	connections map[string]int
 }
 
+func newHold() *hold { return &hold{ended: make(chan struct{}), connections: map[string]int{}} }
+
 func endedHold(ending model.Ending) *hold {
-	h := &hold{ended: make(chan struct{}), ending: ending}
+	h := newHold()
+	h.ending = ending
 	close(h.ended)
 	return h
 }
@@ -39,7 +44,7 @@ func (b *bridge) holdLocked(id model.RequestID) (*hold, error) {
 	if h, ok := b.holds[id]; ok {
 		return h, nil
 	}
-	if open, _, err := b.board.FindRequest(id); err != nil || open != id {
+	if _, open := b.board.SessionOf(id); !open {
 		record, err := b.journal.Record(id)
 		return endedHold(record.Ending), err
 	}
@@ -48,7 +53,7 @@ func (b *bridge) holdLocked(id model.RequestID) (*hold, error) {
 
 func (b *bridge) newHoldLocked(id model.RequestID) *hold {
 	if b.holds[id] == nil {
-		b.holds[id] = &hold{ended: make(chan struct{})}
+		b.holds[id] = newHold()
 	}
 	return b.holds[id]
 }
@@ -102,14 +107,35 @@ func actionOf(content model.Content) string {
 
 // tokenOf names one request of one process, so that no other can resume or conclude it.
 func tokenOf(peer proc.Info, nonce string) string {
-	return digestOf(fmt.Appendf(nil, "%d/%d", peer.PID, peer.Start), []byte(nonce))
+	return digestOf(nameOf(peer.Process), []byte(nonce))
+}
+
+func nameOf(process model.Process) []byte {
+	return fmt.Appendf(nil, "%d/%d", process.PID, process.Start)
 }
 
 // waiter is a connected sender.
 type waiter struct {
-	id    model.RequestID
-	token string
-	hold  *hold
+	id            model.RequestID
+	token, digest string
+	hold          *hold
+}
+
+// rejoinLocked connects a sender to the request that it made before.
+func (b *bridge) rejoinLocked(me *waiter, ticket journal.Ticket, now time.Time) (err error) {
+	if ticket.Digest != me.digest {
+		return failure(bridgeclient.CodeConflict, "request %s was made with other content", ticket.Request)
+	}
+	me.id = ticket.Request
+	if me.hold, err = b.holdLocked(me.id); err == nil {
+		b.countConnectionLocked(*me, +1, now)
+	}
+	return err
+}
+
+func (b *bridge) countConnectionLocked(me waiter, change int, now time.Time) {
+	me.hold.connections[me.token] += change
+	b.board.SetConnected(me.id, me.token, me.hold.connections[me.token] > 0, now)
 }
 
 func (b *bridge) serveAsk(w http.ResponseWriter, r *http.Request) error {
@@ -117,7 +143,7 @@ func (b *bridge) serveAsk(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	b.streamTickets(r.Context(), w, me)
+	b.streamBulletins(r.Context(), w, me)
 	return nil
 }
 
@@ -134,23 +160,18 @@ func (b *bridge) openOrResume(w http.ResponseWriter, r *http.Request) (waiter, e
 	if report.Resumes != "" && !journal.IsRequestID(report.Resumes) {
 		return waiter{}, failure(bridgeclient.CodeBadRequest, "resumes is not a request id")
 	}
-	me := waiter{token: tokenOf(peer, report.Nonce)}
-	digest := digestOf(ask.Payload, []byte(report.Event.Call.Fingerprint), []byte(ask.Content.Summary()))
+	me := waiter{
+		token:  tokenOf(peer, report.Nonce),
+		digest: digestOf(ask.Payload, []byte(report.Event.Call.Fingerprint), []byte(ask.Content.Summary())),
+	}
 
 	ticket, err := b.journal.Ticket(me.token)
 	if err != nil {
 		return waiter{}, err
 	}
 	if ticket.Request != "" {
-		if ticket.Digest != digest {
-			return waiter{}, failure(bridgeclient.CodeConflict, "request %s was made with other content", ticket.Request)
-		}
-		me.id = ticket.Request
-		return me, b.try(func(now time.Time) (err error) {
-			b.board.SetConnected(me.id, me.token, true, now)
-			me.hold, err = b.holdLocked(me.id)
-			return err
-		})
+		err = b.try(func(now time.Time) error { return b.rejoinLocked(&me, ticket, now) })
+		return me, err
 	}
 	if _, err := b.journal.Record(report.Resumes); report.Resumes != "" && err == nil {
 		return waiter{}, failure(bridgeclient.CodeConflict, "request %s was not made by this process", report.Resumes)
@@ -158,37 +179,41 @@ func (b *bridge) openOrResume(w http.ResponseWriter, r *http.Request) (waiter, e
 
 	sender := model.Sender{Token: me.token, Route: report.Route, Action: actionOf(ask.Content)}
 	err = b.admit(peer, report, func(p *agentProcess, event model.Event, now time.Time) (err error) {
+		if ticket, _ := b.journal.Ticket(me.token); ticket.Request != "" { // an earlier attempt has only now got in
+			return b.rejoinLocked(&me, ticket, now)
+		}
 		if report.Route == model.RouteHook && p.traits.Headless && event.Ask.Prompt == model.PromptShown {
 			event.Ask.Prompt = model.PromptHidden // with nobody to ask, it would have refused at once
 		}
-		me.id, err = b.askLocked(event, sender, digest, report.Resumes, now)
+		me.id, err = b.askLocked(event, sender, me.digest, report.Resumes, now)
 		if me.hold = b.holds[me.id]; me.id == "" {
 			me.hold = endedHold(model.Ending{Outcome: model.AnsweredElsewhere, Actor: model.ActorAgent})
 		}
+		b.countConnectionLocked(me, +1, now)
 		b.heardLocked(p, event, report)
 		return err
 	})
 	return me, err
 }
 
-// streamTickets keeps a sender posted until its request ends or it goes away.
-func (b *bridge) streamTickets(ctx context.Context, w http.ResponseWriter, me waiter) {
+// streamBulletins keeps a sender posted until its request ends or it goes away.
+func (b *bridge) streamBulletins(ctx context.Context, w http.ResponseWriter, me waiter) {
 	w.Header().Set("Content-Type", "application/x-ndjson")
-	send := func(ticket bridgeclient.Ticket) bool {
-		ticket.Request = me.id
+	send := func(bulletin bridgeclient.Bulletin) bool {
+		bulletin.Request = me.id
 		control := http.NewResponseController(w)
 		_ = control.SetWriteDeadline(time.Now().Add(writeTimeout)) // a failure shows in the write
-		return json.NewEncoder(w).Encode(ticket) == nil && (ticket.Ending != nil || control.Flush() == nil)
+		return json.NewEncoder(w).Encode(bulletin) == nil && (bulletin.Ending != nil || control.Flush() == nil)
 	}
 	for ctx.Err() == nil {
 		select {
 		case <-me.hold.ended:
-			send(bridgeclient.Ticket{Ending: &me.hold.ending})
+			send(bridgeclient.Bulletin{Ending: &me.hold.ending})
 			return
 		default:
 		}
-		next := b.nextTicketIn(me.id)
-		if !send(bridgeclient.Ticket{Patience: next + pulseInterval}) {
+		next := b.nextBulletinIn(me.id)
+		if !send(bridgeclient.Bulletin{Patience: next + pulseInterval}) {
 			break
 		}
 		select {
@@ -197,10 +222,10 @@ func (b *bridge) streamTickets(ctx context.Context, w http.ResponseWriter, me wa
 		case <-ctx.Done():
 		}
 	}
-	b.update(func(now time.Time) { b.board.SetConnected(me.id, me.token, false, now) })
+	b.update(func(now time.Time) { b.countConnectionLocked(me, -1, now) })
 }
 
-func (b *bridge) nextTicketIn(id model.RequestID) time.Duration {
+func (b *bridge) nextBulletinIn(id model.RequestID) time.Duration {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	expiry, hidden := b.board.Expiry(id)

@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -9,7 +10,9 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -85,6 +88,47 @@ func TestARequestIsResumedOnlyWithItsOwnContent(t *testing.T) {
 	swapped.Nonce = report.Nonce
 	if _, err := s.client.Ask(t.Context(), swapped); !bridgeclient.HasCode(err, bridgeclient.CodeConflict) {
 		t.Errorf("other content returned %v", err)
+	}
+}
+
+func TestOverlappingAttemptsOfOneSenderAreOneRequest(t *testing.T) {
+	t.Parallel()
+	s := newRig(t).start().session("billing")
+	const rounds, attempts = 20, 8
+	for round := range rounds {
+		report := s.asking(fmt.Sprint("make ", round))
+		report.Nonce, report.Event.Facts.Cwd = fmt.Sprint("n", round), strings.Repeat("/slow", 500) // to look for its project
+		var asking sync.WaitGroup
+		for range attempts {
+			asking.Go(func() { s.hold(report) })
+		}
+		asking.Wait()
+	}
+	if open := len(s.row().Requests); open != rounds {
+		t.Errorf("%d asks opened %d requests", rounds, open)
+	}
+}
+
+func TestASenderIsGoneOnlyWithItsLastConnection(t *testing.T) {
+	t.Parallel()
+	s := newRig(t).start().session("billing")
+	drop := func(report bridgeclient.Report) {
+		held, err := s.client.Ask(t.Context(), report)
+		must(t, err)
+		ctx, cancel := context.WithCancel(t.Context())
+		cancel()
+		_, _ = held.Wait(ctx)
+	}
+	report := s.asking("make")
+	report.Nonce = "n1"
+	kept, _ := s.hold(report)
+	drop(report)
+	drop(s.asking("make test")) // once this has ended, the first has had as long to
+	eventually(t, "the other request has ended", func() bool {
+		return !slices.ContainsFunc(s.row().Requests, func(r model.Request) bool { return r.ID != kept.ID() })
+	})
+	if open := s.row().Requests; len(open) != 1 || !open[0].Answerable {
+		t.Errorf("the open requests are %+v", open)
 	}
 }
 

@@ -60,7 +60,7 @@ func (b *bridge) serveDetail(w http.ResponseWriter, r *http.Request) error {
 	var isEvidence, isOpen bool
 	var cwd string
 	b.update(func(time.Time) {
-		if open, key, err := b.board.FindRequest(id); err == nil && open == id {
+		if key, open := b.board.SessionOf(id); open {
 			isOpen, cwd = true, b.board.Facts(key).Cwd
 		} else {
 			evidence, isEvidence = b.board.Evidence(id)
@@ -80,7 +80,7 @@ func (b *bridge) serveRecord(w http.ResponseWriter, r *http.Request) error {
 	id := model.RequestID(r.PathValue("request"))
 	var record model.Record
 	err := b.try(func(time.Time) (err error) {
-		if open, _, err := b.board.FindRequest(id); err == nil && open == id {
+		if _, open := b.board.SessionOf(id); open {
 			return failure(bridgeclient.CodeConflict, "request %s is still open", id)
 		}
 		record, err = b.journal.Record(id)

@@ -19,6 +19,8 @@ const guardedExitDelay = 250 * time.Millisecond
 // agentProcess is a live process that is an agent.
 type agentProcess struct {
 	identity
+	// becoming says that identity is still that of `run`, which was about to become the agent.
+	becoming bool
 	// alias is the id that `run` or `guard` minted, and guard the guard process, if any.
 	alias model.SessionID
 	guard model.Process
@@ -34,7 +36,7 @@ type agentProcess struct {
 	trace        trace
 }
 
-// identity is what the kernel and the command line say of an agent process. It never changes.
+// identity is what the kernel and the command line say of an agent process.
 type identity struct {
 	process model.Process
 	// ancestors are nearest first.
@@ -74,11 +76,14 @@ func (b *bridge) nearestAgent(chain iter.Seq[proc.Info]) (identity, bool) {
 		}
 		b.mu.Lock()
 		known := b.processes[info.Process]
-		if known != nil {
+		if known != nil && !known.becoming {
 			defer b.mu.Unlock()
 			return known.identity, true
 		}
 		b.mu.Unlock()
+		if known != nil {
+			return b.describe(info), true
+		}
 		if listing, listed := b.observer.Listing(info.Process); (listed && listing.Started != "") || b.isNamedAsAgent(info) {
 			return b.describe(info), true
 		}
@@ -104,6 +109,10 @@ func (b *bridge) adoptLocked(id identity) *agentProcess {
 		b.processes[id.process] = p
 		b.watchExitLocked(id.process)
 	}
+	if p.becoming {
+		p.agent, p.traits, p.becoming = id.agent, id.traits, false
+	}
+	p.trace.worker = p.trace.worker || p.traits.Daemon
 	return p
 }
 

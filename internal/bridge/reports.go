@@ -124,7 +124,7 @@ func (b *bridge) serveLaunch(w http.ResponseWriter, r *http.Request) error {
 	var nested bool
 	err = b.try(func(now time.Time) error {
 		p := b.adoptLocked(id)
-		p.program = model.Line(launch.Program)
+		p.program, p.becoming = model.Line(launch.Program), launch.Child == 0
 		if launch.Child != 0 {
 			p.guard = peer.Process
 		}

@@ -70,6 +70,7 @@ func (b *bridge) restoreLocked(sessions [][]byte, now time.Time) {
 		_, err := b.journal.Record(id)
 		return err == nil
 	}
+	var track []func()
 	for _, saved := range sessions {
 		loaded, err := b.board.Load(saved, hasEnded, now)
 		if err != nil {
@@ -81,7 +82,9 @@ func (b *bridge) restoreLocked(sessions [][]byte, now time.Time) {
 			b.alerts.Prime(row)
 		}
 		if owner, wasAlive := b.board.Owner(loaded.Key); wasAlive {
-			b.resumeLocked(loaded.Key, owner, row, now)
+			if p := b.resumeLocked(loaded.Key, owner, row, now); p != nil {
+				track = append(track, func() { b.trackLocked(p, loaded.Key, trace{}) })
+			}
 		}
 		for _, process := range loaded.Processes {
 			if proc.Alive(process) {
@@ -91,20 +94,26 @@ func (b *bridge) restoreLocked(sessions [][]byte, now time.Time) {
 			}
 		}
 	}
+	// Only now can an agent be told from one that it runs beneath.
+	for _, start := range track {
+		start()
+	}
 }
 
-func (b *bridge) resumeLocked(key model.SessionKey, owner model.Owner, row model.Session, now time.Time) {
+// resumeLocked returns a session's process, or nil if that has gone.
+func (b *bridge) resumeLocked(key model.SessionKey, owner model.Owner, row model.Session, now time.Time) *agentProcess {
 	info, err := proc.Read(owner.Process.PID)
 	if err != nil || info.Process != owner.Process {
 		// With no bridge to hear it, a clean finish looks the same as a crash.
 		if len(row.Requests) == 0 {
 			b.board.Observe(model.Event{Kind: model.EventEnd, Session: key, At: now}, now)
 		}
-		return
+		return nil
 	}
 	p := b.adoptLocked(b.describe(info))
 	p.program, p.alias, p.current, p.provisional = owner.Program, owner.Alias, key, owner.Provisional
 	p.unconfirmed = true
 	p.reportsTurns = row.ID != "" && !row.Hookless
-	b.trackLocked(p, key, trace{worker: len(row.Attach) > 0})
+	p.trace.worker = p.trace.worker || len(row.Attach) > 0
+	return p
 }

@@ -118,6 +118,9 @@ func (b *bridge) serveWatch(w http.ResponseWriter, r *http.Request) error {
 		delete(b.feed.watchers, me)
 		b.countDashboardLocked(isDashboard, -1, now)
 	})
+	if isDashboard {
+		go me.dropOnceAsleep(ctx, conn)
+	}
 	if message, err := json.Marshal(snapshot); err == nil {
 		me.stream(ctx, conn, message)
 	}
@@ -128,6 +131,25 @@ func (b *bridge) countDashboardLocked(isDashboard bool, change int, now time.Tim
 	if isDashboard {
 		b.feed.dashboards += change
 		b.board.SetWatched(b.feed.dashboards > 0, now)
+	}
+}
+
+// dropOnceAsleep keeps a dashboard that is suspended, or on a laptop that is
+// shut, from counting as someone who can answer.
+func (w *watcher) dropOnceAsleep(ctx context.Context, conn *websocket.Conn) {
+	defer w.drop()
+	for {
+		select {
+		case <-time.After(bridgeclient.Heartbeat):
+		case <-ctx.Done():
+			return
+		}
+		pingCtx, cancel := context.WithTimeout(ctx, bridgeclient.Heartbeat)
+		err := conn.Ping(pingCtx)
+		cancel()
+		if err != nil {
+			return
+		}
 	}
 }
 

@@ -43,7 +43,7 @@ func (r *Request) Close(receipt model.Receipt) {
 			}
 		}
 		// A bridge that is restarting may have read the journal already.
-		for isTransient(err) && ctx.Err() == nil {
+		for bridgeclient.IsTransient(err) && ctx.Err() == nil {
 			time.Sleep(firstRetry)
 			err = conclude(ctx, held, receipt)
 		}
@@ -103,14 +103,11 @@ func (r *Request) note(receipt model.Receipt) error {
 		Request:   id,
 		Tool:      event.Ask.Content.Readable().Tool,
 		Summary:   event.Call.Summary,
-		Ending:    endingBySender(receipt.Outcome),
+		Ending:    receipt.Ending(),
 		Route:     options.Route,
-		Subagent:  event.Subagent.ID,
+		Subagent:  event.Subagent.Label(),
 		ToolUseID: event.Call.ID,
 		Host:      receipt.Host,
-	}
-	if receipt.Outcome == model.TransportLost && receipt.Host == model.HostLost {
-		record.Reason = "the host was lost"
 	}
 	if record.Session == "" && options.Launch != nil {
 		record.Session = options.Launch.Session.ID
@@ -119,12 +116,4 @@ func (r *Request) note(receipt model.Receipt) error {
 		return err
 	}
 	return journal.Note(options.Home.Journal(), record, event.Ask.Content)
-}
-
-// endingBySender is what the bridge would make of a receipt with this outcome.
-func endingBySender(outcome model.Outcome) model.Ending {
-	if outcome == model.AnsweredElsewhere || outcome == model.Withdrawn {
-		return model.Ending{Outcome: outcome, Actor: model.ActorAgent}
-	}
-	return model.Ending{Outcome: outcome, Actor: model.ActorBridge}
 }

@@ -27,7 +27,7 @@ type Result struct {
 }
 
 // Lost is the result of a request that nobody is left to answer.
-func Lost() Result { return Result{Ending: endingBySender(model.TransportLost)} }
+func Lost() Result { return Result{Ending: model.Receipt{Outcome: model.TransportLost}.Ending()} }
 
 // Failure is the error for an agent that has no other prompt, when the result is no decision.
 func (r Result) Failure() string {
@@ -50,18 +50,13 @@ func resultOf(ending model.Ending, err error) Result {
 		return Result{Ending: ending}
 	}
 	if errors.Is(err, bridgeclient.ErrOverdue) {
-		return Result{Ending: endingBySender(model.Expired)}
+		return Result{Ending: model.Receipt{Outcome: model.Expired}.Ending()}
 	}
 	result := Lost()
-	if !isTransient(err) {
+	if !bridgeclient.IsTransient(err) {
 		errors.As(err, &result.Refusal)
 	}
 	return result
-}
-
-// isTransient reports whether the next bridge might do what this one did not.
-func isTransient(err error) bool {
-	return errors.Is(err, bridgeclient.ErrUnreachable) || bridgeclient.HasCode(err, bridgeclient.CodeUnauthorized)
 }
 
 // Request is a permission request on offer to the dashboard. It must be ended
@@ -134,7 +129,7 @@ func (r *Request) hold() {
 		ending, err := r.attempt()
 		switch {
 		case err == nil && ending.Outcome == model.TransportLost && r.renew():
-		case !isTransient(err):
+		case !bridgeclient.IsTransient(err):
 			r.result <- resultOf(ending, err)
 			return
 		}
@@ -158,7 +153,7 @@ func (r *Request) lastAttempt() (model.Ending, error) {
 	}
 	for {
 		ending, err := r.attempt()
-		if !isTransient(err) || time.Now().After(giveUp) || r.ctx.Err() != nil {
+		if !bridgeclient.IsTransient(err) || time.Now().After(giveUp) || r.ctx.Err() != nil {
 			return ending, err
 		}
 		time.Sleep(firstRetry)

@@ -29,6 +29,7 @@ func (Adapter) Recognize(command []string) bool {
 func (Adapter) Traits(args []string) agent.Traits {
 	return agent.Traits{
 		ManySessions: agent.HasArg(args, "app-server", "mcp-server"),
+		Daemon:       agent.HasArg(args, "app-server"),
 		Switches:     true,
 		Headless:     agent.HasArg(args, "exec"),
 	}
