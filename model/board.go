@@ -236,6 +236,14 @@ func only[T any](matches []T, noun, prefix string) (T, error) {
 	}
 }
 
+func (b *Board) entry(key SessionKey) (*entry, error) {
+	e, ok := b.entries[key]
+	if !ok || e.Unlisted {
+		return nil, refuse(ErrNotFound, "there is no session %q", key.ID)
+	}
+	return e, nil
+}
+
 // touch must follow every change to an entry.
 func (b *Board) touch(e *entry, now time.Time) {
 	if state := e.state(); state != e.Shown {

@@ -1,0 +1,134 @@
+package model
+
+import (
+	"fmt"
+	"slices"
+	"time"
+)
+
+// Sender is one party that puts a request. A hook and guard can both put the same one.
+type Sender struct {
+	// Token is the same each time that this sender comes back for this request.
+	Token string `json:"token"`
+	Route Route  `json:"route"`
+	// Action is a digest of what an approval would let it do. Senders share a request only if theirs are equal.
+	Action string `json:"action,omitempty"`
+	// Asker is the process that the sender says it asks for, if that is not the agent.
+	Asker Process `json:"asker,omitzero"`
+}
+
+// holder is a sender that waits for the ending.
+type holder struct {
+	Sender
+	// Lost is when a sender that has dropped its connection counts as gone.
+	Lost time.Time `json:"lost,omitzero"`
+	// Resuming says that it was the bridge that went away, not the sender.
+	Resuming bool `json:"resuming,omitempty"`
+}
+
+// asked is what a request keeps from its opening to long after its end.
+type asked struct {
+	ID       RequestID `json:"id"`
+	Tool     string    `json:"tool"`
+	Summary  string    `json:"summary"`
+	Kind     Kind      `json:"kind"`
+	Call     Call      `json:"call"`
+	Subagent Subagent  `json:"subagent,omitzero"`
+	Route    Route     `json:"route"`
+	Opened   time.Time `json:"opened"`
+	// Asked is by the sender's clock, for comparing with other events.
+	Asked time.Time `json:"asked"`
+}
+
+type openRequest struct {
+	asked
+	Prompt    Prompt    `json:"prompt"`
+	Holders   []*holder `json:"holders,omitempty"`
+	Questions int       `json:"questions,omitempty"`
+	Grants    []Grant   `json:"grants,omitempty"`
+	CanStop   bool      `json:"can_stop,omitempty"`
+	// Ambiguous marks a request that cannot be told from another like it.
+	Ambiguous bool `json:"ambiguous,omitempty"`
+	// Orphaned is when the agent or the asker died.
+	Orphaned time.Time `json:"orphaned,omitzero"`
+	// Unwatched is when to hand back a hidden prompt if no dashboard has come.
+	Unwatched time.Time `json:"unwatched,omitzero"`
+}
+
+type endedRequest struct {
+	asked
+	Outcome Outcome   `json:"outcome"`
+	Stop    bool      `json:"stop,omitempty"`
+	At      time.Time `json:"at"`
+	// Awaited says that the agent's own prompt for it is still up.
+	Awaited bool `json:"awaited,omitempty"`
+	// Finished says that the agent has moved past the call.
+	Finished bool `json:"finished,omitempty"`
+	// Hooked says that a hook was among its senders.
+	Hooked bool `json:"hooked,omitempty"`
+}
+
+const answerInPane = "answer it in its pane"
+
+func (a asked) view() Request {
+	return Request{ID: a.ID, Tool: a.Tool, Summary: a.Summary, Kind: a.Kind, Opened: a.Opened, Blocked: answerInPane, Subagent: a.Subagent.Label()}
+}
+
+func (r *endedRequest) finish() { r.Finished, r.Awaited = true, false }
+
+func (r *openRequest) view() Request {
+	request := r.asked.view()
+	request.Blocked = r.blocked()
+	request.Answerable = request.Blocked == ""
+	request.Orphaned = r.orphaned()
+	request.Hidden = r.Prompt == PromptHidden
+	return request
+}
+
+// blocked says why the request cannot be approved, or nothing if it can.
+func (r *openRequest) blocked() string {
+	switch {
+	case r.orphaned():
+		return "the process that asked has died"
+	case len(r.Holders) == 0:
+		return answerInPane
+	case !slices.ContainsFunc(r.Holders, func(h *holder) bool { return h.Lost.IsZero() || h.Resuming }):
+		return "its sender has gone; " + answerInPane
+	default:
+		return ""
+	}
+}
+
+func (r *openRequest) orphaned() bool { return !r.Orphaned.IsZero() }
+
+func (r *openRequest) askerNotice() string {
+	for _, h := range r.Holders {
+		if h.Asker.PID != 0 {
+			return fmt.Sprintf("the process that asked (pid %d) died", h.Asker.PID)
+		}
+	}
+	return ""
+}
+
+func (r *openRequest) state() State {
+	switch {
+	case r.orphaned():
+		return StateOrphan
+	case r.Kind == KindQuestion:
+		return StateQuestion
+	case r.Kind == KindPlan:
+		return StatePlan
+	case r.blocked() != "":
+		return StateWaiting
+	default:
+		return StateApproval
+	}
+}
+
+func (r *openRequest) heldBy(route Route) bool {
+	return slices.ContainsFunc(r.Holders, func(h *holder) bool { return h.Route == route })
+}
+
+// inferred reports whether the request's end must be read from other events.
+// Every sender but a hook sees the end for itself, and says so.
+func (r *openRequest) inferred() bool { return r.Route == RouteHook }

@@ -1,0 +1,37 @@
+package model
+
+import "time"
+
+// MarkSeen moves a done or failed session to idle.
+func (b *Board) MarkSeen(key SessionKey, now time.Time) error {
+	e, err := b.entry(key)
+	if err == nil && (e.Phase == StateDone || e.Phase == StateFailed) {
+		e.Phase = StateIdle
+		b.touch(e, now)
+	}
+	return err
+}
+
+// Visit says that an operator has gone to a session's pane, where its own prompts must now show.
+func (b *Board) Visit(key SessionKey, by Operator, now time.Time) error {
+	if e, ok := b.entries[key]; ok {
+		b.handBackHidden(e, Ending{Outcome: HandedBack, Actor: by.Actor, Via: by.Via, Reason: "its pane was visited"}, now)
+	}
+	return b.MarkSeen(key, now)
+}
+
+// AtPrompt returns nil if, by all that it has reported, a session has finished
+// a turn and sits at its input line.
+func (b *Board) AtPrompt(key SessionKey) error {
+	e, err := b.entry(key)
+	switch {
+	case err != nil:
+		return err
+	case e.dead() || e.Quarantine != nil || e.midTurn():
+		return refuse(ErrConflict, "the session is not at its prompt: its state is %s", e.Shown)
+	case e.TurnEnded.IsZero():
+		return refuse(ErrConflict, "the session has not finished a turn yet, so it may not be at its prompt")
+	default:
+		return nil
+	}
+}
