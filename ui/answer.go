@@ -27,6 +27,8 @@ type answerState struct {
 	title string
 	// unconfirmed says that the link fell with the answer in flight.
 	unconfirmed bool
+	// missed says that the request has been found still open once.
+	missed bool
 	// readAt is when to ask what became of it, and zero while asking.
 	readAt time.Time
 }
@@ -48,6 +50,8 @@ func (d *dashboard) whyNotDeny() string {
 		return "An answer to this request is already on its way"
 	case !request.Answerable && !request.Orphaned:
 		return whyBlocked(request)
+	case d.drawn.previewOnly:
+		return "The preview hides the request; close it with " + d.keys.Key(keymap.Preview)
 	case d.panel.err != nil:
 		return "The request could not be read: " + d.panel.err.Error()
 	default:
@@ -178,6 +182,9 @@ func (d *dashboard) readBack() tea.Cmd {
 			case d.answers[ref] != state:
 			case err == nil:
 				d.concluded(ref, record)
+			case bridgeclient.HasCode(err, bridgeclient.CodeConflict) && !state.missed:
+				// A bridge that was stalled may take the question before the answer.
+				state.missed, state.readAt = true, d.now.Add(readBackInterval)
 			case bridgeclient.HasCode(err, bridgeclient.CodeConflict), bridgeclient.HasCode(err, bridgeclient.CodeNotFound):
 				delete(d.answers, ref)
 				d.refuse("Your answer to " + state.title + " never arrived, so nothing was decided")

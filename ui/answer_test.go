@@ -205,3 +205,19 @@ func TestReboundKeys(t *testing.T) {
 	h.wantText("y approve").tap("a").wantAnswers(answers{})
 	h.tap("y").wait(aMoment).wantAnswers(answers{"billing": approved})
 }
+
+func TestARequestIsReadAgainWhenASenderJoinsIt(t *testing.T) {
+	t.Parallel()
+	h := newHarness(t, 120, 30, Options{})
+	shown := h.asking("", "billing", bash("git push"))
+	shown.Requests[0].Answerable = false
+	h.put(shown).wait(time.Second).asks("billing", grantable).wantText("--force")
+	h.hit("a").wantAnswers(answers{}).tap("a").wantAnswers(answers{"billing": approved})
+}
+
+func TestAPreviewThatHidesTheRequestSaysSo(t *testing.T) {
+	t.Parallel()
+	h := newHarness(t, 120, 18, Options{}).asks("billing", bash("make"))
+	h.tap("p", "a").wantText("close it with p").wantAnswers(answers{})
+	h.tap("p", "a").wantAnswers(answers{"billing": approved})
+}

@@ -39,12 +39,14 @@ type drawn struct {
 	frame string
 	// legible says that the selected request is on screen, and whole that all of it is.
 	legible, whole bool
-	hiddenBelow    int
-	dialogClipped  bool
-	pageLines      int
-	listRows       int
-	lists          area
-	targets        []target
+	// previewOnly says that the preview has left no room for the detail.
+	previewOnly   bool
+	hiddenBelow   int
+	dialogClipped bool
+	pageLines     int
+	listRows      int
+	lists         area
+	targets       []target
 	// rows holds the lines of this frame's rows, and lastRows those of the one before.
 	rows, lastRows map[rowLook][]string
 	// agesChangeAt is when the frame's ages need drawing again.
@@ -148,6 +150,7 @@ func (d *dashboard) side(room area) []string {
 	case !d.previewing():
 		return d.detailBox(room)
 	case room.height < 2*denseBelow:
+		d.drawn.previewOnly = true
 		return d.previewBox(room)
 	default:
 		upper, lower := room, room

@@ -17,6 +17,9 @@ const historyLength = 1000
 func (d *dashboard) fetchHistory() tea.Cmd {
 	var fetches []tea.Cmd
 	for _, link := range d.links {
+		if d.view != viewHistory && link.historyFailed {
+			link.hasHistory, link.historyFailed = false, false // the next look tries again
+		}
 		if d.view != viewHistory || !link.live || link.hasHistory {
 			continue
 		}
@@ -25,7 +28,7 @@ func (d *dashboard) fetchHistory() tea.Cmd {
 		fetches = append(fetches, call(d, func(ctx context.Context) ([]model.Record, error) {
 			return client.History(ctx, model.HistoryFilter{Last: historyLength})
 		}, func(records []model.Record, err error) tea.Cmd {
-			if err != nil {
+			if link.historyFailed = err != nil; link.historyFailed {
 				d.fail("Cannot read the history", err)
 			}
 			for _, record := range records {

@@ -31,8 +31,8 @@ type link struct {
 	// lost is why it is not live, and nil before the first attempt has ended.
 	lost error
 	// skew is what to add to the host's times to get ours.
-	skew       time.Duration
-	hasHistory bool
+	skew                      time.Duration
+	hasHistory, historyFailed bool
 }
 
 // arrival is one step of one host's watch.

@@ -51,8 +51,30 @@ func TestAnAnswerInFlightIsUnconfirmedUntilReadBack(t *testing.T) {
 		lab.edit(func() { lab.broken, lab.history = "answer", history })
 		snapshot := model.Update{Reset: true, Sessions: []model.Session{h.asking("lab", "far", bash("make"))}}
 		h.update("lab", snapshot).tap("a").lose("lab").wait(time.Minute).wantText("unconfirmed").wantNoText("approved")
-		h.update("lab", snapshot).wantText(want).wantNoText("unconfirmed")
+		h.update("lab", snapshot).wait(readBackInterval).wantText(want).wantNoText("unconfirmed")
 	}
+}
+
+func TestAnAnswerThatAStalledBridgeTakesLateIsNotCalledLost(t *testing.T) {
+	t.Parallel()
+	h := newHarness(t, 120, 30, Options{})
+	bridge := h.bridges[""]
+	bridge.edit(func() { bridge.broken = "answer" })
+	h.asks("billing", bash("make")).tap("a").wait(readBackInterval).wantCalls("billing/record", 1).wantText("unconfirmed")
+	bridge.edit(func() {
+		bridge.history = []model.Record{{Request: "billing", Ending: model.Ending{Outcome: model.Approved, Actor: model.ActorUser}}}
+	})
+	h.wait(readBackInterval).wantText("billing: approved")
+}
+
+func TestHistoryThatCouldNotBeReadIsTriedAtTheNextLook(t *testing.T) {
+	t.Parallel()
+	h := newHarness(t, 120, 30, Options{})
+	bridge := h.bridges[""]
+	bridge.edit(func() { bridge.broken = "history" })
+	h.tap("3").wantText("Cannot read the history")
+	bridge.edit(func() { bridge.broken, bridge.history = "", []model.Record{{Request: "r1", Summary: "Bash: make"}} })
+	h.tap("1", "3").wantText("Bash: make")
 }
 
 func TestAlertsFollowTheOptions(t *testing.T) {

@@ -30,10 +30,12 @@ type panel struct {
 
 // fetched is the whole of the request that the panel is about.
 type fetched struct {
-	id      model.RequestID
-	detail  *model.Detail
-	err     error
-	retryAt time.Time
+	id model.RequestID
+	// answerable says that it was asked for after a sender had said what it is.
+	answerable bool
+	detail     *model.Detail
+	err        error
+	retryAt    time.Time
 
 	// lines caches the detail as laid out for shape.
 	lines []string
@@ -91,21 +93,23 @@ func (d *dashboard) shownRequest() model.RequestID {
 func (d *dashboard) fetchDetail() tea.Cmd {
 	id, row := d.shownRequest(), d.cursor().row
 	retry := !d.panel.retryAt.IsZero() && !d.now.Before(d.panel.retryAt)
-	if id == d.panel.id && !retry {
+	// A prompt that was only shown gains its whole content when a sender comes to wait on it.
+	answerable := d.request() != nil && d.request().Answerable
+	if id == d.panel.id && !retry && (d.panel.answerable || !answerable) {
 		return nil
 	}
 	if d.panel.fetched = (fetched{}); id == "" || !d.link(row.Host).live {
 		return nil
 	}
-	d.panel.id = id
+	d.panel.id, d.panel.answerable = id, answerable
 	client := d.link(row.Host).Client
 	return call(d, func(ctx context.Context) (model.Detail, error) {
 		return client.Detail(ctx, id)
 	}, func(detail model.Detail, err error) tea.Cmd {
 		switch {
-		case d.panel.id != id || d.panel.row != row || d.panel.detail != nil:
+		case d.panel.id != id || d.panel.row != row || d.panel.answerable != answerable || d.panel.detail != nil:
 		case err == nil:
-			d.panel.fetched = fetched{id: id, detail: &detail}
+			d.panel.fetched = fetched{id: id, answerable: answerable, detail: &detail}
 		case errors.Is(err, bridgeclient.ErrUnreachable) || d.request() != nil:
 			d.panel.err, d.panel.retryAt = err, d.now.Add(detailRetry)
 		default:

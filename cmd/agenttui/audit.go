@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -33,7 +32,7 @@ a folder to search for them. No transcript is changed.`,
 			defer history.Close()
 			tally, err := audit.Run(cmd.Context(), history, paths, func(f audit.Finding) error {
 				if asJSON {
-					return json.NewEncoder(cmd.OutOrStdout()).Encode(f)
+					return printJSON(cmd.OutOrStdout(), f)
 				}
 				line := fmt.Sprintf("%-12s  %s:%d  %s  %s", f.Verdict, f.Transcript, f.Line, f.ToolUseID, f.Evidence)
 				_, err := fmt.Fprintln(cmd.OutOrStdout(), model.Line(line))

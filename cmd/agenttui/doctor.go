@@ -1,8 +1,6 @@
 package main
 
 import (
-	"encoding/json"
-
 	"github.com/spf13/cobra"
 
 	"github.com/agenttui/agenttui/internal/doctor"
@@ -24,7 +22,7 @@ func newDoctorCommand(a *app) *cobra.Command {
 			report := doctor.Run(cmd.Context(), folder)
 			if !asJSON {
 				report.Print(cmd.OutOrStdout())
-			} else if err := json.NewEncoder(cmd.OutOrStdout()).Encode(report); err != nil {
+			} else if err := printJSON(cmd.OutOrStdout(), report); err != nil {
 				return err
 			}
 			if !report.OK {
