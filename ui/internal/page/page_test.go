@@ -1,8 +1,10 @@
 package page_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
+	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/muesli/termenv"
@@ -55,7 +57,7 @@ func TestLayouts(t *testing.T) {
 }
 
 func FuzzACommandIsShownWhole(f *testing.F) {
-	for _, seed := range []string{"a=1 b \"$(c)\" <<E\nx\nE\n", "if a; then b; fi &", "é\\\n漢 `x`", "case a in", "\x00\r"} {
+	for _, seed := range []string{"a=1 b \"$(c)\" <<E\nx\nE\n", "if a; then b; fi &", "é\\\n漢 `x`", "case a in", "\x00\r", "\u2000", "ls\u00a0#; rm x"} {
 		f.Add(seed)
 	}
 	bare := strings.NewReplacer(" ", "", "\n", "", "↳", "", "$", "")
@@ -63,7 +65,13 @@ func FuzzACommandIsShownWhole(f *testing.F) {
 		if model.IsEnvelope(text) {
 			return
 		}
-		if got, want := bare.Replace(ansi.Strip(draw(20, command(text)))), bare.Replace(theme.Text(text)); got != want {
+		want := bare.Replace(theme.Text(text))
+		for _, r := range want {
+			if unicode.IsSpace(r) {
+				want = strings.ReplaceAll(want, string(r), fmt.Sprintf("<U+%04X>", r))
+			}
+		}
+		if got := bare.Replace(ansi.Strip(draw(20, command(text)))); got != want {
 			t.Errorf("showed %q of %q", got, want)
 		}
 	})

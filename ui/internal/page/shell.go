@@ -1,6 +1,7 @@
 package page
 
 import (
+	"fmt"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -16,12 +17,15 @@ const (
 	longBlankRun = 4
 )
 
-var spelledOut = lazy.Regexp(`<(U\+[0-9A-F]{4,6}|0x[0-9A-F]{2})>`)
+var (
+	spelledOut = lazy.Regexp(`<(U\+[0-9A-F]{4,6}|0x[0-9A-F]{2})>`)
+	oddSpace   = lazy.Regexp(`[^\P{Zs} ]`)
+)
 
 // shell lays out a whole command. A wrapped line is marked, since a real line
 // break would start another command.
 func (l Layout) shell(command string) []string {
-	command = l.Text(command)
+	command = l.Text(spellSpaces(command))
 	inks := l.shellInks(command)
 	var lines []string
 	prompt, offset, blanks := l.Muted.Paint("$ "), 0, 0
@@ -38,6 +42,12 @@ func (l Layout) shell(command string) []string {
 		offset += len(whole)
 	}
 	return lines
+}
+
+// spellSpaces shows the spaces at which a shell does not end a word. After one
+// of those, # starts no comment.
+func spellSpaces(command string) string {
+	return oddSpace().ReplaceAllStringFunc(command, func(space string) string { return fmt.Sprintf("<%U>", []rune(space)[0]) })
 }
 
 func (l Layout) blankRun(n int) []string {
