@@ -3,19 +3,10 @@ package pane
 import (
 	"context"
 	"errors"
-	"fmt"
-	"strings"
-	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/agenttui/agenttui/internal/tmux"
 	"github.com/agenttui/agenttui/model"
 )
-
-// enterDelay keeps Enter out of the read that holds the paste, where an agent
-// may take it for part of the text.
-const enterDelay = 150 * time.Millisecond
 
 var (
 	errNoPane     = errors.New("the session is in no tmux pane that agenttui knows")
@@ -83,84 +74,4 @@ func (t *Tracker) Preview(ctx context.Context, key model.SessionKey) (model.Prev
 		t.post(func() { t.ask(found.server) }) // it has moved or closed, and others may have too
 	}
 	return preview, err
-}
-
-// Paste submits text at the prompt of an agent that has its pane's terminal.
-// atPrompt is called just before the text is pasted, and again before Enter.
-func (t *Tracker) Paste(ctx context.Context, key model.SessionKey, text string, atPrompt func() error) error {
-	text = strings.ReplaceAll(text, "\r\n", "\n")
-	if err := checkReply(text); err != nil {
-		return err
-	}
-	found, err := t.locate(ctx, key)
-	if err != nil {
-		return err
-	}
-	if found.place.Source != model.SourceTerminal || found.session.Headless {
-		return errors.New("the pane is not the agent's own prompt, so nothing is typed there; go to the pane instead")
-	}
-	ready := func() error {
-		if err := atPrompt(); err != nil {
-			return err
-		}
-		return found.readsKeys()
-	}
-	return found.server.exclusively(ctx, func() error { return found.submit(ctx, text, ready) })
-}
-
-func (l location) submit(ctx context.Context, text string, ready func() error) error {
-	if _, _, err := l.capture(ctx); err != nil {
-		return err
-	}
-	if err := ready(); err != nil {
-		return err
-	}
-	// A caller that hangs up now must not leave the reply half sent.
-	ctx = context.WithoutCancel(ctx)
-	if err := l.place.Socket.Paste(ctx, l.place.Pane, text); err != nil {
-		return err
-	}
-	time.Sleep(enterDelay)
-	err := ready()
-	if err == nil {
-		err = l.place.Socket.Enter(ctx, l.place.Pane)
-	}
-	if err != nil {
-		return fmt.Errorf("the reply is in the pane but was not submitted: %w", err)
-	}
-	return nil
-}
-
-// readsKeys checks that what is typed in the pane goes to the agent, not to a shell.
-func (l location) readsKeys() error {
-	agent, alive := read(l.session.Process)
-	shell, open := read(l.place.Holder)
-	switch {
-	case !alive:
-		return errors.New("the agent has exited")
-	case !open || agent.Terminal == 0 || agent.Terminal != shell.Terminal:
-		return errPaneClosed
-	case agent.Stopped:
-		return errors.New("the agent is suspended")
-	case agent.Group != agent.Foreground:
-		return errors.New("another program is in front of the agent in its pane")
-	default:
-		return nil
-	}
-}
-
-// checkReply refuses what could end the paste early, or act as a key.
-func checkReply(text string) error {
-	if strings.TrimSpace(text) == "" {
-		return errors.New("the reply is empty")
-	}
-	if !utf8.ValidString(text) {
-		return errors.New("the reply is not valid UTF-8")
-	}
-	for _, r := range text {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return fmt.Errorf("the reply holds the control character %U", r)
-		}
-	}
-	return nil
 }

@@ -2,6 +2,7 @@ package pane_test
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"syscall"
 	"testing"
@@ -88,4 +89,31 @@ func TestPasteHoldsEnterBackFromADialogThatOpens(t *testing.T) {
 	}
 	p.Enter(" by hand")
 	claude.WantPrompts("draft by hand")
+}
+
+func TestPastePressesEnterOnlyOnceThePaneShowsIt(t *testing.T) {
+	const reply = "now run the tests"
+	for name, c := range map[string]struct {
+		// draws is what the program does on reading the paste.
+		draws     string
+		submitted bool
+	}{
+		"a menu that drops it": {`echo "1. Yes, implement this plan"`, false},
+		"a box that wraps it":  {`printf '│ now run the t │\r\n│ ests          │\r\n'`, true},
+		"a folded paste":       {`echo "[Pasted Content 17 chars]"`, true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t)
+			f.Need("stty", "head", "od")
+			script := fmt.Sprintf(`stty raw -echo; printf '%s\r\n'; head -c %d >/dev/null; %s; head -c 1 | od -An -c; exec cat >/dev/null`, reply, len(reply), c.draws)
+			p := f.Tmux().Window("a", "sh", "-c", script).WantText(reply)
+			session := pane.Session{Key: model.SessionKey{Agent: "codex", ID: "s-1"}, Process: f.process(p.Process())}
+			f.Observe(session, false)
+			f.want(session, p, model.SourceTerminal)
+			if err := f.Paste(t.Context(), session.Key, reply, atPrompt); (err == nil) != c.submitted {
+				t.Fatalf("got %v", err)
+			}
+			p.Press("z").WantText(map[bool]string{true: `\r`, false: "z"}[c.submitted])
+		})
+	}
 }

@@ -1,0 +1,139 @@
+package pane
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/agenttui/agenttui/model"
+)
+
+const (
+	// enterDelay keeps Enter out of the read that holds the paste, where an agent
+	// may take it for part of the text.
+	enterDelay = 150 * time.Millisecond
+	// echoLooks is how many times, that far apart, to look for the paste in the pane.
+	echoLooks = 10
+	// echoLength is how much of a reply's end to look for. Its start may have scrolled away.
+	echoLength = 12
+	// foldedPaste opens what agents show in place of a long paste.
+	foldedPaste = "[Paste"
+)
+
+// Paste submits text at the prompt of an agent that has its pane's terminal.
+// atPrompt is called just before the text is pasted, and again before Enter.
+func (t *Tracker) Paste(ctx context.Context, key model.SessionKey, text string, atPrompt func() error) error {
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	if err := checkReply(text); err != nil {
+		return err
+	}
+	found, err := t.locate(ctx, key)
+	if err != nil {
+		return err
+	}
+	if found.place.Source != model.SourceTerminal || found.session.Headless {
+		return errors.New("the pane is not the agent's own prompt, so nothing is typed there; go to the pane instead")
+	}
+	ready := func() error {
+		if err := atPrompt(); err != nil {
+			return err
+		}
+		return found.readsKeys()
+	}
+	return found.server.exclusively(ctx, func() error { return found.submit(ctx, text, ready) })
+}
+
+func (l location) submit(ctx context.Context, text string, ready func() error) error {
+	_, before, err := l.capture(ctx)
+	if err != nil {
+		return err
+	}
+	if err := ready(); err != nil {
+		return err
+	}
+	// A caller that hangs up now must not leave the reply half sent.
+	ctx = context.WithoutCancel(ctx)
+	if err := l.place.Socket.Paste(ctx, l.place.Pane, text); err != nil {
+		return err
+	}
+	if err = l.awaitEcho(ctx, text, before); err == nil {
+		err = ready()
+	}
+	if err == nil {
+		err = l.place.Socket.Enter(ctx, l.place.Pane)
+	}
+	if err != nil {
+		return fmt.Errorf("the reply was pasted but not submitted: %w", err)
+	}
+	return nil
+}
+
+// awaitEcho waits for the pane to show a paste. A menu that no hook has told us
+// of drops it, and would take Enter for a choice that the person never made.
+func (l location) awaitEcho(ctx context.Context, text string, before []string) error {
+	for range echoLooks {
+		time.Sleep(enterDelay)
+		if _, after, err := l.capture(ctx); err != nil || echoes(text, before, after) {
+			return err
+		}
+	}
+	return errors.New("the pane does not show it, so a menu may be open there")
+}
+
+// echoes reports whether the lines that have changed hold the end of a text.
+func echoes(text string, before, after []string) bool {
+	fresh := slices.DeleteFunc(after, func(line string) bool { return slices.Contains(before, line) })
+	shown, end := unwrapped(ansi.Strip(strings.Join(fresh, ""))), []rune(unwrapped(text))
+	return len(end) > 0 && strings.Contains(shown, string(end[max(len(end)-echoLength, 0):])) || strings.Contains(shown, foldedPaste)
+}
+
+// unwrapped drops what an input box may add to a text: spaces, borders and a block cursor.
+func unwrapped(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) || ('─' <= r && r <= '▟') {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+// readsKeys checks that what is typed in the pane goes to the agent, not to a shell.
+func (l location) readsKeys() error {
+	agent, alive := read(l.session.Process)
+	shell, open := read(l.place.Holder)
+	switch {
+	case !alive:
+		return errors.New("the agent has exited")
+	case !open || agent.Terminal == 0 || agent.Terminal != shell.Terminal:
+		return errPaneClosed
+	case agent.Stopped:
+		return errors.New("the agent is suspended")
+	case agent.Group != agent.Foreground:
+		return errors.New("another program is in front of the agent in its pane")
+	default:
+		return nil
+	}
+}
+
+// checkReply refuses what could end the paste early, or act as a key.
+func checkReply(text string) error {
+	if strings.TrimSpace(text) == "" {
+		return errors.New("the reply is empty")
+	}
+	if !utf8.ValidString(text) {
+		return errors.New("the reply is not valid UTF-8")
+	}
+	for _, r := range text {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return fmt.Errorf("the reply holds the control character %U", r)
+		}
+	}
+	return nil
+}
