@@ -144,3 +144,18 @@ func TestHooksWorkFromAnOddPath(t *testing.T) {
 	s.Claude("billing").Prompt("ship it")
 	s.WantSection(model.SectionWorking, "billing")
 }
+
+func TestAnOpenCodeThatThePluginCouldBreakIsLeftAlone(t *testing.T) {
+	t.Parallel()
+	s := scene.New(t)
+	plugin := filepath.Join(s.Home, ".config", "opencode", "plugins", "agenttui.js")
+	s.Script("opencode", "echo 1.1.61")
+	s.MustFail("OpenCode 1.1.61 may not start", "agenttui", "install", "opencode")
+	if s.ReadFile(plugin) != "" {
+		t.Error("the plugin was written")
+	}
+	for _, version := range []string{"1.18.29", "0.0.0-dev-202612010000", "no version"} {
+		s.Script("opencode", "echo "+version)
+		s.Must("agenttui", "install", "opencode")
+	}
+}

@@ -156,3 +156,14 @@ func TestAnAnswerThatOpenCodeRefusesLeavesItWaiting(t *testing.T) {
 		wantOnlyRow(t, o.Scene, model.StateWaiting, "bash: make build")
 	})
 }
+
+func TestAnotherPluginsNoteIsNoPrompt(t *testing.T) {
+	forEachOpenCode(t, func(t *testing.T, o *openCode) {
+		o.asks("main", "make")
+		o.do("note", "main", "Context pruned")
+		o.asks("main", "make test")
+		if open := wantOnlyRow(t, o.Scene, model.StateApproval, "bash: make").Requests; len(open) != 2 {
+			t.Errorf("the open requests are %+v", open)
+		}
+	})
+}

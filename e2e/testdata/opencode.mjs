@@ -57,6 +57,7 @@ const orders = {
     await (first ? hooks["chat.message"]({ sessionID }, { parts: [{ type: "text", text }] }) : hooks.prompt({ sessionID, prompt: { text } }));
     publish(first ? "session.status" : "session.execution.started", { sessionID, status: { type: "busy" } });
   },
+  note: (sessionID, text) => hooks["chat.message"]?.({ sessionID }, { parts: [{ type: "text", text, ignored: true }] }),
   async ask(sessionID, command) {
     const [id, call, input, always] = [`per_${command}`, `call_${command}`, { command }, [`${command.split(" ")[0]} *`]];
     pending.set(id, { id, sessionID, call, command });

@@ -3,6 +3,7 @@ package agents_test
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -160,6 +161,19 @@ func TestAPayloadWithNoSessionFailsOpen(t *testing.T) {
 			if reply := adapter.Reply(call, model.Ending{Outcome: model.Approved}); len(reply) > 0 {
 				t.Errorf("%s answered %q with %s", adapter.Name(), payload, reply)
 			}
+		}
+	}
+}
+
+func TestAnAgentsOwnHelperIsNoSession(t *testing.T) {
+	t.Parallel()
+	for name, payload := range map[model.Agent]string{
+		"codex":   `{"session_id":"s-2","hook_event_name":"SessionStart","cwd":"/home/you/.codex/memories"}`,
+		"copilot": `{"sessionId":"toolu_01","cwd":"/src/billing"}`,
+	} {
+		adapter, _ := agents.Lookup(name)
+		if event, err := adapter.Decode(agent.HookCall{Payload: []byte(payload)}); !errors.Is(err, agent.ErrNoSession) {
+			t.Errorf("%s gave %+v, %v", name, event, err)
 		}
 	}
 }

@@ -194,7 +194,7 @@ func TestIdentify(t *testing.T) {
 		{"claude -p", "claude", agent.Traits{Headless: true}},
 		{"work-claude", "claude", agent.Traits{}},
 		{"codex", "codex", agent.Traits{Switches: true}},
-		{"codex app-server", "codex", agent.Traits{ManySessions: true, Switches: true}},
+		{"codex app-server", "codex", agent.Traits{ManySessions: true, Daemon: true, Switches: true}},
 		{"@google/gemini-cli/bundle/gemini.js --prompt=hi", "gemini", agent.Traits{Headless: true, Switches: true}},
 		{"@github/copilot/index.js", "copilot", agent.Traits{ManySessions: true}},
 		{".opencode", "opencode", agent.Traits{ManySessions: true}},

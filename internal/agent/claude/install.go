@@ -17,31 +17,31 @@ var (
 
 // firstApproving is the first version with a permission hook. It stands in for
 // a version that is unknown.
-var firstApproving = release{2, 0, 45}
+var firstApproving = agent.Release{2, 0, 45}
 
 // firstTolerant is the first version in which an unknown event does not void the whole settings file.
-var firstTolerant = release{2, 1, 101}
+var firstTolerant = agent.Release{2, 1, 101}
 
 // hookEvents are the events that change a row, each with the first version known to accept it.
 var hookEvents = []struct {
 	name  string
-	since release
+	since agent.Release
 }{
-	{"SessionStart", release{1, 0, 62}},
-	{"UserPromptSubmit", release{1, 0, 54}},
-	{"PreToolUse", release{1, 0, 38}},
+	{"SessionStart", agent.Release{1, 0, 62}},
+	{"UserPromptSubmit", agent.Release{1, 0, 54}},
+	{"PreToolUse", agent.Release{1, 0, 38}},
 	{permissionRequest, firstApproving},
-	{"PermissionDenied", release{2, 1, 89}},
-	{"PostToolUse", release{1, 0, 38}},
+	{"PermissionDenied", agent.Release{2, 1, 89}},
+	{"PostToolUse", agent.Release{1, 0, 38}},
 	{"PostToolUseFailure", firstTolerant},
-	{"Notification", release{1, 0, 38}},
-	{"Elicitation", release{2, 1, 76}},
-	{"ElicitationResult", release{2, 1, 76}},
-	{"PreCompact", release{1, 0, 48}},
-	{"Stop", release{1, 0, 38}},
-	{"StopFailure", release{2, 1, 78}},
+	{"Notification", agent.Release{1, 0, 38}},
+	{"Elicitation", agent.Release{2, 1, 76}},
+	{"ElicitationResult", agent.Release{2, 1, 76}},
+	{"PreCompact", agent.Release{1, 0, 48}},
+	{"Stop", agent.Release{1, 0, 38}},
+	{"StopFailure", agent.Release{2, 1, 78}},
 	{"SubagentStop", firstApproving}, // it is older, but of use only where subagents ask
-	{"SessionEnd", release{1, 0, 85}},
+	{"SessionEnd", agent.Release{1, 0, 85}},
 }
 
 // HookFile implements [agent.Installer].
@@ -56,13 +56,13 @@ func (a Adapter) HookFile(getenv agent.Getenv) agent.HookFile {
 }
 
 func hooksFor(setup agent.Setup) []settings.Hook {
-	version, known := parseRelease(setup.Version)
+	version, known := agent.ParseRelease(setup.Version)
 	if !known {
 		version = firstApproving
 	}
 	var hooks []settings.Hook
 	for _, event := range hookEvents {
-		if version.before(event.since) {
+		if version.Before(event.since) {
 			continue
 		}
 		timeout := agent.StatusTimeout
@@ -75,11 +75,11 @@ func hooksFor(setup agent.Setup) []settings.Hook {
 }
 
 func installAdvice(setup agent.Setup) string {
-	version, known := parseRelease(setup.Version)
+	version, known := agent.ParseRelease(setup.Version)
 	switch {
 	case !known:
 		return fmt.Sprintf("Claude Code's version is unknown, so only the events of %s were added.\nAn older version would ignore the whole file. With `claude` on the PATH, install again to add the rest.", firstApproving)
-	case version.before(firstApproving):
+	case version.Before(firstApproving):
 		return fmt.Sprintf("Claude Code %s cannot take approvals from a hook. Upgrade to %s or later, and install again.", version, firstApproving)
 	default:
 		return ""

@@ -4,12 +4,16 @@ package codex
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"github.com/agenttui/agenttui/internal/agent"
 	"github.com/agenttui/agenttui/model"
 )
 
-const permissionRequest = "PermissionRequest"
+const (
+	permissionRequest = "PermissionRequest"
+	questionTool      = "request_user_input"
+)
 
 // Adapter translates for Codex.
 type Adapter struct{}
@@ -56,10 +60,16 @@ type payload struct {
 func decode(call agent.HookCall) (payload, error) {
 	var p payload
 	err := agent.DecodeObject(call.Payload, &p)
-	if err == nil && p.Session == "" {
+	if err == nil && (p.Session == "" || isMemoryWorker(p.Cwd)) {
 		err = agent.ErrNoSession
 	}
 	return p, err
+}
+
+// isMemoryWorker reports whether a folder is where Codex tidies its own notes,
+// in a session that would otherwise take the row of the person's.
+func isMemoryWorker(cwd string) bool {
+	return strings.HasSuffix(cwd, "/.codex/memories") || strings.HasSuffix(cwd, "/.codex/memories_v2")
 }
 
 // Decode implements [agent.Adapter].
@@ -92,7 +102,11 @@ func (p payload) event() model.Event {
 			return model.Event{Kind: model.EventPrompt, Text: agent.Clip(p.Prompt)}
 		}
 	case "PreToolUse":
-		return model.Event{Kind: model.EventToolStart, Call: p.call()}
+		event := model.Event{Kind: model.EventToolStart, Call: p.call()}
+		if p.Tool == questionTool {
+			event.Ask = &model.Ask{Content: p.content(), Prompt: model.PromptOnly}
+		}
+		return event
 	case permissionRequest:
 		// Codex opens its own prompt only once the hook has returned.
 		return model.Event{Kind: model.EventAsk, Call: p.call(), Ask: &model.Ask{Content: p.content(), Prompt: model.PromptHidden}}
@@ -100,6 +114,8 @@ func (p payload) event() model.Event {
 		return model.Event{Kind: model.EventToolEnd, Call: p.call(), Result: model.ResultRan}
 	case "Stop":
 		return model.Event{Kind: model.EventDone, Text: agent.Clip(p.LastMessage)}
+	case "SubagentStop":
+		return model.Event{Kind: model.EventSubagentDone}
 	case "Interrupt":
 		return model.Event{Kind: model.EventInterrupted}
 	case "SessionEnd":
@@ -122,6 +138,8 @@ func (p payload) content() model.Content {
 		return agent.DescribeShell(p.Tool, p.Input).Readable()
 	case "apply_patch":
 		return p.patch().Readable()
+	case questionTool:
+		return agent.DescribeQuestions(p.Tool, p.Input)
 	default:
 		return agent.Describe(p.Tool, p.Input).Readable()
 	}

@@ -41,6 +41,7 @@ func hooksFor(setup agent.Setup) []settings.Hook {
 		hook(permissionRequest, setup.PermissionTimeout(), "Waiting for an answer in agenttui"),
 		hook("PostToolUse", agent.StatusTimeout, ""),
 		hook("Stop", agent.StatusTimeout, ""),
+		hook("SubagentStop", agent.StatusTimeout, ""),
 		hook("Interrupt", partingTimeout, ""),
 		hook("SessionEnd", partingTimeout, ""),
 	}

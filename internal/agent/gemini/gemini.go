@@ -72,6 +72,9 @@ type confirmation struct {
 // questionTool names both a tool and the confirmation that it raises.
 const questionTool = "ask_user"
 
+// noResponse stands for the reply of a turn that was cancelled, failed or said nothing.
+const noResponse = "[no response text]"
+
 // Decode implements [agent.Adapter].
 func (a Adapter) Decode(call agent.HookCall) (model.Event, error) {
 	var p payload
@@ -118,6 +121,9 @@ func (p payload) event() model.Event {
 			return model.Event{Kind: model.EventAsk, Ask: &model.Ask{Content: p.Details.content().Readable(), Prompt: model.PromptOnly}}
 		}
 	case "AfterAgent":
+		if p.Response == noResponse {
+			return model.Event{Kind: model.EventDone}
+		}
 		return model.Event{Kind: model.EventDone, Text: agent.Clip(p.Response)}
 	case "SessionEnd":
 		return model.Event{Kind: model.EventEnd}

@@ -51,6 +51,8 @@ func (m message) toolContent() model.Content {
 		return agent.DescribeShell(m.Tool, m.Input).Readable()
 	case m.Tool == questionTool:
 		return agent.DescribeQuestions(m.Tool, m.Input)
+	case m.Tool == planTool: // it has no arguments: the plan is in a file
+		return model.Content{Kind: model.KindPlan, Tool: m.Tool, Text: "The plan is ready"}
 	default:
 		return agent.Describe(m.Tool, m.Input).Readable()
 	}

@@ -2,6 +2,7 @@ package opencode
 
 import (
 	"bytes"
+	"context"
 	_ "embed"
 	"encoding/json"
 	"fmt"
@@ -23,11 +24,32 @@ func (Adapter) HookFile(getenv agent.Getenv) agent.HookFile {
 	return agent.HookFile{
 		Dir:    dir,
 		Path:   filepath.Join(dir, "plugins", "agenttui.js"),
-		Format: agent.OwnFormat{Render: render, Parse: parse},
+		Format: pluginFormat{agent.OwnFormat{Render: render, Parse: parse}},
 		Advice: func(agent.Setup) string {
-			return "Restart OpenCode to load the plugin. It needs OpenCode 1.18.29 or later."
+			return fmt.Sprintf("Restart OpenCode to load the plugin. It needs OpenCode %s or later.", firstLoading)
 		},
 	}
+}
+
+// firstLoading is the oldest release known to load the plugin. Some before it do not start beside one.
+var firstLoading = agent.Release{1, 18, 29}
+
+// Version implements [agent.Versioned]. A build from a branch calls itself 0.0.0, whatever its age.
+func (a Adapter) Version(ctx context.Context, getenv agent.Getenv) string {
+	if version, _ := agent.AskVersion(ctx, getenv, string(a.Name()), ""); version != (agent.Release{}) {
+		return version.String()
+	}
+	return ""
+}
+
+// pluginFormat refuses to install where the plugin could do harm.
+type pluginFormat struct{ agent.OwnFormat }
+
+func (f pluginFormat) Install(file, original []byte, setup agent.Setup) ([]byte, error) {
+	if version, known := agent.ParseRelease(setup.Version); known && version.Before(firstLoading) {
+		return nil, fmt.Errorf("OpenCode %s may not start with this plugin; upgrade to %s or later", version, firstLoading)
+	}
+	return f.OwnFormat.Install(file, original, setup)
 }
 
 func render(setup agent.Setup) []byte {

@@ -15,6 +15,7 @@ import (
 const (
 	askEvent     = "ask"
 	questionTool = "question"
+	planTool     = "plan_exit"
 	// unnamed opens the title that a session has until OpenCode thinks of one.
 	unnamed = "New session - "
 )
@@ -94,7 +95,7 @@ func (m message) event() model.Event {
 	case "tool_start":
 		content := m.toolContent()
 		event := model.Event{Kind: model.EventToolStart, Call: m.call(content.Summary())}
-		if m.Tool == questionTool {
+		if m.Tool == questionTool || m.Tool == planTool {
 			event.Ask = &model.Ask{Content: content, Prompt: model.PromptOnly}
 		}
 		return event

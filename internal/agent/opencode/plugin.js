@@ -248,7 +248,11 @@ async function server({ client }) {
   return {
     dispose: harmless(() => reporter.close()),
     event: harmless(({ event }) => events[event.type]?.(event.properties)),
-    "chat.message": harmless(({ sessionID }, { parts }) => reporter.prompted(sessionID, parts.find((part) => part.type === "text" && !part.synthetic)?.text)),
+    "chat.message": harmless(({ sessionID }, { parts }) => {
+      // Plugins post notes this way too. Those start no turn, so nothing would end one.
+      const typed = parts.filter((part) => !part.synthetic && !part.ignored);
+      if (typed.length > 0) reporter.prompted(sessionID, typed.find((part) => part.type === "text")?.text);
+    }),
     "tool.execute.before": harmless(({ sessionID, callID, tool }, { args }) => reporter.toolStarted(sessionID, callID, () => ({ tool, input: args }))),
   };
 }
