@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -28,11 +29,15 @@ done`
 
 // scripted starts scriptedAgent under this name, and returns the way to have it run a line.
 func scripted(s *scene.Scene, name string, launcher ...string) (do func(line string)) {
+	return scriptedBy(s, name, func(argv ...string) { s.Start(append(launcher, argv...)...) })
+}
+
+func scriptedBy(s *scene.Scene, name string, start func(argv ...string)) (do func(line string)) {
 	s.Need("mkdir", "mv", "rm")
 	folder := s.Project("orders-" + strings.ReplaceAll(name, "/", "-"))
 	program, orders := filepath.Join(folder, filepath.Base(name)), filepath.Join(folder, "orders")
 	s.WriteFile(program, scriptedAgent)
-	s.Start(append(launcher, "sh", program, orders)...)
+	start("sh", program, orders)
 	return func(line string) {
 		s.WriteFile(orders+".new", line+"\n")
 		s.Must("mv", orders+".new", orders)
@@ -71,6 +76,25 @@ func TestASessionThatBeganWhileTheBridgeWasDownIsAdmitted(t *testing.T) {
 	s.WantOnly("s2")
 	do("hook s3 UserPromptSubmit")
 	s.WantRow("a refusal", func(row model.Session) bool { return row.Refused })
+}
+
+func TestANestedAgentGetsNoPaneFromARestart(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	outer := scriptedBy(s, "outer/claude", func(argv ...string) { s.Tmux().Window("billing", argv...) })
+	outer("hook cleared UserPromptSubmit")
+	inner := scriptedBy(s, "inner/claude", func(argv ...string) { outer(scene.Quote(argv...) + " &") })
+	inner("hook inner UserPromptSubmit")
+	outer("hook outer SessionStart") // so that the journal has it last
+	for range 2 {
+		s.WantRows("the outer agent alone on the terminal", func(rows []model.Session) bool {
+			return len(rows) == 2 && !slices.ContainsFunc(rows, func(row model.Session) bool {
+				return (row.Pane != nil && row.Pane.Source == model.SourceTerminal) != (row.ID == "outer")
+			})
+		})
+		s.Must("agenttui", "bridge", "stop")
+		s.StartBridge()
+	}
 }
 
 func TestAListingWithNoStartCountsOnlyForAnAgent(t *testing.T) {
