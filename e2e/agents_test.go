@@ -140,6 +140,12 @@ func TestCodexIsAnsweredOnlyWhileADashboardWatches(t *testing.T) {
 	codex.fire("PostToolUse", shellCall("make lint")+`,"tool_use_id":"c1","tool_response":"ok"`)
 	wantOnlyRow(t, s, model.StateWorking, "ship it")
 
+	// A question that Codex refused to put has no end of its own.
+	codex.fire("PreToolUse", `"tool_name":"request_user_input","tool_input":{"questions":[{"question":"Which?"}]},"tool_use_id":"c2"`)
+	wantOnlyRow(t, s, model.StateQuestion, "Which?")
+	codex.fire("PreToolUse", shellCall("ls")+`,"tool_use_id":"c3"`)
+	wantOnlyRow(t, s, model.StateWorking, "Bash: ls")
+
 	dashboard := s.Dashboard(120, 30)
 	for _, c := range []struct{ command, key, behavior string }{{"make build", "a", "allow"}, {"git push", "d", "deny"}} {
 		wait := codex.start("PermissionRequest", shellCall(c.command))
@@ -151,7 +157,7 @@ func TestCodexIsAnsweredOnlyWhileADashboardWatches(t *testing.T) {
 			t.Errorf("%s was answered with %s", c.command, printed)
 		}
 	}
-	wantLog(t, s, "Bash: make lint handed_back bridge", "Bash: make build approved user", "Bash: git push denied user")
+	wantLog(t, s, "Bash: make lint handed_back bridge", "Which? answered_elsewhere agent", "Bash: make build approved user", "Bash: git push denied user")
 
 	codex.fire("Interrupt", `"reason":"user"`)
 	wantOnlyRow(t, s, model.StateIdle, "ship it")
@@ -181,8 +187,8 @@ func TestASuspendedDashboardHidesNoPrompt(t *testing.T) {
 func TestCodexsDaemonHostsSessionsOnNoPaneOfItsOwn(t *testing.T) {
 	t.Parallel()
 	for name, command := range map[string][]string{
-		"started plainly": {"codex", "app-server"},
-		"started by run":  {"agenttui", "run", "--", "codex", "app-server"},
+		"started plainly": {"codex", "app-server", "--listen", "unix://"},
+		"started by run":  {"agenttui", "run", "--", "codex", "app-server", "--listen", "unix://"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

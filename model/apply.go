@@ -129,11 +129,11 @@ func (b *Board) toolStarted(e *entry, event Event, now time.Time) {
 // batchWindow is how far apart the calls of one reply of the model can start.
 const batchWindow = 30 * time.Second
 
-// sawNextBatch clears the prompts of calls that never report their end, such as
-// a server that was left running. An agent with a registry says so itself.
+// sawNextBatch clears the handed-back prompts of calls that never report their end,
+// such as a server that was left running. An agent with a registry says so itself.
 func (e *entry) sawNextBatch(start Event) {
 	for _, r := range e.Ended {
-		if r.Awaited && e.Registry.Status == "" && r.Subagent.ID == start.Subagent.ID && start.At.Sub(r.Asked) > batchWindow {
+		if r.Awaited && r.Hidden && e.Registry.Status == "" && r.Subagent.ID == start.Subagent.ID && start.At.Sub(r.At) > batchWindow {
 			r.finish()
 		}
 	}

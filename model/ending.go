@@ -37,6 +37,7 @@ func (b *Board) end(e *entry, r *openRequest, ending Ending, host HostAct, now t
 		asked: r.asked, Outcome: ending.Outcome, Stop: ending.Stop, At: now,
 		Awaited:  r.leavesAgentWaiting(ending.Outcome) && host == "",
 		Finished: ending.Actor == ActorAgent,
+		Hidden:   r.Prompt == PromptHidden,
 		Hooked:   r.heldBy(RouteHook),
 	})
 	b.changes.Ended = append(b.changes.Ended, record)

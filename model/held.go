@@ -64,6 +64,8 @@ type endedRequest struct {
 	Awaited bool `json:"awaited,omitempty"`
 	// Finished says that the agent has moved past the call.
 	Finished bool `json:"finished,omitempty"`
+	// Hidden says that the agent's own prompt could not come up before it ended.
+	Hidden bool `json:"hidden,omitempty"`
 	// Hooked says that a hook was among its senders.
 	Hooked bool `json:"hooked,omitempty"`
 }

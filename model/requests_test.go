@@ -354,7 +354,10 @@ func TestAMuchLaterCallShowsThatAHandedBackPromptWasAnswered(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := newScene(t)
 			s.start("c1", "make serve")
+			s.SetWatched(true, s.now)
 			s.put(model.RouteHook, bash("make serve", model.PromptHidden))
+			s.wait(time.Minute)
+			s.SetWatched(false, s.now)
 			if c.registry {
 				s.status(model.StatusWaiting)
 			}

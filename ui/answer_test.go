@@ -221,3 +221,9 @@ func TestAPreviewThatHidesTheRequestSaysSo(t *testing.T) {
 	h.tap("p", "a").wantText("close it with p").wantAnswers(answers{})
 	h.tap("p", "a").wantAnswers(answers{"billing": approved})
 }
+
+func TestADialogThatCrowdsThePreviewKeepsTheRequestInView(t *testing.T) {
+	t.Parallel()
+	h := newHarness(t, 120, 24, Options{}).asks("billing", bash("make"))
+	h.tap("p", "D").wait(aMoment).typeOut("no\n").wantAnswers(answers{"billing": {Outcome: model.Denied, Reason: "no"}})
+}

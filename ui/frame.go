@@ -147,7 +147,7 @@ func (d *dashboard) side(room area) []string {
 	switch {
 	case row == nil:
 		return d.emptyBox(room)
-	case !d.previewing():
+	case !d.previewing(), room.height < 2*denseBelow && d.dialog != nil && d.request() != nil:
 		return d.detailBox(room)
 	case room.height < 2*denseBelow:
 		d.drawn.previewOnly = true

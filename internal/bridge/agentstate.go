@@ -123,7 +123,7 @@ func (b *bridge) takeStateLocked(p *agentProcess, state bridgeclient.AgentState,
 		return nil
 	}
 
-	// A resumed session may count its requests from the start again, and must not get an old verdict.
+	// A resumed session may count its requests from the start again, and is told so before it polls for an old verdict.
 	digest := digestOf(nameOf(p.process), []byte(state.Tool), []byte(state.PromptB64), []byte(state.Cwd))
 	if ticket.Request != "" {
 		if ticket.Digest != digest {

@@ -87,21 +87,28 @@ func (l location) awaitEcho(ctx context.Context, text string, before []string) e
 	return errors.New("the pane does not show it, so a menu may be open there")
 }
 
-// echoes reports whether the lines that have changed hold the end of a text.
+// echoes reports whether the lines that are new to the screen hold a text.
 func echoes(text string, before, after []string) bool {
-	fresh := slices.DeleteFunc(after, func(line string) bool { return slices.Contains(before, line) })
-	shown, end := unwrapped(ansi.Strip(strings.Join(fresh, ""))), []rune(unwrapped(text))
-	return len(end) > 0 && strings.Contains(shown, string(end[max(len(end)-echoLength, 0):])) || strings.Contains(shown, foldedPaste)
+	fresh := slices.Clone(after)
+	for _, line := range before {
+		if at := slices.Index(fresh, line); at >= 0 {
+			fresh = slices.Delete(fresh, at, at+1)
+		}
+	}
+	shown, pasted := words(ansi.Strip(strings.Join(fresh, " "))), words(text)
+	if slices.ContainsFunc(shown, func(word string) bool { return strings.Contains(word, foldedPaste) }) {
+		return true
+	}
+	// A long text may be wrapped in mid-word, and a short one could be part of any word.
+	if letters := []rune(strings.Join(pasted, "")); len(letters) >= echoLength {
+		return strings.Contains(strings.Join(shown, ""), string(letters[len(letters)-echoLength:]))
+	}
+	return strings.Contains(" "+strings.Join(shown, " ")+" ", " "+strings.Join(pasted, " ")+" ")
 }
 
-// unwrapped drops what an input box may add to a text: spaces, borders and a block cursor.
-func unwrapped(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || ('─' <= r && r <= '▟') {
-			return -1
-		}
-		return r
-	}, text)
+// words splits at what an input box may add to a text: spaces, borders and a block cursor.
+func words(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || ('─' <= r && r <= '▟') })
 }
 
 // readsKeys checks that what is typed in the pane goes to the agent, not to a shell.

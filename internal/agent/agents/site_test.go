@@ -194,14 +194,15 @@ func TestIdentify(t *testing.T) {
 		{"claude -p", "claude", agent.Traits{Headless: true}},
 		{"work-claude", "claude", agent.Traits{}},
 		{"codex", "codex", agent.Traits{Switches: true}},
-		{"codex app-server", "codex", agent.Traits{ManySessions: true, Daemon: true, Switches: true}},
+		{"codex app-server", "codex", agent.Traits{ManySessions: true, Switches: true}},
+		{"codex app-server --listen unix://", "codex", agent.Traits{ManySessions: true, Daemon: true, Switches: true}},
 		{"@google/gemini-cli/bundle/gemini.js --prompt=hi", "gemini", agent.Traits{Headless: true, Switches: true}},
 		{"@github/copilot/index.js", "copilot", agent.Traits{ManySessions: true}},
 		{".opencode", "opencode", agent.Traits{ManySessions: true}},
 		{"less codex", "", agent.Traits{}},
 		{"other/index.js", "", agent.Traits{}},
 	} {
-		args := strings.Fields(filepath.Join(t.TempDir(), c.command))
+		args := strings.Fields(t.TempDir() + "/" + c.command)
 		write(t, args[0], "echo; read _")
 		script := exec.CommandContext(t.Context(), "/bin/sh", args...)
 		hold, err := script.StdinPipe()

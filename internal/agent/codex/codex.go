@@ -4,6 +4,7 @@ package codex
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agenttui/agenttui/internal/agent"
@@ -33,10 +34,15 @@ func (Adapter) Recognize(command []string) bool {
 func (Adapter) Traits(args []string) agent.Traits {
 	return agent.Traits{
 		ManySessions: agent.HasArg(args, "app-server", "mcp-server"),
-		Daemon:       agent.HasArg(args, "app-server"),
+		Daemon:       agent.HasArg(args, "app-server") && slices.ContainsFunc(args, isListenAddress),
 		Switches:     true,
 		Headless:     agent.HasArg(args, "exec"),
 	}
+}
+
+// isListenAddress tells the shared daemon from a server that an editor drives through its pipes.
+func isListenAddress(arg string) bool {
+	return strings.Contains(arg, "unix://") || strings.Contains(arg, "ws://")
 }
 
 // payload is what a hook reads. A tool's output is never decoded.
@@ -103,7 +109,10 @@ func (p payload) event() model.Event {
 		}
 	case "PreToolUse":
 		event := model.Event{Kind: model.EventToolStart, Call: p.call()}
-		if p.Tool == questionTool {
+		// Codex may refuse to ask, and always does for a subagent. No hook says
+		// so, and with no id the question ends at the next call.
+		if p.Tool == questionTool && p.AgentID == "" {
+			event.Call.ID = ""
 			event.Ask = &model.Ask{Content: p.content(), Prompt: model.PromptOnly}
 		}
 		return event
