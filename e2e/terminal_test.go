@@ -40,11 +40,11 @@ func TestTheTerminalIsLeftAsItWasFound(t *testing.T) {
 	modes(inUse)
 	pane.Press("C-z").WantText("Stopped")
 	modes(asFound)
-	pane.Enter("fg").WantText("● connected")
+	pane.Enter(`fg; [ "$before" = "$(stty -g)" ] && echo same-$?`).WantText("● connected")
 	modes(inUse)
 	pane.Decide("q")
 	modes(asFound)
-	pane.Enter(`[ "$before" = "$(stty -g)" ] && echo same-$?`).WantText("same-0")
+	pane.WantText("same-0")
 }
 
 // recording is all that a program has written to a terminal that never answers.
