@@ -70,7 +70,16 @@ func (r Relay) handler(role Role) http.HandlerFunc {
 			refuse(w, http.StatusInternalServerError, bridgeclient.CodeInternal, err.Error())
 			return
 		}
-		proxyTo(endpoint, role).ServeHTTP(w, request)
+		// With keep-alives off, the bridge could hang up on a body that it has no
+		// use for, and the failed write would hide its reply.
+		transport := &http.Transport{
+			DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
+				return new(net.Dialer).DialContext(ctx, "unix", endpoint.Socket)
+			},
+			DisableCompression: true,
+		}
+		defer transport.CloseIdleConnections()
+		proxyTo(transport, endpoint.Secret, role).ServeHTTP(w, request)
 	}
 }
 
@@ -93,18 +102,12 @@ func refuse(w http.ResponseWriter, status int, code bridgeclient.Code, message s
 
 // proxyTo answers a failure with a bare 502, which a client takes as it should:
 // the call may or may not have had its effect.
-func proxyTo(endpoint bridgeclient.Endpoint, role Role) *httputil.ReverseProxy {
+func proxyTo(bridge http.RoundTripper, secret string, role Role) *httputil.ReverseProxy {
 	return &httputil.ReverseProxy{
-		Transport: &http.Transport{
-			DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
-				return new(net.Dialer).DialContext(ctx, "unix", endpoint.Socket)
-			},
-			DisableKeepAlives:  true,
-			DisableCompression: true,
-		},
+		Transport: bridge,
 		Rewrite: func(call *httputil.ProxyRequest) {
 			call.Out.URL.Scheme, call.Out.URL.Host = "http", "bridge"
-			call.Out.Header.Set("Authorization", "Bearer "+endpoint.Secret)
+			call.Out.Header.Set("Authorization", "Bearer "+secret)
 			call.Out.Header.Set(bridgeclient.HeaderRelayed, "1")
 			role.limit(call.Out)
 		},

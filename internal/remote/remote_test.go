@@ -123,6 +123,14 @@ func TestACallLostOnTheFarSideIsUnconfirmedRatherThanRefused(t *testing.T) {
 	}
 }
 
+func TestAReplyThatComesBeforeTheBodyIsReadIsNotLost(t *testing.T) {
+	t.Parallel()
+	client := relayTo(t, Role{}, nil, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) })
+	for range 200 {
+		must(t, client.Reply(t.Context(), model.SessionKey{ID: "s"}, strings.Repeat("x", 60<<10)))
+	}
+}
+
 func TestABridgeThatCannotStartSaysWhy(t *testing.T) {
 	t.Parallel()
 	client := relayTo(t, Role{}, errors.New("config.toml:3: bad"), http.NotFound)
