@@ -130,7 +130,7 @@ func TestPastedAndFilteredTextDecidesNothing(t *testing.T) {
 	// The notice goes only once the last of that text has been read, and ignored.
 	dashboard.WantNoText("Ignored").Press("/").WantText("esc clear")
 	third := s.Claude("catalog").Prompt("load it").Asks("make data")
-	dashboard.Decide("d").Decide("a").WantText("/ da", "$ make data")
+	dashboard.Decide("d").Decide("a").Press("t").WantText("/ dat", "$ make data") // "da" can be part of an id
 	wantOpenThroughout(s, third)
 	first.WantHeld()
 	second.WantHeld()
