@@ -13,6 +13,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -161,8 +162,15 @@ func TestALinkBacksOffHoweverOftenItIsDialled(t *testing.T) {
 	})
 }
 
+// TestASilentLinkIsDroppedWithin15Seconds runs alone. yamux keeps its timers in a
+// pool, and none may pass between the fake clock and the real one.
 func TestASilentLinkIsDroppedWithin15Seconds(t *testing.T) {
-	t.Parallel()
+	emptyPools := func() {
+		runtime.GC()
+		runtime.GC()
+	}
+	emptyPools()
+	defer emptyPools()
 	synctest.Test(t, func(t *testing.T) {
 		near, far := net.Pipe()
 		go io.Copy(io.Discard, far) //nolint:errcheck // it ends with the session

@@ -60,7 +60,7 @@ func TestPasteReachesOnePaneOrNone(t *testing.T) {
 	t.Parallel()
 	s := scene.New(t)
 	pane, server := s.Tmux().Window("a", "cat"), tmux.Server(s.Tmux().Socket)
-	beside := pane.Split("b")
+	beside := pane.Split("b").WantText("$")
 	beside.Type("echo ran-$((1+1))").WantText("echo ran")
 	pane.Do("set-option", "-w", "synchronize-panes", "on")
 
