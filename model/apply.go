@@ -132,11 +132,9 @@ const batchWindow = 30 * time.Second
 // sawNextBatch clears the handed-back prompts of calls that never report their end,
 // such as a server that was left running. An agent with a registry says so itself.
 func (e *entry) sawNextBatch(start Event) {
-	for _, r := range e.Ended {
-		if r.Awaited && r.Hidden && e.Registry.Status == "" && r.Subagent.ID == start.Subagent.ID && start.At.Sub(r.At) > batchWindow {
-			r.finish()
-		}
-	}
+	e.finishWhere(func(r *endedRequest) bool {
+		return r.Awaited && r.Hidden && e.Registry.Status == "" && r.Subagent.ID == start.Subagent.ID && start.At.Sub(r.At) > batchWindow
+	})
 }
 
 func (e *entry) track(event Event) {
@@ -219,11 +217,7 @@ func (b *Board) sawProgress(e *entry, event Event, now time.Time) {
 		return a.Call.ID == "" && a.Subagent.ID == event.Subagent.ID && !event.At.Before(a.Asked)
 	}
 	b.endWhere(e, answeredInPane, now, func(r *openRequest) bool { return r.Prompt == PromptOnly && movedPast(r.asked) })
-	for _, r := range e.Ended {
-		if r.Awaited && movedPast(r.asked) {
-			r.finish()
-		}
-	}
+	e.finishWhere(func(r *endedRequest) bool { return r.Awaited && movedPast(r.asked) })
 	if e.Blocked != nil && e.Registry.Status != StatusWaiting && !event.At.Before(e.Blocked.At) {
 		e.Blocked = nil
 	}
@@ -274,12 +268,7 @@ func (b *Board) subagentFinished(e *entry, subagent string, now time.Time) {
 		return
 	}
 	b.endWhere(e, turnEnded, now, func(r *openRequest) bool { return r.inferred() && r.Subagent.ID == subagent })
-	e.Calls = slices.DeleteFunc(e.Calls, func(c call) bool { return c.Subagent == subagent })
-	for _, r := range e.Ended {
-		if r.Subagent.ID == subagent {
-			r.finish()
-		}
-	}
+	e.forgetThread(subagent)
 }
 
 func (b *Board) interrupted(e *entry, event Event, now time.Time) {
@@ -325,11 +314,6 @@ func (b *Board) endTurn(e *entry, phase State, event Event, now time.Time) {
 func (b *Board) closeTurn(e *entry, now time.Time, matches func(*openRequest) bool) {
 	b.endWhere(e, answeredInPane, now, func(r *openRequest) bool { return r.Prompt == PromptOnly && matches(r) })
 	b.endWhere(e, turnEnded, now, matches)
-	e.Calls = slices.DeleteFunc(e.Calls, func(c call) bool { return c.Subagent == "" })
+	e.forgetThread("")
 	e.Blocked, e.Background = nil, false
-	for _, r := range e.Ended {
-		if r.Subagent.ID == "" {
-			r.finish()
-		}
-	}
 }

@@ -183,7 +183,7 @@ func (b *Board) FindSession(key SessionKey) (SessionKey, error) {
 	for candidate, e := range b.entries {
 		switch {
 		case e.Unlisted || key.Agent != "" || key.ID == "":
-		case candidate.ID == key.ID, string(candidate.Agent)+":"+string(candidate.ID) == string(key.ID):
+		case candidate.ID == key.ID, candidate.Qualified() == string(key.ID):
 			exact = append(exact, candidate)
 		case strings.HasPrefix(string(candidate.ID), string(key.ID)):
 			prefixed = append(prefixed, candidate)

@@ -249,3 +249,17 @@ func (e *entry) forgetTurn() {
 		r.finish()
 	}
 }
+
+// forgetThread drops the calls of one subagent, or with no id of the main thread.
+func (e *entry) forgetThread(subagent string) {
+	e.Calls = slices.DeleteFunc(e.Calls, func(c call) bool { return c.Subagent == subagent })
+	e.finishWhere(func(r *endedRequest) bool { return r.Subagent.ID == subagent })
+}
+
+func (e *entry) finishWhere(matches func(*endedRequest) bool) {
+	for _, r := range e.Ended {
+		if matches(r) {
+			r.finish()
+		}
+	}
+}

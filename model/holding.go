@@ -40,11 +40,9 @@ func (b *Board) open(e *entry, event Event, route Route, id RequestID, now time.
 		b.sawProgress(e, event, now) // such prompts come one at a time
 	}
 	// An agent that waits on any sender but a hook has moved on from an earlier try at the call.
-	for _, earlier := range e.Ended {
-		if earlier.Awaited && route != RouteHook && earlier.Call.Fingerprint == event.Call.Fingerprint {
-			earlier.finish()
-		}
-	}
+	e.finishWhere(func(earlier *endedRequest) bool {
+		return earlier.Awaited && route != RouteHook && earlier.Call.Fingerprint == event.Call.Fingerprint
+	})
 	if _, taken := b.requests[id]; taken || id == "" {
 		id = RequestID("r" + b.rules.Mint())
 	}

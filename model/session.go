@@ -18,6 +18,9 @@ type SessionKey struct {
 	ID    SessionID `json:"id"`
 }
 
+// Qualified returns the key as AGENT:ID, which commands take in place of an id.
+func (k SessionKey) Qualified() string { return string(k.Agent) + ":" + string(k.ID) }
+
 // Process identifies a process for good: a pid is reused, its start time is not.
 type Process struct {
 	PID int `json:"pid"`

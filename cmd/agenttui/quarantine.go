@@ -38,7 +38,7 @@ func newRowCommand(a *app, name, short string, act func(*bridgeclient.Client, co
 	remotes := remoteFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		named := func(s model.Session) bool {
-			return strings.HasPrefix(string(s.ID), args[0]) || string(s.Agent)+":"+string(s.ID) == args[0]
+			return strings.HasPrefix(string(s.ID), args[0]) || s.Key().Qualified() == args[0]
 		}
 		return a.withTarget(cmd, *remotes, named, func(ctx context.Context, target host) error {
 			return act(target.Client, ctx, model.SessionKey{ID: model.SessionID(args[0])})

@@ -17,6 +17,7 @@ import (
 
 	"github.com/agenttui/agenttui/e2e/steer"
 	"github.com/agenttui/agenttui/internal/proc"
+	"github.com/agenttui/agenttui/internal/shellquote"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -225,7 +226,7 @@ func Unless(ok bool, format string, args ...any) error {
 func Quote(words ...string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		quoted[i] = shellquote.Word(word)
 	}
 	return strings.Join(quoted, " ")
 }

@@ -173,7 +173,7 @@ func (b *bridge) openOrResume(w http.ResponseWriter, r *http.Request) (waiter, e
 		err = b.try(func(now time.Time) error { return b.rejoinLocked(&me, ticket, now) })
 		return me, err
 	}
-	if _, err := b.journal.Record(report.Resumes); report.Resumes != "" && err == nil {
+	if report.Resumes != "" && b.hasEnded(report.Resumes) {
 		return waiter{}, failure(bridgeclient.CodeConflict, "request %s was not made by this process", report.Resumes)
 	}
 

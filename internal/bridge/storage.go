@@ -64,15 +64,16 @@ func (b *bridge) maintainJournal(ctx context.Context) error {
 	}
 }
 
+func (b *bridge) hasEnded(id model.RequestID) bool {
+	_, err := b.journal.Record(id)
+	return err == nil
+}
+
 // restoreLocked takes up where the last bridge left off.
 func (b *bridge) restoreLocked(sessions [][]byte, now time.Time) {
-	hasEnded := func(id model.RequestID) bool {
-		_, err := b.journal.Record(id)
-		return err == nil
-	}
 	var track []func()
 	for _, saved := range sessions {
-		loaded, err := b.board.Load(saved, hasEnded, now)
+		loaded, err := b.board.Load(saved, b.hasEnded, now)
 		if err != nil {
 			b.Log.Error("session not restored", "error", err)
 			continue
@@ -83,7 +84,7 @@ func (b *bridge) restoreLocked(sessions [][]byte, now time.Time) {
 		}
 		if owner, wasAlive := b.board.Owner(loaded.Key); wasAlive {
 			if p := b.resumeLocked(loaded.Key, owner, row, now); p != nil {
-				track = append(track, func() { b.trackLocked(p, loaded.Key, trace{}) })
+				track = append(track, func() { b.trackLocked(p, loaded.Key, trace{worker: len(row.Attach) > 0}) })
 			}
 		}
 		for _, process := range loaded.Processes {
@@ -114,6 +115,5 @@ func (b *bridge) resumeLocked(key model.SessionKey, owner model.Owner, row model
 	p.program, p.alias, p.current, p.provisional = owner.Program, owner.Alias, key, owner.Provisional
 	p.unconfirmed = true
 	p.reportsTurns = row.ID != "" && !row.Hookless
-	p.trace.worker = p.trace.worker || len(row.Attach) > 0
 	return p
 }
