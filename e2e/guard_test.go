@@ -191,6 +191,20 @@ func TestGuardNeedsNoBridge(t *testing.T) {
 	}
 }
 
+func TestGuardRecordsTheHostsAnswerThoughTheBridgeStalls(t *testing.T) {
+	t.Parallel()
+	s, bridge := bridged(t)
+	editor := s.Guarded("billing").Prompt("make")
+	s.WantAsked("make")
+	bridge.Signal(syscall.SIGSTOP)
+	editor.Dialog("make").Answer(scene.EditorAllows)
+	editor.WantReceived(`"type":"result"`)
+	bridge.Signal(syscall.SIGCONT)
+
+	wantGuardRecord(t, s, "make", model.AnsweredElsewhere, model.HostAllowed)
+	wantRowState(s, model.StateDone)
+}
+
 func TestGuardNeedsNoFolder(t *testing.T) {
 	t.Parallel()
 	s := scene.New(t)

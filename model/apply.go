@@ -310,10 +310,22 @@ func (b *Board) endTurn(e *entry, phase State, event Event, now time.Time) {
 	}
 }
 
+// receiptWindow is how long guard gets to say how a request ended, once its turn has.
+// It does not hold up the agent for a slow bridge, so the turn's end can overtake it.
+const receiptWindow = 5 * time.Second
+
 // closeTurn ends the matching requests, and forgets what the main thread was doing.
 func (b *Board) closeTurn(e *entry, now time.Time, matches func(*openRequest) bool) {
 	b.endWhere(e, answeredInPane, now, func(r *openRequest) bool { return r.Prompt == PromptOnly && matches(r) })
-	b.endWhere(e, turnEnded, now, matches)
+	for _, r := range slices.Clone(e.Open) {
+		switch {
+		case !matches(r) || r.lapsing():
+		case r.Route == RouteGuard:
+			r.Lapses = now.Add(receiptWindow)
+		default:
+			b.endUndecided(e, r, turnEnded, now)
+		}
+	}
 	e.forgetThread("")
 	e.Blocked, e.Background = nil, false
 }

@@ -46,7 +46,7 @@ func (b *Board) end(e *entry, r *openRequest, ending Ending, host HostAct, now t
 }
 
 func (r *openRequest) leavesAgentWaiting(outcome Outcome) bool {
-	if r.Route == RouteMCP || r.orphaned() { // mcp has no prompt behind it, so the agent gets an error
+	if r.Route == RouteMCP || r.orphaned() || r.lapsing() { // mcp has no prompt behind it, so the agent gets an error
 		return false
 	}
 	switch outcome {

@@ -53,6 +53,8 @@ type openRequest struct {
 	Orphaned time.Time `json:"orphaned,omitzero"`
 	// Unwatched is when to hand back a hidden prompt if no dashboard has come.
 	Unwatched time.Time `json:"unwatched,omitzero"`
+	// Lapses is when to withdraw it, now that its turn is over, unless guard names another cause.
+	Lapses time.Time `json:"lapses,omitzero"`
 }
 
 type endedRequest struct {
@@ -92,6 +94,8 @@ func (r *openRequest) blocked() string {
 	switch {
 	case r.orphaned():
 		return "the process that asked has died"
+	case r.lapsing():
+		return "its turn has ended"
 	case len(r.Holders) == 0:
 		return answerInPane
 	case !slices.ContainsFunc(r.Holders, func(h *holder) bool { return h.Lost.IsZero() || h.Resuming }):
@@ -102,6 +106,8 @@ func (r *openRequest) blocked() string {
 }
 
 func (r *openRequest) orphaned() bool { return !r.Orphaned.IsZero() }
+
+func (r *openRequest) lapsing() bool { return !r.Lapses.IsZero() }
 
 func (r *openRequest) askerNotice() string {
 	for _, h := range r.Holders {

@@ -10,6 +10,9 @@ import (
 func (b *Board) Exited(process Process, now time.Time) {
 	for _, e := range b.entries {
 		ownsSession := e.Owner.Process == process && !e.dead()
+		if ownsSession {
+			b.endWhere(e, turnEnded, now, (*openRequest).lapsing) // these do not make it mid-turn
+		}
 		for _, r := range e.Open {
 			asked := slices.ContainsFunc(r.Holders, func(h *holder) bool { return h.Asker == process })
 			if (ownsSession || asked) && !r.orphaned() {
@@ -64,7 +67,9 @@ func (b *Board) due(e *entry) time.Time {
 		if r.orphaned() {
 			due = earliest(due, r.Orphaned.Add(b.rules.OrphanAfter))
 		} else {
-			due = earliest(earliest(due, b.expiry(r)), earliest(r.lost(), r.Unwatched))
+			for _, deadline := range []time.Time{b.expiry(r), r.lost(), r.Unwatched, r.Lapses} {
+				due = earliest(due, deadline)
+			}
 		}
 	}
 	return due
@@ -107,6 +112,8 @@ func (b *Board) advance(e *entry, now time.Time) {
 				b.reap(e, r, r.askerNotice(), now)
 				b.quarantineRequest(e, r, now)
 			}
+		case passed(r.Lapses, now):
+			b.endUndecided(e, r, turnEnded, now)
 		case passed(r.lost(), now) && r.inferred() && r.lost().Sub(e.TurnEnded).Abs() < 2*causeWindow && e.TurnEnded.After(r.Asked):
 			b.endUndecided(e, r, turnEnded, now) // a subagent's hook, killed along with the turn
 		case passed(r.lost(), now):

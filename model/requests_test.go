@@ -333,6 +333,49 @@ func TestAStopWithSubagentsAtWorkLeavesRequestsThatEndThemselves(t *testing.T) {
 	s.wantOpen(exact)
 }
 
+func TestGuardNamesTheCauseThoughTheTurnsEndOvertakesIt(t *testing.T) {
+	t.Parallel()
+	says := func(receipt model.Receipt) func(*scene, model.RequestID) {
+		return func(s *scene, id model.RequestID) { s.must(s.Conclude(billing, id, receipt, s.tick())) }
+	}
+	for name, test := range map[string]struct {
+		then    func(*scene, model.RequestID)
+		outcome model.Outcome
+		actor   model.Actor
+		state   model.State
+	}{
+		"the host answered":  {says(model.Receipt{Outcome: model.AnsweredElsewhere}), model.AnsweredElsewhere, model.ActorAgent, model.StateDone},
+		"the host was lost":  {says(model.Receipt{Outcome: model.TransportLost, Host: model.HostLost}), model.TransportLost, model.ActorBridge, model.StateDone},
+		"its time had gone":  {says(model.Receipt{Outcome: model.Expired}), model.Expired, model.ActorBridge, model.StateDone},
+		"guard says nothing": {func(s *scene, _ model.RequestID) { s.wait(5 * time.Second) }, model.Withdrawn, model.ActorAgent, model.StateDone},
+		"the agent exits":    {func(s *scene, _ model.RequestID) { s.Exited(agent, s.tick()) }, model.Withdrawn, model.ActorAgent, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := newScene(t)
+			id := s.put(model.RouteGuard, bash("make", model.PromptShown))
+			s.say(model.EventDone)
+			if _, err := s.Answer(id, model.Answer{Outcome: model.Approved}, user, s.tick()); !errors.Is(err, model.ErrConflict) {
+				t.Fatalf("an approval after the turn returned %v", err)
+			}
+			test.then(s, id)
+			s.wantEnded(id, test.outcome, test.actor)
+			s.wantState(test.state)
+		})
+	}
+}
+
+func TestANewTurnsRequestDoesNotJoinOneFromTheLast(t *testing.T) {
+	t.Parallel()
+	s := newScene(t)
+	s.put(model.RouteGuard, bash("make", model.PromptShown))
+	s.say(model.EventDone)
+	s.say(model.EventPrompt)
+	id := s.ask("make")
+	s.wantState(model.StateApproval)
+	s.decide(id, model.Approved)
+}
+
 func TestASubagentThatIsHeldOutlivesItsParentsTurn(t *testing.T) {
 	s := newScene(t)
 	s.SetWatched(true, s.now)

@@ -17,7 +17,7 @@ func (e *entry) twinOf(event Event, sender Sender) *openRequest {
 		if r.Call.ID != "" && event.Call.ID != "" {
 			sameCall = r.Call.ID == event.Call.ID
 		}
-		if sameCall && !r.orphaned() && r.canShare(*event.Ask, sender) {
+		if sameCall && !r.orphaned() && !r.lapsing() && r.canShare(*event.Ask, sender) {
 			return r
 		}
 	}

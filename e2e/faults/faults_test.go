@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -154,9 +155,16 @@ func (r *round) take(step step) {
 		r.answerInEditor(step.command, scene.EditorDenies, toldDeny)
 	case restart:
 		r.restartBridge()
+	case stall:
+		r.stallBridge()
 	case kill:
 		r.kill()
 	}
+}
+
+func (r *round) stallBridge() {
+	r.bridge.Signal(syscall.SIGSTOP)
+	time.AfterFunc(stallTime, signaller(r.bridge, syscall.SIGCONT))
 }
 
 func (r *round) decide(step step) {

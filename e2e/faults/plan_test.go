@@ -14,6 +14,9 @@ import (
 // takes to get from a new process to the agent.
 const span = 60 * time.Millisecond
 
+// stallTime outlasts a sender's patience with the bridge, as a slow disk can.
+const stallTime = 500 * time.Millisecond
+
 type party string
 
 const (
@@ -34,6 +37,7 @@ const (
 	hostDenies action = "host denies"
 	kill       action = "kill"
 	restart    action = "restart the bridge"
+	stall      action = "stall the bridge"
 )
 
 type step struct {
@@ -88,6 +92,8 @@ func newPlan(seed int) plan {
 	}
 	if p.victim == bridge {
 		p.steps = append(p.steps, step{at: death + moment(), action: restart})
+	} else if random.IntN(3) == 0 {
+		p.steps = append(p.steps, step{at: moment(), action: stall})
 	}
 	slices.SortStableFunc(p.steps, func(a, b step) int { return cmp.Compare(a.at, b.at) })
 	return p

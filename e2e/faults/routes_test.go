@@ -42,11 +42,13 @@ func ask(t *testing.T, s *scene.Scene, p plan) asker {
 	}
 }
 
-// killer does not wait, and does not mind a process that has already gone.
-func killer(process *scene.Process) func() {
+func killer(process *scene.Process) func() { return signaller(process, syscall.SIGKILL) }
+
+// signaller does not wait, and does not mind a process that has already gone.
+func signaller(process *scene.Process, signal syscall.Signal) func() {
 	return func() {
 		if process.Alive() {
-			_ = syscall.Kill(process.PID, syscall.SIGKILL)
+			_ = syscall.Kill(process.PID, signal)
 		}
 	}
 }

@@ -31,7 +31,7 @@ func (r *Request) Claim(receipt model.Receipt) (decision model.Ending, decided b
 // Close gives the last word on the request, in the background: to the bridge,
 // or straight to the journal if no bridge takes it.
 func (r *Request) Close(receipt model.Receipt) {
-	r.link.closing.Go(func() {
+	r.link.say(func() {
 		defer r.cancel()
 		ctx, cancel := context.WithTimeout(r.ctx, callTimeout)
 		defer cancel()

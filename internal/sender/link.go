@@ -47,12 +47,13 @@ type Link struct {
 	ctx     context.Context //nolint:containedctx // it is the link's lifetime
 	cancel  context.CancelFunc
 	queue   chan func()
-	closing sync.WaitGroup // last words on their way
 	// registered is the secret of the bridge that knows of Launch. Only the queue uses it.
 	registered string
 
 	mu      sync.Mutex
 	session model.SessionKey
+	// said is closed once no last word on a request is still on its way.
+	said chan struct{}
 }
 
 // Open returns at once, and starts a bridge in the background if none runs.
@@ -62,7 +63,9 @@ func Open(options Options) *Link {
 		client:  bridgeclient.New(options.Home.Dir),
 		queue:   make(chan func(), queueLength),
 		session: options.Session,
+		said:    make(chan struct{}),
 	}
+	close(l.said)
 	l.cwd, _ = os.Getwd() // the agent shares it, and a row can do without
 	l.ctx, l.cancel = context.WithCancel(context.Background())
 	l.enqueue(func() {
@@ -94,8 +97,12 @@ func (l *Link) Report(event model.Event) {
 	})
 }
 
-// Flush gives the events reported so far a moment to arrive.
+// Flush gives the last words and the events so far a moment to arrive.
 func (l *Link) Flush() {
+	select {
+	case <-l.allSaid():
+	case <-time.After(closeTimeout):
+	}
 	ctx, cancel := context.WithTimeout(l.ctx, Promptly)
 	defer cancel()
 	l.catchUp(ctx)
@@ -104,10 +111,29 @@ func (l *Link) Flush() {
 // Close returns once every closed request is on record.
 func (l *Link) Close() {
 	defer time.AfterFunc(closeTimeout, l.cancel).Stop()
-	l.closing.Wait()
+	<-l.allSaid()
 	l.Flush()
 	l.cancel()
 	l.client.Close()
+}
+
+// say gives a last word in the background.
+func (l *Link) say(lastWord func()) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	earlier, said := l.said, make(chan struct{})
+	l.said = said
+	go func() {
+		defer close(said)
+		lastWord()
+		<-earlier
+	}()
+}
+
+func (l *Link) allSaid() <-chan struct{} {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.said
 }
 
 func (l *Link) currentSession() model.SessionKey {
