@@ -12,6 +12,7 @@ import (
 	"github.com/creack/pty"
 
 	"github.com/agenttui/agenttui/e2e/scene"
+	"github.com/agenttui/agenttui/internal/shellquote"
 )
 
 const columns, rows = 120, 40
@@ -49,7 +50,7 @@ func openTerminal(b *testing.B, s *scene.Scene, argv ...string) *terminal {
 	go io.Copy(keyboard, t.screen) //nolint:errcheck // the emulator's answers to queries
 	go t.emulate()
 	// A session leader takes the first terminal that it opens as its own.
-	t.Process = s.Start("sh", "-c", "exec "+scene.Quote(argv...)+" <>"+device.Name()+" >&0 2>&0")
+	t.Process = s.Start("sh", "-c", "exec "+shellquote.Line(argv...)+" <>"+device.Name()+" >&0 2>&0")
 	return t
 }
 

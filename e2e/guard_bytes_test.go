@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/agenttui/agenttui/e2e/scene"
+	"github.com/agenttui/agenttui/internal/shellquote"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -62,7 +63,7 @@ func TestGuardPassesRecordedSessions(t *testing.T) {
 					t.Fatal(err)
 				}
 				if steps = append(steps, next); next.From == "cli" {
-					fmt.Fprintf(&script, "printf '%%s\\n' %s\n", scene.Quote(string(next.Message)))
+					fmt.Fprintf(&script, "printf '%%s\\n' %s\n", shellquote.Line(string(next.Message)))
 				} else {
 					fmt.Fprintf(&script, "IFS= read -r line; printf '%%s\\n' \"$line\" >>%s\n", heard)
 				}

@@ -13,6 +13,7 @@ import (
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/e2e/scene"
 	"github.com/agenttui/agenttui/e2e/steer"
+	"github.com/agenttui/agenttui/internal/shellquote"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -21,7 +22,7 @@ var pauseFor = flag.Duration("pause", 3*bridgeclient.Heartbeat, "how long the da
 // stoppableDashboard runs below a shell, since tmux continues a pane's own process as soon as it stops.
 func stoppableDashboard(s *scene.Scene) (*scene.Pane, *scene.Process) {
 	pidFile := filepath.Join(s.Dir, "dashboard.pid")
-	dashboard := s.Tmux().Window("desk").Enter(scene.Quote("sh", "-c", `sh -c 'echo $$ >"$0"; exec agenttui' "$0"; true`, pidFile))
+	dashboard := s.Tmux().Window("desk").Enter(shellquote.Line("sh", "-c", `sh -c 'echo $$ >"$0"; exec agenttui' "$0"; true`, pidFile))
 	dashboard.WantText("● connected")
 	pid, _ := strconv.Atoi(strings.TrimSpace(s.ReadFile(pidFile)))
 	return dashboard, s.Process(pid)
@@ -31,7 +32,7 @@ func TestAPauseLeavesNoBacklogAndAHungTmuxNoDeadKeys(t *testing.T) {
 	t.Parallel()
 	s := scene.New(t)
 	calls := filepath.Join(s.Dir, "tmux-calls")
-	s.Script("tmux", fmt.Sprintf(`echo >>%s; exec %s "$@"`, calls, scene.Quote(scene.Tool(t, "tmux"))))
+	s.Script("tmux", fmt.Sprintf(`echo >>%s; exec %s "$@"`, calls, shellquote.Line(scene.Tool(t, "tmux"))))
 	s.Install()
 	bridge := s.StartBridge()
 	agents := s.NewTmux("agents")

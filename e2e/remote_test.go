@@ -9,6 +9,7 @@ import (
 
 	"github.com/agenttui/agenttui/e2e/scene"
 	"github.com/agenttui/agenttui/e2e/steer"
+	"github.com/agenttui/agenttui/internal/shellquote"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -70,7 +71,7 @@ func TestNoAgentDecidesAcrossALink(t *testing.T) {
 	if output := local.Shell("agenttui ls --remote lab"); !strings.Contains(output.Stdout, "make build") {
 		t.Errorf("an agent may read, but got %+v", output)
 	}
-	if output := local.Shell(scene.Quote(approve...)); output.Code != 1 || !strings.Contains(output.Stderr, "agent") {
+	if output := local.Shell(shellquote.Line(approve...)); output.Code != 1 || !strings.Contains(output.Stderr, "agent") {
 		t.Errorf("below a local agent: %+v", output)
 	}
 

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/agenttui/agenttui/e2e/scene"
+	"github.com/agenttui/agenttui/internal/shellquote"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -83,7 +84,7 @@ func TestANestedAgentGetsNoPaneFromARestart(t *testing.T) {
 	s := scene.Ready(t)
 	outer := scriptedBy(s, "outer/claude", func(argv ...string) { s.Tmux().Window("billing", argv...) })
 	outer("hook cleared UserPromptSubmit")
-	inner := scriptedBy(s, "inner/claude", func(argv ...string) { outer(scene.Quote(argv...) + " &") })
+	inner := scriptedBy(s, "inner/claude", func(argv ...string) { outer(shellquote.Line(argv...) + " &") })
 	inner("hook inner UserPromptSubmit")
 	outer("hook outer SessionStart") // so that the journal has it last
 	for range 2 {

@@ -282,9 +282,11 @@ func (b *Board) count(matches func(*entry) bool) int {
 }
 
 // earliest treats the zero time as never.
-func earliest(a, b time.Time) time.Time {
-	if a.IsZero() || (!b.IsZero() && b.Before(a)) {
-		return b
+func earliest(times ...time.Time) (first time.Time) {
+	for _, t := range times {
+		if first.IsZero() || (!t.IsZero() && t.Before(first)) {
+			first = t
+		}
 	}
-	return a
+	return first
 }

@@ -67,9 +67,7 @@ func (b *Board) due(e *entry) time.Time {
 		if r.orphaned() {
 			due = earliest(due, r.Orphaned.Add(b.rules.OrphanAfter))
 		} else {
-			for _, deadline := range []time.Time{b.expiry(r), r.lost(), r.Unwatched, r.Lapses} {
-				due = earliest(due, deadline)
-			}
+			due = earliest(due, b.expiry(r), r.lost(), r.Unwatched, r.Lapses)
 		}
 	}
 	return due

@@ -9,14 +9,24 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
+// sequel is something that befalls an open request, and what must come of it.
+type sequel struct {
+	then    func(*scene, model.RequestID)
+	outcome model.Outcome
+	actor   model.Actor
+	state   model.State
+}
+
+func (q sequel) play(s *scene, id model.RequestID) {
+	s.t.Helper()
+	q.then(s, id)
+	s.wantEnded(id, q.outcome, q.actor)
+	s.wantState(q.state)
+}
+
 func TestEveryUndecidedEndingNamesItsCause(t *testing.T) {
 	t.Parallel()
-	for name, test := range map[string]struct {
-		then    func(*scene, model.RequestID)
-		outcome model.Outcome
-		actor   model.Actor
-		state   model.State
-	}{
+	for name, test := range map[string]sequel{
 		"the tool ran":      {func(s *scene, _ model.RequestID) { s.finish("t1", "", model.ResultRan) }, model.AnsweredElsewhere, model.ActorAgent, model.StateWorking},
 		"the prompt closed": {func(s *scene, _ model.RequestID) { s.status(model.StatusBusy) }, model.AnsweredElsewhere, model.ActorAgent, model.StateWorking},
 		"Esc":               {func(s *scene, _ model.RequestID) { s.status(model.StatusIdle) }, model.Withdrawn, model.ActorAgent, model.StateIdle},
@@ -49,9 +59,7 @@ func TestEveryUndecidedEndingNamesItsCause(t *testing.T) {
 			s.start("t1", "make")
 			id := s.ask("make")
 			s.status(model.StatusWaiting)
-			test.then(s, id)
-			s.wantEnded(id, test.outcome, test.actor)
-			s.wantState(test.state)
+			test.play(s, id)
 		})
 	}
 }
@@ -338,12 +346,7 @@ func TestGuardNamesTheCauseThoughTheTurnsEndOvertakesIt(t *testing.T) {
 	says := func(receipt model.Receipt) func(*scene, model.RequestID) {
 		return func(s *scene, id model.RequestID) { s.must(s.Conclude(billing, id, receipt, s.tick())) }
 	}
-	for name, test := range map[string]struct {
-		then    func(*scene, model.RequestID)
-		outcome model.Outcome
-		actor   model.Actor
-		state   model.State
-	}{
+	for name, test := range map[string]sequel{
 		"the host answered":  {says(model.Receipt{Outcome: model.AnsweredElsewhere}), model.AnsweredElsewhere, model.ActorAgent, model.StateDone},
 		"the host was lost":  {says(model.Receipt{Outcome: model.TransportLost, Host: model.HostLost}), model.TransportLost, model.ActorBridge, model.StateDone},
 		"its time had gone":  {says(model.Receipt{Outcome: model.Expired}), model.Expired, model.ActorBridge, model.StateDone},
@@ -358,9 +361,7 @@ func TestGuardNamesTheCauseThoughTheTurnsEndOvertakesIt(t *testing.T) {
 			if _, err := s.Answer(id, model.Answer{Outcome: model.Approved}, user, s.tick()); !errors.Is(err, model.ErrConflict) {
 				t.Fatalf("an approval after the turn returned %v", err)
 			}
-			test.then(s, id)
-			s.wantEnded(id, test.outcome, test.actor)
-			s.wantState(test.state)
+			test.play(s, id)
 		})
 	}
 }

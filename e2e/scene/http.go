@@ -9,6 +9,7 @@ import (
 
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/e2e/steer"
+	"github.com/agenttui/agenttui/internal/shellquote"
 )
 
 // Request is a call to the scene's bridge that curl makes, as a shim would.
@@ -60,7 +61,7 @@ func (s *Scene) Curl(request Request) Response {
 
 	var output steer.Output
 	if request.From != nil {
-		output = request.From.Shell(Quote(argv...))
+		output = request.From.Shell(shellquote.Line(argv...))
 	} else {
 		output = s.Run(argv...)
 	}

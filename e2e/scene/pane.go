@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/agenttui/agenttui/internal/shellquote"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -112,7 +113,7 @@ func (p *Pane) WantScreen(what string, ok func(screen string) bool) string {
 // WantText waits until the screen shows all of these at once.
 func (p *Pane) WantText(texts ...string) *Pane {
 	p.Tmux.scene.tb.Helper()
-	p.WantScreen(Quote(texts...), func(screen string) bool {
+	p.WantScreen(shellquote.Line(texts...), func(screen string) bool {
 		return !slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(screen, text) })
 	})
 	return p
@@ -122,7 +123,7 @@ func (p *Pane) WantText(texts ...string) *Pane {
 // screen, so wait for something new first.
 func (p *Pane) WantNoText(texts ...string) *Pane {
 	p.Tmux.scene.tb.Helper()
-	p.WantScreen("none of "+Quote(texts...), func(screen string) bool {
+	p.WantScreen("none of "+shellquote.Line(texts...), func(screen string) bool {
 		return !slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(screen, text) })
 	})
 	return p

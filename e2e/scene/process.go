@@ -17,7 +17,6 @@ import (
 
 	"github.com/agenttui/agenttui/e2e/steer"
 	"github.com/agenttui/agenttui/internal/proc"
-	"github.com/agenttui/agenttui/internal/shellquote"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -220,13 +219,4 @@ func Unless(ok bool, format string, args ...any) error {
 		return nil
 	}
 	return fmt.Errorf(format, args...)
-}
-
-// Quote joins words into a command line for sh.
-func Quote(words ...string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = shellquote.Word(word)
-	}
-	return strings.Join(quoted, " ")
 }

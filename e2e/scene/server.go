@@ -3,6 +3,8 @@ package scene
 import (
 	"path/filepath"
 	"strings"
+
+	"github.com/agenttui/agenttui/internal/shellquote"
 )
 
 // Process returns the server's process.
@@ -20,6 +22,6 @@ func (p *Pane) Env() []string {
 func (s *Scene) CountTmuxCalls() func() int {
 	s.tb.Helper()
 	tally := filepath.Join(s.Dir, "tmux-calls")
-	s.Script("tmux", "echo >>"+Quote(tally)+"\nexec "+Quote(Tool(s.tb, "tmux"))+` "$@"`)
+	s.Script("tmux", "echo >>"+shellquote.Line(tally)+"\nexec "+shellquote.Line(Tool(s.tb, "tmux"))+` "$@"`)
 	return func() int { return strings.Count(s.ReadFile(tally), "\n") }
 }

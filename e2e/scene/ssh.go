@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/agenttui/agenttui/internal/shellquote"
 )
 
 // Remote is another machine: a scene of its own behind a real sshd on loopback,
@@ -49,7 +51,7 @@ func (s *Scene) Remote(name string) *Remote {
 	s.check(err)
 	// ssh finds ~/.ssh through the password database, whatever $HOME says.
 	config := filepath.Join(s.Home, "ssh_config")
-	s.Script("ssh", "exec "+Quote(Tool(s.tb, "ssh"), "-F", config)+` "$@"`)
+	s.Script("ssh", "exec "+shellquote.Line(Tool(s.tb, "ssh"), "-F", config)+` "$@"`)
 	s.WriteFile(config, s.ReadFile(config)+strings.Join([]string{
 		"Host " + name, "HostKeyAlias " + name, "HostName 127.0.0.1", "Port " + port, "User " + account.Username,
 		"IdentityFile " + userKey, "IdentitiesOnly yes", "IdentityAgent none", "CheckHostIP no",

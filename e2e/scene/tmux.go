@@ -13,6 +13,7 @@ import (
 
 	"github.com/creack/pty"
 
+	"github.com/agenttui/agenttui/internal/shellquote"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -104,7 +105,7 @@ func (t *Tmux) open(project string, argv []string, command ...string) *Pane {
 	t.scene.tb.Helper()
 	command = append(command, "-d", "-P", "-F", "#{pane_id}", "-c", t.scene.Project(project))
 	if len(argv) > 0 {
-		command = append(command, "exec "+Quote(argv...))
+		command = append(command, "exec "+shellquote.Line(argv...))
 	}
 	return &Pane{ID: model.PaneID(t.Do(command...)), Tmux: t, project: project}
 }

@@ -6,7 +6,6 @@ package main
 import (
 	"context"
 	"encoding/base64"
-	"errors"
 	"fmt"
 	"log"
 	"os"
@@ -45,7 +44,7 @@ func ask(client *bridgeclient.Client, id, command string) string {
 		if err == nil {
 			return string(verdict.Outcome)
 		}
-		if !errors.Is(err, bridgeclient.ErrUnreachable) && !bridgeclient.HasCode(err, bridgeclient.CodeUnauthorized) {
+		if !bridgeclient.IsTransient(err) {
 			return "refused: " + err.Error()
 		}
 	}
