@@ -9,8 +9,8 @@ import (
 	"github.com/agenttui/agenttui/bench/job"
 	"github.com/agenttui/agenttui/e2e/scene"
 	"github.com/agenttui/agenttui/e2e/steer"
-	"github.com/agenttui/agenttui/internal/home"
-	"github.com/agenttui/agenttui/internal/journal"
+	"github.com/agenttui/agenttui/internal/bridge/journal"
+	"github.com/agenttui/agenttui/internal/setup/home"
 	"github.com/agenttui/agenttui/model"
 )
 

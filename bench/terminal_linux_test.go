@@ -12,7 +12,7 @@ import (
 	"github.com/creack/pty"
 
 	"github.com/agenttui/agenttui/e2e/scene"
-	"github.com/agenttui/agenttui/internal/shellquote"
+	"github.com/agenttui/agenttui/internal/sys/shellquote"
 )
 
 const columns, rows = 120, 40

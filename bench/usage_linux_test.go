@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/agenttui/agenttui/internal/proc"
+	"github.com/agenttui/agenttui/internal/sys/proc"
 )
 
 // ownCPU is the CPU time of a process's threads, to the nanosecond, or zero if it has gone.

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/agenttui/agenttui/e2e/scene"
-	"github.com/agenttui/agenttui/internal/shellquote"
+	"github.com/agenttui/agenttui/internal/sys/shellquote"
 	"github.com/agenttui/agenttui/model"
 )
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/agenttui/agenttui/e2e/scene"
-	"github.com/agenttui/agenttui/internal/proc"
+	"github.com/agenttui/agenttui/internal/sys/proc"
 	"github.com/agenttui/agenttui/model"
 )
 

@@ -13,7 +13,7 @@ import (
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/e2e/scene"
 	"github.com/agenttui/agenttui/e2e/steer"
-	"github.com/agenttui/agenttui/internal/shellquote"
+	"github.com/agenttui/agenttui/internal/sys/shellquote"
 	"github.com/agenttui/agenttui/model"
 )
 

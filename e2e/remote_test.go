@@ -9,7 +9,7 @@ import (
 
 	"github.com/agenttui/agenttui/e2e/scene"
 	"github.com/agenttui/agenttui/e2e/steer"
-	"github.com/agenttui/agenttui/internal/shellquote"
+	"github.com/agenttui/agenttui/internal/sys/shellquote"
 	"github.com/agenttui/agenttui/model"
 )
 

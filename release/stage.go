@@ -15,7 +15,7 @@ import (
 
 const (
 	program     = "./cmd/agenttui"
-	versionFlag = "-X github.com/agenttui/agenttui/internal/version.release="
+	versionFlag = "-X github.com/agenttui/agenttui/internal/sys/version.release="
 )
 
 // stageDocuments lays out what all archives share, and names the release.

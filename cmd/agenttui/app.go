@@ -8,9 +8,9 @@ import (
 	"golang.org/x/term"
 
 	"github.com/agenttui/agenttui/bridgeclient"
-	"github.com/agenttui/agenttui/internal/config"
-	"github.com/agenttui/agenttui/internal/daemon"
-	"github.com/agenttui/agenttui/internal/home"
+	"github.com/agenttui/agenttui/internal/setup/config"
+	"github.com/agenttui/agenttui/internal/setup/daemon"
+	"github.com/agenttui/agenttui/internal/setup/home"
 	"github.com/agenttui/agenttui/model"
 )
 

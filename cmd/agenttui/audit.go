@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/agenttui/agenttui/internal/audit"
-	"github.com/agenttui/agenttui/internal/journal"
+	"github.com/agenttui/agenttui/internal/agent/claude/audit"
+	"github.com/agenttui/agenttui/internal/bridge/journal"
 	"github.com/agenttui/agenttui/model"
 )
 

@@ -14,9 +14,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agenttui/agenttui/internal/bridge"
-	"github.com/agenttui/agenttui/internal/config"
-	"github.com/agenttui/agenttui/internal/daemon"
-	"github.com/agenttui/agenttui/internal/home"
+	"github.com/agenttui/agenttui/internal/setup/config"
+	"github.com/agenttui/agenttui/internal/setup/daemon"
+	"github.com/agenttui/agenttui/internal/setup/home"
 	"github.com/agenttui/agenttui/model"
 )
 

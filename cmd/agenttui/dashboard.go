@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/agenttui/agenttui/internal/config"
-	"github.com/agenttui/agenttui/internal/desk"
+	"github.com/agenttui/agenttui/internal/pane/jump"
+	"github.com/agenttui/agenttui/internal/setup/config"
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui"
 )
@@ -34,8 +34,8 @@ func (a *app) dashboard(ctx context.Context, remotes []string) error {
 	}
 	options := ui.Options{
 		Theme: ui.Theme(conf.Theme), ASCII: conf.ASCII, Mouse: conf.Mouse, Keys: conf.Keys,
-		Bell: conf.Bell, Notify: conf.NotifyTerminal, QuitAfterJump: desk.InPopup(),
-		Start: func(ctx context.Context, dir string) error { return desk.Start(ctx, folder, dir) },
+		Bell: conf.Bell, Notify: conf.NotifyTerminal, QuitAfterJump: jump.InPopup(),
+		Start: func(ctx context.Context, dir string) error { return jump.Start(ctx, folder, dir) },
 	}
 	if action, err := ui.CheckKeys(conf.Keys); err != nil {
 		return config.BadBinding(folder.Config, action, err)

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agenttui/agenttui/bridgeclient"
-	"github.com/agenttui/agenttui/internal/demo"
+	"github.com/agenttui/agenttui/internal/client/demo"
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui"
 )

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/agenttui/agenttui/internal/doctor"
+	"github.com/agenttui/agenttui/internal/setup/doctor"
 )
 
 func newDoctorCommand(a *app) *cobra.Command {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/agenttui/agenttui/internal/guard"
-	"github.com/agenttui/agenttui/internal/home"
+	"github.com/agenttui/agenttui/internal/sender/guard"
+	"github.com/agenttui/agenttui/internal/setup/home"
 )
 
 func newGuardCommand(a *app) *cobra.Command {

@@ -13,8 +13,8 @@ import (
 
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/agent/agents"
-	"github.com/agenttui/agenttui/internal/home"
-	"github.com/agenttui/agenttui/internal/hook"
+	"github.com/agenttui/agenttui/internal/sender/hook"
+	"github.com/agenttui/agenttui/internal/setup/home"
 	"github.com/agenttui/agenttui/model"
 )
 

@@ -71,6 +71,10 @@ func brokenRule(pkg, imported string) string {
 		return "the screen knows only the model and the client"
 	case within(pkg, "./internal") && within(imported, "./ui"):
 		return "only a command puts a screen on things"
+	case within(pkg, "./internal/sys") && !within(imported, "./model", "./internal/sys"):
+		return "sys knows processes and files, and nothing of the product"
+	case within(pkg, "./internal/sender/uplink", "./internal/setup/doctor") && imported == "./internal/bridge/journal":
+		return "" // with no bridge running, the one notes a lost host and the other checks the file
 	case within(pkg, "./internal") && !within(pkg, "./internal/bridge") && within(imported, "./internal/bridge"):
 		return "the bridge is reached through its client"
 	case isAdapter(pkg) && isAdapter(imported):

@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/agenttui/agenttui/internal/config"
-	"github.com/agenttui/agenttui/internal/journal"
+	"github.com/agenttui/agenttui/internal/bridge/journal"
+	"github.com/agenttui/agenttui/internal/setup/config"
 	"github.com/agenttui/agenttui/model"
 )
 

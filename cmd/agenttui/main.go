@@ -10,7 +10,7 @@ import (
 	"syscall"
 
 	"github.com/agenttui/agenttui/bridgeclient"
-	_ "github.com/agenttui/agenttui/internal/nobgquery"
+	_ "github.com/agenttui/agenttui/internal/sys/skipcolorquery"
 	"github.com/agenttui/agenttui/model"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/agenttui/agenttui/internal/mcpserver"
+	"github.com/agenttui/agenttui/internal/sender/mcp"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -21,7 +21,7 @@ func newMCPCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return mcpserver.Serve(cmd.Context(), mcpserver.Options{
+			return mcp.Serve(cmd.Context(), mcp.Options{
 				Home:     folder,
 				Session:  model.SessionID(os.Getenv("CLAUDE_CODE_SESSION_ID")),
 				Warnings: cmd.ErrOrStderr(),

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agenttui/agenttui/bridgeclient"
-	"github.com/agenttui/agenttui/internal/desk"
+	"github.com/agenttui/agenttui/internal/pane/jump"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -54,7 +54,7 @@ func goToNext(ctx context.Context, client *bridgeclient.Client) (went bool, err 
 		}
 		session, err := client.Locate(ctx, row.Key())
 		if err == nil {
-			err = desk.Jump(ctx, session)
+			err = jump.Jump(ctx, session)
 		}
 		if err == nil {
 			return true, client.Visit(ctx, row.Key())

@@ -11,8 +11,8 @@ import (
 
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/agent/claude"
-	"github.com/agenttui/agenttui/internal/pin"
-	"github.com/agenttui/agenttui/internal/tmux"
+	"github.com/agenttui/agenttui/internal/pane/pin"
+	"github.com/agenttui/agenttui/internal/pane/tmux"
 	"github.com/agenttui/agenttui/model"
 )
 

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/agenttui/agenttui/internal/remote"
+	"github.com/agenttui/agenttui/internal/client/remote"
 )
 
 func newRelayCommand(a *app) *cobra.Command {

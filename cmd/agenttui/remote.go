@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agenttui/agenttui/bridgeclient"
-	"github.com/agenttui/agenttui/internal/config"
-	"github.com/agenttui/agenttui/internal/desk"
-	"github.com/agenttui/agenttui/internal/remote"
+	"github.com/agenttui/agenttui/internal/client/remote"
+	"github.com/agenttui/agenttui/internal/pane/jump"
+	"github.com/agenttui/agenttui/internal/setup/config"
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui"
 )
@@ -35,7 +35,7 @@ func (a *app) hosts(ctx context.Context, names []string, via model.Via) ([]host,
 	if err != nil {
 		return nil, nil, err
 	}
-	hosts := []host{{Client: local, Revive: a.ensureBridge, Jump: desk.Jump}}
+	hosts := []host{{Client: local, Revive: a.ensureBridge, Jump: jump.Jump}}
 	closers := []func(){local.Close}
 	for _, machine := range remotes {
 		link := remote.NewLink(ctx, machine, a.role(local))
@@ -101,6 +101,6 @@ func jumpOverSSH(name string) func(context.Context, model.Session) error {
 		if err != nil {
 			return err
 		}
-		return desk.OpenWindow(ctx, name, argv)
+		return jump.OpenWindow(ctx, name, argv)
 	}
 }

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/agenttui/agenttui/internal/version"
+	"github.com/agenttui/agenttui/internal/sys/version"
 )
 
 type newCommand func(*app) *cobra.Command

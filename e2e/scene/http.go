@@ -9,7 +9,7 @@ import (
 
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/e2e/steer"
-	"github.com/agenttui/agenttui/internal/shellquote"
+	"github.com/agenttui/agenttui/internal/sys/shellquote"
 )
 
 // Request is a call to the scene's bridge that curl makes, as a shim would.

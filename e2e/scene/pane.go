@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agenttui/agenttui/internal/shellquote"
+	"github.com/agenttui/agenttui/internal/sys/shellquote"
 	"github.com/agenttui/agenttui/model"
 )
 

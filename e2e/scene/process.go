@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"github.com/agenttui/agenttui/e2e/steer"
-	"github.com/agenttui/agenttui/internal/proc"
+	"github.com/agenttui/agenttui/internal/sys/proc"
 	"github.com/agenttui/agenttui/model"
 )
 

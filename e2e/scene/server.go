@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/agenttui/agenttui/internal/shellquote"
+	"github.com/agenttui/agenttui/internal/sys/shellquote"
 )
 
 // Process returns the server's process.

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/agenttui/agenttui/internal/shellquote"
+	"github.com/agenttui/agenttui/internal/sys/shellquote"
 )
 
 // Remote is another machine: a scene of its own behind a real sshd on loopback,

@@ -10,9 +10,9 @@ import (
 
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/agent"
-	"github.com/agenttui/agenttui/internal/journal"
-	"github.com/agenttui/agenttui/internal/proc"
-	"github.com/agenttui/agenttui/internal/project"
+	"github.com/agenttui/agenttui/internal/bridge/journal"
+	"github.com/agenttui/agenttui/internal/sys/proc"
+	"github.com/agenttui/agenttui/internal/workspace"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -183,7 +183,7 @@ func (b *bridge) enrich(event model.Event) model.Event {
 
 func withProject(facts model.Facts) model.Facts {
 	if facts.Cwd != "" {
-		found := project.Describe(facts.Cwd)
+		found := workspace.Describe(facts.Cwd)
 		facts.Project, facts.Worktree, facts.Branch = found.Project, found.Worktree, cmp.Or(facts.Branch, found.Branch)
 	}
 	return facts

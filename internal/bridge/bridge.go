@@ -12,12 +12,12 @@ import (
 
 	"github.com/agenttui/agenttui/internal/agent"
 	"github.com/agenttui/agenttui/internal/agent/agents"
-	"github.com/agenttui/agenttui/internal/alert"
-	"github.com/agenttui/agenttui/internal/config"
-	"github.com/agenttui/agenttui/internal/home"
-	"github.com/agenttui/agenttui/internal/journal"
-	"github.com/agenttui/agenttui/internal/observe"
+	"github.com/agenttui/agenttui/internal/bridge/alert"
+	"github.com/agenttui/agenttui/internal/bridge/journal"
+	"github.com/agenttui/agenttui/internal/bridge/observe"
 	"github.com/agenttui/agenttui/internal/pane"
+	"github.com/agenttui/agenttui/internal/setup/config"
+	"github.com/agenttui/agenttui/internal/setup/home"
 	"github.com/agenttui/agenttui/model"
 )
 

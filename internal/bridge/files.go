@@ -7,7 +7,7 @@ import (
 
 	"github.com/agenttui/agenttui/internal/agent"
 	"github.com/agenttui/agenttui/internal/agent/agents"
-	"github.com/agenttui/agenttui/internal/proc"
+	"github.com/agenttui/agenttui/internal/sys/proc"
 	"github.com/agenttui/agenttui/model"
 )
 

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/agenttui/agenttui/bridgeclient"
-	"github.com/agenttui/agenttui/internal/proc"
-	"github.com/agenttui/agenttui/internal/review"
-	"github.com/agenttui/agenttui/internal/version"
+	"github.com/agenttui/agenttui/internal/policy"
+	"github.com/agenttui/agenttui/internal/sys/proc"
+	"github.com/agenttui/agenttui/internal/sys/version"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -71,7 +71,7 @@ func (b *bridge) serveDetail(w http.ResponseWriter, r *http.Request) error {
 	}
 	detail, err := b.journal.Detail(id)
 	if err == nil && isOpen { // once it has ended, the file on disk is no longer what it was judged against
-		review.Complete(&detail, cwd)
+		policy.Complete(&detail, cwd)
 	}
 	return respond(w, detail, err)
 }

@@ -14,8 +14,8 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/agenttui/agenttui/bridgeclient"
-	"github.com/agenttui/agenttui/internal/config"
-	"github.com/agenttui/agenttui/internal/home"
+	"github.com/agenttui/agenttui/internal/setup/config"
+	"github.com/agenttui/agenttui/internal/setup/home"
 	"github.com/agenttui/agenttui/model"
 )
 

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/agenttui/agenttui/bridgeclient"
-	"github.com/agenttui/agenttui/internal/version"
+	"github.com/agenttui/agenttui/internal/sys/version"
 	"github.com/agenttui/agenttui/model"
 )
 

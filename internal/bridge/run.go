@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/agenttui/agenttui/bridgeclient"
-	"github.com/agenttui/agenttui/internal/home"
-	"github.com/agenttui/agenttui/internal/journal"
-	"github.com/agenttui/agenttui/internal/proc"
+	"github.com/agenttui/agenttui/internal/bridge/journal"
+	"github.com/agenttui/agenttui/internal/setup/home"
+	"github.com/agenttui/agenttui/internal/sys/proc"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"time"
 
-	"github.com/agenttui/agenttui/internal/journal"
-	"github.com/agenttui/agenttui/internal/proc"
+	"github.com/agenttui/agenttui/internal/bridge/journal"
+	"github.com/agenttui/agenttui/internal/sys/proc"
 	"github.com/agenttui/agenttui/model"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/agenttui/agenttui/internal/journal"
+	"github.com/agenttui/agenttui/internal/bridge/journal"
 	"github.com/agenttui/agenttui/model"
 )
 

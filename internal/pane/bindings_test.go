@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/agenttui/agenttui/internal/proc"
+	"github.com/agenttui/agenttui/internal/sys/proc"
 	"github.com/agenttui/agenttui/model"
 )
 

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agenttui/agenttui/internal/proc"
-	"github.com/agenttui/agenttui/internal/tmux"
+	"github.com/agenttui/agenttui/internal/pane/tmux"
+	"github.com/agenttui/agenttui/internal/sys/proc"
 	"github.com/agenttui/agenttui/model"
 )
 

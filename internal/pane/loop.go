@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/agenttui/agenttui/internal/proc"
+	"github.com/agenttui/agenttui/internal/sys/proc"
 	"github.com/agenttui/agenttui/model"
 )
 

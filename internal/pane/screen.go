@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/agenttui/agenttui/internal/tmux"
+	"github.com/agenttui/agenttui/internal/pane/tmux"
 	"github.com/agenttui/agenttui/model"
 )
 

@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/agenttui/agenttui/internal/proc"
-	"github.com/agenttui/agenttui/internal/tmux"
+	"github.com/agenttui/agenttui/internal/pane/tmux"
+	"github.com/agenttui/agenttui/internal/sys/proc"
 	"github.com/agenttui/agenttui/model"
 )
 

@@ -3,7 +3,7 @@ package pane
 import (
 	"time"
 
-	"github.com/agenttui/agenttui/internal/proc"
+	"github.com/agenttui/agenttui/internal/sys/proc"
 	"github.com/agenttui/agenttui/model"
 )
 

@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"github.com/agenttui/agenttui/internal/agent"
-	"github.com/agenttui/agenttui/internal/proc"
-	"github.com/agenttui/agenttui/internal/tmux"
+	"github.com/agenttui/agenttui/internal/pane/tmux"
+	"github.com/agenttui/agenttui/internal/sys/proc"
 	"github.com/agenttui/agenttui/model"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/agenttui/agenttui/internal/agent/copilot"
 	"github.com/agenttui/agenttui/internal/agent/gemini"
 	"github.com/agenttui/agenttui/internal/agent/opencode"
-	"github.com/agenttui/agenttui/internal/proc"
+	"github.com/agenttui/agenttui/internal/sys/proc"
 	"github.com/agenttui/agenttui/model"
 )
 

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 
-	"github.com/agenttui/agenttui/internal/settings"
+	"github.com/agenttui/agenttui/internal/setup/settings"
 )
 
 // Binary returns the path of this program for hooks to run. It prefers the name

@@ -11,7 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/agenttui/agenttui/internal/agent"
-	"github.com/agenttui/agenttui/internal/settings"
+	"github.com/agenttui/agenttui/internal/setup/settings"
 )
 
 // backupSuffix is no extension that an agent loads hooks or plugins from.

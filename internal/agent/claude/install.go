@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/agenttui/agenttui/internal/agent"
-	"github.com/agenttui/agenttui/internal/settings"
+	"github.com/agenttui/agenttui/internal/setup/settings"
 	"github.com/agenttui/agenttui/model"
 )
 

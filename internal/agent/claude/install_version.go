@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/agenttui/agenttui/internal/agent"
-	"github.com/agenttui/agenttui/internal/regular"
-	"github.com/agenttui/agenttui/internal/settings"
+	"github.com/agenttui/agenttui/internal/setup/settings"
+	"github.com/agenttui/agenttui/internal/sys/safefile"
 )
 
 // transcriptHeadBytes is how far into a transcript to look for a version.
@@ -75,7 +75,7 @@ func newestTranscript(configDir string) string {
 
 // transcriptVersion returns the version that began a transcript, if its first lines tell.
 func transcriptVersion(path string) []agent.Release {
-	file, _, err := regular.Open(path)
+	file, _, err := safefile.Open(path)
 	if err != nil {
 		return nil
 	}

@@ -11,7 +11,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/agenttui/agenttui/internal/agent"
-	"github.com/agenttui/agenttui/internal/regular"
+	"github.com/agenttui/agenttui/internal/sys/safefile"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -56,7 +56,7 @@ func (Adapter) RegistryDir(configDir string) string { return filepath.Join(confi
 // ReadListing implements [agent.Observable].
 func (a Adapter) ReadListing(configDir string, pid int) (agent.Listing, error) {
 	path := filepath.Join(a.RegistryDir(configDir), strconv.Itoa(pid)+".json")
-	data, err := regular.ReadFile(path, maxListingBytes)
+	data, err := safefile.ReadFile(path, maxListingBytes)
 	if err != nil {
 		return agent.Listing{}, fmt.Errorf("read Claude Code's registry: %w", err)
 	}

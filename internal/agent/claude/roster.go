@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/agenttui/agenttui/internal/agent"
-	"github.com/agenttui/agenttui/internal/regular"
+	"github.com/agenttui/agenttui/internal/sys/safefile"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -35,7 +35,7 @@ func (Adapter) Ancestors(configDir string, id model.SessionID) []model.SessionID
 	if configDir == "" {
 		return nil
 	}
-	data, err := regular.ReadFile(filepath.Join(configDir, "daemon", "roster.json"), maxRosterBytes)
+	data, err := safefile.ReadFile(filepath.Join(configDir, "daemon", "roster.json"), maxRosterBytes)
 	var workers roster
 	if err != nil || agent.DecodeObject(data, &workers) != nil {
 		return nil

@@ -8,7 +8,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/agenttui/agenttui/internal/agent"
-	"github.com/agenttui/agenttui/internal/settings"
+	"github.com/agenttui/agenttui/internal/setup/settings"
 	"github.com/agenttui/agenttui/model"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/agenttui/agenttui/internal/agent"
-	"github.com/agenttui/agenttui/internal/settings"
+	"github.com/agenttui/agenttui/internal/setup/settings"
 	"github.com/agenttui/agenttui/model"
 )
 

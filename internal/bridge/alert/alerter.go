@@ -1,0 +1,159 @@
+// Package alert decides which changes of a row call for the person, and calls them.
+package alert
+
+import (
+	"context"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/agenttui/agenttui/internal/setup/config"
+	"github.com/agenttui/agenttui/model"
+)
+
+const (
+	// mergeWindow is how long a call waits for others, or to be answered.
+	mergeWindow = 500 * time.Millisecond
+	// longestMerge keeps a steady stream of calls from putting off every alert.
+	longestMerge = 2 * time.Second
+	frontTimeout = time.Second
+)
+
+// Options connect an [Alerter] to the bridge. The functions are called with no lock held.
+type Options struct {
+	// InFront reports whether the person is looking at a session's pane.
+	InFront func(context.Context, model.SessionKey) bool
+	// Publish hands an alert to the dashboards.
+	Publish func(model.Alert)
+	Log     *slog.Logger
+}
+
+// Alerter follows rows and raises one alert for each thing that needs the person.
+type Alerter struct {
+	options  Options
+	notifier notifier
+	wake     chan struct{}
+	stop     context.CancelFunc
+	running  sync.WaitGroup
+
+	mu      sync.Mutex
+	seen    map[model.SessionKey]sighting
+	pending map[model.SessionKey]call
+}
+
+// New starts an Alerter, which the caller must close.
+func New(settings config.Config, options Options) *Alerter {
+	ctx, stop := context.WithCancel(context.Background())
+	a := &Alerter{
+		options:  options,
+		notifier: notifier{desktop: settings.NotifyDesktop, command: settings.NotifyCommand},
+		wake:     make(chan struct{}, 1),
+		stop:     stop,
+		seen:     map[model.SessionKey]sighting{},
+		pending:  map[model.SessionKey]call{},
+	}
+	a.running.Go(func() { a.run(ctx) })
+	return a
+}
+
+// Prime takes note of a row that the person has already been called to.
+func (a *Alerter) Prime(session model.Session) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.seen[session.Key()] = sight(session)
+}
+
+// Observe takes a row that is new or has changed. It never blocks.
+func (a *Alerter) Observe(session model.Session) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	key := session.Key()
+	next, wanted := a.pending[key].update(a.seen[key], session, time.Now())
+	a.seen[key] = sight(session)
+	if !wanted {
+		delete(a.pending, key)
+		return
+	}
+	a.pending[key] = next
+	select {
+	case a.wake <- struct{}{}:
+	default:
+	}
+}
+
+// Forget drops a row that has left.
+func (a *Alerter) Forget(key model.SessionKey) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	delete(a.seen, key)
+	delete(a.pending, key)
+}
+
+// Close drops what has not been raised, and ends any notifier that still runs.
+func (a *Alerter) Close() {
+	a.stop()
+	a.running.Wait()
+}
+
+func (a *Alerter) run(ctx context.Context) {
+	for {
+		due, wait := a.takeDue(time.Now())
+		if len(due) > 0 {
+			a.raise(ctx, due)
+			continue
+		}
+		wake, timer := a.wake, (<-chan time.Time)(nil)
+		if wait > 0 {
+			wake, timer = nil, time.After(wait)
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-wake:
+		case <-timer:
+		}
+	}
+}
+
+// takeDue returns the calls of a burst that is over, or else how long to wait
+// for that. With nothing pending, it returns neither.
+func (a *Alerter) takeDue(now time.Time) (due []call, wait time.Duration) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if len(a.pending) == 0 {
+		return nil, 0
+	}
+	youngest, oldest := longestMerge, time.Duration(0)
+	for _, c := range a.pending {
+		youngest, oldest = min(youngest, now.Sub(c.at)), max(oldest, now.Sub(c.at))
+	}
+	if wait = min(mergeWindow-youngest, longestMerge-oldest); wait > 0 {
+		return nil, wait
+	}
+	for key, c := range a.pending {
+		if now.Sub(c.at) >= mergeWindow {
+			due = append(due, c)
+			delete(a.pending, key)
+		}
+	}
+	return due, 0
+}
+
+func (a *Alerter) raise(ctx context.Context, calls []call) {
+	look, cancel := context.WithTimeout(ctx, frontTimeout)
+	defer cancel()
+	calls = slices.DeleteFunc(calls, func(c call) bool {
+		return c.session.Pane != nil && look.Err() == nil && a.options.InFront(look, c.session.Key())
+	})
+	for _, n := range compose(calls) {
+		a.options.Publish(n.Alert)
+		for _, deliver := range a.notifier.channels() {
+			a.running.Go(func() {
+				if err := deliver(ctx, n); err != nil && ctx.Err() == nil {
+					a.options.Log.Warn("send an alert", "error", err)
+				}
+			})
+		}
+	}
+}

@@ -1,0 +1,112 @@
+package observe
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"sync/atomic"
+	"time"
+
+	"github.com/agenttui/agenttui/internal/agent"
+	"github.com/agenttui/agenttui/internal/sys/jsonl"
+	"github.com/agenttui/agenttui/internal/sys/safefile"
+	"github.com/agenttui/agenttui/model"
+)
+
+const (
+	// historyBytes is how much of an existing transcript is searched for facts.
+	historyBytes = 256 << 10
+	// turnBytes is how much of one transcript is read before others get a turn.
+	turnBytes = 512 << 10
+	markBytes = 256
+)
+
+// tail reads one transcript as it grows. It holds no descriptor between reads.
+type tail struct {
+	key     model.SessionKey
+	agent   agent.Observable
+	file    string
+	dropped atomic.Bool
+
+	lines  jsonl.Splitter
+	offset int64
+	// mark is the bytes just before offset. If they differ, the file was rewritten.
+	mark []byte
+	// historyEnd is where the lines end that were there before we looked.
+	historyEnd int64
+	// newest is when the last event that was reported happened, or else when we began.
+	newest time.Time
+	// replaying lasts from a rewrite until the first event that is newer.
+	replaying bool
+}
+
+func newTail(key model.SessionKey, a agent.Observable, file string) *tail {
+	t := &tail{key: key, agent: a, file: file, newest: time.Now()}
+	if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
+		t.offset, t.historyEnd = nearEnd(info.Size()), info.Size()
+	}
+	return t
+}
+
+// nearEnd may land within a line, whose remainder then fails to decode.
+func nearEnd(size int64) int64 { return max(0, size-historyBytes) }
+
+func (t *tail) path() string { return t.file }
+
+func (t *tail) read(sink Sink) bool {
+	if t.dropped.Load() {
+		return false
+	}
+	file, info, err := safefile.Open(t.file)
+	if err != nil {
+		return false // its watch says when there is a file to read
+	}
+	if info.Size() < max(t.offset, t.historyEnd) || !t.continues(file) {
+		t.lines, t.mark, t.replaying = jsonl.Splitter{}, nil, true
+		t.offset, t.historyEnd = nearEnd(info.Size()), 0
+	}
+	piece := make([]byte, min(info.Size()-t.offset, turnBytes))
+	n, _ := file.ReadAt(piece, t.offset) // whatever cut the read short wakes us again
+	_ = file.Close()
+	if events := t.decode(piece[:n]); len(events) > 0 && !t.dropped.Load() {
+		sink.Transcribed(t.key, events)
+	}
+	return n > 0 && t.offset < info.Size()
+}
+
+func (t *tail) continues(file io.ReaderAt) bool {
+	found := make([]byte, len(t.mark))
+	_, err := file.ReadAt(found, t.offset-int64(len(found)))
+	return err == nil && bytes.Equal(found, t.mark)
+}
+
+// decode moves past the next piece of the file, and returns its events.
+func (t *tail) decode(piece []byte) []model.Event {
+	var events []model.Event
+	collect := func(isHistory bool) func([]byte) {
+		return func(line []byte) {
+			for _, event := range t.agent.DecodeTranscript(line) {
+				if event.Kind == model.EventInfo || !isHistory && t.isNew(event) {
+					event.Session = t.key
+					events = append(events, event)
+				}
+			}
+		}
+	}
+	history := min(max(t.historyEnd-t.offset, 0), int64(len(piece)))
+	t.lines.Feed(piece[:history], collect(true))
+	t.lines.Feed(piece[history:], collect(false))
+
+	t.offset += int64(len(piece))
+	t.mark = append(t.mark, piece[max(0, len(piece)-markBytes):]...)
+	t.mark = t.mark[max(0, len(t.mark)-markBytes):]
+	return events
+}
+
+// isNew takes note of an event, and reports false for one that a rewrite repeats.
+func (t *tail) isNew(event model.Event) bool {
+	if event.At.After(t.newest) {
+		t.newest, t.replaying = event.At, false
+	}
+	return !t.replaying
+}

@@ -1,0 +1,141 @@
+package demo
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/internal/setup/home"
+)
+
+const (
+	settings     = "notify_desktop = false\n"
+	startTimeout = 20 * time.Second
+	pollInterval = 10 * time.Millisecond
+)
+
+// stage is the demo's private world.
+type stage struct {
+	root      string
+	home      home.Home
+	processes sync.WaitGroup
+}
+
+// Stage runs the bridge and the agents in a temporary folder until lifeline
+// closes, and then removes it. It writes the bridge's folder to announce once
+// the bridge answers.
+func Stage(ctx context.Context, lifeline io.Reader, announce io.Writer) error {
+	// A broken pipe, when the dashboard dies early, must not skip the cleaning up.
+	ctx, release := signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP, syscall.SIGPIPE)
+	defer release()
+	root, err := os.MkdirTemp("", "agenttui-demo-")
+	if err != nil {
+		return fmt.Errorf("create the demo's folder: %w", err)
+	}
+	defer os.RemoveAll(root)
+	s := &stage{root: root, home: home.At(filepath.Join(root, "state"))}
+	defer s.processes.Wait()
+	ctx, cancel := whileOpen(ctx, lifeline)
+	defer cancel()
+
+	client := bridgeclient.New(s.home.Dir)
+	defer client.Close()
+	if err := s.startBridge(ctx, client); err != nil {
+		return err
+	}
+	if _, err := fmt.Fprintln(announce, s.home.Dir); err != nil {
+		return err
+	}
+	for i, role := range cast() {
+		if err := s.start(ctx, "demo", "agent", role.project); err != nil {
+			return err
+		}
+		awaitEntrance(ctx, client, i+1)
+	}
+	s.knock(ctx, client)
+	<-ctx.Done()
+	return nil
+}
+
+func (s *stage) startBridge(ctx context.Context, client *bridgeclient.Client) error {
+	if err := writeFile(s.home.Config, settings); err != nil {
+		return err
+	}
+	if err := s.start(ctx, "bridge", "--home", s.home.Dir, "--until-stdin-closes"); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
+	defer cancel()
+	for {
+		_, err := client.Info(ctx)
+		if !errors.Is(err, bridgeclient.ErrUnreachable) || !pause(ctx, pollInterval) {
+			return err
+		}
+	}
+}
+
+// awaitEntrance waits for a row for each agent so far, and for the first one's
+// request. So they never crowd the machine, and the demo always opens the same way.
+func awaitEntrance(ctx context.Context, client *bridgeclient.Client, agents int) {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	for pause(ctx, pollInterval) {
+		if snapshot, _ := client.Snapshot(ctx); len(snapshot.Sessions) >= agents && len(snapshot.Sessions[0].Requests) > 0 {
+			return
+		}
+	}
+}
+
+// start runs this program with nothing of the person's environment.
+func (s *stage) start(ctx context.Context, args ...string) error {
+	cmd, err := self(ctx, args...)
+	if err != nil {
+		return err
+	}
+	cmd.Dir, cmd.Stderr = s.root, os.Stderr
+	cmd.Env = []string{
+		"HOME=" + s.root, "TMPDIR=" + s.root, "TMUX_TMPDIR=" + s.root,
+		"AGENTTUI_HOME=" + s.home.Dir, "CLAUDE_CONFIG_DIR=" + filepath.Join(s.root, ".claude"),
+	}
+	if err := cmd.Start(); err != nil {
+		return fmt.Errorf("start %s: %w", args[0], err)
+	}
+	s.processes.Go(func() { _ = cmd.Wait() })
+	return nil
+}
+
+// knock posts a request that no agent sent. The bridge refuses it, which puts
+// an entry in Quarantine.
+func (s *stage) knock(ctx context.Context, client *bridgeclient.Client) {
+	_ = client.PostState(ctx, bridgeclient.AgentState{
+		Event: bridgeclient.StateApprovalRequest, RequestID: "probe-1", AgentID: "unknown", Framework: "script",
+		Cwd:       filepath.Join(s.root, "probe"),
+		PromptB64: base64.StdEncoding.EncodeToString([]byte(`{"session_id":"probe","cwd":"/tmp"}`)),
+	})
+}
+
+func writeFile(path, content string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(path, []byte(content), 0o600)
+}
+
+// pause waits for d, and reports whether ctx is still live.
+func pause(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}

@@ -1,0 +1,28 @@
+package remote
+
+import (
+	"errors"
+	"fmt"
+	"os/exec"
+
+	"github.com/agenttui/agenttui/internal/sys/shellquote"
+	"github.com/agenttui/agenttui/model"
+)
+
+// AttachCommand returns the command that shows a session of that machine in the
+// terminal it is run in. There, ssh may prompt.
+func AttachCommand(host string, session model.Session) ([]string, error) {
+	argv := session.Attach
+	if pane := session.Pane; pane != nil {
+		argv = []string{"tmux", "-S", pane.Socket, "attach-session", "-t", string(pane.ID)}
+	}
+	if len(argv) == 0 {
+		return nil, errors.New("this session is in no tmux pane on " + host)
+	}
+	// A new window has the PATH of the tmux server, which may not be ours.
+	ssh, err := exec.LookPath("ssh")
+	if err != nil {
+		return nil, fmt.Errorf("find ssh: %w", err)
+	}
+	return []string{ssh, "-t", "-o", "RemoteCommand=none", "--", host, onPath + " " + shellquote.Line(argv...)}, nil
+}

@@ -1,0 +1,136 @@
+package remote
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"sync"
+	"time"
+
+	"github.com/hashicorp/yamux"
+
+	"github.com/agenttui/agenttui/internal/setup/config"
+)
+
+const (
+	// dialPatience is how long a caller waits for a login. The login goes on.
+	dialPatience = 10 * time.Second
+	firstRetry   = time.Second
+	longestRetry = 30 * time.Second
+	// steadyAfter is how long a connection must last to reset the back-off.
+	steadyAfter = 5 * time.Second
+)
+
+var errLinkLost = errors.New("the ssh connection was lost")
+
+// Link is the way to one machine. It logs in when first dialled, and again
+// after a loss, with back-off. It is safe for concurrent use.
+type Link struct {
+	remote   config.Remote
+	role     func(context.Context) (Role, error)
+	lifetime context.Context //nolint:containedctx // a login outlives the dial that began it
+	stop     context.CancelFunc
+	running  sync.WaitGroup
+
+	mu      sync.Mutex
+	current *attempt // nil once it is time for another
+	retry   time.Duration
+}
+
+// attempt is one login. Its result is set before settled closes.
+type attempt struct {
+	settled chan struct{}
+	session *yamux.Session
+	err     error
+}
+
+// NewLink returns a link that the caller must close. It calls role before each login.
+func NewLink(ctx context.Context, remote config.Remote, role func(context.Context) (Role, error)) *Link {
+	lifetime, stop := context.WithCancel(ctx)
+	return &Link{remote: remote, role: role, lifetime: lifetime, stop: stop, retry: firstRetry}
+}
+
+// Dial opens a connection to the machine's bridge. While the link backs off, it
+// fails at once with the last cause.
+func (l *Link) Dial(ctx context.Context) (net.Conn, error) {
+	current, err := l.attempt()
+	if err != nil {
+		return nil, err
+	}
+	select {
+	case <-current.settled:
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case <-time.After(dialPatience):
+		return nil, fmt.Errorf("no answer over ssh within %s", dialPatience)
+	}
+	if current.err != nil {
+		return nil, current.err
+	}
+	conn, err := current.session.Open()
+	if err != nil {
+		return nil, errLinkLost
+	}
+	return conn, nil
+}
+
+// Close ends ssh and waits for it.
+func (l *Link) Close() {
+	l.mu.Lock()
+	l.stop()
+	l.mu.Unlock()
+	l.running.Wait()
+}
+
+func (l *Link) attempt() (*attempt, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.lifetime.Err() != nil {
+		return nil, net.ErrClosed
+	}
+	if l.current == nil {
+		next := &attempt{settled: make(chan struct{})}
+		l.current = next
+		l.running.Go(func() { l.backOff(l.run(next)) })
+	}
+	return l.current, nil
+}
+
+// run logs in and stays until the connection ends. It returns how long that lasted.
+func (l *Link) run(current *attempt) time.Duration {
+	role, err := l.role(l.lifetime)
+	if err == nil {
+		current.session, err = connect(l.lifetime, l.remote, role)
+	}
+	current.err = err
+	close(current.settled)
+	if err != nil {
+		return 0
+	}
+	defer current.session.Close()
+	began := time.Now()
+	select {
+	case <-current.session.CloseChan():
+	case <-l.lifetime.Done():
+	}
+	return time.Since(began)
+}
+
+func (l *Link) backOff(lasted time.Duration) {
+	l.mu.Lock()
+	if lasted >= steadyAfter {
+		l.retry = firstRetry
+	}
+	wait := l.retry
+	l.retry = min(2*l.retry, longestRetry)
+	l.mu.Unlock()
+
+	select {
+	case <-time.After(wait):
+	case <-l.lifetime.Done():
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.current = nil
+}

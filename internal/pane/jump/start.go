@@ -1,0 +1,75 @@
+// Package jump acts in the person's own tmux: it takes them to a pane, or opens a window.
+package jump
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"github.com/agenttui/agenttui/internal/pane/tmux"
+	"github.com/agenttui/agenttui/internal/setup/home"
+	"github.com/agenttui/agenttui/internal/sys/shellquote"
+)
+
+// ownServer returns the server that this process runs under, or "" outside tmux.
+func ownServer() tmux.Server { return tmux.Server(tmux.Claim(os.Getenv).Socket) }
+
+// InPopup reports whether this process runs in a tmux popup, which covers the
+// pane that [Jump] goes to until the process exits.
+func InPopup() bool {
+	claim := tmux.Claim(os.Getenv)
+	return claim.Socket != "" && claim.ID == ""
+}
+
+// OpenWindow runs argv in a new window. Outside tmux, its error says what to run.
+func OpenWindow(ctx context.Context, name string, argv []string) error {
+	return openWindow(ctx, name, "", argv)
+}
+
+// Start opens a window with a new, pinned Claude Code session in folder, an absolute path.
+func Start(ctx context.Context, h home.Home, folder string) error {
+	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+		return fmt.Errorf("%s is not a folder", folder)
+	}
+	if err := installed("claude"); err != nil {
+		return err
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return fmt.Errorf("find this program: %w", err)
+	}
+	return openWindow(ctx, filepath.Base(folder), folder, []string{self, "--home", h.Dir, "run", "--", "claude"})
+}
+
+func openWindow(ctx context.Context, name, dir string, argv []string) error {
+	if len(argv) == 0 {
+		return errors.New("no command to open a window with")
+	}
+	server := ownServer()
+	if server == "" {
+		return outsideTmux(dir, argv)
+	}
+	if err := installed(argv[0]); err != nil {
+		return err
+	}
+	return server.NewWindow(ctx, name, dir, argv)
+}
+
+// installed catches what would otherwise be a window that closes at once, unread.
+func installed(program string) error {
+	if _, err := exec.LookPath(program); err != nil {
+		return fmt.Errorf("%s is not on the PATH", program)
+	}
+	return nil
+}
+
+func outsideTmux(dir string, argv []string) error {
+	line := shellquote.Line(argv...)
+	if dir != "" {
+		line = shellquote.Line("cd", dir) + " && " + line
+	}
+	return fmt.Errorf("not inside tmux; run: %s", line)
+}

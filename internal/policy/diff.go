@@ -1,0 +1,163 @@
+package policy
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/agenttui/agenttui/internal/sys/safefile"
+	"github.com/agenttui/agenttui/model"
+)
+
+const (
+	maxFileBytes = 2 << 20
+	// maxComparedLines bounds the time that a diff takes. Past it, every line shows as changed.
+	maxComparedLines = 400_000
+	// maxEditWork bounds the bytes copied in applying a change's edits.
+	maxEditWork = 64 << 20
+)
+
+var (
+	errMissing = errors.New("the file does not exist")
+	errTooBig  = errors.New("the file is too large to compare")
+)
+
+// diff returns the whole of a change as a unified diff, and a note where the
+// file on disk could not give it context.
+func diff(change model.FileChange, path string) (text, note string) {
+	name := model.Line(change.Path)
+	before, err := readText(path)
+	if change.Body == nil && len(change.Edits) == 1 && change.Edits[0].Old == "" && errors.Is(err, errMissing) {
+		change.Body = &change.Edits[0].New // this is how an edit creates a file
+	}
+	switch {
+	case change.Body == nil:
+		return diffEdits(name, before, err, change.Edits)
+	case errors.Is(err, errMissing) && *change.Body == "":
+		return "", "new, empty file"
+	case errors.Is(err, errMissing):
+		return unified("/dev/null", name, "", *change.Body), "new file"
+	case err != nil:
+		return unified(name, name, "", *change.Body), err.Error() + "; all that it holds is replaced"
+	default:
+		return compare(name, before, *change.Body)
+	}
+}
+
+func diffEdits(name, before string, unreadable error, edits []model.Edit) (text, note string) {
+	if unreadable != nil {
+		return editsAlone(name, edits, unreadable)
+	}
+	// Agents quote a file with CRLF line ends as if it had LF.
+	if !slices.ContainsFunc(edits, func(edit model.Edit) bool { return strings.Contains(edit.Old, "\r") }) {
+		before = strings.ReplaceAll(before, "\r\n", "\n")
+	}
+	after, err := apply(before, edits)
+	if err != nil {
+		return editsAlone(name, edits, err)
+	}
+	return compare(name, before, after)
+}
+
+func compare(name, before, after string) (text, note string) {
+	if before == after {
+		return "", "this leaves the file as it is"
+	}
+	return unified(name, name, before, after), ""
+}
+
+func unified(from, to, before, after string) string {
+	if strings.Count(before, "\n")+strings.Count(after, "\n") > maxComparedLines {
+		return header(from, to) + hunk(model.Edit{Old: before, New: after})
+	}
+	// The edits are made from this very text, so they cannot fail to apply.
+	text, _ := udiff.ToUnified(from, to, before, udiff.Lines(before, after), udiff.DefaultContextLines)
+	return text
+}
+
+// readText returns a text file's content, or an error in words for the note.
+func readText(path string) (string, error) {
+	if path == "" {
+		return "", errors.New("the file's folder is not known")
+	}
+	data, err := safefile.ReadFile(path, maxFileBytes)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return "", errMissing
+	case errors.Is(err, safefile.ErrTooLarge):
+		return "", errTooBig
+	case errors.Is(err, safefile.ErrSpecial):
+		return "", errors.New("the path is not a regular file")
+	case err != nil:
+		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+			err = pathErr.Err
+		}
+		return "", fmt.Errorf("the file cannot be read (%w)", err)
+	case bytes.IndexByte(data, 0) >= 0:
+		return "", errors.New("the file is binary")
+	default:
+		return string(data), nil
+	}
+}
+
+func apply(text string, edits []model.Edit) (string, error) {
+	work := 0
+	for _, edit := range edits {
+		matches := strings.Count(text, edit.Old)
+		switch {
+		case matches == 0, edit.Old == "" && text != "":
+			return "", errors.New("the text to replace is not in the file")
+		case !edit.All:
+			matches = 1
+		}
+		size := len(text) + matches*(len(edit.New)-len(edit.Old))
+		if work += size; size > 2*maxFileBytes || work > maxEditWork {
+			return "", errTooBig
+		}
+		text = strings.Replace(text, edit.Old, edit.New, matches)
+	}
+	return text, nil
+}
+
+// editsAlone shows each edit as a hunk of its own.
+func editsAlone(name string, edits []model.Edit, cause error) (text, note string) {
+	parts := []string{header(name, name)}
+	for _, edit := range edits {
+		parts = append(parts, hunk(edit))
+	}
+	note = cause.Error() + ", so the change is shown without context"
+	if slices.ContainsFunc(edits, func(edit model.Edit) bool { return edit.All }) {
+		note += "; every occurrence is replaced"
+	}
+	return strings.Join(parts, ""), note
+}
+
+func header(from, to string) string { return "--- " + from + "\n+++ " + to + "\n" }
+
+// hunk shows all that an edit removes, then all that it adds.
+func hunk(edit model.Edit) string {
+	// A line feed that only one side ends with is part of the change.
+	markEnd := strings.HasSuffix(edit.Old, "\n") != strings.HasSuffix(edit.New, "\n")
+	var body strings.Builder
+	write := func(sign, text string) (lines int) {
+		for line := range strings.Lines(text) {
+			lines++
+			body.WriteString(sign + strings.TrimSuffix(line, "\n") + "\n")
+			if markEnd && !strings.HasSuffix(line, "\n") {
+				body.WriteString("\\ No newline at end of text\n")
+			}
+		}
+		return lines
+	}
+	removed, added := write("-", edit.Old), write("+", edit.New)
+	heading := fmt.Sprintf("@@ -%d,%d +%d,%d @@", min(removed, 1), removed, min(added, 1), added)
+	if edit.All {
+		heading += " every occurrence"
+	}
+	return heading + "\n" + body.String()
+}

@@ -1,0 +1,218 @@
+package guard
+
+import (
+	"time"
+
+	"github.com/agenttui/agenttui/internal/agent/claude/stream"
+	"github.com/agenttui/agenttui/internal/sender/uplink"
+	"github.com/agenttui/agenttui/model"
+)
+
+// hostFailure answers what only the host could have, such as a call to one of its hooks.
+const hostFailure = "request failed: transport closed"
+
+// request is something that the CLI has asked of its host. One goroutine
+// attends to it, so the first answer to reach that goroutine is the only one.
+type request struct {
+	stream.Request
+	// offer is nil unless the request is for a permission.
+	offer    *uplink.Request
+	answers  chan hostAnswer
+	canceled chan struct{}
+	// taken is closed once the host's answer can no longer be the one.
+	taken chan struct{}
+}
+
+type hostAnswer struct {
+	act model.HostAct
+	// first is told whether the answer goes on to the CLI.
+	first chan<- bool
+}
+
+func (s *session) cliAsks(asked stream.Request, line []byte) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.open[asked.ID] != nil {
+		return
+	}
+	r := &request{Request: asked, answers: make(chan hostAnswer), canceled: make(chan struct{}, 1), taken: make(chan struct{})}
+	s.open[r.ID] = r
+	delete(s.answered, r.ID)
+	attend := s.attendHostOnly
+	if r.Permission != nil {
+		s.turn.asked()
+		r.offer = s.link.Offer(r.Permission.Ask(line))
+		attend = s.attend
+	}
+	s.attending.Go(func() {
+		attend(r)
+		s.forget(r)
+	})
+}
+
+func (s *session) cliCancels(id stream.RequestID) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	r := s.open[id]
+	if r == nil || len(r.canceled) > 0 {
+		return
+	}
+	r.canceled <- struct{}{}
+	if r.offer != nil {
+		r.offer.Precede() // the bridge believes no interrupt while a request is held
+	}
+}
+
+// hostAnswers reports whether the host's answer is to reach the CLI.
+func (s *session) hostAnswers(id stream.RequestID, act model.HostAct) bool {
+	s.mu.Lock()
+	r := s.open[id]
+	s.mu.Unlock()
+	if r != nil {
+		first := make(chan bool, 1)
+		select {
+		case r.answers <- hostAnswer{act: act, first: first}:
+			return <-first
+		case <-r.taken:
+		}
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return !s.answered[id]
+}
+
+func (s *session) attendHostOnly(r *request) {
+	select {
+	case answer := <-r.answers:
+		answer.first <- true
+	case <-s.hostLost:
+		s.take(r)
+		s.toCLI.inject(stream.Failure(r.ID, hostFailure))
+	case <-r.canceled:
+	case <-s.ended:
+	}
+}
+
+// attend waits for the first of the host, the dashboard and the CLI itself to
+// end a permission request.
+func (s *session) attend(r *request) {
+	hostLost := s.hostLost
+	var inputClosed chan struct{}
+	// undecided is the bridge's ending, which is left to the host while it lives.
+	var undecided *uplink.Result
+	for {
+		select {
+		case answer := <-r.answers:
+			s.yield(r, answer)
+			return
+		case <-r.canceled:
+			s.withdraw(r)
+			return
+		case <-s.ended:
+			s.release(r)
+			return
+		case result := <-r.offer.Result():
+			if result.Outcome.IsDecision() {
+				s.deliver(r, result.Ending)
+				return
+			}
+			undecided = &result
+		case <-hostLost:
+			if !s.keepOpen {
+				s.fail(r, uplink.Lost())
+				return
+			}
+			hostLost, inputClosed = nil, s.inputClosed
+			r.offer.Insist()
+		case <-inputClosed:
+			s.fail(r, uplink.Lost())
+			return
+		}
+		if hostLost == nil && undecided != nil {
+			s.fail(r, *undecided)
+			return
+		}
+	}
+}
+
+// yield lets the host's answer through, unless a decision is already on record.
+func (s *session) yield(r *request, answer hostAnswer) {
+	// Naming the host now would mark such a decision as overtaken.
+	decision, decided := r.offer.Claim(model.Receipt{Outcome: model.AnsweredElsewhere})
+	answer.first <- !decided
+	if decided {
+		s.deliver(r, decision)
+		return
+	}
+	r.offer.Close(model.Receipt{Outcome: model.AnsweredElsewhere, Host: answer.act})
+}
+
+func (s *session) withdraw(r *request) {
+	receipt := model.Receipt{Outcome: model.Withdrawn}
+	if s.turn.wasInterrupted() {
+		receipt.Host = model.HostInterrupted
+	}
+	r.offer.Close(receipt)
+}
+
+// release lets go of a request whose CLI has exited. Unless the CLI cancelled
+// it first, the bridge is left to find it an orphan.
+func (s *session) release(r *request) {
+	if len(r.canceled) > 0 {
+		s.withdraw(r)
+		return
+	}
+	r.offer.Abandon()
+}
+
+// deliver gives the CLI a decision from the dashboard.
+func (s *session) deliver(r *request, decision model.Ending) {
+	s.take(r)
+	// The host hears first, so that its dialog is gone before the tool's result
+	// comes, but one that is not reading holds nothing up.
+	told := make(chan bool, 1)
+	s.attending.Go(func() { told <- s.toHost.inject(stream.Cancel(r.ID)) })
+	select {
+	case <-told:
+	case <-time.After(uplink.Promptly):
+	}
+	written := s.toCLI.inject(stream.Answer(r.ID, r.Permission.Decision(decision)))
+	r.offer.Close(model.Receipt{Delivered: written})
+}
+
+// fail tells the CLI that its host is lost and that nobody decided.
+func (s *session) fail(r *request, result uplink.Result) {
+	receipt := model.Receipt{Outcome: result.SenderOutcome(), Host: model.HostLost}
+	if decision, decided := r.offer.Claim(receipt); decided {
+		s.deliver(r, decision)
+		return
+	}
+	s.take(r)
+	r.offer.Close(receipt)
+	s.toCLI.inject(stream.Failure(r.ID, result.Failure()))
+}
+
+// take shuts the host out. It must come before a write to the CLI, whose lane
+// the host's answer holds while it waits.
+func (s *session) take(r *request) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.answered[r.ID] = true
+	close(r.taken)
+}
+
+func (s *session) forget(r *request) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.answered[r.ID] {
+		close(r.taken)
+	}
+	delete(s.open, r.ID)
+	s.stir()
+}
+
+func (s *session) hasOpen() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.open) > 0
+}

@@ -1,0 +1,204 @@
+// Package daemon starts a bridge that outlives whoever asked for it.
+package daemon
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/internal/setup/home"
+	"github.com/agenttui/agenttui/internal/sys/proc"
+)
+
+const (
+	startTimeout = 10 * time.Second
+	probeTimeout = time.Second
+	// readyFD is the pipe on which a detached bridge says how its start went.
+	readyFD = 3
+	// readyMark is the whole message of a start that went well.
+	readyMark = "ready"
+)
+
+// Stage says how far a `bridge` process is along the way to being detached.
+type Stage string
+
+// The stages. The middle one exists so that the bridge ends up with no parent,
+// even when its starter goes on to become an agent.
+const (
+	Foreground Stage = ""
+	Forking    Stage = "forking"
+	Detached   Stage = "detached"
+)
+
+// executable is read at start-up, since Linux reports a replaced binary under another name.
+var executable, errExecutable = os.Executable()
+
+// Ensure returns once a bridge serves the folder, starting one if need be.
+func Ensure(ctx context.Context, folder home.Home) error {
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
+	defer cancel()
+	client := bridgeclient.New(folder.Dir)
+	defer client.Close()
+
+	for retry := 10 * time.Millisecond; ; retry = min(2*retry, time.Second) {
+		err := probe(ctx, client)
+		if err == nil {
+			return nil
+		}
+		if errors.Is(err, context.DeadlineExceeded) {
+			return fmt.Errorf("the bridge in %s does not answer: %w", folder.Dir, err)
+		}
+		if err := start(ctx, folder); err != nil {
+			return fmt.Errorf("start the bridge: %w", err)
+		}
+		if probe(ctx, client) == nil {
+			return nil
+		}
+		// Another bridge holds the lock, and is on its way up or down.
+		select {
+		case <-ctx.Done():
+			return fmt.Errorf("the bridge in %s does not answer: %w", folder.Dir, err)
+		case <-time.After(retry):
+		}
+	}
+}
+
+func probe(ctx context.Context, client *bridgeclient.Client) error {
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	_, err := client.Info(ctx)
+	return err
+}
+
+func start(ctx context.Context, folder home.Home) error {
+	report, ready, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer report.Close()
+	cmd, err := bridgeCommand(folder, Forking, ready)
+	if err == nil {
+		err = cmd.Run()
+	}
+	ready.Close()
+	if err != nil {
+		return err
+	}
+
+	defer context.AfterFunc(ctx, func() { report.Close() })()
+	message, err := io.ReadAll(report)
+	switch {
+	case err != nil:
+		return ctx.Err()
+	case string(message) == readyMark:
+		return nil
+	case len(message) == 0:
+		return fmt.Errorf("it exited without a word; see %s", folder.Log())
+	default:
+		return errors.New(string(message))
+	}
+}
+
+// Enter does a `bridge` process's part at its stage, and tells the caller of
+// [Ensure] how the start went. serve calls ready once clients can connect.
+func Enter(stage Stage, folder home.Home, serve func(ready func()) error) error {
+	if stage == Foreground {
+		return serve(func() {})
+	}
+	syscall.CloseOnExec(readyFD)
+	pipe := os.NewFile(readyFD, "ready")
+	announce := func(message string) {
+		_, _ = pipe.WriteString(message) // the starter may have stopped waiting, or been told already
+		pipe.Close()
+	}
+	if stage == Forking {
+		if err := fork(folder, pipe); err != nil {
+			announce(err.Error())
+		}
+		return nil
+	}
+	err := serve(func() { announce(readyMark) })
+	if errors.Is(err, home.ErrLocked) {
+		announce(readyMark)
+		return nil
+	}
+	if err != nil {
+		announce(err.Error())
+	}
+	return err
+}
+
+func fork(folder home.Home, ready *os.File) error {
+	closeInheritedOnExec()
+	cmd, err := bridgeCommand(folder, Detached, ready)
+	if err != nil {
+		return err
+	}
+	if err := folder.Prepare(); err != nil {
+		return err
+	}
+	log, err := os.OpenFile(folder.Log(), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	cmd.Stderr = log
+	return cmd.Start()
+}
+
+// Stop asks a bridge to exit, and waits until it has.
+func Stop(ctx context.Context, client *bridgeclient.Client) error {
+	info, err := client.Info(ctx)
+	if err != nil {
+		return err
+	}
+	running, err := proc.Read(info.PID)
+	if err != nil {
+		return err
+	}
+	if err := client.Stop(ctx); err != nil {
+		return err
+	}
+	exited := make(chan struct{})
+	defer proc.OnExit(running.Process, func() { close(exited) })()
+	select {
+	case <-exited:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func bridgeCommand(folder home.Home, stage Stage, ready *os.File) (*exec.Cmd, error) {
+	if errExecutable != nil {
+		return nil, fmt.Errorf("find this program: %w", errExecutable)
+	}
+	cmd := exec.Command(executable, "bridge", "--home", folder.Dir, "--config", folder.Config, "--stage", string(stage)) //nolint:noctx // it outlives every context
+	cmd.Dir = "/"
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		return strings.HasPrefix(entry, "AGENTTUI_SESSION=") || strings.HasPrefix(entry, "TMUX_PANE=")
+	})
+	cmd.ExtraFiles = []*os.File{ready}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	return cmd, nil
+}
+
+// closeInheritedOnExec keeps the bridge from holding open a pipe that its
+// starter was given, which would leave the other end waiting for ever.
+func closeInheritedOnExec() {
+	entries, _ := os.ReadDir("/dev/fd")
+	for _, entry := range entries {
+		if fd, err := strconv.Atoi(entry.Name()); err == nil && fd > readyFD {
+			syscall.CloseOnExec(fd)
+		}
+	}
+}

@@ -1,0 +1,95 @@
+// Package workspace names the project and the branch that a folder belongs to. It
+// reads git's files, and starts no process.
+package workspace
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/agenttui/agenttui/internal/sys/safefile"
+	"github.com/agenttui/agenttui/model"
+)
+
+const (
+	maxGitFileBytes = 8 << 10
+	shortHashLength = 7
+)
+
+// Describe returns a folder's Project, Branch and Worktree. Outside a
+// repository the project is the folder's own name. With no branch checked out,
+// Branch is the start of the commit's hash.
+func Describe(cwd string) model.Facts {
+	if cwd == "" {
+		return model.Facts{}
+	}
+	root, gitDir := find(cwd)
+	facts := model.Facts{Project: filepath.Base(root)}
+	if gitDir == "" {
+		return facts
+	}
+	facts.Branch = branch(firstLine(filepath.Join(gitDir, "HEAD")))
+	if common := firstLine(filepath.Join(gitDir, "commondir")); common != "" {
+		facts.Project, facts.Worktree = repositoryName(resolve(gitDir, common)), filepath.Base(root)
+	}
+	return facts
+}
+
+// Root returns the top of the working tree that holds cwd, or else cwd itself.
+func Root(cwd string) string {
+	root, _ := find(cwd)
+	return root
+}
+
+func find(cwd string) (root, gitDir string) {
+	cwd = filepath.Clean(cwd)
+	if !filepath.IsAbs(cwd) {
+		return cwd, "" // it would be taken from our own folder, which is unrelated
+	}
+	for dir := cwd; ; dir = filepath.Dir(dir) {
+		gitDir = filepath.Join(dir, ".git")
+		if target, isLink := strings.CutPrefix(firstLine(gitDir), "gitdir: "); isLink {
+			return dir, resolve(dir, target)
+		}
+		if _, err := os.Lstat(filepath.Join(gitDir, "HEAD")); err == nil {
+			return dir, gitDir
+		}
+		if dir == filepath.Dir(dir) {
+			return cwd, ""
+		}
+	}
+}
+
+func branch(head string) string {
+	if ref, isRef := strings.CutPrefix(head, "ref: "); isRef {
+		if ref == "refs/heads/.invalid" {
+			return "" // a reftable repository keeps its real HEAD in a binary table
+		}
+		return strings.TrimPrefix(ref, "refs/heads/")
+	}
+	if len(head) < shortHashLength || strings.Trim(head, "0123456789abcdef") != "" {
+		return ""
+	}
+	return head[:shortHashLength]
+}
+
+// repositoryName names billing/.git, billing/.bare and billing.git alike.
+func repositoryName(gitDir string) string {
+	name := strings.TrimSuffix(filepath.Base(gitDir), ".git")
+	return cmp.Or(strings.TrimSuffix(name, ".bare"), filepath.Base(filepath.Dir(gitDir)))
+}
+
+func resolve(base, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(base, path)
+}
+
+// firstLine is empty for a file that cannot be read.
+func firstLine(path string) string {
+	data, _ := safefile.ReadFile(path, maxGitFileBytes)
+	line, _, _ := strings.Cut(string(data), "\n")
+	return strings.TrimSpace(line)
+}
