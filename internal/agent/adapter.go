@@ -4,8 +4,6 @@
 package agent
 
 import (
-	"time"
-
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -58,44 +56,4 @@ func (t Traits) Starts(kind model.EventKind) bool {
 	default:
 		return false
 	}
-}
-
-// Observable is an agent whose own files tell what its hooks miss.
-type Observable interface {
-	Adapter
-	// ConfigDir returns the agent's folder for this environment.
-	ConfigDir(getenv Getenv) string
-	// ConfigDirOf returns the agent's folder that a transcript lies in.
-	ConfigDirOf(transcript string) (string, bool)
-	// IsWorker reports whether a hook with this environment runs under the agent's daemon.
-	IsWorker(getenv Getenv) bool
-	// RegistryDir returns the folder that holds one listing for each process.
-	RegistryDir(configDir string) string
-	// ReadListing reads what the registry says of a process. It may be stale.
-	ReadListing(configDir string, pid int) (Listing, error)
-	// SubagentTranscript returns where a subagent of the session with this transcript writes its own.
-	SubagentTranscript(transcript, subagent string) string
-	// DecodeTranscript returns the events in one line of a transcript, with no Session set.
-	DecodeTranscript(line []byte) []model.Event
-	// Ancestors returns the sessions that this one was forked from, nearest first.
-	Ancestors(configDir string, id model.SessionID) []model.SessionID
-}
-
-// Listing is one process in an agent's registry.
-type Listing struct {
-	Session model.SessionKey
-	PID     int
-	// Started is the process's start as the agent wrote it, if it did.
-	Started string
-	// Registered is when the listing was first written.
-	Registered time.Time
-	Facts      model.Facts
-	Status     model.Status
-	StatusAt   time.Time
-	WaitingFor string
-	// Worker marks a background session, which Attach opens in a terminal.
-	Worker bool
-	Attach []string
-	// Headless marks a session that has no terminal of any kind, such as an editor's.
-	Headless bool
 }

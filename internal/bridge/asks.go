@@ -99,7 +99,7 @@ func digestOf(parts ...[]byte) string {
 
 // actionOf digests what a call would do, without what its senders may each word their own way.
 func actionOf(content model.Content) string {
-	content.Subject, content.Description, content.Grants, content.CanStop = "", "", nil, false
+	content.Subject, content.Description, content.Cwd, content.Grants, content.CanStop = "", "", "", nil, false
 	content.Fields = slices.SortedStableFunc(slices.Values(content.Fields), func(x, y model.Field) int { return cmp.Compare(x.Label, y.Label) })
 	encoded, _ := json.Marshal(content) // it came from JSON
 	return digestOf(encoded)

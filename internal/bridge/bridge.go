@@ -112,7 +112,7 @@ func newBridge(ctx context.Context, options Options, stop context.CancelCauseFun
 		b.restoreLocked(saved.Sessions, now)
 	})
 	for _, adapter := range agents.All() {
-		if observable, ok := adapter.(agent.Observable); ok {
+		if observable, ok := adapter.(agent.Lister); ok {
 			b.observer.WatchConfig(observable, observable.ConfigDir(b.Getenv))
 		}
 	}

@@ -71,7 +71,7 @@ const subagentMark = "\n"
 
 // followSubagentLocked reads the transcript of a subagent that asks, as a No in the pane shows nowhere else.
 func (b *bridge) followSubagentLocked(event model.Event) {
-	observable, ok := observableAgent(event.Session.Agent)
+	observable, ok := agents.Ability[agent.SubagentFinder](event.Session.Agent)
 	if !ok || event.Subagent.ID == "" {
 		return
 	}
@@ -98,14 +98,8 @@ func notAfter(at, now time.Time) time.Time {
 	return at
 }
 
-func observableAgent(name model.Agent) (agent.Observable, bool) {
-	adapter, _ := agents.Lookup(name)
-	observable, ok := adapter.(agent.Observable)
-	return observable, ok
-}
-
-func configDirOf(name model.Agent, transcript string) (agent.Observable, string, bool) {
-	observable, ok := observableAgent(name)
+func configDirOf(name model.Agent, transcript string) (agent.Lister, string, bool) {
+	observable, ok := agents.Ability[agent.Lister](name)
 	if !ok {
 		return nil, "", false
 	}

@@ -71,11 +71,13 @@ func (b *bridge) trackLocked(p *agentProcess, key model.SessionKey, news trace) 
 		Nested:   !p.trace.worker && b.isNestedLocked(p),
 	}
 	transcript := b.board.Facts(key).Transcript
-	if observable, ok := observableAgent(key.Agent); ok && transcript != "" {
-		b.observer.Follow(key, observable, transcript)
-		if configDir, ok := observable.ConfigDirOf(transcript); ok {
-			b.observer.WatchConfig(observable, configDir)
-			session.Ancestors = func() []model.SessionID { return observable.Ancestors(configDir, key.ID) }
+	if decoder, ok := agents.Ability[agent.TranscriptDecoder](key.Agent); ok && transcript != "" {
+		b.observer.Follow(key, decoder, transcript)
+	}
+	if lister, configDir, ok := configDirOf(key.Agent, transcript); ok {
+		b.observer.WatchConfig(lister, configDir)
+		if tracer, ok := agents.Ability[agent.ForkTracer](key.Agent); ok {
+			session.Ancestors = func() []model.SessionID { return tracer.Ancestors(configDir, key.ID) }
 		}
 	}
 	b.panes.Observe(session, news.prompted)

@@ -41,6 +41,14 @@ func Lookup(name model.Agent) (agent.Adapter, bool) {
 	return nil, false
 }
 
+// Ability returns an agent's adapter as one of the optional interfaces of
+// package agent, and reports whether the agent has that ability.
+func Ability[T any](name model.Agent) (T, bool) {
+	adapter, _ := Lookup(name)
+	able, ok := adapter.(T)
+	return able, ok
+}
+
 // Identify tells which agent a process is, by its program or script, by the
 // kernel's name for it, or as one of the wrappers in agent_commands.
 func Identify(info proc.Info, wrappers map[string]model.Agent) (agent.Adapter, agent.Traits, bool) {

@@ -16,7 +16,12 @@ const program = "claude"
 // Adapter translates for Claude Code.
 type Adapter struct{}
 
-var _ agent.Observable = Adapter{}
+var (
+	_ agent.Lister         = Adapter{}
+	_ agent.SubagentFinder = Adapter{}
+	_ agent.ForkTracer     = Adapter{}
+	_ agent.WorkerDetector = Adapter{}
+)
 
 // Name implements [agent.Adapter].
 func (Adapter) Name() model.Agent { return program }
@@ -55,10 +60,10 @@ func (Adapter) Traits(args []string) agent.Traits {
 	return agent.Traits{Headless: agent.HasArg(args, "--print", "-p", "-cp", "-pc") && !agent.HasArg(args, "--permission-prompt-tool")}
 }
 
-// IsWorker implements [agent.Observable].
+// IsWorker implements [agent.WorkerDetector].
 func (Adapter) IsWorker(getenv agent.Getenv) bool { return getenv("CLAUDE_JOB_DIR") != "" }
 
-// ConfigDir implements [agent.Observable]. It is empty when the environment names no folder.
+// ConfigDir implements [agent.ConfigFinder]. It is empty when the environment names no folder.
 func (Adapter) ConfigDir(getenv agent.Getenv) string {
 	if dir := getenv("CLAUDE_CONFIG_DIR"); dir != "" {
 		return filepath.Clean(dir)
@@ -69,7 +74,7 @@ func (Adapter) ConfigDir(getenv agent.Getenv) string {
 	return ""
 }
 
-// ConfigDirOf implements [agent.Observable], for CONFIG/projects/PROJECT/ID.jsonl alone.
+// ConfigDirOf implements [agent.ConfigFinder], for CONFIG/projects/PROJECT/ID.jsonl alone.
 func (Adapter) ConfigDirOf(transcript string) (string, bool) {
 	_, file := filepath.Split(transcript)
 	projects := filepath.Dir(filepath.Dir(transcript))

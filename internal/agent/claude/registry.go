@@ -50,10 +50,10 @@ var statuses = map[string]model.Status{
 	"shell":   model.StatusIdle, // at the prompt, with a background shell running
 }
 
-// RegistryDir implements [agent.Observable].
+// RegistryDir implements [agent.Lister].
 func (Adapter) RegistryDir(configDir string) string { return filepath.Join(configDir, "sessions") }
 
-// ReadListing implements [agent.Observable].
+// ReadListing implements [agent.Lister].
 func (a Adapter) ReadListing(configDir string, pid int) (agent.Listing, error) {
 	path := filepath.Join(a.RegistryDir(configDir), strconv.Itoa(pid)+".json")
 	data, err := safefile.ReadFile(path, maxListingBytes)

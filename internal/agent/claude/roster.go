@@ -29,7 +29,7 @@ type roster struct {
 	} `json:"workers"`
 }
 
-// Ancestors implements [agent.Observable]. A roster that is missing, malformed,
+// Ancestors implements [agent.ForkTracer]. A roster that is missing, malformed,
 // huge, cyclic or not a regular file gives none.
 func (Adapter) Ancestors(configDir string, id model.SessionID) []model.SessionID {
 	if configDir == "" {

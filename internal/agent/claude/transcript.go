@@ -92,7 +92,7 @@ func (b block) resultText() string {
 	return content[0].Text
 }
 
-// DecodeTranscript implements [agent.Observable].
+// DecodeTranscript implements [agent.TranscriptDecoder].
 func (Adapter) DecodeTranscript(data []byte) []model.Event {
 	var line transcriptLine
 	if agent.DecodeObject(data, &line) != nil {

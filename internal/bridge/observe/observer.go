@@ -84,7 +84,7 @@ func New(sink Sink, log *slog.Logger) *Observer {
 
 // WatchConfig reports the live entries in an agent's registry, now and as they
 // change. The folder may appear later. A repeated call costs next to nothing.
-func (o *Observer) WatchConfig(a agent.Observable, dir string) {
+func (o *Observer) WatchConfig(a agent.Lister, dir string) {
 	if !filepath.IsAbs(dir) {
 		return
 	}
@@ -120,7 +120,7 @@ func (o *Observer) Listing(process model.Process) (agent.Listing, bool) {
 
 // Follow reports the events in what is added to a transcript from now on. Of
 // what it holds already, only the facts near its end are reported.
-func (o *Observer) Follow(key model.SessionKey, a agent.Observable, transcript string) {
+func (o *Observer) Follow(key model.SessionKey, a agent.TranscriptDecoder, transcript string) {
 	if !filepath.IsAbs(transcript) {
 		return
 	}

@@ -17,7 +17,7 @@ import (
 
 // registry is the folder in which an agent lists its processes, as PID.json.
 type registry struct {
-	agent     agent.Observable
+	agent     agent.Lister
 	configDir string
 
 	mu       sync.Mutex
@@ -29,7 +29,7 @@ type entry struct {
 	listing agent.Listing
 }
 
-func newRegistry(a agent.Observable, configDir string) *registry {
+func newRegistry(a agent.Lister, configDir string) *registry {
 	return &registry{agent: a, configDir: configDir, reported: map[int]entry{}}
 }
 

@@ -24,7 +24,7 @@ const (
 // tail reads one transcript as it grows. It holds no descriptor between reads.
 type tail struct {
 	key     model.SessionKey
-	agent   agent.Observable
+	agent   agent.TranscriptDecoder
 	file    string
 	dropped atomic.Bool
 
@@ -40,7 +40,7 @@ type tail struct {
 	replaying bool
 }
 
-func newTail(key model.SessionKey, a agent.Observable, file string) *tail {
+func newTail(key model.SessionKey, a agent.TranscriptDecoder, file string) *tail {
 	t := &tail{key: key, agent: a, file: file, newest: time.Now()}
 	if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
 		t.offset, t.historyEnd = nearEnd(info.Size()), info.Size()

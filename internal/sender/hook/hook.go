@@ -59,8 +59,8 @@ func Run(ctx context.Context, client *bridgeclient.Client, call Call) error {
 		event.At = started.UTC() // the local zone would have to be read from disk
 	}
 	report := bridgeclient.Report{Event: event.WithinLimits(), Route: model.RouteHook, Pane: tmux.Claim(call.Getenv)}
-	if observable, ok := call.Adapter.(agent.Observable); ok {
-		report.Worker = observable.IsWorker(call.Getenv)
+	if detector, ok := call.Adapter.(agent.WorkerDetector); ok {
+		report.Worker = detector.IsWorker(call.Getenv)
 	}
 
 	ask, limit := report.Event.Ask, patience

@@ -1,0 +1,72 @@
+package agent
+
+import (
+	"time"
+
+	"github.com/agenttui/agenttui/model"
+)
+
+// Each interface here is an ability that an [Adapter] may have. Whoever needs
+// one asks for it with a type assertion, and does without if the agent lacks it.
+
+// A ConfigFinder knows where the agent keeps its own files.
+type ConfigFinder interface {
+	// ConfigDir returns the agent's folder for this environment.
+	ConfigDir(getenv Getenv) string
+	// ConfigDirOf returns the agent's folder that a transcript lies in.
+	ConfigDirOf(transcript string) (string, bool)
+}
+
+// A Lister reads the agent's registry, its own list of running sessions.
+type Lister interface {
+	ConfigFinder
+	// RegistryDir returns the folder that holds one listing for each process.
+	RegistryDir(configDir string) string
+	// ReadListing reads what the registry says of a process. It may be stale.
+	ReadListing(configDir string, pid int) (Listing, error)
+}
+
+// A TranscriptDecoder finds in a transcript the events that hooks miss.
+type TranscriptDecoder interface {
+	// DecodeTranscript returns the events in one line, with no Session set.
+	DecodeTranscript(line []byte) []model.Event
+}
+
+// A SubagentFinder knows where subagents write transcripts of their own.
+type SubagentFinder interface {
+	TranscriptDecoder
+	// SubagentTranscript returns the path for a subagent of the session with this transcript.
+	SubagentTranscript(transcript, subagent string) string
+}
+
+// A ForkTracer knows which sessions were forked from which.
+type ForkTracer interface {
+	ConfigFinder
+	// Ancestors returns the sessions that this one was forked from, nearest first.
+	Ancestors(configDir string, id model.SessionID) []model.SessionID
+}
+
+// A WorkerDetector can tell a session that the agent's daemon runs.
+type WorkerDetector interface {
+	// IsWorker reports whether a hook with this environment runs under the daemon.
+	IsWorker(getenv Getenv) bool
+}
+
+// Listing is one process in an agent's registry.
+type Listing struct {
+	Session model.SessionKey
+	PID     int
+	// Started is the process's start as the agent wrote it, if it did.
+	Started string
+	// Registered is when the listing was first written.
+	Registered time.Time
+	Facts      model.Facts
+	Status     model.Status
+	StatusAt   time.Time
+	WaitingFor string
+	// Worker marks a background session, which Attach opens in a terminal.
+	Worker bool
+	Attach []string
+	// Headless marks a session that has no terminal of any kind, such as an editor's.
+	Headless bool
+}
