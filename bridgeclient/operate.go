@@ -15,6 +15,8 @@ type Info struct {
 	Operator model.Operator `json:"operator"`
 	// ReadOnly, when not empty, says why the caller may change nothing.
 	ReadOnly string `json:"read_only,omitempty"`
+	// Features are what this bridge can do that the first release could not.
+	Features Features `json:"features"`
 }
 
 // Reply is text to type at a session's prompt.
@@ -25,6 +27,11 @@ type Reply struct {
 // Info asks who is on both ends.
 func (c *Client) Info(ctx context.Context) (Info, error) {
 	return get[Info](ctx, c, "/v1/info")
+}
+
+// Health returns what is wrong with the bridge, and what it has dropped. It needs [FeatureHealth].
+func (c *Client) Health(ctx context.Context) (model.Health, error) {
+	return get[model.Health](ctx, c, "/v1/health")
 }
 
 // Snapshot returns every row.

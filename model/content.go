@@ -27,6 +27,8 @@ type Content struct {
 	Description string `json:"description,omitempty"`
 	// Command is a shell command.
 	Command string `json:"command,omitempty"`
+	// Cwd is the folder that the call would run in, when the agent says so.
+	Cwd string `json:"cwd,omitempty"`
 	// Text is a plan, or a prompt in plain words.
 	Text string      `json:"text,omitempty"`
 	File *FileChange `json:"file,omitempty"`

@@ -16,6 +16,7 @@ func (b *Board) end(e *entry, r *openRequest, ending Ending, host HostAct, now t
 		Time: now, Agent: e.Key.Agent, Session: e.Key.ID, Request: r.ID,
 		Tool: r.Tool, Summary: r.Summary, Ending: ending, Route: r.Route,
 		Title: e.title(), Subagent: r.Subagent.Label(), ToolUseID: r.Call.ID, Host: host,
+		Cwd: r.Cwd, Branch: e.Facts.Branch,
 	}
 	for _, grant := range ending.Grants {
 		record.Granted = append(record.Granted, r.Grants[grant])

@@ -35,6 +35,7 @@ type asked struct {
 	Call     Call      `json:"call"`
 	Subagent Subagent  `json:"subagent,omitzero"`
 	Route    Route     `json:"route"`
+	Cwd      string    `json:"cwd,omitempty"`
 	Opened   time.Time `json:"opened"`
 	// Asked is by the sender's clock, for comparing with other events.
 	Asked time.Time `json:"asked"`
@@ -75,7 +76,7 @@ type endedRequest struct {
 const answerInPane = "answer it in its pane"
 
 func (a asked) view() Request {
-	return Request{ID: a.ID, Tool: a.Tool, Summary: a.Summary, Kind: a.Kind, Opened: a.Opened, Blocked: answerInPane, Subagent: a.Subagent.Label()}
+	return Request{ID: a.ID, Tool: a.Tool, Summary: a.Summary, Kind: a.Kind, Opened: a.Opened, Cwd: a.Cwd, Blocked: answerInPane, Subagent: a.Subagent.Label()}
 }
 
 func (r *endedRequest) finish() { r.Finished, r.Awaited = true, false }

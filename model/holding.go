@@ -48,7 +48,7 @@ func (b *Board) open(e *entry, event Event, route Route, id RequestID, now time.
 	}
 	r := &openRequest{
 		asked: asked{
-			ID: id, Route: route, Opened: now, Asked: event.At,
+			ID: id, Route: route, Opened: now, Asked: event.At, Cwd: e.Facts.Cwd,
 			Call:     Call{ID: event.Call.ID, Fingerprint: event.Call.Fingerprint},
 			Subagent: Subagent{ID: event.Subagent.ID, Type: headline(event.Subagent.Type)},
 		},
@@ -70,6 +70,7 @@ func (r *openRequest) join(event Event, sender Sender) {
 		r.Questions, r.Grants, r.CanStop = len(content.Questions), content.Grants, content.CanStop
 	}
 	r.Call.ID = cmp.Or(r.Call.ID, event.Call.ID)
+	r.Cwd = cmp.Or(clip(event.Ask.Content.Cwd, maxPathLength), r.Cwd)
 	if event.Ask.Prompt == PromptOnly {
 		return
 	}

@@ -177,6 +177,9 @@ type Record struct {
 	Title     string    `json:"title,omitempty"`
 	Subagent  string    `json:"subagent,omitempty"`
 	ToolUseID ToolUseID `json:"tool_use_id,omitempty"`
+	// Cwd is the folder that the call was to run in, and Branch the session's branch at the time.
+	Cwd    string `json:"cwd,omitempty"`
+	Branch string `json:"branch,omitempty"`
 	// Granted are the standing permissions that went with an approval.
 	Granted []Grant `json:"granted,omitempty"`
 	Host    HostAct `json:"host_act,omitempty"`

@@ -36,6 +36,8 @@ type Request struct {
 	// Hidden says that the agent shows no prompt of its own while we hold this.
 	Hidden bool      `json:"hidden,omitempty"`
 	Opened time.Time `json:"opened"`
+	// Cwd is the folder that the call would run in, which may not be the session's.
+	Cwd string `json:"cwd,omitempty"`
 }
 
 // Detail is everything needed to judge a request.

@@ -61,7 +61,13 @@ var statesByUrgency = []State{
 	StateOrphan, StateDone, StateWorking, StateIdle, StateQuarantined,
 }
 
-func (s State) rank() int { return slices.Index(statesByUrgency, s) }
+// rank puts a state of a later release below all the known ones that need attention.
+func (s State) rank() int {
+	if known := slices.Index(statesByUrgency, s); known >= 0 {
+		return 2 * known
+	}
+	return StateDone.rank() + 1
+}
 
 // Section returns the one section that holds sessions in this state.
 func (s State) Section() Section {

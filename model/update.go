@@ -21,7 +21,11 @@ type Update struct {
 	Removed  []SessionKey `json:"removed,omitempty"`
 	// Records are the requests that ended, and those whose record was amended.
 	Records []Record `json:"records,omitempty"`
-	Alert   *Alert   `json:"alert,omitempty"`
+	// Missed counts the records left out, because the watcher read too slowly. History has them.
+	Missed int    `json:"missed,omitempty"`
+	Alert  *Alert `json:"alert,omitempty"`
+	// Problems are all that the bridge has now. Each update replaces the list.
+	Problems []Problem `json:"problems,omitempty"`
 }
 
 // AlertKind tells a session that is stuck from one that has finished.
