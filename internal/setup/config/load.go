@@ -3,21 +3,48 @@ package config
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"maps"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/agenttui/agenttui/internal/sys/filewatch"
 )
 
 // Load reads the file at path. A missing file is [Default]. An error names the
 // file, line and key of each mistake.
 func Load(path string) (Config, error) {
 	data, err := os.ReadFile(path)
+	return fromFile(path, data, err)
+}
+
+// Watch yields what [Load] returns: at once, and again whenever the file's
+// meaning or its mistake changes, until ctx ends.
+func Watch(ctx context.Context, path string) iter.Seq2[Config, error] {
+	return func(yield func(Config, error) bool) {
+		var last Config
+		var lastMistake string
+		for data, err := range filewatch.Contents(ctx, path) {
+			config, err := fromFile(path, data, err)
+			if reflect.DeepEqual(config, last) && fmt.Sprint(err) == lastMistake {
+				continue
+			}
+			if last, lastMistake = config, fmt.Sprint(err); !yield(config, err) {
+				return
+			}
+		}
+	}
+}
+
+func fromFile(path string, data []byte, err error) (Config, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return Default(), nil
 	}
