@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/agenttui/agenttui/internal/setup/config"
@@ -32,7 +33,7 @@ type Options struct {
 // Alerter follows rows and raises one alert for each thing that needs the person.
 type Alerter struct {
 	options  Options
-	notifier notifier
+	notifier atomic.Pointer[notifier]
 	wake     chan struct{}
 	stop     context.CancelFunc
 	running  sync.WaitGroup
@@ -46,15 +47,21 @@ type Alerter struct {
 func New(settings config.Config, options Options) *Alerter {
 	ctx, stop := context.WithCancel(context.Background())
 	a := &Alerter{
-		options:  options,
-		notifier: notifier{desktop: settings.NotifyDesktop, command: settings.NotifyCommand},
-		wake:     make(chan struct{}, 1),
-		stop:     stop,
-		seen:     map[model.SessionKey]sighting{},
-		pending:  map[model.SessionKey]call{},
+		options: options,
+		wake:    make(chan struct{}, 1),
+		stop:    stop,
+		seen:    map[model.SessionKey]sighting{},
+		pending: map[model.SessionKey]call{},
 	}
+	a.Configure(settings)
 	a.running.Go(func() { a.run(ctx) })
 	return a
+}
+
+// Configure applies new settings to the alerts that have yet to be raised. It
+// may be called at any time, and never blocks.
+func (a *Alerter) Configure(settings config.Config) {
+	a.notifier.Store(&notifier{desktop: settings.NotifyDesktop, command: slices.Clone(settings.NotifyCommand)})
 }
 
 // Prime takes note of a row that the person has already been called to.
@@ -148,7 +155,7 @@ func (a *Alerter) raise(ctx context.Context, calls []call) {
 	})
 	for _, n := range compose(calls) {
 		a.options.Publish(n.Alert)
-		for _, deliver := range a.notifier.channels() {
+		for _, deliver := range a.notifier.Load().channels() {
 			a.running.Go(func() {
 				if err := deliver(ctx, n); err != nil && ctx.Err() == nil {
 					a.options.Log.Warn("send an alert", "error", err)

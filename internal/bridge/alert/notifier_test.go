@@ -113,6 +113,18 @@ func TestTheCommandGetsTheAlertAsData(t *testing.T) {
 	}
 }
 
+func TestNewSettingsApplyToTheNextAlert(t *testing.T) {
+	t.Parallel()
+	dir, a := notify(t, `echo "$AGENTTUI_ALERT_SESSION" >>old`, row("first", model.StateDone))
+	awaitLine(t, filepath.Join(dir, "old"))
+
+	a.Configure(config.Config{NotifyCommand: []string{"/bin/sh", "-c", `echo "$AGENTTUI_ALERT_SESSION" >"$0"/new`, dir}})
+	a.Observe(row("second", model.StateDone))
+	if after, before := awaitLine(t, filepath.Join(dir, "new")), awaitLine(t, filepath.Join(dir, "old")); before != "first" || after != "second" {
+		t.Errorf("the old command got %q, and the new one %q", before, after)
+	}
+}
+
 func TestAStuckCommandDelaysNoAlertAndIsEndedWithItsChildren(t *testing.T) {
 	t.Parallel()
 	dir, a := notify(t, `sleep 600 & echo $! >"$AGENTTUI_ALERT_SESSION"; wait`, row("first", model.StateDone))

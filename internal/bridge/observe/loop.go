@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 )
@@ -54,6 +55,9 @@ func (l *loop) round() {
 	l.mu.Unlock()
 
 	for _, s := range work.added {
+		if t, ok := s.(*tail); ok {
+			t.findStart()
+		}
 		l.watches.place(s)
 		if r, ok := s.(*registry); ok {
 			l.read(r)
@@ -64,12 +68,45 @@ func (l *loop) round() {
 	for _, s := range work.dropped {
 		l.watches.remove(s)
 	}
+	for _, others := range work.otherPaths {
+		for _, other := range others {
+			l.switchIfBetter(other)
+		}
+	}
 	l.applyChanges(work)
 	if len(l.backlog) > 0 {
 		next := l.backlog[0]
 		l.backlog = slices.Delete(l.backlog, 0, 1)
 		l.read(next)
 	}
+}
+
+// switchIfBetter follows a session's transcript at another path, if that one is better.
+func (l *loop) switchIfBetter(other *tail) {
+	l.mu.Lock()
+	current := l.tails[other.key]
+	l.mu.Unlock()
+	if current == nil || !isBetterPath(other.file, current.file) {
+		return
+	}
+	l.update(func() {
+		if l.tails[other.key] == current {
+			l.unfollowLocked(other.key)
+			l.tails[other.key] = other
+			l.work.added = append(l.work.added, other)
+		}
+	})
+}
+
+// isBetterPath reports whether to leave one path of a transcript for another. A
+// path worked out from a registry can be wrong, or be a second name for the file.
+func isBetterPath(other, current string) bool {
+	currentInfo, err := os.Stat(current)
+	if err != nil {
+		return other != current
+	}
+	otherInfo, err := os.Stat(other)
+	return err == nil && !os.SameFile(otherInfo, currentInfo)
 }
 
 func (l *loop) applyChanges(work work) {

@@ -5,8 +5,8 @@ package observe
 
 import (
 	"log/slog"
-	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/fsnotify/fsnotify"
@@ -34,7 +34,8 @@ type subject interface {
 }
 
 // Observer watches registries and transcripts. Its methods never wait for the
-// sink, so they may be called from it, or under a lock that it takes.
+// sink, so they may be called from it, or under a lock that it takes. Only
+// Listing reads the disk.
 type Observer struct {
 	sink    Sink
 	log     *slog.Logger
@@ -54,12 +55,14 @@ type Observer struct {
 type work struct {
 	added, dropped []subject
 	recheck        map[subject]struct{}
-	changes        map[string]fsnotify.Op
-	missedChanges  bool
+	// otherPaths are for sessions whose transcript is already followed at another path.
+	otherPaths    map[model.SessionKey][]*tail
+	changes       map[string]fsnotify.Op
+	missedChanges bool
 }
 
 func newWork() work {
-	return work{recheck: map[subject]struct{}{}, changes: map[string]fsnotify.Op{}}
+	return work{recheck: map[subject]struct{}{}, otherPaths: map[model.SessionKey][]*tail{}, changes: map[string]fsnotify.Op{}}
 }
 
 // New starts an observer, which runs until it is closed.
@@ -118,8 +121,8 @@ func (o *Observer) Listing(process model.Process) (agent.Listing, bool) {
 	return agent.Listing{}, false
 }
 
-// Follow reports the events in what is added to a transcript from now on. Of
-// what it holds already, only the facts near its end are reported.
+// Follow reports the events that are added to a transcript from now on. From
+// what it contains already, only the facts near its end are reported.
 func (o *Observer) Follow(key model.SessionKey, a agent.TranscriptDecoder, transcript string) {
 	if !filepath.IsAbs(transcript) {
 		return
@@ -127,31 +130,27 @@ func (o *Observer) Follow(key model.SessionKey, a agent.TranscriptDecoder, trans
 	transcript = filepath.Clean(transcript)
 	o.update(func() {
 		current, following := o.tails[key]
-		if following && (current.file == transcript || !supersedes(transcript, current.file)) {
-			o.work.recheck[current] = struct{}{}
+		if !following {
+			o.tails[key] = newTail(key, a, transcript)
+			o.work.added = append(o.work.added, o.tails[key])
 			return
 		}
-		o.unfollowLocked(key)
-		o.tails[key] = newTail(key, a, transcript)
-		o.work.added = append(o.work.added, o.tails[key])
+		o.work.recheck[current] = struct{}{}
+		// Choosing between two paths takes a look at the disk, which is left to the loop.
+		others := o.work.otherPaths[key]
+		if current.file != transcript && !slices.ContainsFunc(others, func(t *tail) bool { return t.file == transcript }) {
+			o.work.otherPaths[key] = append(others, newTail(key, a, transcript))
+		}
 	})
-}
-
-// supersedes reports whether to leave one path of a transcript for another. A
-// path worked out from a registry can be wrong, or be a second name for the file.
-func supersedes(next, current string) bool {
-	currentInfo, err := os.Stat(current)
-	if err != nil {
-		return true
-	}
-	nextInfo, err := os.Stat(next)
-	return err == nil && !os.SameFile(nextInfo, currentInfo)
 }
 
 // Unfollow stops following a session's transcript. A report that is already
 // under way may still arrive.
 func (o *Observer) Unfollow(key model.SessionKey) {
-	o.update(func() { o.unfollowLocked(key) })
+	o.update(func() {
+		delete(o.work.otherPaths, key)
+		o.unfollowLocked(key)
+	})
 }
 
 func (o *Observer) unfollowLocked(key model.SessionKey) {

@@ -34,6 +34,9 @@ type tail struct {
 	mark []byte
 	// historyEnd is where the lines end that were there before we looked.
 	historyEnd int64
+	// followed is when the transcript was asked for, and measured when historyEnd
+	// was found. An event between the two is news, though it lies in the history.
+	followed, measured time.Time
 	// newest is when the last event that was reported happened, or else when we began.
 	newest time.Time
 	// replaying lasts from a rewrite until the first event that is newer.
@@ -41,11 +44,15 @@ type tail struct {
 }
 
 func newTail(key model.SessionKey, a agent.TranscriptDecoder, file string) *tail {
-	t := &tail{key: key, agent: a, file: file, newest: time.Now()}
-	if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
-		t.offset, t.historyEnd = nearEnd(info.Size()), info.Size()
+	now := time.Now()
+	return &tail{key: key, agent: a, file: file, followed: now, newest: now}
+}
+
+// findStart takes what the file contains now as its history, and skips most of that.
+func (t *tail) findStart() {
+	if info, err := os.Stat(t.file); err == nil && info.Mode().IsRegular() {
+		t.offset, t.historyEnd, t.measured = nearEnd(info.Size()), info.Size(), time.Now()
 	}
-	return t
 }
 
 // nearEnd may land within a line, whose remainder then fails to decode.
@@ -86,7 +93,7 @@ func (t *tail) decode(piece []byte) []model.Event {
 	collect := func(isHistory bool) func([]byte) {
 		return func(line []byte) {
 			for _, event := range t.agent.DecodeTranscript(line) {
-				if event.Kind == model.EventInfo || !isHistory && t.isNew(event) {
+				if event.Kind == model.EventInfo || (!isHistory || t.cameBeforeFirstLook(event)) && t.isNew(event) {
 					event.Session = t.key
 					events = append(events, event)
 				}
@@ -101,6 +108,11 @@ func (t *tail) decode(piece []byte) []model.Event {
 	t.mark = append(t.mark, piece[max(0, len(piece)-markBytes):]...)
 	t.mark = t.mark[max(0, len(t.mark)-markBytes):]
 	return events
+}
+
+func (t *tail) cameBeforeFirstLook(event model.Event) bool {
+	// Agents round their times down to the millisecond.
+	return !event.At.Before(t.followed.Truncate(time.Millisecond)) && !event.At.After(t.measured)
 }
 
 // isNew takes note of an event, and reports false for one that a rewrite repeats.

@@ -43,11 +43,26 @@ func (r *rig) wantEvents(names ...string) {
 func TestHistoryGivesOnlyFacts(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
-	torn := ran("torn")
-	r.write(transcript, ran("old")+title("named")+ran("old")+torn[:30])
+	torn, old, misdated := ran("torn"), result("old", "ok", time.Now().Add(-time.Second)), result("misdated", "ok", time.Now().Add(time.Hour))
+	r.write(transcript, old+misdated+title("named")+old+torn[:30])
 	r.follow("s", transcript)
+	r.wantEvents("named")
 	r.append(transcript, torn[30:]+ran("new"))
-	r.wantEvents("named", "torn", "new")
+	r.wantEvents("torn", "new")
+}
+
+func TestWhatIsWrittenWhileTheObserverIsBusyIsNotHistory(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.events = make(chan model.Event) // the sink blocks until the test takes each event
+	r.write("busy", title("first")+title("second"))
+	r.follow("busy", "busy")
+	r.wantEvents("first")
+
+	r.write(transcript, result("old", "ok", time.Now().Add(-time.Second)))
+	r.follow("s", transcript)
+	r.append(transcript, ran("new"))
+	r.wantEvents("second", "new")
 }
 
 func TestATornLineWaitsForItsEnd(t *testing.T) {
@@ -68,8 +83,9 @@ func TestAHugeTranscriptIsReadFromNearItsEnd(t *testing.T) {
 	r.must(os.Truncate(r.at(transcript), 8<<30))
 	r.append(transcript, "\n"+title("late"))
 	r.follow("s", transcript)
+	r.wantEvents("late")
 	r.append(transcript, result("giant", strings.Repeat("x", 8*turnBytes), time.Now())+ran("after"))
-	r.wantEvents("late", "giant", "after")
+	r.wantEvents("giant", "after")
 }
 
 func TestARewrittenTranscriptIsNotReplayed(t *testing.T) {
