@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/agenttui/agenttui/bridgeclient"
-	"github.com/agenttui/agenttui/internal/policy"
+	"github.com/agenttui/agenttui/internal/bridge/review"
 	"github.com/agenttui/agenttui/internal/sys/proc"
 	"github.com/agenttui/agenttui/internal/sys/version"
 	"github.com/agenttui/agenttui/model"
@@ -71,7 +71,8 @@ func (b *bridge) serveDetail(w http.ResponseWriter, r *http.Request) error {
 	}
 	detail, err := b.journal.Detail(id)
 	if err == nil && isOpen { // once it has ended, the file on disk is no longer what it was judged against
-		policy.Complete(&detail, cwd)
+		found := review.Of(detail.Content, cwd)
+		detail.Diff, detail.DiffNote, detail.Warnings = found.Diff, found.DiffNote, found.Warnings
 	}
 	return respond(w, detail, err)
 }

@@ -1,19 +1,15 @@
 package policy
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/agenttui/agenttui/internal/workspace"
 )
 
 const (
 	// maxPaths bounds the look-ups on disk for one request.
 	maxPaths      = 500
 	maxPathLength = 4096
-	maxLinks      = 8
 )
 
 // Patterns for the last part or two of a path.
@@ -31,73 +27,6 @@ var (
 // standardStreams are outside every project, and worth no warning.
 var standardStreams = []string{"/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/tty", "/dev/zero", "/dev/urandom"}
 
-// places are the folders that give a path its meaning. Any may be unknown.
-type places struct{ cwd, root, home string }
-
-func newPlaces(cwd string) places {
-	p := places{home: os.Getenv("HOME")}
-	if filepath.IsAbs(cwd) {
-		p.cwd, p.root = cwd, workspace.Root(followLinks(cwd))
-	}
-	return p
-}
-
-// absolute returns where a path leads, or nothing if that cannot be told.
-func (p places) absolute(path string) string {
-	base := p.cwd
-	if path == "~" || strings.HasPrefix(path, "~/") {
-		base, path = p.home, "."+path[1:]
-	}
-	switch {
-	case filepath.IsAbs(path):
-		return path
-	case base == "":
-		return ""
-	default:
-		return base + "/" + path // not cleaned: ".." after a link leads elsewhere
-	}
-}
-
-// followLinks resolves an absolute path, the end of which need not exist. A
-// dangling link is followed too, since a write through it creates its target.
-func followLinks(path string) string {
-	for range maxLinks {
-		resolved, rest := resolveExisting(path)
-		next, rest, _ := strings.Cut(strings.TrimLeft(rest, "/"), "/")
-		target, err := os.Readlink(filepath.Join(resolved, next))
-		if err != nil {
-			return filepath.Join(resolved, next, rest)
-		}
-		if path = target + "/" + rest; !filepath.IsAbs(target) {
-			path = resolved + "/" + path
-		}
-	}
-	return filepath.Clean(path)
-}
-
-// resolveExisting resolves as much of an absolute path as exists, and returns the rest.
-func resolveExisting(path string) (resolved, rest string) {
-	end := 0
-	for part := range strings.SplitAfterSeq(path, "/") {
-		if part != "/" && part != "./" {
-			if _, err := os.Stat(path[:end] + strings.TrimSuffix(part, "/")); err != nil {
-				break
-			}
-		}
-		end += len(part)
-	}
-	resolved, err := filepath.EvalSymlinks(strings.TrimSuffix(path[:end], "/"))
-	if err != nil || end == 1 {
-		return "/", path
-	}
-	return resolved, path[end:]
-}
-
-func (p places) inProject(path string) bool {
-	relative, err := filepath.Rel(p.root, path)
-	return err == nil && filepath.IsLocal(relative)
-}
-
 func (f *findings) checkPath(path string) {
 	if path == "" || len(path) > maxPathLength || f.checked[path] || slices.Contains(standardStreams, path) {
 		return
@@ -108,10 +37,10 @@ func (f *findings) checkPath(path string) {
 	}
 	f.checked[path] = true
 	target, label := path, path
-	if absolute := f.places.absolute(path); absolute != "" {
-		target = followLinks(absolute)
-		if f.places.root != "" && !f.places.inProject(target) {
-			if strings.HasPrefix(filepath.Clean(absolute), f.places.cwd+"/") {
+	if absolute := f.env.Absolute(path); absolute != "" {
+		target = f.env.FollowLinks(absolute)
+		if f.isOutside(path, target) {
+			if written := filepath.Clean(absolute); written != target && isWithin(f.env.Cwd, written) {
 				label += " (leads to " + target + ")"
 			}
 			f.outside = append(f.outside, label)
@@ -120,6 +49,22 @@ func (f *findings) checkPath(path string) {
 	if isSecret(path) || isSecret(target) {
 		f.secrets = append(f.secrets, label)
 	}
+}
+
+// isOutside reports whether a path, which leads to target, needs a warning that
+// it is outside the project. If the call's folder is outside, its own warning
+// covers the relative paths in it, which would include every word of a command.
+func (f *findings) isOutside(path, target string) bool {
+	if f.env.Root == "" || isWithin(f.env.Root, target) {
+		return false
+	}
+	isRelative := !filepath.IsAbs(path) && !strings.HasPrefix(path, "~")
+	return !isRelative || !isWithin(f.callFolder, target)
+}
+
+func isWithin(folder, path string) bool {
+	relative, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(relative)
 }
 
 func isSecret(path string) bool {
@@ -147,7 +92,7 @@ func (f *findings) checkArgument(arg string) {
 	if top, isAbsolute := strings.CutPrefix(arg, "/"); isAbsolute {
 		// A pattern such as /^func/ or a route such as /api/users begins with no real folder.
 		top, _, _ = strings.Cut(top, "/")
-		if _, err := os.Lstat("/" + top); err != nil && top != "*" {
+		if top != "*" && !f.env.Exists("/"+top) {
 			return
 		}
 	}

@@ -1,5 +1,6 @@
-// Package workspace names the project and the branch that a folder belongs to. It
-// reads git's files, and starts no process.
+// Package workspace reads the folders that agents work in: the project and the
+// branch that a folder belongs to, where a path leads, and what a change would
+// do to a file. It starts no process.
 package workspace
 
 import (

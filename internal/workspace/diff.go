@@ -1,4 +1,4 @@
-package policy
+package workspace
 
 import (
 	"bytes"
@@ -27,9 +27,9 @@ var (
 	errTooBig  = errors.New("the file is too large to compare")
 )
 
-// diff returns the whole of a change as a unified diff, and a note where the
-// file on disk could not give it context.
-func diff(change model.FileChange, path string) (text, note string) {
+// Diff returns a change to the file at path as a unified diff. If that file
+// cannot give the change its context, the note says why.
+func Diff(change model.FileChange, path string) (text, note string) {
 	name := model.Line(change.Path)
 	before, err := readText(path)
 	if change.Body == nil && len(change.Edits) == 1 && change.Edits[0].Old == "" && errors.Is(err, errMissing) {

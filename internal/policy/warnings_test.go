@@ -1,8 +1,6 @@
 package policy
 
 import (
-	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,7 +14,7 @@ const (
 	warnSudo  = "runs as another user, with sudo"
 )
 
-// commandsByWarning holds commands that raise exactly one warning, or under "" none.
+// commandsByWarning lists commands that raise exactly one warning, or under "" none.
 var commandsByWarning = map[string][]string{
 	"": {
 		`make build && go test ./... 2>&1 >/dev/null`, `rm -f a.txt`, `rm -- -r`, `git rm -r --cached a`, `git clean -nfd`,
@@ -53,29 +51,19 @@ var commandsByWarning = map[string][]string{
 	"too long or too deeply nested to check for warnings":        {strings.Repeat("$(", 1<<20), strings.Repeat("eval ", 9) + "ls"},
 }
 
-// newProject returns the folder src in a new repository.
-func newProject(tb testing.TB) string {
-	tb.Helper()
-	root, err := filepath.EvalSymlinks(tb.TempDir())
-	root += "/app"
-	if err := errors.Join(err, os.MkdirAll(root+"/src", 0o700), os.WriteFile(root+"/.git", []byte("gitdir: elsewhere"), 0o600)); err != nil {
-		tb.Fatal(err)
-	}
-	return root + "/src"
+// shop is a session in src of the project /code/shop, on a file system without links.
+var shop = Env{
+	Cwd: "/code/shop/src", Root: "/code/shop", Home: "/home/dev", FollowLinks: filepath.Clean,
+	Exists: func(path string) bool { return slices.Contains([]string{"/code", "/etc", "/home", "/usr"}, path) },
 }
 
-func warningsOf(content model.Content, cwd string) []string {
-	detail := model.Detail{Content: content}
-	Complete(&detail, cwd)
-	return detail.Warnings
-}
+func warningsOn(command string) []string { return Warnings(model.Content{Command: command}, shop) }
 
 func TestCommandWarnings(t *testing.T) {
 	t.Parallel()
-	cwd := newProject(t)
 	for want, commands := range commandsByWarning {
 		for _, command := range commands {
-			if got := strings.Join(warningsOf(model.Content{Command: command}, cwd), "; "); got != want {
+			if got := strings.Join(warningsOn(command), "; "); got != want {
 				t.Errorf("%.60s\ngot %q, want %q", command, got, want)
 			}
 		}
@@ -83,40 +71,31 @@ func TestCommandWarnings(t *testing.T) {
 }
 
 func TestWarningsAddUpAndComeOnce(t *testing.T) {
-	t.Setenv("HOME", t.TempDir())
-	got := warningsOf(model.Content{Command: `sudo rm -rf "$HOME/.ssh" ~/.ssh; rm -r /*; curl a | sudo sh`}, newProject(t))
+	t.Parallel()
+	got := warningsOn(`sudo rm -rf "$HOME/.ssh" ~/.ssh; rm -r /*; curl a | sudo sh`)
 	want := []string{warnSudo, warnDelete, warnDownload, "secrets file: ~/.ssh", "outside the project: ~/.ssh", "outside the project: /*"}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q\nwant %q", got, want)
 	}
 }
 
-func TestPathWarnings(t *testing.T) {
+func TestACallRunsInItsOwnFolder(t *testing.T) {
 	t.Parallel()
-	cwd := newProject(t)
-	root := filepath.Dir(cwd)
-	beside := filepath.Dir(root)
-	if err := errors.Join(
-		os.Symlink(beside, cwd+"/out"), os.Symlink(cwd, beside+"/alias"), os.Symlink("../../unborn", cwd+"/dangling"),
-		os.WriteFile(cwd+"/.env", nil, 0o600), os.Symlink(".env", cwd+"/notes"), os.Symlink("loop", cwd+"/loop"),
-	); err != nil {
-		t.Fatal(err)
-	}
+	const outside = "outside the project: "
 	for _, tc := range []struct {
-		cwd         string
-		paths, want []string
+		folder, command string
+		want            []string
 	}{
-		{cwd, []string{root + "/new/a.go", "../..a", "loop"}, nil},
-		{beside + "/alias", []string{beside + "/alias/a.go", root + "/a.go"}, nil},
-		{cwd, []string{root + "2/a.go"}, []string{"outside the project: " + root + "2/a.go"}},
-		{cwd, []string{"out/new/a"}, []string{"outside the project: out/new/a (leads to " + beside + "/new/a)"}},
-		{cwd, []string{"dangling"}, []string{"outside the project: dangling (leads to " + beside + "/unborn)"}},
-		{cwd, []string{"notes"}, []string{"secrets file: notes"}},
-		{cwd, []string{"/a\x1b", "/b", "/c", "/d", "/e"}, []string{"outside the project: /a<U+001B>", "outside the project: /b", "outside the project: /c, and 2 more"}},
-		{"", []string{"/a", ".env"}, []string{"secrets file: .env"}},
+		{"/code/shop/a/b", "cat ../../README.md", nil},
+		{"/code/shop", "cat ../README.md", []string{outside + "../README.md"}},
+		{"/code/ledger", "make clean", []string{outside + "/code/ledger"}},
+		{"../../ledger", "make clean", []string{outside + "../../ledger"}},
+		{"/code/ledger", "cp ../shop/a ../bank/a", []string{outside + "/code/ledger", outside + "../bank/a"}},
+		{"/", "cat /etc/hosts ~/a", []string{outside + "/", outside + "/etc/hosts", outside + "~/a"}},
+		{"/code/shop/.ssh", "cat config", []string{"secrets file: /code/shop/.ssh", "secrets file: config"}},
 	} {
-		if got := warningsOf(model.Content{Paths: tc.paths}, tc.cwd); !slices.Equal(got, tc.want) {
-			t.Errorf("%q\ngot  %q\nwant %q", tc.paths, got, tc.want)
+		if got := Warnings(model.Content{Cwd: tc.folder, Command: tc.command}, shop); !slices.Equal(got, tc.want) {
+			t.Errorf("%s in %s\ngot  %q\nwant %q", tc.command, tc.folder, got, tc.want)
 		}
 	}
 }
@@ -125,9 +104,8 @@ func FuzzWarningsAreFewSafeLines(f *testing.F) {
 	for _, commands := range commandsByWarning {
 		f.Add(commands[0][:min(len(commands[0]), 100)])
 	}
-	cwd := newProject(f)
 	f.Fuzz(func(t *testing.T, command string) {
-		warnings := warningsOf(model.Content{Command: command}, cwd)
+		warnings := warningsOn(command)
 		if text := strings.Join(warnings, ""); len(warnings) > 20 || strings.ContainsAny(text, "\x1b\r\n") {
 			t.Errorf("got %q", warnings)
 		}

@@ -1,6 +1,7 @@
-// Package policy adds what helps a person to judge a request: a diff against
-// the file on disk, and warnings on what deserves a second look. The warnings
-// are hints. A command can always be written so that it raises none.
+// Package policy finds what deserves a second look in a request. Its warnings
+// are hints: a command can always be written so that it raises none.
+//
+// It does no I/O. What it needs from the file system comes in an [Env].
 package policy
 
 import (
@@ -10,29 +11,42 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-// Complete fills in a detail's Diff, DiffNote and Warnings. cwd is the folder
-// of the session that asks.
-func Complete(detail *model.Detail, cwd string) {
-	content := detail.Content
-	found := findings{places: newPlaces(cwd), checked: map[string]bool{}}
+// Warnings returns the warnings on a call, each as one line that is safe to
+// show. env describes the session that makes the call.
+func Warnings(content model.Content, env Env) []string {
+	found := findings{env: env, checked: map[string]bool{}}
+	found.enter(content.Cwd)
 	if content.File != nil {
-		detail.Diff, detail.DiffNote = diff(*content.File, found.places.absolute(content.File.Path))
 		found.checkPath(content.File.Path)
 	}
 	for _, path := range content.Paths {
 		found.checkPath(path)
 	}
 	found.checkScript(content.Command, 0)
-	detail.Warnings = found.warnings()
+	return found.warnings()
 }
 
 // findings gathers warnings, each once.
 type findings struct {
-	places  places
+	env Env
+	// callFolder is where the call runs, with links followed, if the agent said.
+	callFolder string
+
 	acts    []string
 	outside []string
 	secrets []string
 	checked map[string]bool
+}
+
+// enter checks the folder that a call runs in, and starts relative paths there.
+func (f *findings) enter(folder string) {
+	if folder == "" || len(folder) > maxPathLength {
+		return
+	}
+	f.checkPath(folder)
+	if f.env = f.env.For(folder); f.env.Cwd != "" {
+		f.callFolder = f.env.FollowLinks(f.env.Cwd)
+	}
 }
 
 func (f *findings) warn(act string) {

@@ -1,9 +1,10 @@
-package policy
+package workspace
 
 import (
 	"errors"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,7 +41,7 @@ func TestDiff(t *testing.T) {
 			"@@ -1,2 +1,2 @@\n-x\n-x\n+z\n+y\n", "",
 		},
 		{"CRLF", model.FileChange{Path: "crlf", Edits: []model.Edit{{Old: "a\nb", New: "a\nc"}}}, "@@ -1,2 +1,2 @@\n a\n-b\n+c\n", ""},
-		{"write", model.FileChange{Path: dir + "/twice", Body: new("x\nx\ny\n")}, "@@ -1,2 +1,3 @@\n x\n x\n+y\n", ""},
+		{"write", model.FileChange{Path: "twice", Body: new("x\nx\ny\n")}, "@@ -1,2 +1,3 @@\n x\n x\n+y\n", ""},
 		{"write that empties", model.FileChange{Path: "twice", Body: new("")}, "@@ -1,2 +0,0 @@\n-x\n-x\n", ""},
 		{"write of the same", model.FileChange{Path: "twice", Body: new("x\nx\n")}, "", "leaves the file as it is"},
 		{"new file", model.FileChange{Path: "missing", Body: new("a\n")}, "@@ -0,0 +1 @@\n+a\n", "new file"},
@@ -60,13 +61,12 @@ func TestDiff(t *testing.T) {
 			"@@ -1,1 +1,1 @@ every occurrence\n-x\n+yyyyyyyy\n", "too large",
 		},
 	} {
-		detail := model.Detail{Content: model.Content{File: &tc.change}}
-		Complete(&detail, dir)
-		if hunks := detail.Diff[max(0, strings.Index(detail.Diff, "@@")):]; hunks != tc.hunks {
+		diff, note := Diff(tc.change, filepath.Join(dir, tc.change.Path))
+		if hunks := diff[max(0, strings.Index(diff, "@@")):]; hunks != tc.hunks {
 			t.Errorf("%s: got\n%swant\n%s", tc.name, hunks, tc.hunks)
 		}
-		if !strings.Contains(detail.DiffNote, tc.note) || (tc.note == "") != (detail.DiffNote == "") {
-			t.Errorf("%s: the note is %q, want %q", tc.name, detail.DiffNote, tc.note)
+		if !strings.Contains(note, tc.note) || (tc.note == "") != (note == "") {
+			t.Errorf("%s: the note is %q, want %q", tc.name, note, tc.note)
 		}
 	}
 }

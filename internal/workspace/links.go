@@ -1,0 +1,51 @@
+package workspace
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// maxLinks ends a loop of links.
+const maxLinks = 8
+
+// Exists reports whether there is anything at a path, even a dangling link.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// FollowLinks resolves an absolute path, the end of which need not exist. A
+// dangling link is followed too, since a write through it creates its target.
+func FollowLinks(path string) string {
+	for range maxLinks {
+		resolved, rest := resolveExisting(path)
+		next, rest, _ := strings.Cut(strings.TrimLeft(rest, "/"), "/")
+		target, err := os.Readlink(filepath.Join(resolved, next))
+		if err != nil {
+			return filepath.Join(resolved, next, rest)
+		}
+		if path = target + "/" + rest; !filepath.IsAbs(target) {
+			path = resolved + "/" + path
+		}
+	}
+	return filepath.Clean(path)
+}
+
+// resolveExisting resolves as much of an absolute path as exists, and returns the rest.
+func resolveExisting(path string) (resolved, rest string) {
+	end := 0
+	for part := range strings.SplitAfterSeq(path, "/") {
+		if part != "/" && part != "./" {
+			if _, err := os.Stat(path[:end] + strings.TrimSuffix(part, "/")); err != nil {
+				break
+			}
+		}
+		end += len(part)
+	}
+	resolved, err := filepath.EvalSymlinks(strings.TrimSuffix(path[:end], "/"))
+	if err != nil || end == 1 {
+		return "/", path
+	}
+	return resolved, path[end:]
+}
