@@ -16,30 +16,28 @@ const (
 	OrphanDeny       OrphanAction = "deny"
 )
 
-// Config is every setting, with defaults filled in.
+// Config is every setting, with defaults filled in. A new setting is a field
+// with a tag: a struct for a [table], and a slice of structs for [[tables]].
 type Config struct {
-	OrphanAfter         time.Duration
-	OrphanAction        OrphanAction
-	RequestTimeout      time.Duration
-	HiddenPromptTimeout time.Duration
-	// Retention is how long history is kept. Zero keeps it for ever.
-	Retention time.Duration
-	Listen    string
-	// AgentCommands maps the name of a wrapper to the agent that it runs.
-	AgentCommands map[string]model.Agent
-	// Remotes are other machines, each in the form that [ParseRemote] reads.
-	Remotes []string
-	// Theme is "auto", "dark" or "light".
-	Theme string
-	ASCII bool
-	Mouse bool
-	// Keys rebinds the dashboard's actions, by name.
-	Keys           map[string][]string
-	Bell           bool
-	NotifyTerminal bool
-	NotifyDesktop  bool
-	// NotifyCommand is a program and its arguments.
-	NotifyCommand []string
+	OrphanAfter         time.Duration `toml:"orphan_after"`
+	OrphanAction        OrphanAction  `toml:"orphan_action"`
+	RequestTimeout      time.Duration `toml:"request_timeout"`
+	HiddenPromptTimeout time.Duration `toml:"hidden_prompt_timeout"`
+	Retention           time.Duration `toml:"retention"` // of history; zero keeps it for ever
+
+	Listen        string                 `toml:"listen"`
+	AgentCommands map[string]model.Agent `toml:"agent_commands"` // the agent that each wrapper runs
+	Remotes       []string               `toml:"remotes"`        // each as [ParseRemote] reads it
+
+	Theme string              `toml:"theme"` // "auto", "dark" or "light"
+	ASCII bool                `toml:"ascii"`
+	Mouse bool                `toml:"mouse"`
+	Keys  map[string][]string `toml:"keys"` // by the name of the dashboard's action
+
+	Bell           bool     `toml:"bell"`
+	NotifyTerminal bool     `toml:"notify_terminal"`
+	NotifyDesktop  bool     `toml:"notify_desktop"`
+	NotifyCommand  []string `toml:"notify_command"` // a program and its arguments
 }
 
 // Default returns the settings of an empty file.
@@ -50,8 +48,10 @@ func Default() Config {
 		RequestTimeout:      time.Hour,
 		HiddenPromptTimeout: 2 * time.Minute,
 		Retention:           90 * 24 * time.Hour,
+		AgentCommands:       map[string]model.Agent{},
 		Theme:               "auto",
 		Mouse:               true,
+		Keys:                map[string][]string{},
 		Bell:                true,
 		NotifyTerminal:      true,
 		NotifyDesktop:       true,

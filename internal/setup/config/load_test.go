@@ -38,6 +38,8 @@ approve = "y"
 deny = ["n", "ctrl+d"]
 `
 
+func parse(path string, data []byte) (Config, error) { return fromFile(path, data, nil) }
+
 func TestLoadReadsEverySettingHoweverTheFileWasSaved(t *testing.T) {
 	t.Parallel()
 	want := Config{
@@ -53,6 +55,9 @@ func TestLoadReadsEverySettingHoweverTheFileWasSaved(t *testing.T) {
 	for name, text := range map[string]string{
 		"clean":            everySetting,
 		"BOM":              "\ufeff" + everySetting,
+		"two BOMs":         "\ufeff\ufeff" + everySetting,
+		"a stray byte":     asUTF16(everySetting, binary.LittleEndian) + "\n",
+		"UTF-16 and CRLF":  asUTF16(strings.ReplaceAll(everySetting, "\n", "\r\n"), binary.LittleEndian),
 		"CRLF":             strings.ReplaceAll(everySetting, "\n", "\r\n"),
 		"CR":               strings.ReplaceAll(everySetting, "\n", "\r"),
 		"tabs":             strings.ReplaceAll(everySetting, " = ", "\t=\t"),
@@ -92,6 +97,44 @@ func TestNoSettingsMeansTheDefaults(t *testing.T) {
 	}
 }
 
+// Release 247ecf7 read each of these so, except the last group.
+func TestEachFormOfASettingKeepsItsMeaning(t *testing.T) {
+	t.Parallel()
+	for text, change := range map[string]func(*Config){
+		"retention = 0":                      func(c *Config) { c.Retention = 0 },
+		"retention = '0'":                    func(c *Config) { c.Retention = 0 },
+		"orphan_after = 0x0":                 func(c *Config) { c.OrphanAfter = 0 },
+		"retention = ' 1.5d 30m '":           func(c *Config) { c.Retention = 36*time.Hour + 30*time.Minute },
+		`"orphan_after" = """+1m"""`:         func(c *Config) { c.OrphanAfter = time.Minute },
+		"listen = ''":                        func(*Config) {},
+		"listen = 'LocalHost:0'":             func(c *Config) { c.Listen = "127.0.0.1:0" },
+		"listen = '[::1]:7437'":              func(c *Config) { c.Listen = "[::1]:7437" },
+		"remotes = 'lab'":                    func(c *Config) { c.Remotes = []string{"lab"} },
+		"remotes = [' lab = at ',]":          func(c *Config) { c.Remotes = []string{" lab = at "} },
+		"agent_commands = 'bin/cc'":          func(c *Config) { c.AgentCommands["cc"] = "claude" },
+		"agent_commands = ['C', 'C=gemini']": func(c *Config) { c.AgentCommands["C"] = "gemini" },
+		"notify_command = ' '":               func(*Config) {},
+		"notify_command = 'say it'":          func(c *Config) { c.NotifyCommand = []string{"/bin/sh", "-c", "say it"} },
+		"notify_command = ['say it', '']":    func(c *Config) { c.NotifyCommand = []string{"say it", ""} },
+		"keys = {}":                          func(*Config) {},
+		"keys = { deny = 'N' }":              func(c *Config) { c.Keys["deny"] = []string{"N"} },
+		"keys.deny = ['n']":                  func(c *Config) { c.Keys["deny"] = []string{"n"} },
+		"[keys]\ndeny = []":                  func(c *Config) { c.Keys["deny"] = nil },
+
+		"Theme = 'DARK'":                 func(c *Config) { c.Theme = "dark" },
+		"ORPHAN_ACTION = 'Deny'":         func(c *Config) { c.OrphanAction = OrphanDeny },
+		"Agent_Commands = 'Cx=OpenCode'": func(c *Config) { c.AgentCommands["Cx"] = "opencode" },
+		"[Keys]\nApprove = 'Y'":          func(c *Config) { c.Keys["approve"] = []string{"Y"} },
+	} {
+		want := Default()
+		change(&want)
+		got, err := parse("c.toml", []byte(text))
+		if diff := cmp.Diff(want, got); err != nil || diff != "" {
+			t.Errorf("%q: error %v, difference:\n%s", text, err, diff)
+		}
+	}
+}
+
 func TestTheManualsExampleIsTheDefaults(t *testing.T) {
 	t.Parallel()
 	page, err := os.ReadFile("../../../docs/configuration.md")
@@ -111,7 +154,7 @@ func TestTheManualsExampleIsTheDefaults(t *testing.T) {
 		if diff := cmp.Diff(Default(), got); diff != "" {
 			t.Error(diff)
 		}
-		for name := range got.settings() {
+		for _, name := range settingNames() {
 			if !strings.Contains(example, name) {
 				t.Errorf("%s is not documented", name)
 			}
@@ -119,43 +162,49 @@ func TestTheManualsExampleIsTheDefaults(t *testing.T) {
 	}
 }
 
-var mistakes = map[string]string{
+var mistaken = map[string]string{
 	"bell = true\norphan_afer = '1s'":        `c.toml:2: orphan_afer: unknown key; did you mean "orphan_after"?`,
-	"Theme = 'dark'":                         `did you mean "theme"?`,
 	"request-timeout = '1h'":                 `did you mean "request_timeout"?`,
 	"remote = ['a']":                         `did you mean "remotes"?`,
 	"\n[keybindings]\napprove = 'y'":         `c.toml:2: keybindings: unknown key`,
-	"[alerts]\nbell = false":                 `c.toml:1: alerts: unknown table; bell goes at the top`,
+	"[alerts]\nbell = false":                 `c.toml:1: alerts: unknown key; the top of the file, under no heading, takes orphan_after, `,
 	"[keys]\napprove = 'y'\ntheme = 'dark'":  `c.toml:3: keys.theme: this is a setting, not an action`,
 	"[keys]\napprove = 'y'\ndeny = 3":        `c.toml:3: keys.deny: want text in quotes`,
 	"\nkeys = { deny = 3 }":                  `c.toml:2: keys.deny: want text in quotes`,
 	"orphan_after = 30":                      `c.toml:1: orphan_after: want a length of time with its unit`,
-	"\n\norphan_after = 30s":                 `c.toml:3: orphan_after: `,
-	"theme = dark":                           `text needs quotes, as in "dark"`,
-	"theme = “dark”":                         `use straight quotes`,
-	"theme: dark":                            `write key = value`,
-	"bell = False":                           `write false`,
+	"\n\norphan_after = 30s":                 `c.toml:3: "orphan_after = 30s": strings must be quoted`,
+	"theme = dark":                           `a setting reads like theme = "dark"`,
+	"theme = “dark”":                         `c.toml:1: "theme = \u201cdark\u201d": unexpected character`,
+	"theme: dark":                            `c.toml:1: "theme: dark": expected '='`,
+	"bell = False":                           `or bell = false`,
 	"bell = 'no'":                            `bell: want true or false`,
 	"bell = true\nbell = false":              `c.toml:2: bell: `,
-	"# caf\xe9":                              `save the file as UTF-8`,
+	"# caf\xe9":                              `UTF-8`,
 	"orphan_after = '-1s'":                   `want a length of time`,
 	"retention = '999999d'":                  `is too long`,
 	"request_timeout = '0s'":                 `must be longer than zero`,
-	"orphan_action = 'denny'":                `did you mean "deny"?`,
+	"orphan_action = 'denny'":                `orphan_action: want one of ["quarantine" "deny"], not "denny"`,
 	"listen = '0.0.0.0:7437'":                `listen: want a loopback address`,
+	"orphan_action = 3":                      `c.toml:1: orphan_action: want text in quotes`,
+	"[theme]":                                `c.toml:1: theme: want text in quotes`,
+	"[[keys]]":                               `c.toml:1: keys: want a table`,
+	"[retention]":                            `c.toml:1: retention: want a length of time`,
+	"retention = '6M'":                       `c.toml:1: retention: want a length of time`,
+	"[keys]\ndeny = 'n'\nDeny = 'd'":         `is set twice`,
+	"bel = true\nTHEME = 'blue'\nmous = 1":   "\"bell\"?\nc.toml:2: theme: want one of [\"auto\" \"dark\" \"light\"], not \"blue\"\nc.toml:3: mous: ",
 	"listen = ':7437'":                       `listen: want a loopback address`,
 	"listen = '127.0.0.1'":                   `listen: want a loopback address`,
 	"listen = '127.0.0.1:99999'":             `listen: want a loopback address`,
 	"agent_commands = ['cc=']":               `agent_commands: want "name" or "name=agent"`,
-	"agent_commands = ['cx=codx']":           `did you mean "codex"?`,
+	"agent_commands = ['cx=codx']":           `agent_commands: want one of ["claude" "codex"`,
 	"remotes = ['-oProxyCommand=true']":      `is not a host name`,
 	"notify_command = ['', 'x']":             `must name a program`,
-	"theme = 'blue'\n\nascii = 1\nbell=true": "not the text \"blue\"\nc.toml:3: ascii: ",
+	"theme = 'blue'\n\nascii = 1\nbell=true": "not \"blue\"\nc.toml:3: ascii: ",
 }
 
 func TestAMistakeNamesItsFileLineKeyAndCause(t *testing.T) {
 	t.Parallel()
-	for text, want := range mistakes {
+	for text, want := range mistaken {
 		if _, err := parse("c.toml", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q\n got: %v\nwant: %s", text, err, want)
 		}
@@ -205,13 +254,17 @@ func TestAHostNameIsNeverAnOptionOrACommand(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	f.Add(everySetting)
-	for text := range mistakes {
+	f.Add(`"\u001b[2J" = 1`)
+	for text := range mistaken {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		got, err := parse("c.toml", []byte(text))
 		if err != nil && !strings.HasPrefix(err.Error(), "c.toml:") {
 			t.Errorf("the error does not name the file: %v", err)
+		}
+		if err != nil && strings.Contains(err.Error(), "\x1b") {
+			t.Errorf("the error would steer a terminal: %q", err)
 		}
 		if err == nil && (got.RequestTimeout <= 0 || got.Retention < 0 || got.OrphanAfter < 0) {
 			t.Errorf("accepted %+v", got)
