@@ -108,7 +108,7 @@ func BenchmarkStart(b *testing.B) {
 func storeOutcomes(b *testing.B, folder home.Home, count int) {
 	b.Helper()
 	check(b, folder.Prepare())
-	store, err := journal.Open(folder.Journal())
+	store, err := journal.Open(folder.Journal(), journal.Options{})
 	check(b, err)
 	defer store.Close()
 	for i := range count {
@@ -119,7 +119,7 @@ func storeOutcomes(b *testing.B, folder home.Home, count int) {
 			Request: id, Tool: content.Tool, Summary: content.Summary(), Ending: model.Ending{Outcome: model.Approved, Actor: model.ActorUser},
 		})
 		if i%1000 == 0 || i == count-1 {
-			check(b, store.Flush())
+			<-store.Written()
 		}
 	}
 }

@@ -25,7 +25,7 @@ a folder to search for them. No transcript is changed.`,
 			if err != nil {
 				return err
 			}
-			history, err := journal.OpenReader(folder.Journal())
+			history, err := journal.OpenReader(cmd.Context(), folder.Journal())
 			if err != nil {
 				return err
 			}

@@ -69,7 +69,7 @@ func (a *app) eachLocalRecord(ctx context.Context, filter model.HistoryFilter, e
 	if err != nil {
 		return err
 	}
-	reader, err := journal.OpenReader(folder.Journal())
+	reader, err := journal.OpenReader(ctx, folder.Journal())
 	if err != nil {
 		return err
 	}

@@ -60,8 +60,6 @@ type bridge struct {
 	feed      feed
 	unsaved   map[model.SessionKey]struct{}
 	refused   int
-	// journalFailing keeps one failure from being logged on every event.
-	journalFailing bool
 
 	advanceAlarm, saveAlarm, publishAlarm alarm
 }
@@ -73,7 +71,7 @@ func newBridge(ctx context.Context, options Options, stop context.CancelCauseFun
 	if options.Getenv == nil {
 		options.Getenv = os.Getenv
 	}
-	store, saved, err := openJournal(ctx, options.Home.Journal())
+	store, saved, err := openJournal(ctx, options)
 	if err != nil {
 		return nil, err
 	}

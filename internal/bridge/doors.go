@@ -61,7 +61,7 @@ func openDoors(ctx context.Context, folder home.Home, tcpAddress, secret string)
 	if err := writeEndpoint(d.endpoint, endpoint); err != nil {
 		return nil, fmt.Errorf("write the endpoint file: %w", err)
 	}
-	for _, path := range []string{d.socket, d.endpoint, folder.LockFile(), folder.Journal()} {
+	for _, path := range []string{d.socket, d.endpoint, folder.LockFile()} {
 		if d.files[path], err = os.Stat(path); err != nil {
 			return nil, err
 		}

@@ -28,9 +28,9 @@ func (b *bridge) newTracker(saved []byte) *pane.Tracker {
 	return pane.NewTracker(pane.Options{
 		Saved: saved,
 		Save: func(bindings []byte) {
-			b.update(func(now time.Time) {
+			b.update(func(time.Time) {
 				b.journal.StageBindings(bindings)
-				b.flushLocked(now)
+				<-b.journal.Written()
 			})
 		},
 		Placed: func(key model.SessionKey, where *model.Pane, detached bool) {

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/agenttui/agenttui/bridgeclient"
-	"github.com/agenttui/agenttui/internal/bridge/journal"
 	"github.com/agenttui/agenttui/internal/setup/home"
 	"github.com/agenttui/agenttui/internal/sys/proc"
 )
@@ -40,17 +39,7 @@ func Run(ctx context.Context, options Options) error {
 		options.Ready = sync.OnceFunc(options.Ready)
 	}
 
-	for {
-		cause := launch(ctx, options)
-		if !errors.Is(cause, journal.ErrDamaged) {
-			return cause
-		}
-		aside, err := journal.SetAside(options.Home.Journal())
-		if err != nil {
-			return errors.Join(cause, err)
-		}
-		options.Log.Warn("starting with a new journal", "cause", cause, "kept_as", aside)
-	}
+	return launch(ctx, options)
 }
 
 // lockFolder waits out a killed bridge, whose lock can outlast it by a moment.
@@ -97,7 +86,6 @@ func launch(parent context.Context, options Options) error {
 		jobs.Go(func() { stop(server.Serve(listener)) })
 	}
 	jobs.Go(func() { stop(doors.awaitRemoval(ctx)) })
-	jobs.Go(func() { stop(b.maintainJournal(ctx)) })
 	if options.Ready != nil {
 		options.Ready()
 	}

@@ -2,7 +2,6 @@ package bridge
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/agenttui/agenttui/internal/bridge/journal"
@@ -10,58 +9,18 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-const (
-	// A journal up to this size is checked before the bridge starts. A larger one
-	// is checked a little later, so that a long history does not delay the first frame.
-	quickCheckBytes = 1 << 20
-	lateCheckDelay  = 3 * time.Second
-	pruneInterval   = time.Hour
-)
-
-func openJournal(ctx context.Context, path string) (*journal.Journal, journal.Saved, error) {
-	store, err := journal.Open(path)
+func openJournal(ctx context.Context, options Options) (*journal.Journal, journal.Saved, error) {
+	store, err := journal.Open(options.Home.Journal(), journal.Options{Log: options.Log, Now: options.Now})
 	if err != nil {
 		return nil, journal.Saved{}, err
 	}
 	saved, err := store.Saved(ctx)
-	if err == nil && store.Size() <= quickCheckBytes {
-		err = store.Check(ctx)
-	}
 	if err != nil {
 		store.Close()
 		return nil, journal.Saved{}, err
 	}
+	store.SetRetention(options.Config.Retention)
 	return store, saved, nil
-}
-
-// maintainJournal prunes history until ctx ends, and returns early if it finds damage.
-func (b *bridge) maintainJournal(ctx context.Context) error {
-	var check, prune <-chan time.Time
-	if b.journal.Size() > quickCheckBytes {
-		check = time.After(lateCheckDelay)
-	}
-	retention := b.Config.Retention
-	if retention > 0 {
-		prune = time.After(0)
-	}
-	for {
-		var err error
-		select {
-		case <-check:
-			err = b.journal.Check(ctx)
-		case <-prune:
-			err = b.journal.Prune(ctx, b.Now().Add(-retention))
-			prune = time.After(min(max(retention, time.Second), pruneInterval))
-		case <-ctx.Done():
-			return nil
-		}
-		if errors.Is(err, journal.ErrDamaged) {
-			return err
-		}
-		if err != nil && ctx.Err() == nil {
-			b.Log.Error("journal upkeep failed", "error", err)
-		}
-	}
 }
 
 func (b *bridge) hasEnded(id model.RequestID) bool {

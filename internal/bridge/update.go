@@ -5,14 +5,12 @@ import (
 	"slices"
 	"time"
 
-	"github.com/agenttui/agenttui/internal/bridge/journal"
 	"github.com/agenttui/agenttui/model"
 )
 
 const (
 	// saveDelay keeps routine activity off the disk's path. Requests do not wait for it.
-	saveDelay      = 250 * time.Millisecond
-	saveRetryDelay = time.Second
+	saveDelay = 250 * time.Millisecond
 )
 
 var errClosed = errors.New("the bridge is shutting down")
@@ -55,7 +53,7 @@ func (b *bridge) settleLocked(now time.Time) {
 		}
 	}
 	if b.feed.urgent {
-		b.flushLocked(now)
+		<-b.journal.Written()
 	}
 	for _, record := range changes.Ended {
 		b.releaseLocked(record)
@@ -110,46 +108,21 @@ func (b *bridge) stageLocked(key model.SessionKey) {
 	b.journal.StageSession(key, saved)
 }
 
-func (b *bridge) saveLocked(now time.Time) {
+func (b *bridge) saveLocked(time.Time) {
 	for key := range b.unsaved {
 		b.stageLocked(key)
 	}
 	clear(b.unsaved)
-	b.flushLocked(now)
+	<-b.journal.Written()
 }
 
-func (b *bridge) flushLocked(now time.Time) {
-	if err := b.noteJournalLocked(b.journal.Flush()); err != nil {
-		b.saveAlarm.set(now.Add(saveRetryDelay), now)
-	}
-}
-
-func (b *bridge) commitLocked(record model.Record) error {
-	err := b.journal.Commit(record)
-	if errors.As(err, new(*model.EndedError)) {
-		return err
-	}
-	return b.noteJournalLocked(err)
-}
+func (b *bridge) commitLocked(record model.Record) error { return <-b.journal.StageDecision(record) }
 
 func (b *bridge) amendLocked(id model.RequestID, amend func(model.Record) model.Record) (model.Record, error) {
 	record, err := b.journal.Amend(id, amend)
 	if err == nil {
+		<-b.journal.Written()
 		b.feed.records = append(b.feed.records, record)
-	} else if !errors.Is(err, model.ErrNotFound) {
-		err = b.noteJournalLocked(err)
 	}
 	return record, err
-}
-
-// noteJournalLocked logs the first of a run of failures, and returns err.
-func (b *bridge) noteJournalLocked(err error) error {
-	if err != nil && !b.journalFailing {
-		b.Log.Error("the journal cannot be written", "error", err)
-	}
-	if errors.Is(err, journal.ErrDamaged) {
-		b.stop(err)
-	}
-	b.journalFailing = err != nil
-	return err
 }

@@ -1,4 +1,3 @@
-// Package journal keeps requests, outcomes, sessions and bindings in SQLite.
 package journal
 
 import (
@@ -6,149 +5,125 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"io/fs"
-	"net/url"
-	"os"
-	"time"
+	"math"
+	"syscall"
 
-	"modernc.org/sqlite"
-	sqlite3 "modernc.org/sqlite/lib"
+	"github.com/agenttui/agenttui/internal/bridge/journal/rawfile"
 )
-
-// migrations[n] takes the schema from version n to n+1. Append; never edit.
-var migrations = []string{`
-CREATE TABLE sessions (agent TEXT NOT NULL, id TEXT NOT NULL, saved BLOB NOT NULL, PRIMARY KEY (agent, id));
-CREATE TABLE bindings (only INTEGER PRIMARY KEY CHECK (only = 1), saved BLOB NOT NULL);
-CREATE TABLE details (request TEXT PRIMARY KEY, content TEXT NOT NULL, payload BLOB);
-CREATE TABLE tickets (token TEXT PRIMARY KEY, request TEXT NOT NULL, digest TEXT NOT NULL) WITHOUT ROWID;
-CREATE INDEX tickets_by_request ON tickets (request);
-CREATE TABLE records (
-	seq INTEGER PRIMARY KEY,
-	request TEXT NOT NULL UNIQUE,
-	unix_ms INTEGER NOT NULL,
-	session TEXT NOT NULL,
-	outcome TEXT NOT NULL,
-	tool_use_id TEXT NOT NULL,
-	record TEXT NOT NULL
-);
-CREATE INDEX records_by_time ON records (unix_ms);
-CREATE INDEX records_by_tool_use ON records (tool_use_id);
-`}
-
-// ErrDamaged matches every error that comes of a corrupt database.
-var ErrDamaged = errors.New("the journal is damaged")
 
 const (
-	readOnly  = "mode=ro"
-	readWrite = "mode=rw&_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)&_pragma=journal_size_limit(8388608)"
+	// checkpointPages keeps the write-ahead log under 4 MB.
+	checkpointPages = 900
+	// largeWrite is the size from which a change gets a transaction of its own.
+	largeWrite = 256 << 10
+	// probeSize is more than a request of ordinary size and its decision need.
+	probeSize = 32 << 10
 )
 
-func connect(path, mode string) (*sql.DB, error) {
-	address := url.URL{Scheme: "file", Path: path, RawQuery: "_pragma=busy_timeout(2000)&" + mode}
-	db, err := sql.Open("sqlite", address.String())
-	if err != nil {
-		return nil, describe("open "+path, err)
-	}
-	return db, nil
+// database is the connection that writes to one file. Only the writer uses it.
+type database struct {
+	pool *sql.DB
+	conn *sql.Conn
+	// settings are the pragmas as last set, to save setting them for every commit.
+	settings string
 }
 
-// openForWriting creates or upgrades the database, and leaves a newer one untouched.
-func openForWriting(path string) (*sql.DB, error) {
-	// SQLite gives its side files the mode of this one. An existing file is not
-	// opened, since closing it would drop this process's locks on it.
-	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
+func openDatabase(path string) (*database, error) {
+	pool, err := connect(path, readWrite)
+	if err != nil {
+		return nil, err
+	}
+	d := &database{pool: pool}
+	if d.conn, err = pool.Conn(context.Background()); err != nil {
+		pool.Close()
+		return nil, err
+	}
+	if err := transact(d.conn, func(tx executor) error { return createTables(tx, baseTables+extraTables) }); err != nil {
+		d.close()
+		return nil, err
+	}
+	return d, nil
+}
+
+func (d *database) close() error { return errors.Join(d.conn.Close(), d.pool.Close()) }
+
+// commitOptions say how a transaction is to be written.
+type commitOptions struct {
+	synced bool
+	// size estimates the bytes that it adds.
+	size int
+}
+
+func (d *database) commit(options commitOptions, work func(executor) error) error {
+	// The log would take pages that a limited file can never be given, and then no
+	// checkpoint could empty it. So SQLite is told of the limit. A large write
+	// must also leave a quarter of it for the ordinary ones to come.
+	limit := fileSizeLimit()
+	room := limit
+	if options.size >= largeWrite {
+		room -= limit / 4
+	}
+	synchronous := "NORMAL"
+	if options.synced {
+		synchronous = "FULL"
+	}
+	settings := fmt.Sprintf("PRAGMA synchronous = %s; PRAGMA max_page_count = %d", synchronous, max(1, room/rawfile.PageSize))
+	var err error
+	if settings != d.settings {
+		d.settings = ""
+		err = exec(d.conn, settings)
+	}
 	if err == nil {
-		err = file.Close()
+		d.settings = settings
+		err = markDamage(transact(d.conn, work))
 	}
-	if err != nil && !errors.Is(err, fs.ErrExist) {
-		return nil, fmt.Errorf("create the journal: %w", err)
+	if err != nil && limit < noLimit {
+		return fmt.Errorf("%w, with files limited to %d KB (ulimit -f)", err, limit>>10)
 	}
-	probe, err := OpenReader(path)
-	if err != nil {
-		return nil, err
-	}
-	current := probe.db != nil && probe.version == len(migrations)
-	probe.Close()
-
-	db, err := connect(path, readWrite)
-	if err != nil {
-		return nil, err
-	}
-	db.SetMaxOpenConns(1) // the sync setting belongs to a connection
-	if !current {
-		if err := transact(db, migrate); err != nil {
-			db.Close()
-			return nil, describe("prepare "+path, err)
-		}
-	}
-	return db, nil
-}
-
-func migrate(tx *sql.Tx) error {
-	version, err := schemaVersion(tx)
-	if err != nil {
-		return err
-	}
-	for ; version < len(migrations); version++ {
-		if err := exec(tx, migrations[version]+fmt.Sprintf("PRAGMA user_version = %d;", version+1)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// executor is a database or a transaction.
-type executor interface {
-	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
-	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
-}
-
-// exec has no context, because a write must not be abandoned half way.
-func exec(db executor, query string, args ...any) error {
-	_, err := db.ExecContext(context.Background(), query, args...)
 	return err
 }
 
-func queryRow(db executor, query string, args ...any) *sql.Row {
-	return db.QueryRowContext(context.Background(), query, args...)
+// noLimit is the size of the largest database that SQLite is asked to allow.
+const noLimit = math.MaxInt32 * rawfile.PageSize
+
+func fileSizeLimit() int64 {
+	var limit syscall.Rlimit
+	if syscall.Getrlimit(syscall.RLIMIT_FSIZE, &limit) != nil {
+		return noLimit
+	}
+	return int64(min(limit.Cur, noLimit))
 }
 
-func schemaVersion(db executor) (version int, err error) {
-	err = queryRow(db, "PRAGMA user_version").Scan(&version)
-	return version, err
+// probe finds out whether a decision could be recorded now, and leaves nothing behind.
+func (d *database) probe() error {
+	return d.commit(commitOptions{synced: true}, func(tx executor) error {
+		return exec(tx, "INSERT INTO pieces VALUES ('', 0, 0, randomblob(?)); DELETE FROM pieces WHERE request = ''", probeSize)
+	})
 }
 
-func transact(db *sql.DB, work func(*sql.Tx) error) error {
-	tx, err := db.BeginTx(context.Background(), nil)
-	if err != nil {
-		return err
+// checkpointMode is an argument of SQLite's wal_checkpoint.
+type checkpointMode string
+
+const (
+	// countOnly copies nothing.
+	countOnly checkpointMode = "NOOP"
+	// copyFree copies the pages that no reader needs, and waits for nobody.
+	copyFree checkpointMode = "PASSIVE"
+	// copyAll waits briefly for readers, and gives the log's space back.
+	copyAll checkpointMode = "TRUNCATE"
+)
+
+// checkpoint copies the log to the main file, and returns how many pages the log has.
+func (d *database) checkpoint(mode checkpointMode) (logged int64, err error) {
+	var busy bool
+	var copied int64
+	if err = queryRow(d.conn, "PRAGMA wal_checkpoint("+string(mode)+")").Scan(&busy, &logged, &copied); err == nil && busy {
+		err = errors.New("another program is using the journal")
 	}
-	if err := work(tx); err != nil {
-		_ = tx.Rollback() // SQLite may have rolled back already
-		return err
-	}
-	return tx.Commit()
+	return logged, markDamage(err)
 }
 
-func describe(action string, err error) error {
-	if err == nil {
-		return nil
-	}
-	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
-		if code := failure.Code() & 0xff; code == sqlite3.SQLITE_CORRUPT || code == sqlite3.SQLITE_NOTADB {
-			err = fmt.Errorf("%w: %w", ErrDamaged, err)
-		}
-	}
-	return fmt.Errorf("%s: %w", action, err)
-}
-
-// SetAside renames a damaged database, which must be closed, and returns its new path.
-func SetAside(path string) (string, error) {
-	aside := path + ".damaged-" + time.Now().UTC().Format("20060102T150405.000")
-	for _, suffix := range []string{"-wal", "-shm", ""} {
-		if err := os.Rename(path+suffix, aside+suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return "", fmt.Errorf("set the damaged journal aside: %w", err)
-		}
-	}
-	return aside, nil
+func (d *database) needsCheckpoint() bool {
+	logged, err := d.checkpoint(countOnly)
+	return err == nil && logged >= min(checkpointPages, fileSizeLimit()/4/rawfile.PageSize)
 }

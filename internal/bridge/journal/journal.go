@@ -1,12 +1,18 @@
+// Package journal keeps requests, outcomes, sessions and bindings in SQLite.
+//
+// A change is staged in a queue, which never waits. One goroutine, the writer,
+// commits what is staged in groups, and repairs the files when they are damaged
+// or deleted. docs/journal.md describes the format and what is promised.
 package journal
 
 import (
+	"cmp"
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
-	"io/fs"
+	"log/slog"
 	"os"
+	"path/filepath"
 	"sync"
 	"time"
 
@@ -14,158 +20,176 @@ import (
 )
 
 const (
-	// maxBacklogBytes bounds the requests kept in memory while writes fail.
+	// maxBacklogBytes bounds what is kept in memory while writes fail.
 	maxBacklogBytes = 64 << 20
-	pruneBatch      = 200
+	closeTimeout    = 5 * time.Second
 )
 
-// Journal is the bridge's own handle on the database. Changes are staged, then
-// flushed; what cannot be written stays staged, and look-ups still find it.
-// It is safe for concurrent use.
-type Journal struct {
-	*Reader
-	path   string
-	file   fs.FileInfo
-	writer *sql.DB
+var errClosed = errors.New("the journal is closed")
 
-	mu     sync.Mutex
-	staged batch
+// Options say whom a journal tells of trouble. Each may be left out.
+type Options struct {
+	Log *slog.Logger
+	// Changed is called from the journal's own goroutine, with no lock held, when
+	// [Journal.Problems] would give another result. It must not wait for a write.
+	Changed func()
+	// Dropped is called likewise for each thing that the journal gives up on writing.
+	Dropped func(what string)
+	// Now is the clock by which history grows old.
+	Now func() time.Time
 }
 
-// Open opens or creates the journal.
-func Open(path string) (*Journal, error) {
-	writer, err := openForWriting(path)
+// Ticket ties a sender's token to its request, and to the content that it asked about.
+type Ticket struct {
+	Request model.RequestID
+	Digest  string
+}
+
+// Journal is the bridge's own handle on the database. It is safe for concurrent use.
+//
+// The Stage methods, Written, IsBacklogged and Problems never wait for the disk, and
+// may be called under a lock. What is passed to them, and what a look-up returns, must
+// not be changed afterwards. Look-ups find what is staged, and otherwise read the disk.
+type Journal struct {
+	queue  *queue
+	store  *store
+	health *health
+	lost   *lostDetails
+	pruner *pruner
+	close  func() error
+	// amending makes each amendment start from the one before.
+	amending sync.Mutex
+}
+
+// Open opens or creates the journal. It recovers a damaged one, which
+// [Journal.Problems] then reports, and refuses a newer format untouched.
+func Open(path string, options Options) (*Journal, error) {
+	options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
+	if options.Now == nil {
+		options.Now = time.Now
+	}
+	folder, err := os.Open(filepath.Dir(path))
 	if err != nil {
+		return nil, fmt.Errorf("open the journal: %w", err)
+	}
+	j := &Journal{
+		queue:  newQueue(),
+		health: &health{log: options.Log, now: options.Now, changed: func() {}},
+		lost:   &lostDetails{causes: map[model.RequestID]error{}},
+		pruner: &pruner{log: options.Log, now: options.Now},
+	}
+	j.store = &store{path: path, folder: folder, rebuilt: func(text string) { j.health.set(model.ProblemJournalReplaced, text) }}
+	if err := j.store.open(context.Background()); err != nil {
+		j.store.close()
 		return nil, err
 	}
-	j := &Journal{path: path, writer: writer, staged: newBatch()}
-	if j.file, err = os.Stat(path); err == nil {
-		j.Reader, err = OpenReader(path)
-	}
-	if err != nil {
-		writer.Close()
-		return nil, err
-	}
+	j.start(options)
 	return j, nil
 }
 
-// Close releases the database, and drops whatever has not been flushed.
-func (j *Journal) Close() error { return errors.Join(j.Reader.Close(), j.writer.Close()) }
+func (j *Journal) start(options Options) {
+	if options.Changed != nil {
+		j.health.changed = options.Changed
+	}
+	dropped := func(what string) {
+		options.Log.Error("a write was given up", "what", what)
+		if options.Dropped != nil {
+			options.Dropped(what)
+		}
+	}
+	w := &writer{queue: j.queue, health: j.health, pruner: j.pruner, commits: &committer{queue: j.queue, store: j.store, lost: j.lost, dropped: dropped}}
 
-// Size is how large the database was when it was opened.
-func (j *Journal) Size() int64 { return j.file.Size() }
+	repairs, abandon := context.WithCancel(context.Background())
+	open, closing := context.WithCancel(repairs)
+	var checker sync.WaitGroup
+	opened, result := j.store.current, make(chan error, 1)
+	checker.Go(func() { checkAfterOpening(open, j.store, j.queue, opened, options.Log) })
+	go func() {
+		err := w.run(repairs, open.Done())
+		checker.Wait()
+		result <- errors.Join(err, j.store.close())
+	}()
+	j.close = sync.OnceValue(func() error {
+		closing()
+		defer abandon()
+		select {
+		case err := <-result:
+			return err
+		case <-time.After(closeTimeout):
+			return fmt.Errorf("the journal was still being written after %s", closeTimeout)
+		}
+	})
+}
 
-func (j *Journal) stage(change func(*batch)) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	change(&j.staged)
+// Close writes what is staged and releases the database. It waits five seconds at most.
+func (j *Journal) Close() error { return j.close() }
+
+// Problems returns what the person should be told about the journal.
+func (j *Journal) Problems() []model.Problem { return j.health.list() }
+
+// SetRetention says how long history is kept. Zero, as at first, keeps all of it.
+func (j *Journal) SetRetention(retention time.Duration) {
+	j.pruner.retention.Store(int64(retention))
+	j.queue.wakeWriter()
 }
 
 // StageSession stages a saved session, or with nil its removal.
 func (j *Journal) StageSession(key model.SessionKey, saved []byte) {
-	j.stage(func(b *batch) { b.sessions[key] = saved })
+	j.queue.add(sessionChange{session: key, saved: saved})
 }
 
 // StageBindings stages the pane bindings.
-func (j *Journal) StageBindings(saved []byte) { j.stage(func(b *batch) { b.bindings = saved }) }
+func (j *Journal) StageBindings(saved []byte) {
+	if saved != nil {
+		j.queue.add(bindingsChange(saved))
+	}
+}
 
 // StageDetail stages a request's content and payload.
-func (j *Journal) StageDetail(detail model.Detail) {
-	j.stage(func(b *batch) { b.details[detail.ID] = detail })
+func (j *Journal) StageDetail(detail model.Detail) { j.queue.add(detailChange(detail)) }
+
+// StageReview stages what was shown beside a request's content, in place of its last review.
+func (j *Journal) StageReview(id model.RequestID, diff, diffNote string, warnings []string) {
+	j.queue.add(reviewChange{request: id, diff: diff, diffNote: diffNote, warnings: warnings})
 }
 
 // StageTicket stages what lets a sender come back for its request.
 func (j *Journal) StageTicket(token string, ticket Ticket) {
-	j.stage(func(b *batch) { b.tickets[token] = ticket })
+	j.queue.add(ticketChange{token: token, ticket: ticket})
 }
 
-// StageRecord stages an ending that is not a decision.
-func (j *Journal) StageRecord(record model.Record) {
-	j.stage(func(b *batch) { b.records = append(b.records, record) })
+// StageRecord stages an ending that is not a decision. A request's first record stands.
+func (j *Journal) StageRecord(record model.Record) { j.queue.add(recordChange(record)) }
+
+// StageDecision stages a decision. The channel gets nil once it is synced, and
+// look-ups do not find it before. Otherwise it gets an error, and the decision is never
+// written: a [model.EndedError] if the request has a record already.
+func (j *Journal) StageDecision(record model.Record) <-chan error {
+	result := make(chan error, 1)
+	if !j.queue.add(&decision{record: record, result: result}) {
+		result <- errClosed
+	}
+	return result
 }
+
+// Amend changes a record in all but its ending. It returns the result, and stages its write.
+func (j *Journal) Amend(id model.RequestID, amend func(model.Record) model.Record) (model.Record, error) {
+	j.amending.Lock()
+	defer j.amending.Unlock()
+	record, err := j.Record(id)
+	if err != nil {
+		return model.Record{}, err
+	}
+	if record = amend(record); !j.queue.add(amendment(record)) {
+		return model.Record{}, errClosed
+	}
+	return record, nil
+}
+
+// Written returns a channel that is closed once the writer has tried all that is
+// staged now. While the disk is failing, that does not wait for the next retry.
+// What is written survives a crash of the bridge, though not always a power cut.
+func (j *Journal) Written() <-chan struct{} { return j.queue.nextRound() }
 
 // IsBacklogged reports whether too much is waiting to be written to take on more.
-func (j *Journal) IsBacklogged() bool {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	size := 0
-	for _, detail := range j.staged.details {
-		size += 2*len(detail.Payload) + 1024
-	}
-	return size > maxBacklogBytes
-}
-
-// Flush writes what is staged. That survives a crash of the bridge, though
-// not always a power cut.
-func (j *Journal) Flush() error {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	if j.staged.isEmpty() {
-		return nil
-	}
-	return j.writeLocked(func(*sql.Tx) error { return nil })
-}
-
-// Commit writes what is staged and then a decision, and syncs both to disk.
-func (j *Journal) Commit(record model.Record) error {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	// Writes to a deleted file succeed, and would be lost.
-	if present, err := os.Stat(j.path); err != nil || !os.SameFile(present, j.file) {
-		return fmt.Errorf("write the journal: %s has been removed", j.path)
-	}
-	if err := exec(j.writer, "PRAGMA synchronous = FULL"); err != nil {
-		return describe("write the journal", err)
-	}
-	err := j.writeLocked(func(tx *sql.Tx) error { return insertRecord(tx, record) })
-	_ = exec(j.writer, "PRAGMA synchronous = NORMAL") // failing here costs only speed
-	return err
-}
-
-func (j *Journal) writeLocked(then func(*sql.Tx) error) error {
-	err := transact(j.writer, func(tx *sql.Tx) error {
-		if err := j.staged.write(tx); err != nil {
-			return err
-		}
-		return then(tx)
-	})
-	if err == nil {
-		j.staged = newBatch()
-	}
-	return describe("write the journal", err)
-}
-
-// Amend changes a record in all but its ending, and returns it.
-func (j *Journal) Amend(id model.RequestID, amend func(model.Record) model.Record) (model.Record, error) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	if staged := j.staged.record(id); staged != nil {
-		*staged = amend(*staged)
-		return *staged, nil
-	}
-	record, err := amendRecord(j.writer, id, amend)
-	return record, lookupError(id, err)
-}
-
-// Prune removes the history from before a time, a little at once so as not to hold up writes.
-func (j *Journal) Prune(ctx context.Context, before time.Time) error {
-	const oldest = "(SELECT request FROM records WHERE unix_ms < ? ORDER BY unix_ms, seq LIMIT ?)"
-	for ctx.Err() == nil {
-		var remaining bool
-		if err := queryRow(j.db, "SELECT EXISTS "+oldest, before.UnixMilli(), 1).Scan(&remaining); err != nil || !remaining {
-			return describe("prune the journal", err)
-		}
-		err := transact(j.writer, func(tx *sql.Tx) error {
-			for _, table := range []string{"details", "tickets", "records"} {
-				if err := exec(tx, "DELETE FROM "+table+" WHERE request IN "+oldest, before.UnixMilli(), pruneBatch); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-		if err != nil {
-			return describe("prune the journal", err)
-		}
-	}
-	return nil
-}
+func (j *Journal) IsBacklogged() bool { return j.queue.size() > maxBacklogBytes }

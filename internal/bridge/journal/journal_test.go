@@ -30,7 +30,7 @@ func newPath(t *testing.T) string { return filepath.Join(t.TempDir(), "a b?c#d%2
 
 func open(t *testing.T, path string) *journal.Journal {
 	t.Helper()
-	j, err := journal.Open(path)
+	j, err := journal.Open(path, journal.Options{})
 	must(t, err)
 	t.Cleanup(func() { j.Close() })
 	return j
@@ -40,7 +40,7 @@ func record(id model.RequestID, outcome model.Outcome) model.Record {
 	return model.Record{Time: noon, Request: id, Session: "s1", Ending: model.Ending{Outcome: outcome}}
 }
 
-func ids(t *testing.T, reader *journal.Reader, filter model.HistoryFilter) string {
+func ids(t *testing.T, reader *journal.Journal, filter model.HistoryFilter) string {
 	t.Helper()
 	var found []string
 	for r, err := range reader.Records(t.Context(), filter) {
@@ -65,11 +65,11 @@ func TestTheFirstOutcomeStands(t *testing.T) {
 	j := open(t, path)
 	lost := record("r1", model.TransportLost)
 	must(t, journal.Note(path, lost, model.Content{}))
-	if err := j.Commit(record("r1", model.Approved)); !errors.As(err, new(*model.EndedError)) {
+	if err := <-j.StageDecision(record("r1", model.Approved)); !errors.As(err, new(*model.EndedError)) {
 		t.Errorf("a second outcome returned %v", err)
 	}
 
-	must(t, j.Commit(record("r2", model.Denied)))
+	must(t, <-j.StageDecision(record("r2", model.Denied)))
 	lost.Request, lost.Host = "r2", model.HostLost
 	must(t, journal.Note(path, lost, model.Content{}))
 	if got, _ := j.Record("r2"); got.Outcome != model.Denied || got.Host != model.HostLost {
@@ -94,7 +94,7 @@ func TestWhatIsStagedCanBeLookedUp(t *testing.T) {
 		if !bytes.Equal(detail.Payload, []byte{0, 0xff}) || ticket.Request != "r1" || ended.Outcome != model.Expired {
 			t.Errorf("%s: found %+v, %+v and %+v", when, detail, ticket, ended)
 		}
-		must(t, j.Flush())
+		<-j.Written()
 	}
 }
 
@@ -107,7 +107,7 @@ func TestFiltersAndRetention(t *testing.T) {
 		j.StageDetail(model.Detail{ID: r.Request})
 		j.StageRecord(r)
 	}
-	must(t, j.Flush())
+	<-j.Written()
 	for want, filter := range map[string]model.HistoryFilter{
 		"r0 r1 r2 r3": {},
 		"r0 r2":       {Session: "ab"},
@@ -117,13 +117,15 @@ func TestFiltersAndRetention(t *testing.T) {
 		"r3":          {Since: noon.Add(150 * time.Minute)},
 		"r2 r3":       {Last: 2},
 	} {
-		if got := ids(t, j.Reader, filter); got != want {
+		if got := ids(t, j, filter); got != want {
 			t.Errorf("%+v selects %q, want %q", filter, got, want)
 		}
 	}
 
-	must(t, j.Prune(t.Context(), noon.Add(90*time.Minute)))
-	if got := ids(t, j.Reader, model.HistoryFilter{}); got != "r2 r3" {
+	j.SetRetention(time.Since(noon.Add(90 * time.Minute)))
+	<-j.Written()
+	<-j.Written()
+	if got := ids(t, j, model.HistoryFilter{}); got != "r2 r3" {
 		t.Errorf("pruning left %q", got)
 	}
 	if _, err := j.Detail("r1"); !errors.Is(err, model.ErrNotFound) {
@@ -137,21 +139,11 @@ func TestANewerJournalIsRefusedUntouched(t *testing.T) {
 	runSQL(t, path, "CREATE TABLE future (x); PRAGMA user_version = 99")
 	before, err := os.ReadFile(path)
 	must(t, err)
-	if _, err := journal.Open(path); err == nil || !strings.Contains(err.Error(), "newer") || errors.Is(err, journal.ErrDamaged) {
+	if _, err := journal.Open(path, journal.Options{}); err == nil || !strings.Contains(err.Error(), "newer") || errors.Is(err, journal.ErrDamaged) {
 		t.Errorf("Open returned %v", err)
 	}
 	if after, _ := os.ReadFile(path); !bytes.Equal(before, after) {
 		t.Error("the file changed")
-	}
-}
-
-func TestADecisionIsNotWrittenToARemovedFile(t *testing.T) {
-	t.Parallel()
-	path := newPath(t)
-	j := open(t, path)
-	must(t, os.Remove(path))
-	if err := j.Commit(record("r1", model.Approved)); err == nil {
-		t.Error("the decision was taken")
 	}
 }
 

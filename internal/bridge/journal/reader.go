@@ -3,42 +3,54 @@ package journal
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"iter"
-	"os"
-	"strings"
 
 	"github.com/agenttui/agenttui/model"
 )
 
-// Reader reads history, whether or not a bridge is running.
+// Reader reads history, whether or not a bridge is running, and never changes the journal.
+// It is for one goroutine.
 type Reader struct {
-	db      *sql.DB // nil when there is no journal yet
-	version int
+	path string
+	db   *sql.DB // nil when there is no journal yet
+	// damage is set once db is a temporary copy of what could be read.
+	damage error
 }
 
 // OpenReader opens the journal at path. A missing one reads as empty.
-func OpenReader(path string) (*Reader, error) {
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		return &Reader{}, nil
+func OpenReader(ctx context.Context, path string) (*Reader, error) {
+	db, err := openReadOnly(path)
+	r := &Reader{path: path, db: db}
+	if errors.Is(err, ErrDamaged) {
+		err = r.useCopy(ctx, err)
 	}
-	db, err := connect(path, readOnly)
 	if err != nil {
 		return nil, err
 	}
-	version, err := schemaVersion(db)
-	if err == nil && version > 0 && version <= len(migrations) {
-		return &Reader{db: db, version: version}, nil
+	return r, nil
+}
+
+// openReadOnly returns no database and no error if there is no journal yet.
+func openReadOnly(path string) (*sql.DB, error) {
+	if isMissing(path) {
+		return nil, nil
+	}
+	db, err := connect(path, readOnly)
+	if err != nil {
+		return nil, describe("open "+path, err)
+	}
+	version, err := pragma(db, "user_version")
+	if err == nil && version == format {
+		return db, nil
 	}
 	db.Close()
-	if version > len(migrations) {
+	if version > format {
 		return nil, fmt.Errorf("%s was written by a newer agenttui (format %d; this one reads up to %d): upgrade, or choose another folder with --home",
-			path, version, len(migrations))
+			path, version, format)
 	}
-	return &Reader{}, describe("read "+path, err)
+	return nil, describe("read "+path, err)
 }
 
 // Close releases the database.
@@ -50,89 +62,50 @@ func (r *Reader) Close() error {
 }
 
 // Records yields the matching records, oldest first. An error is the last thing yielded.
+// If the journal is damaged, it yields all that can be read, and then an error that matches [ErrDamaged].
 func (r *Reader) Records(ctx context.Context, filter model.HistoryFilter) iter.Seq2[model.Record, error] {
 	return func(yield func(model.Record, error) bool) {
 		if r.db == nil {
 			return
 		}
-		if err := r.scanRecords(ctx, filter, func(record model.Record) bool { return yield(record, nil) }); err != nil {
-			yield(model.Record{}, describe("read history", err))
+		for record, err := range history(ctx, filter, func(query func(executor) error) error { return r.read(ctx, query) }) {
+			if !yield(record, err) || err != nil {
+				return
+			}
+		}
+		if r.damage != nil {
+			yield(model.Record{}, fmt.Errorf("only what could be read is shown: %w", r.damage))
 		}
 	}
 }
 
-func (r *Reader) scanRecords(ctx context.Context, filter model.HistoryFilter, each func(model.Record) bool) error {
-	query, args := historyQuery(filter)
-	rows, err := r.db.QueryContext(ctx, query, args...)
+func (r *Reader) read(ctx context.Context, query func(executor) error) error {
+	err := markDamage(query(r.db))
+	if !errors.Is(err, ErrDamaged) || r.damage != nil {
+		return err
+	}
+	if err := r.useCopy(ctx, describe("read "+r.path, err)); err != nil {
+		return err
+	}
+	return query(r.db)
+}
+
+// useCopy goes on with a copy of what can be read, in a private file that SQLite removes.
+func (r *Reader) useCopy(ctx context.Context, damage error) error {
+	r.Close()
+	files, err := openRaw(r.path)
 	if err != nil {
-		return err
+		return errors.Join(damage, err)
 	}
-	defer rows.Close()
-	for rows.Next() {
-		var record model.Record
-		if err := rows.Scan(asJSON(&record), asJSON(&record.Input)); err != nil {
-			return err
-		}
-		if !each(record) {
-			return nil
-		}
+	defer files.close()
+	db, err := sql.Open("sqlite", "")
+	if err != nil {
+		return errors.Join(damage, err)
 	}
-	return rows.Err()
-}
-
-func historyQuery(filter model.HistoryFilter) (query string, args []any) {
-	where := "TRUE"
-	if filter.Session != "" {
-		where += " AND instr(session, ?) = 1"
-		args = append(args, filter.Session)
+	db.SetMaxOpenConns(1) // each connection would have a file of its own
+	if _, err := salvage(ctx, files, db); err != nil {
+		return errors.Join(damage, err, db.Close())
 	}
-	if len(filter.Outcomes) > 0 {
-		where += " AND outcome IN (?" + strings.Repeat(", ?", len(filter.Outcomes)-1) + ")"
-		for _, outcome := range filter.Outcomes {
-			args = append(args, outcome)
-		}
-	}
-	if !filter.Since.IsZero() {
-		where += " AND unix_ms >= ?"
-		args = append(args, filter.Since.UnixMilli())
-	}
-	if filter.ToolUseID != "" {
-		where += " AND tool_use_id = ?"
-		args = append(args, filter.ToolUseID)
-	}
-	if filter.Last > 0 {
-		where = "seq IN (SELECT seq FROM records WHERE " + where + " ORDER BY seq DESC LIMIT ?)"
-		args = append(args, filter.Last)
-	}
-	input := "NULL"
-	if filter.Full {
-		input = "(SELECT content FROM details WHERE details.request = records.request)"
-	}
-	return "SELECT record, " + input + " FROM records WHERE " + where + " ORDER BY seq", args
-}
-
-// Check reads the whole database, and reports any damage.
-func (r *Reader) Check(ctx context.Context) error {
-	if r.db == nil {
-		return nil
-	}
-	var verdict string
-	err := r.db.QueryRowContext(ctx, "PRAGMA quick_check(1)").Scan(&verdict)
-	if err == nil && verdict != "ok" {
-		err = fmt.Errorf("%w: %s", ErrDamaged, verdict)
-	}
-	return describe("check the journal", err)
-}
-
-// jsonColumn scans a column of JSON, and leaves its target alone for NULL.
-type jsonColumn[T any] struct{ target *T }
-
-func asJSON[T any](target *T) sql.Scanner { return jsonColumn[T]{target} }
-
-func (c jsonColumn[T]) Scan(column any) error {
-	var text sql.Null[[]byte]
-	if err := text.Scan(column); err != nil || !text.Valid {
-		return err
-	}
-	return json.Unmarshal(text.V, c.target)
+	r.db, r.damage = db, damage
+	return nil
 }

@@ -1,0 +1,140 @@
+package journal
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/agenttui/agenttui/model"
+)
+
+// A change is one thing to be written.
+type change interface {
+	// key is the same for changes of which only the latest matters.
+	key() changeKey
+	// size estimates the bytes to be written, in constant time.
+	size() int
+	write(tx executor) error
+}
+
+// changeKind is worded to fit in a message about a change that was given up.
+type changeKind string
+
+const (
+	kindSession   changeKind = "the state of session"
+	kindBindings  changeKind = "the pane bindings"
+	kindDetail    changeKind = "the content of request"
+	kindReview    changeKind = "the diff and warnings of request"
+	kindTicket    changeKind = "the ticket"
+	kindRecord    changeKind = "the record of request"
+	kindAmendment changeKind = "an addition to the record of request"
+	kindDecision  changeKind = "the decision on request"
+	kindSweep     changeKind = "the removal of leftover rows"
+)
+
+type changeKey struct {
+	kind  changeKind
+	id    string
+	agent model.Agent
+	// result tells decisions apart, as none replaces another.
+	result chan<- error
+}
+
+func keyOf[ID ~string](kind changeKind, id ID) changeKey {
+	return changeKey{kind: kind, id: string(id)}
+}
+
+func (k changeKey) String() string { return strings.TrimSpace(string(k.kind) + " " + k.id) }
+
+// rowSize is a generous size for a row that has no long text.
+const rowSize = 1 << 10
+
+type sessionChange struct {
+	session model.SessionKey
+	saved   []byte
+}
+
+func (c sessionChange) key() changeKey {
+	return changeKey{kind: kindSession, id: string(c.session.ID), agent: c.session.Agent}
+}
+func (c sessionChange) size() int               { return rowSize + len(c.saved) }
+func (c sessionChange) write(tx executor) error { return writeSession(tx, c.session, c.saved) }
+
+type bindingsChange []byte
+
+func (c bindingsChange) key() changeKey { return changeKey{kind: kindBindings} }
+func (c bindingsChange) size() int      { return rowSize + len(c) }
+func (c bindingsChange) write(tx executor) error {
+	return exec(tx, "INSERT INTO bindings VALUES (1, ?1) ON CONFLICT DO UPDATE SET saved = ?1 WHERE saved != ?1", []byte(c))
+}
+
+type detailChange model.Detail
+
+func (c detailChange) key() changeKey          { return keyOf(kindDetail, c.ID) }
+func (c detailChange) size() int               { return rowSize + detailSize(model.Detail(c)) }
+func (c detailChange) write(tx executor) error { return writeDetail(tx, model.Detail(c)) }
+
+type reviewChange review
+
+func (c reviewChange) key() changeKey          { return keyOf(kindReview, c.request) }
+func (c reviewChange) size() int               { return rowSize + len(c.diff) }
+func (c reviewChange) write(tx executor) error { return writeReview(tx, review(c)) }
+
+type ticketChange struct {
+	token  string
+	ticket Ticket
+}
+
+func (c ticketChange) key() changeKey { return keyOf(kindTicket, c.token) }
+func (c ticketChange) size() int      { return rowSize }
+func (c ticketChange) write(tx executor) error {
+	return exec(tx, "INSERT OR REPLACE INTO tickets VALUES (?, ?, ?)", c.token, c.ticket.Request, c.ticket.Digest)
+}
+
+type recordChange model.Record
+
+func (c recordChange) key() changeKey { return keyOf(kindRecord, c.Request) }
+func (c recordChange) size() int      { return rowSize + len(c.Reason) }
+func (c recordChange) write(tx executor) error {
+	if err := insertRecord(tx, model.Record(c)); !errors.As(err, new(*model.EndedError)) {
+		return err
+	}
+	return nil // the first outcome stands
+}
+
+type amendment model.Record
+
+func (c amendment) key() changeKey          { return keyOf(kindAmendment, c.Request) }
+func (c amendment) size() int               { return rowSize + len(c.Reason) }
+func (c amendment) write(tx executor) error { return updateRecord(tx, model.Record(c)) }
+
+type decision struct {
+	record model.Record
+	result chan<- error
+	// tooLate is set if the request has a record already, which must not fail the rest of the group.
+	tooLate error
+}
+
+func (d *decision) key() changeKey {
+	return changeKey{kind: kindDecision, id: string(d.record.Request), result: d.result}
+}
+func (d *decision) size() int { return rowSize + len(d.record.Reason) }
+func (d *decision) write(tx executor) error {
+	d.tooLate = nil
+	err := insertRecord(tx, d.record)
+	if errors.As(err, new(*model.EndedError)) {
+		d.tooLate, err = err, nil
+	}
+	return err
+}
+
+func isDecision(c change) bool { return c.key().kind == kindDecision }
+
+// sweep removes one kind of [leftovers].
+type sweep string
+
+func (c sweep) key() changeKey {
+	table, _, _ := strings.Cut(string(c), " ")
+	return keyOf(kindSweep, "of "+table)
+}
+func (c sweep) size() int               { return rowSize }
+func (c sweep) write(tx executor) error { return exec(tx, "DELETE FROM "+string(c)) }

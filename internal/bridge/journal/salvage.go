@@ -1,0 +1,103 @@
+package journal
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"strings"
+
+	"github.com/agenttui/agenttui/internal/bridge/journal/rawfile"
+	"github.com/agenttui/agenttui/model"
+)
+
+type table string
+
+const (
+	recordsTable  table = "records"
+	sessionsTable table = "sessions"
+)
+
+// tally counts the rows that were kept.
+type tally map[table]int
+
+// salvage copies every row that can be read from a journal's files to an empty database.
+func salvage(ctx context.Context, from openFiles, to *sql.DB) (tally, error) {
+	kept := tally{}
+	return kept, transact(to, func(tx executor) error {
+		if err := createTables(tx, baseTables+extraTables); err != nil {
+			return err
+		}
+		inserts := map[table]*sql.Stmt{} // they are closed with the transaction
+		for row := range rawfile.Rows(from.main, from.log) {
+			name := tableOf(row)
+			if name == "" {
+				continue
+			}
+			if row.Values[0] == nil { // an INTEGER PRIMARY KEY is stored as the row's id
+				row.Values[0] = row.ID
+			}
+			if inserts[name] == nil {
+				insert, err := tx.PrepareContext(ctx, "INSERT OR IGNORE INTO "+string(name)+" VALUES (?"+strings.Repeat(", ?", len(row.Values)-1)+")") //nolint:sqlclosecheck // see above
+				if err != nil {
+					return err
+				}
+				inserts[name] = insert
+			}
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			result, err := inserts[name].ExecContext(context.WithoutCancel(ctx), row.Values...)
+			if err != nil {
+				return err
+			}
+			added, _ := result.RowsAffected() // SQLite always knows
+			kept[name] += int(added)
+		}
+		return nil
+	})
+}
+
+// tableOf tells a row's table from its values. It returns nothing for an entry
+// of an index, and for a row whose JSON is damaged.
+func tableOf(row rawfile.Row) table {
+	if row.InIndex {
+		if row.Types == "ttt" {
+			return "tickets"
+		}
+		return ""
+	}
+	isJSON := func(column int) bool { return json.Valid(bytesOf(row.Values[column])) }
+	switch {
+	case row.Types == "ntitttt" && json.Unmarshal(bytesOf(row.Values[6]), new(model.Record)) == nil:
+		return recordsTable
+	case row.Types == "ttb" && isSession(row):
+		return sessionsTable
+	case (row.Types == "ttb" || row.Types == "ttn") && isJSON(1):
+		return "details"
+	case row.Types == "nb" && isJSON(1):
+		return "bindings"
+	case row.Types == "tttt" && isJSON(3):
+		return "reviews"
+	case row.Types == "tiib":
+		return "pieces"
+	case row.Types == "nttb" && isJSON(3):
+		return "session_items"
+	default:
+		return ""
+	}
+}
+
+// isSession tells a session from a detail, which has the same types: its JSON repeats its key.
+func isSession(row rawfile.Row) bool {
+	var saved struct {
+		Key model.SessionKey `json:"key"`
+	}
+	return json.Unmarshal(bytesOf(row.Values[2]), &saved) == nil &&
+		row.Values[0] == string(saved.Key.Agent) && row.Values[1] == string(saved.Key.ID)
+}
+
+func bytesOf(value any) []byte {
+	var b blob
+	_ = b.Scan(value) // it takes any value
+	return b
+}

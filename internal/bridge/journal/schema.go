@@ -1,0 +1,54 @@
+package journal
+
+import "fmt"
+
+// format is the file's user_version. It changes only if older releases can no longer use the file.
+const format = 1
+
+// baseTables are what every release that reads format 1 expects. Never edit them.
+const baseTables = `
+CREATE TABLE IF NOT EXISTS sessions (agent TEXT NOT NULL, id TEXT NOT NULL, saved BLOB NOT NULL, PRIMARY KEY (agent, id));
+CREATE TABLE IF NOT EXISTS bindings (only INTEGER PRIMARY KEY CHECK (only = 1), saved BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS details (request TEXT PRIMARY KEY, content TEXT NOT NULL, payload BLOB);
+CREATE TABLE IF NOT EXISTS tickets (token TEXT PRIMARY KEY, request TEXT NOT NULL, digest TEXT NOT NULL) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS tickets_by_request ON tickets (request);
+CREATE TABLE IF NOT EXISTS records (
+	seq INTEGER PRIMARY KEY,
+	request TEXT NOT NULL UNIQUE,
+	unix_ms INTEGER NOT NULL,
+	session TEXT NOT NULL,
+	outcome TEXT NOT NULL,
+	tool_use_id TEXT NOT NULL,
+	record TEXT NOT NULL
+);
+CREATE INDEX IF NOT EXISTS records_by_time ON records (unix_ms);
+CREATE INDEX IF NOT EXISTS records_by_tool_use ON records (tool_use_id);
+`
+
+// extraTables are unknown to older releases, which may change the base tables
+// and leave these as they were. A new table needs a case in [tableOf] too.
+const extraTables = `
+CREATE TABLE IF NOT EXISTS reviews (request TEXT PRIMARY KEY, diff TEXT NOT NULL, diff_note TEXT NOT NULL, warnings TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS pieces (request TEXT NOT NULL, position INTEGER NOT NULL, total INTEGER NOT NULL, piece BLOB NOT NULL, PRIMARY KEY (request, position));
+CREATE TABLE IF NOT EXISTS session_items (item INTEGER PRIMARY KEY, agent TEXT NOT NULL, session TEXT NOT NULL, saved BLOB NOT NULL);
+CREATE INDEX IF NOT EXISTS session_items_by_session ON session_items (agent, session);
+`
+
+// createTables writes nothing if they are all there.
+func createTables(db executor, tables string) error {
+	version, err := pragma(db, "user_version")
+	if err != nil {
+		return err
+	}
+	if version == 0 {
+		tables += fmt.Sprintf("PRAGMA user_version = %d;", format)
+	}
+	return exec(db, tables)
+}
+
+// leftovers are the rows of the extra tables whose owners an older release has removed.
+var leftovers = []string{
+	"reviews WHERE request NOT IN (SELECT request FROM details) AND request NOT IN (SELECT request FROM records)",
+	"pieces WHERE request NOT IN (SELECT request FROM details)",
+	"session_items WHERE (agent, session) NOT IN (SELECT agent, id FROM sessions)",
+}
