@@ -25,7 +25,7 @@ func TestWatchYieldsEachNewMeaningAndEachNewMistake(t *testing.T) {
 	want := func(theme, mistake string) {
 		t.Helper()
 		got, err, ok := next()
-		if !ok || string(got.Theme) != theme || (err == nil) != (mistake == "") || err != nil && !strings.Contains(err.Error(), mistake) {
+		if !ok || got.Theme != theme || (err == nil) != (mistake == "") || err != nil && !strings.Contains(err.Error(), mistake) {
 			t.Fatalf("got theme %q and error %v, want %q and %q", got.Theme, err, theme, mistake)
 		}
 	}
