@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -8,23 +9,22 @@ import (
 )
 
 const (
-	// maxScriptBytes also bounds how deep the parser can recurse.
-	maxScriptBytes = 64 << 10
 	// maxScriptDepth bounds scripts within scripts, as in sh -c.
 	maxScriptDepth = 4
 	// unknownText stands for what only running the script would tell.
 	unknownText = "…"
 
-	warnDownload = "runs a download as a script"
+	warnDownload  = "runs a download as a script"
+	warnOverLimit = "too long or too deeply nested, so it was not checked for warnings"
 )
 
 // checkScript checks every command in a shell script, wherever it is nested.
 func (f *findings) checkScript(source string, depth int) {
-	if len(source) > maxScriptBytes || depth > maxScriptDepth {
-		f.warn("too long or too deeply nested to check for warnings")
+	file, err := parse(f.parser, source)
+	if errors.Is(err, errOverLimit) || depth > maxScriptDepth {
+		f.warn(warnOverLimit)
 		return
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(source), "")
 	if err != nil {
 		f.warn("not valid shell syntax, so it was not checked for warnings")
 		return

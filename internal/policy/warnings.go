@@ -8,13 +8,15 @@ import (
 	"fmt"
 	"slices"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/agenttui/agenttui/model"
 )
 
 // Warnings returns the warnings on a call, each as one line that is safe to
 // show. env describes the session that makes the call.
 func Warnings(content model.Content, env Env) []string {
-	found := findings{env: env, checked: map[string]bool{}}
+	found := findings{env: env, parser: syntax.NewParser(), checked: map[string]bool{}}
 	found.enter(content.Cwd)
 	if content.File != nil {
 		found.checkPath(content.File.Path)
@@ -28,7 +30,8 @@ func Warnings(content model.Content, env Env) []string {
 
 // findings gathers warnings, each once.
 type findings struct {
-	env Env
+	env    Env
+	parser *syntax.Parser
 	// callFolder is where the call runs, with links followed, if the agent said.
 	callFolder string
 

@@ -48,7 +48,7 @@ var commandsByWarning = map[string][]string{
 	"outside the project: /brand-new": {`mkdir /brand-new`},
 
 	"not valid shell syntax, so it was not checked for warnings": {`echo "open`},
-	"too long or too deeply nested to check for warnings":        {strings.Repeat("$(", 1<<20), strings.Repeat("eval ", 9) + "ls"},
+	warnOverLimit: {strings.Repeat("$(", 1<<20), strings.Repeat("eval ", 9) + "ls"},
 }
 
 // shop is a session in src of the project /code/shop, on a file system without links.

@@ -14,42 +14,67 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
+// The limits on a diff. docs/review.md states them.
 const (
+	// maxFileBytes is the most that is compared, of a file or of a change to it.
 	maxFileBytes = 2 << 20
-	// maxComparedLines bounds the time that a diff takes. Past it, every line shows as changed.
+	// maxDiffBytes is the largest diff that is returned. A larger one mostly
+	// repeats the request, which a client has already.
+	maxDiffBytes = 512 << 10
+	// maxComparedLines bounds the time that a diff takes. It counts both sides.
 	maxComparedLines = 400_000
 	// maxEditWork bounds the bytes copied in applying a change's edits.
 	maxEditWork = 64 << 20
 )
+
+const noteNoDiff = "the change is too large for a diff, so it is shown as it was sent"
 
 var (
 	errMissing = errors.New("the file does not exist")
 	errTooBig  = errors.New("the file is too large to compare")
 )
 
-// Diff returns a change to the file at path as a unified diff. If that file
-// cannot give the change its context, the note says why.
+// Diff returns a change to the file at path as a unified diff. The note says
+// why, if the diff lacks context or there is none.
 func Diff(change model.FileChange, path string) (text, note string) {
 	name := model.Line(change.Path)
 	before, err := readText(path)
 	if change.Body == nil && len(change.Edits) == 1 && change.Edits[0].Old == "" && errors.Is(err, errMissing) {
 		change.Body = &change.Edits[0].New // this is how an edit creates a file
 	}
-	switch {
-	case change.Body == nil:
+	if change.Body == nil {
 		return diffEdits(name, before, err, change.Edits)
-	case errors.Is(err, errMissing) && *change.Body == "":
-		return "", "new, empty file"
-	case errors.Is(err, errMissing):
-		return unified("/dev/null", name, "", *change.Body), "new file"
-	case err != nil:
-		return unified(name, name, "", *change.Body), err.Error() + "; all that it holds is replaced"
-	default:
-		return compare(name, before, *change.Body)
 	}
+	return diffWrite(name, before, err, *change.Body)
+}
+
+func diffWrite(name, before string, unreadable error, body string) (text, note string) {
+	const replaced = "all that it contains is replaced"
+	from := name
+	switch {
+	case unreadable == nil:
+		if text, note, ok := compare(name, before, body); ok {
+			return text, note
+		}
+		return "", "the file exists, and " + replaced + "; " + noteNoDiff
+	case !errors.Is(unreadable, errMissing):
+		note = unreadable.Error() + "; " + replaced
+	case body == "":
+		return "", "new, empty file"
+	default:
+		from, note = "/dev/null", "new file"
+	}
+	text, ok := unified(from, name, "", body)
+	if !ok {
+		note += "; " + noteNoDiff
+	}
+	return text, note
 }
 
 func diffEdits(name, before string, unreadable error, edits []model.Edit) (text, note string) {
+	if sizeOf(edits) > maxFileBytes {
+		return "", noteNoDiff
+	}
 	if unreadable != nil {
 		return editsAlone(name, edits, unreadable)
 	}
@@ -61,23 +86,40 @@ func diffEdits(name, before string, unreadable error, edits []model.Edit) (text,
 	if err != nil {
 		return editsAlone(name, edits, err)
 	}
-	return compare(name, before, after)
-}
-
-func compare(name, before, after string) (text, note string) {
-	if before == after {
-		return "", "this leaves the file as it is"
+	if text, note, ok := compare(name, before, after); ok {
+		return text, note
 	}
-	return unified(name, name, before, after), ""
+	return editsAlone(name, edits, errTooBig)
 }
 
-func unified(from, to, before, after string) string {
-	if strings.Count(before, "\n")+strings.Count(after, "\n") > maxComparedLines {
-		return header(from, to) + hunk(model.Edit{Old: before, New: after})
+func sizeOf(edits []model.Edit) (size int) {
+	for _, edit := range edits {
+		size += len(edit.Old) + len(edit.New)
+	}
+	return size
+}
+
+// compare reports false if the texts, or their differences, are too large.
+func compare(name, before, after string) (text, note string, ok bool) {
+	if before == after {
+		return "", "this leaves the file as it is", true
+	}
+	text, ok = unified(name, name, before, after)
+	return text, "", ok
+}
+
+func unified(from, to, before, after string) (text string, ok bool) {
+	// A diff is no smaller than the change in size, so most large ones need not be made to find out.
+	resized := max(len(after)-len(before), len(before)-len(after))
+	if resized > maxDiffBytes || strings.Count(before, "\n")+strings.Count(after, "\n") > maxComparedLines {
+		return "", false
 	}
 	// The edits are made from this very text, so they cannot fail to apply.
-	text, _ := udiff.ToUnified(from, to, before, udiff.Lines(before, after), udiff.DefaultContextLines)
-	return text
+	text, _ = udiff.ToUnified(from, to, before, udiff.Lines(before, after), udiff.DefaultContextLines)
+	if len(text) > maxDiffBytes {
+		return "", false
+	}
+	return text, true
 }
 
 // readText returns a text file's content, or an error in words for the note.
@@ -126,7 +168,10 @@ func apply(text string, edits []model.Edit) (string, error) {
 
 // editsAlone shows each edit as a hunk of its own.
 func editsAlone(name string, edits []model.Edit, cause error) (text, note string) {
-	parts := []string{header(name, name)}
+	if sizeOf(edits) > maxDiffBytes {
+		return "", cause.Error() + "; " + noteNoDiff
+	}
+	parts := []string{"--- " + name + "\n+++ " + name + "\n"}
 	for _, edit := range edits {
 		parts = append(parts, hunk(edit))
 	}
@@ -136,8 +181,6 @@ func editsAlone(name string, edits []model.Edit, cause error) (text, note string
 	}
 	return strings.Join(parts, ""), note
 }
-
-func header(from, to string) string { return "--- " + from + "\n+++ " + to + "\n" }
 
 // hunk shows all that an edit removes, then all that it adds.
 func hunk(edit model.Edit) string {

@@ -21,6 +21,7 @@ func TestDiff(t *testing.T) {
 	for name, content := range map[string]string{
 		"text": "1\n2\n3\n4\nold\n6\n7\n8\n9\n", "twice": "x\nx\n", "crlf": "a\r\nb\r\n", "binary": "a\x00b",
 		"huge": strings.Repeat("old\n", maxFileBytes), "many": strings.Repeat("x", 1<<20),
+		"long": "old\n" + strings.Repeat("\n", maxComparedLines),
 	} {
 		err = errors.Join(err, os.WriteFile(dir+"/"+name, []byte(content), 0o600))
 	}
@@ -46,10 +47,14 @@ func TestDiff(t *testing.T) {
 		{"write of the same", model.FileChange{Path: "twice", Body: new("x\nx\n")}, "", "leaves the file as it is"},
 		{"new file", model.FileChange{Path: "missing", Body: new("a\n")}, "@@ -0,0 +1 @@\n+a\n", "new file"},
 		{"new file by an edit", model.FileChange{Path: "missing", Edits: []model.Edit{{New: "a\n"}}}, "@@ -0,0 +1 @@\n+a\n", "new file"},
-		{"write over binary", model.FileChange{Path: "binary", Body: new("a\n")}, "@@ -0,0 +1 @@\n+a\n", "binary; all that it holds is replaced"},
+		{"write over binary", model.FileChange{Path: "binary", Body: new("a\n")}, "@@ -0,0 +1 @@\n+a\n", "binary; all that it contains is replaced"},
 		{"write to a pipe", model.FileChange{Path: "pipe", Body: new("a\n")}, "@@ -0,0 +1 @@\n+a\n", "not a regular file"},
 		{"edit of a missing file", model.FileChange{Path: "missing", Edits: edit}, alone, "does not exist"},
 		{"edit of a huge file", model.FileChange{Path: "huge", Edits: edit}, alone, "too large"},
+		{"edit of a file of very many lines", model.FileChange{Path: "long", Edits: edit}, alone, "too large"},
+		{"write that empties a large file", model.FileChange{Path: "many", Body: new("")}, "", "the file exists, and all that it contains is replaced"},
+		{"write that changes all of a large file", model.FileChange{Path: "many", Body: new(strings.Repeat("y", 1<<20))}, "", noteNoDiff},
+		{"large new file", model.FileChange{Path: "missing", Body: new(strings.Repeat("y", 1<<20))}, "", "new file; " + noteNoDiff},
 		{"edit of a folder", model.FileChange{Path: ".", Edits: edit}, alone, "not a regular file"},
 		{"edit below a file", model.FileChange{Path: "text/a", Edits: edit}, alone, "cannot be read (not a directory)"},
 		{
@@ -71,12 +76,15 @@ func TestDiff(t *testing.T) {
 	}
 }
 
-func TestAnEnormousWriteIsShownWhole(t *testing.T) {
+func TestASmallChangeInALargeWriteIsFound(t *testing.T) {
 	t.Parallel()
-	body := strings.Repeat("\n", maxComparedLines) + "last\n"
-	text, _ := compare("f", "first\n", body)
-	if got := patch(t, []string{"first"}, text); strings.Join(got, "\n")+"\n" != body {
-		t.Errorf("the diff leads to %d lines", len(got))
+	path, half := t.TempDir()+"/page.html", strings.Repeat("<p>"+strings.Repeat("text ", 20)+"</p>\n", 8000)
+	if err := os.WriteFile(path, []byte(half+"old\n"+half), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	diff, note := Diff(model.FileChange{Path: path, Body: new(half + "new\n" + half)}, path)
+	if note != "" || !strings.Contains(diff, "@@ -7998,7 +7998,7 @@") || !strings.Contains(diff, "\n-old\n+new\n") {
+		t.Errorf("%q: %.2000s", note, diff)
 	}
 }
 
@@ -132,7 +140,7 @@ func FuzzDiffHidesNothing(f *testing.F) {
 			return lines
 		}
 		text := func(lines []string) string { return strings.Join(append(slices.Clip(lines), ""), "\n") }
-		if diff, _ := compare("f", text(lines(a)), text(lines(b))); string(a) != string(b) && text(patch(t, lines(a), diff)) != text(lines(b)) {
+		if diff, _, _ := compare("f", text(lines(a)), text(lines(b))); string(a) != string(b) && text(patch(t, lines(a), diff)) != text(lines(b)) {
 			t.Errorf("the diff does not lead to the new text:\n%s", diff)
 		}
 	})

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -65,5 +66,33 @@ func TestAChangeIsComparedInTheFolderOfItsCall(t *testing.T) {
 	content.Cwd = other
 	if got := Of(content, session); !strings.HasSuffix(got.Diff, "-other\n+new\n") || !slices.Equal(got.Warnings, []string{"outside the project: " + other}) {
 		t.Errorf("in another folder: %+v", got)
+	}
+}
+
+func TestAHugeChangeIsNotCopied(t *testing.T) {
+	const size, allowed = 5 << 20, 5 << 20
+	cwd := newProject(t)
+	for _, line := range []string{"<p>a &amp; b</p>\n", "<p>a &amp; b</p>", "\r\n"} {
+		body := strings.Repeat(line, size/len(line))
+		for name, length := range map[string]int{"small": 100, "large": 2 << 20, "huge": len(body)} {
+			if err := os.WriteFile(filepath.Join(cwd, name), []byte(body[:length]), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		for _, path := range []string{"missing", "small", "large", "huge"} {
+			for kind, change := range map[string]model.FileChange{
+				"write":       {Path: path, Body: &body},
+				"insertion":   {Path: path, Edits: []model.Edit{{Old: line, New: body}}},
+				"replacement": {Path: path, Edits: []model.Edit{{Old: body[:2<<20], New: body[2<<20:]}}},
+			} {
+				var before, after runtime.MemStats
+				runtime.ReadMemStats(&before)
+				got := Of(model.Content{File: &change}, cwd)
+				runtime.ReadMemStats(&after)
+				if used := after.TotalAlloc - before.TotalAlloc; used > allowed || got.Diff != "" || !strings.Contains(got.DiffNote, "too large for a diff") {
+					t.Errorf("%s of %q in %s: %d kB, a diff of %d bytes, and the note %q", kind, line, path, used>>10, len(got.Diff), got.DiffNote)
+				}
+			}
+		}
 	}
 }

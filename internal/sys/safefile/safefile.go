@@ -50,5 +50,10 @@ func ReadFile(path string, limit int64) ([]byte, error) {
 	}
 	// Reading no further than the stated size keeps off the kernel's endless
 	// files, such as /proc/kmsg, which claim to be regular and empty.
-	return io.ReadAll(io.LimitReader(file, info.Size()))
+	data := make([]byte, info.Size())
+	n, err := file.ReadAt(data, 0)
+	if errors.Is(err, io.EOF) {
+		err = nil // it has shrunk since
+	}
+	return data[:n], err
 }
