@@ -78,6 +78,20 @@ func DescribeShell(tool string, input json.RawMessage) model.Content {
 	return model.Content{Kind: model.KindApproval, Tool: tool, Command: command, Description: description, Fields: Fields(input, shown...)}
 }
 
+// CallFolder returns the absolute folder that a call would run in: the one that it
+// names, or else cwd, where the agent says that it is. It is empty if that
+// cannot be told.
+func CallFolder(cwd, named string) string {
+	switch {
+	case filepath.IsAbs(named):
+		return filepath.Clean(named)
+	case filepath.IsAbs(cwd):
+		return filepath.Join(cwd, named)
+	default:
+		return ""
+	}
+}
+
 // WithPatch adds a change in the format of apply_patch, and the files that it names.
 func WithPatch(content model.Content, patch string) model.Content {
 	var names []string

@@ -2,6 +2,7 @@ package agents_test
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -24,6 +25,8 @@ type sample struct {
 	Kind          model.EventKind
 	Text, Summary string
 	Prompt        model.Prompt
+	// RunsIn is the request's folder, if not the session's. It is "unknown" where the agent does not say.
+	RunsIn string `json:"runs_in"`
 	// Shows are parts of the input that must be somewhere in the request.
 	Shows []string
 }
@@ -83,7 +86,7 @@ func TestPayloadsBecomeEvents(t *testing.T) {
 		if want := (model.SessionKey{Agent: adapter.Name(), ID: "s-1"}); event.Session != want {
 			t.Errorf("the session is %v, want %v", event.Session, want)
 		}
-		if event.Facts.Cwd != "/src/billing" && event.Subagent.ID == "" {
+		if event.Facts.Cwd != "/src/billing" && (event.Subagent.ID == "" || event.Facts.Cwd != "") {
 			t.Errorf("the folder is %q", event.Facts.Cwd)
 		}
 		var ask model.Ask
@@ -101,6 +104,19 @@ func TestPayloadsBecomeEvents(t *testing.T) {
 			if content := fmt.Sprintf("%+v", ask.Content); !strings.Contains(content, part) {
 				t.Errorf("%q is not shown in %s", part, content)
 			}
+		}
+	})
+}
+
+func TestARequestNamesTheFolderThatItWouldRunIn(t *testing.T) {
+	forEachSample(t, func(t *testing.T, adapter agent.Adapter, s sample) {
+		event, err := adapter.Decode(s.call())
+		must(t, err)
+		if event.Ask == nil {
+			return
+		}
+		if got, want := cmp.Or(event.Ask.Content.Cwd, "unknown"), cmp.Or(s.RunsIn, "/src/billing"); got != want {
+			t.Errorf("it runs in %s, want %s", got, want)
 		}
 	})
 }

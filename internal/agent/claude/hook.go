@@ -58,7 +58,7 @@ func (a Adapter) Decode(call agent.HookCall) (model.Event, error) {
 	event.Session = a.key(payload.Session)
 	event.Text = agent.Clip(event.Text)
 	if event.Ask != nil {
-		event.Ask.Payload = call.Payload
+		event.Ask.Payload, event.Ask.Content.Cwd = call.Payload, agent.CallFolder(payload.Cwd, "")
 	}
 	event.Facts.Transcript = payload.Transcript
 	if payload.AgentID != "" {

@@ -87,7 +87,7 @@ func (a Adapter) Decode(call agent.HookCall) (model.Event, error) {
 	event := p.event()
 	event.Session = model.SessionKey{Agent: a.Name(), ID: p.Session}
 	if event.Ask != nil {
-		event.Ask.Payload = call.Payload
+		event.Ask.Payload, event.Ask.Content.Cwd = call.Payload, agent.CallFolder(p.Cwd, p.namedFolder())
 	}
 	if p.AgentID != "" {
 		event.Subagent = model.Subagent{ID: p.AgentID, Type: p.AgentType}
@@ -139,6 +139,19 @@ func (p payload) call() model.Call {
 		ignored = []string{"description"} // only the permission request has one
 	}
 	return model.Call{ID: p.ToolUseID, Fingerprint: agent.Fingerprint(p.Tool, p.Input, ignored...), Summary: p.content().Summary()}
+}
+
+// namedFolder returns the folder that one of Codex's own tools is told to run
+// in. An MCP tool's argument of the same name could mean anything.
+func (p payload) namedFolder() string {
+	switch p.Tool {
+	case "Bash", "apply_patch":
+		return agent.Words(p.Input, "workdir")
+	case "write_stdin":
+		return agent.Words(p.Input, "cwd")
+	default:
+		return ""
+	}
 }
 
 func (p payload) content() model.Content {

@@ -72,7 +72,7 @@ func (a Adapter) Decode(call agent.HookCall) (model.Event, error) {
 		event.At = at
 	}
 	if event.Ask != nil {
-		event.Ask.Payload = call.Payload
+		event.Ask.Payload, event.Ask.Content.Cwd = call.Payload, agent.CallFolder(p.Cwd, "")
 	}
 	return event, nil
 }

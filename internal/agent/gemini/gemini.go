@@ -94,6 +94,10 @@ func (a Adapter) Decode(call agent.HookCall) (model.Event, error) {
 	}
 	if event.Ask != nil {
 		event.Ask.Payload = call.Payload
+		// A command can have a dir_path of its own, which its confirmation leaves out.
+		if p.Details.Type != "exec" {
+			event.Ask.Content.Cwd = agent.CallFolder(p.Cwd, "")
+		}
 	}
 	return event, nil
 }

@@ -45,6 +45,14 @@ func (r request) diff() string {
 
 func isShell(name string) bool { return name == "bash" || name == "shell" }
 
+// namedFolder returns the folder that a shell command is told to run in.
+func (m message) namedFolder() string {
+	if !isShell(m.Tool) {
+		return ""
+	}
+	return agent.Words(m.Input, "workdir")
+}
+
 func (m message) toolContent() model.Content {
 	switch {
 	case isShell(m.Tool):

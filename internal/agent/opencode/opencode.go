@@ -79,7 +79,7 @@ func (a Adapter) Decode(call agent.HookCall) (model.Event, error) {
 		event.Facts.AutoName = agent.Clip(m.Title)
 	}
 	if event.Ask != nil {
-		event.Ask.Payload = call.Payload
+		event.Ask.Payload, event.Ask.Content.Cwd = call.Payload, agent.CallFolder(m.Cwd, m.namedFolder())
 	}
 	return event, nil
 }
