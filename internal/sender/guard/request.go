@@ -59,7 +59,7 @@ func (s *session) cliCancels(id stream.RequestID) {
 	}
 	r.canceled <- struct{}{}
 	if r.offer != nil {
-		r.offer.Precede() // the bridge believes no interrupt while a request is held
+		r.offer.DelayEvents() // the bridge believes no interrupt while a request is held
 	}
 }
 
@@ -123,7 +123,7 @@ func (s *session) attend(r *request) {
 				return
 			}
 			hostLost, inputClosed = nil, s.inputClosed
-			r.offer.Insist()
+			r.offer.RequireBridge()
 		case <-inputClosed:
 			s.fail(r, uplink.Lost())
 			return
@@ -174,7 +174,7 @@ func (s *session) deliver(r *request, decision model.Ending) {
 	s.attending.Go(func() { told <- s.toHost.inject(stream.Cancel(r.ID)) })
 	select {
 	case <-told:
-	case <-time.After(uplink.Promptly):
+	case <-time.After(uplink.MaxDelay):
 	}
 	written := s.toCLI.inject(stream.Answer(r.ID, r.Permission.Decision(decision)))
 	r.offer.Close(model.Receipt{Delivered: written})

@@ -1,5 +1,5 @@
-// Package uplink is the bridge as guard and the MCP tool see it: something that
-// may be slow, missing or restarted, and that must never hold up the agent.
+// Package uplink connects guard and the MCP tool to the bridge. The bridge may
+// be slow, missing or restarted, and none of that may delay the agent.
 package uplink
 
 import (
@@ -17,16 +17,20 @@ import (
 )
 
 const (
-	// Promptly is the longest that the agent is ever kept waiting for the bridge.
-	Promptly = 200 * time.Millisecond
-	// callTimeout bounds a call that nobody waits for.
-	callTimeout = 5 * time.Second
-	// closeTimeout bounds what is left to say when the process is about to exit.
+	// MaxDelay is the longest that an agent which has its answer waits for the bridge.
+	MaxDelay = 200 * time.Millisecond
+	// openTimeout is how long a bridge that is slow or stopped gets to open a request.
+	openTimeout = 20 * time.Second
+	// receiptTimeout is how long a bridge gets to take a receipt.
+	receiptTimeout = 5 * time.Second
+	// closeTimeout is how long receipts get when the process is about to exit.
 	closeTimeout = time.Second
-	queueLength  = 256
+
+	firstRetry   = 50 * time.Millisecond
+	longestRetry = 500 * time.Millisecond
 )
 
-// Options say who sends.
+// Options describe the sender.
 type Options struct {
 	Home  home.Home
 	Route model.Route
@@ -43,41 +47,45 @@ type Options struct {
 type Link struct {
 	options Options
 	client  *bridgeclient.Client
-	cwd     string
 	ctx     context.Context //nolint:containedctx // it is the link's lifetime
 	cancel  context.CancelFunc
-	queue   chan func()
-	// registered is the secret of the bridge that knows of Launch. Only the queue uses it.
+	outbox  *outbox
+	// registered is the secret of the bridge that has been sent Launch. Only the outbox's goroutine uses it.
 	registered string
 
 	mu      sync.Mutex
 	session model.SessionKey
-	// said is closed once no last word on a request is still on its way.
-	said chan struct{}
+	// cwd is the folder that the agent last reported, and at first our own.
+	cwd string
+	// receiptsSent is closed once every receipt so far has been sent or given up.
+	receiptsSent chan struct{}
 }
 
 // Open returns at once, and starts a bridge in the background if none runs.
 func Open(options Options) *Link {
 	l := &Link{
-		options: options,
-		client:  bridgeclient.New(options.Home.Dir),
-		queue:   make(chan func(), queueLength),
-		session: options.Session,
-		said:    make(chan struct{}),
+		options:      options,
+		client:       bridgeclient.New(options.Home.Dir),
+		session:      options.Session,
+		receiptsSent: make(chan struct{}),
 	}
-	close(l.said)
-	l.cwd, _ = os.Getwd() // the agent shares it, and a row can do without
+	close(l.receiptsSent)
+	l.cwd, _ = os.Getwd() // a row can do without a folder
 	l.ctx, l.cancel = context.WithCancel(context.Background())
-	l.enqueue(func() {
+	l.outbox = newOutbox(func(ctx context.Context, report bridgeclient.Report) error {
+		l.register()
+		return l.client.Report(ctx, report)
+	})
+	l.outbox.add(step{run: func() {
 		// On failure the agent goes on without a dashboard, and `doctor` says why.
 		_ = daemon.Ensure(l.ctx, options.Home)
 		l.register()
-	})
-	go l.work()
+	}})
+	go l.outbox.run(l.ctx)
 	return l
 }
 
-// SetSession names the session from now on, and reports whether that is news.
+// SetSession names the session from now on, and reports whether that is a change.
 func (l *Link) SetSession(id model.SessionID) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -86,24 +94,18 @@ func (l *Link) SetSession(id model.SessionID) bool {
 	return changed
 }
 
-// Report sends an event if it can, and never blocks.
+// Report sends an event in the background.
 func (l *Link) Report(event model.Event) {
-	report := l.report(event)
-	l.enqueue(func() {
-		l.register()
-		ctx, cancel := context.WithTimeout(l.ctx, callTimeout)
-		defer cancel()
-		_ = l.client.Report(ctx, report) // the next event makes up for a lost one
-	})
+	l.outbox.add(step{report: new(l.newReport(event))})
 }
 
-// Flush gives the last words and the events so far a moment to arrive.
+// Flush gives the receipts and the events so far a moment to arrive.
 func (l *Link) Flush() {
 	select {
-	case <-l.allSaid():
+	case <-l.allReceiptsSent():
 	case <-time.After(closeTimeout):
 	}
-	ctx, cancel := context.WithTimeout(l.ctx, Promptly)
+	ctx, cancel := context.WithTimeout(l.ctx, MaxDelay)
 	defer cancel()
 	l.catchUp(ctx)
 }
@@ -111,40 +113,42 @@ func (l *Link) Flush() {
 // Close returns once every closed request is on record.
 func (l *Link) Close() {
 	defer time.AfterFunc(closeTimeout, l.cancel).Stop()
-	<-l.allSaid()
+	<-l.allReceiptsSent()
 	l.Flush()
 	l.cancel()
 	l.client.Close()
 }
 
-// say gives a last word in the background.
-func (l *Link) say(lastWord func()) {
+// goSendReceipt runs send in the background, where Flush and Close wait for it.
+func (l *Link) goSendReceipt(send func()) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	earlier, said := l.said, make(chan struct{})
-	l.said = said
+	earlier, sent := l.receiptsSent, make(chan struct{})
+	l.receiptsSent = sent
 	go func() {
-		defer close(said)
-		lastWord()
+		defer close(sent)
+		send()
 		<-earlier
 	}()
 }
 
-func (l *Link) allSaid() <-chan struct{} {
+func (l *Link) allReceiptsSent() <-chan struct{} {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.said
+	return l.receiptsSent
 }
 
-func (l *Link) currentSession() model.SessionKey {
+func (l *Link) current() (session model.SessionKey, cwd string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.session
+	return l.session, l.cwd
 }
 
-func (l *Link) report(event model.Event) bridgeclient.Report {
-	event.Session, event.At = l.currentSession(), time.Now()
-	event.Facts.Cwd = cmp.Or(event.Facts.Cwd, l.cwd)
+func (l *Link) newReport(event model.Event) bridgeclient.Report {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.cwd = cmp.Or(event.Facts.Cwd, l.cwd)
+	event.Session, event.At, event.Facts.Cwd = l.session, time.Now(), l.cwd
 	report := bridgeclient.Report{Event: event, Route: l.options.Route}
 	if launch := l.options.Launch; launch != nil {
 		report.Child = launch.Child
@@ -152,35 +156,17 @@ func (l *Link) report(event model.Event) bridgeclient.Report {
 	return report
 }
 
-func (l *Link) enqueue(call func()) bool {
-	select {
-	case l.queue <- call:
-		return true
-	default:
-		return false
-	}
-}
-
-func (l *Link) work() {
-	for {
-		select {
-		case call := <-l.queue:
-			call()
-		case <-l.ctx.Done():
-			return
-		}
-	}
-}
-
-// catchUp waits for the queue, so that the end of one turn cannot arrive after
-// a request of the next and withdraw it.
+// catchUp waits for the events so far, so that the end of one turn cannot
+// arrive after a request of the next and withdraw it.
 func (l *Link) catchUp(ctx context.Context) {
 	reached := make(chan struct{})
-	if l.enqueue(func() { l.register(); close(reached) }) {
-		select {
-		case <-reached:
-		case <-ctx.Done():
-		}
+	l.outbox.add(step{run: func() {
+		l.register()
+		close(reached)
+	}})
+	select {
+	case <-reached:
+	case <-ctx.Done():
 	}
 }
 
@@ -194,13 +180,12 @@ func (l *Link) register() {
 		return
 	}
 	launch := *l.options.Launch
-	launch.Cwd = l.cwd
-	if session := l.currentSession(); session.ID != "" {
+	session, cwd := l.current()
+	launch.Cwd = cwd
+	if session.ID != "" {
 		launch.Session, launch.Pinned = session, true
 	}
-	ctx, cancel := context.WithTimeout(l.ctx, callTimeout)
-	defer cancel()
-	if l.client.Launch(ctx, launch) == nil {
+	if l.client.Launch(l.ctx, launch) == nil {
 		l.registered = endpoint.Secret
 	}
 }

@@ -1,10 +1,8 @@
 package uplink
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
 	"sync"
 	"time"
 
@@ -14,67 +12,23 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-const (
-	firstRetry   = 50 * time.Millisecond
-	longestRetry = 500 * time.Millisecond
-)
-
-// Result is how the wait for the bridge ended.
-type Result struct {
-	model.Ending
-	// Refusal is why the bridge would not hold the request.
-	Refusal *bridgeclient.Error
-}
-
-// Lost is the result of a request that nobody is left to answer.
-func Lost() Result { return Result{Ending: model.Receipt{Outcome: model.TransportLost}.Ending()} }
-
-// Failure is the error for an agent that has no other prompt, when the result is no decision.
-func (r Result) Failure() string {
-	if r.Refusal != nil {
-		return "permission request failed: " + r.Refusal.Message
-	}
-	return cmp.Or(r.FailureMessage(), Lost().FailureMessage())
-}
-
-// SenderOutcome is what a sender may claim of a result that is no decision.
-func (r Result) SenderOutcome() model.Outcome {
-	if r.Outcome == model.Expired {
-		return model.Expired
-	}
-	return model.TransportLost
-}
-
-func resultOf(ending model.Ending, err error) Result {
-	if err == nil {
-		return Result{Ending: ending}
-	}
-	if errors.Is(err, bridgeclient.ErrOverdue) {
-		return Result{Ending: model.Receipt{Outcome: model.Expired}.Ending()}
-	}
-	result := Lost()
-	if !bridgeclient.IsTransient(err) {
-		errors.As(err, &result.Refusal)
-	}
-	return result
-}
-
-// Request is a permission request on offer to the dashboard. It must be ended
+// Request is a permission request that is shown in the dashboard. It must be ended
 // by [Request.Close] or [Request.Abandon].
 type Request struct {
 	link   *Link
 	ctx    context.Context //nolint:containedctx // it is the request's lifetime
 	cancel context.CancelFunc
 	result chan Result
-	sole   chan struct{}
+	// required is closed once only the dashboard can answer.
+	required chan struct{}
 
 	mu     sync.Mutex
 	report bridgeclient.Report
 	held   *bridgeclient.Held
 	// opened is closed while no attempt to open the request is under way.
 	opened chan struct{}
-	// settled says that the sender has its answer, so no new attempt may begin.
-	settled bool
+	// finished says that the sender has its answer, so no new attempt may begin.
+	finished bool
 	// ending is the bridge's, once it is known.
 	ending model.Ending
 }
@@ -83,50 +37,50 @@ type Request struct {
 // for a bridge for as long as the request is open.
 func (l *Link) Offer(event model.Event) *Request {
 	r := l.newRequest(event)
-	go r.hold()
+	go r.run()
 	return r
 }
 
 // Ask shows a request that only the dashboard can answer.
 func (l *Link) Ask(event model.Event) *Request {
 	r := l.newRequest(event)
-	r.Insist()
-	go r.hold()
+	r.RequireBridge()
+	go r.run()
 	return r
 }
 
 func (l *Link) newRequest(event model.Event) *Request {
 	r := &Request{
-		link:   l,
-		report: l.report(event),
-		result: make(chan Result, 1),
-		sole:   make(chan struct{}),
-		opened: make(chan struct{}),
+		link:     l,
+		report:   l.newReport(event),
+		result:   make(chan Result, 1),
+		required: make(chan struct{}),
+		opened:   make(chan struct{}),
 	}
-	r.nameLocked()
+	r.newIDLocked()
 	r.ctx, r.cancel = context.WithCancel(l.ctx)
 	return r
 }
 
-// nameLocked proposes the request's id. A bridge can die after it has opened a
+// newIDLocked proposes the request's id. A bridge can die after it has opened a
 // request and before it says so, and the journal must not then gain a second.
-func (r *Request) nameLocked() {
+func (r *Request) newIDLocked() {
 	r.report.Nonce, r.report.Resumes = rand.Text(), journal.MintRequestID()
 }
 
-// Insist says, once, that only the dashboard can answer now. A missing bridge
-// is started, and the loss of that one ends the request.
-func (r *Request) Insist() { close(r.sole) }
+// RequireBridge says that only the dashboard can answer now. A missing bridge
+// is started, and the loss of that one ends the request. Call it at most once.
+func (r *Request) RequireBridge() { close(r.required) }
 
 // Result delivers the one result.
 func (r *Request) Result() <-chan Result { return r.result }
 
-// Abandon lets go without a word, and leaves the bridge to find the cause.
+// Abandon hangs up with no receipt, and leaves the bridge to find the cause.
 func (r *Request) Abandon() { r.cancel() }
 
-func (r *Request) hold() {
-	for retry := firstRetry; !isClosed(r.sole); retry = min(2*retry, longestRetry) {
-		ending, err := r.attempt()
+func (r *Request) run() {
+	for retry := firstRetry; !isClosed(r.required); retry = min(2*retry, longestRetry) {
+		ending, err := r.attempt(time.Now().Add(openTimeout))
 		switch {
 		case err == nil && ending.Outcome == model.TransportLost && r.renew():
 		case !bridgeclient.IsTransient(err):
@@ -135,7 +89,7 @@ func (r *Request) hold() {
 		}
 		select {
 		case <-time.After(retry):
-		case <-r.sole:
+		case <-r.required:
 		case <-r.ctx.Done():
 			return
 		}
@@ -143,16 +97,19 @@ func (r *Request) hold() {
 	r.result <- resultOf(r.lastAttempt())
 }
 
-// lastAttempt starts a bridge if need be. [bridgeclient.Held.Wait] outlasts its
-// restart, and so must the opening.
+// lastAttempt starts a bridge if need be. Like [bridgeclient.Held.Wait], it
+// keeps trying for as long as that bridge may take to restart.
 func (r *Request) lastAttempt() (model.Ending, error) {
-	r.link.catchUp(r.ctx) // the first bridge may be starting
+	openBy := time.Now().Add(openTimeout)
+	starting, cancel := context.WithDeadline(r.ctx, openBy)
+	defer cancel()
+	r.link.catchUp(starting) // the first bridge may be starting
 	giveUp := time.Now()
-	if !r.isSettled() && daemon.Ensure(r.ctx, r.link.options.Home) == nil {
+	if !r.isFinished() && daemon.Ensure(starting, r.link.options.Home) == nil {
 		giveUp = time.Now().Add(bridgeclient.ResumeWindow)
 	}
 	for {
-		ending, err := r.attempt()
+		ending, err := r.attempt(openBy)
 		if !bridgeclient.IsTransient(err) || time.Now().After(giveUp) || r.ctx.Err() != nil {
 			return ending, err
 		}
@@ -161,22 +118,22 @@ func (r *Request) lastAttempt() (model.Ending, error) {
 }
 
 // attempt opens the request, or resumes it, and waits for its ending.
-func (r *Request) attempt() (model.Ending, error) {
-	held, err := r.open()
+func (r *Request) attempt(openBy time.Time) (model.Ending, error) {
+	held, err := r.open(openBy)
 	if err != nil {
 		return model.Ending{}, err
 	}
 	ending, err := held.Wait(r.ctx)
 	if err == nil {
-		r.learn(ending)
+		r.setEnding(ending)
 	}
 	return ending, err
 }
 
-func (r *Request) open() (*bridgeclient.Held, error) {
+func (r *Request) open(deadline time.Time) (*bridgeclient.Held, error) {
 	r.mu.Lock()
 	if isClosed(r.opened) {
-		if r.settled {
+		if r.finished {
 			r.mu.Unlock()
 			return nil, context.Canceled
 		}
@@ -185,9 +142,9 @@ func (r *Request) open() (*bridgeclient.Held, error) {
 	report := r.report
 	r.mu.Unlock()
 
-	r.link.catchUp(r.ctx)
-	ctx, cancel := context.WithTimeout(r.ctx, callTimeout)
+	ctx, cancel := context.WithDeadline(r.ctx, deadline)
 	defer cancel()
+	r.link.catchUp(ctx)
 	held, err := r.link.client.Ask(ctx, report)
 
 	r.mu.Lock()
@@ -204,23 +161,23 @@ func (r *Request) open() (*bridgeclient.Held, error) {
 func (r *Request) renew() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if !r.settled {
+	if !r.finished {
 		r.held, r.ending = nil, model.Ending{}
-		r.nameLocked()
+		r.newIDLocked()
 	}
-	return !r.settled
+	return !r.finished
 }
 
-func (r *Request) learn(ending model.Ending) {
+func (r *Request) setEnding(ending model.Ending) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.ending = ending
 }
 
-func (r *Request) isSettled() bool {
+func (r *Request) isFinished() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.settled
+	return r.finished
 }
 
 func isClosed(signal <-chan struct{}) bool {

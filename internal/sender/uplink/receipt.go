@@ -12,33 +12,33 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-// Claim ends the request with an outcome that is no decision. Call it before
+// Claim ends the request with an outcome that is not a decision. Call it before
 // the agent is told, or the agent's own hooks may get there first and name
 // another cause. If a decision came first, Claim returns it, and the caller
-// must deliver that instead. It takes no longer than [Promptly].
+// must deliver that instead. It takes no longer than [MaxDelay].
 func (r *Request) Claim(receipt model.Receipt) (decision model.Ending, decided bool) {
-	ctx, cancel := context.WithTimeout(r.ctx, Promptly)
+	ctx, cancel := context.WithTimeout(r.ctx, MaxDelay)
 	defer cancel()
-	if held := r.settle(ctx); held != nil && r.standing().Outcome == "" {
+	if held := r.stopAttempts(ctx); held != nil && r.knownEnding().Outcome == "" {
 		if record, err := held.Conclude(ctx, receipt); err == nil {
-			r.learn(record.Ending)
+			r.setEnding(record.Ending)
 		}
 	}
-	ending := r.standing()
+	ending := r.knownEnding()
 	return ending, ending.Outcome.IsDecision()
 }
 
-// Close gives the last word on the request, in the background: to the bridge,
-// or straight to the journal if no bridge takes it.
+// Close sends the request's receipt in the background. If no bridge takes it,
+// its outcome is written straight to the journal.
 func (r *Request) Close(receipt model.Receipt) {
-	r.link.say(func() {
+	r.link.goSendReceipt(func() {
 		defer r.cancel()
-		ctx, cancel := context.WithTimeout(r.ctx, callTimeout)
+		ctx, cancel := context.WithTimeout(r.ctx, receiptTimeout)
 		defer cancel()
-		held := r.settle(ctx)
+		held := r.stopAttempts(ctx)
 		err := conclude(ctx, held, receipt)
 		if err != nil && receipt.Outcome != "" {
-			if err := r.note(receipt); err != nil {
+			if err := r.writeToJournal(receipt); err != nil {
 				fmt.Fprintln(r.link.options.Warnings, "agenttui: a request is missing from the history:", model.Line(err.Error()))
 			}
 		}
@@ -50,15 +50,15 @@ func (r *Request) Close(receipt model.Receipt) {
 	})
 }
 
-// Precede makes the events reported from now on wait for [Request.Close], which
+// DelayEvents makes the events reported from now on wait for [Request.Close], which
 // is about to be called.
-func (r *Request) Precede() {
-	r.link.enqueue(func() {
+func (r *Request) DelayEvents() {
+	r.link.outbox.add(step{run: func() {
 		select {
 		case <-r.ctx.Done():
 		case <-time.After(closeTimeout):
 		}
-	})
+	}})
 }
 
 var errNeverHeld = errors.New("no bridge has the request")
@@ -71,10 +71,10 @@ func conclude(ctx context.Context, held *bridgeclient.Held, receipt model.Receip
 	return err
 }
 
-// settle stops further attempts, and returns what the last one opened, if anything.
-func (r *Request) settle(ctx context.Context) *bridgeclient.Held {
+// stopAttempts stops further attempts, and returns what the last one opened, if anything.
+func (r *Request) stopAttempts(ctx context.Context) *bridgeclient.Held {
 	r.mu.Lock()
-	r.settled = true
+	r.finished = true
 	opened := r.opened
 	r.mu.Unlock()
 	select {
@@ -86,20 +86,21 @@ func (r *Request) settle(ctx context.Context) *bridgeclient.Held {
 	return r.held
 }
 
-func (r *Request) standing() model.Ending {
+func (r *Request) knownEnding() model.Ending {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.ending
 }
 
-func (r *Request) note(receipt model.Receipt) error {
+func (r *Request) writeToJournal(receipt model.Receipt) error {
 	r.mu.Lock()
 	id, event, options := r.report.Resumes, r.report.Event, r.link.options
 	r.mu.Unlock()
+	session, cwd := r.link.current()
 	record := model.Record{
 		Time:      time.Now(),
 		Agent:     event.Session.Agent,
-		Session:   cmp.Or(event.Session.ID, r.link.currentSession().ID),
+		Session:   cmp.Or(event.Session.ID, session.ID),
 		Request:   id,
 		Tool:      event.Ask.Content.Readable().Tool,
 		Summary:   event.Call.Summary,
@@ -108,6 +109,7 @@ func (r *Request) note(receipt model.Receipt) error {
 		Subagent:  event.Subagent.Label(),
 		ToolUseID: event.Call.ID,
 		Host:      receipt.Host,
+		Cwd:       cwd,
 	}
 	if record.Session == "" && options.Launch != nil {
 		record.Session = options.Launch.Session.ID

@@ -1,0 +1,117 @@
+package uplink
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/agenttui/agenttui/bridgeclient"
+)
+
+// maxQueuedEvents bounds what waits for a bridge that is not answering.
+const maxQueuedEvents = 256
+
+// outbox sends events to the bridge in order, from one goroutine. It waits for
+// a slow bridge for as long as that takes, and tries again with a new one.
+type outbox struct {
+	send func(context.Context, bridgeclient.Report) error
+	wake chan struct{}
+
+	mu    sync.Mutex
+	steps []step
+
+	// unsent are the events whose turn has come, and that no bridge has taken.
+	// Only the outbox's goroutine uses it.
+	unsent []unsentEvent
+}
+
+// step is an event to send, or else a function to run once the events before it have been tried.
+type step struct {
+	report *bridgeclient.Report
+	run    func()
+}
+
+type unsentEvent struct {
+	report *bridgeclient.Report
+	// giveUp is set when the event first fails to reach a bridge.
+	giveUp time.Time
+}
+
+func newOutbox(send func(context.Context, bridgeclient.Report) error) *outbox {
+	return &outbox{send: send, wake: make(chan struct{}, 1)}
+}
+
+// add never blocks. A full outbox drops its oldest event, since the newest are
+// the ones that say what the session is doing now.
+func (o *outbox) add(next step) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if len(o.steps) >= maxQueuedEvents {
+		if oldest := slices.IndexFunc(o.steps, func(s step) bool { return s.report != nil }); oldest >= 0 {
+			o.steps = slices.Delete(o.steps, oldest, oldest+1)
+		}
+	}
+	o.steps = append(o.steps, next)
+	select {
+	case o.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (o *outbox) take() (step, bool) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if len(o.steps) == 0 {
+		return step{}, false
+	}
+	next := o.steps[0]
+	o.steps = slices.Delete(o.steps, 0, 1)
+	return next, true
+}
+
+// run works until ctx ends. Events that are left then are dropped.
+func (o *outbox) run(ctx context.Context) {
+	for ctx.Err() == nil {
+		next, ok := o.take()
+		if next.report != nil {
+			o.unsent = append(o.unsent, unsentEvent{report: next.report})
+		}
+		o.sendUnsent(ctx)
+		if next.run != nil {
+			next.run()
+		}
+		if !ok {
+			o.wait(ctx)
+		}
+	}
+}
+
+func (o *outbox) wait(ctx context.Context) {
+	var retry <-chan time.Time
+	if len(o.unsent) > 0 {
+		retry = time.After(longestRetry)
+	}
+	select {
+	case <-o.wake:
+	case <-retry:
+	case <-ctx.Done():
+	}
+}
+
+// sendUnsent stops at the first event that reaches no bridge, so that the order
+// is kept. Events are kept only as long as a restart may take: with no bridge
+// running there is no row to keep right.
+func (o *outbox) sendUnsent(ctx context.Context) {
+	for len(o.unsent) > 0 && !bridgeclient.IsTransient(o.send(ctx, *o.unsent[0].report)) {
+		o.unsent = slices.Delete(o.unsent, 0, 1) // it was taken, or refused and counted by the bridge
+	}
+	now := time.Now()
+	for i := range o.unsent {
+		if o.unsent[i].giveUp.IsZero() {
+			o.unsent[i].giveUp = now.Add(bridgeclient.ResumeWindow)
+		}
+	}
+	o.unsent = slices.DeleteFunc(o.unsent, func(e unsentEvent) bool { return now.After(e.giveUp) })
+	o.unsent = slices.Delete(o.unsent, 0, max(0, len(o.unsent)-maxQueuedEvents))
+}
