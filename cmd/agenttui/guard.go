@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/agenttui/agenttui/internal/agent/claude/stream"
 	"github.com/agenttui/agenttui/internal/sender/guard"
 	"github.com/agenttui/agenttui/internal/setup/home"
 )
@@ -33,7 +34,7 @@ refusal in your name. A call that is not a stream session runs unchanged.`,
 			}
 			var err error
 			if options.Home, err = a.home(); err != nil {
-				options.Home = home.At(os.DevNull) // with no folder there is no bridge, and guard still guards
+				options.Home = home.At(os.DevNull) // with no folder there is no bridge, but guard can still report a lost host to the CLI
 			}
 			status, err := guard.Run(args, options)
 			if status != 0 {
@@ -51,7 +52,7 @@ refusal in your name. A call that is not a stream session runs unchanged.`,
 }
 
 func (a *app) writeGuardWrapper(cmd *cobra.Command, path string, args []string, options guard.Options) error {
-	program := "claude"
+	program := string(stream.Agent)
 	if len(args) > 1 {
 		return usagef("a wrapper runs one program, with the arguments that its host gives")
 	} else if len(args) == 1 {

@@ -59,7 +59,7 @@ func TestImportsPointOneWay(t *testing.T) {
 }
 
 func brokenRule(pkg, imported string) string {
-	isAdapter := func(p string) bool { return path.Dir(p) == "internal/agent" && path.Base(p) != "agents" }
+	isAdapter := func(p string) bool { return path.Dir(p) == "./internal/agent" && path.Base(p) != "agents" }
 	switch {
 	case within(pkg, "./model") && within(imported, ".", "os", "net", "syscall", "log", "database"):
 		return "the model does no I/O, and imports nothing of ours"
@@ -81,8 +81,8 @@ func brokenRule(pkg, imported string) string {
 		return "the bridge is reached through its client"
 	case isAdapter(pkg) && isAdapter(imported):
 		return "an adapter stands alone"
-	case within(pkg, "./internal/bridge") && isAdapter(imported):
-		return "the bridge finds adapters in the one table"
+	case within(pkg, "./internal/bridge", "./internal/pane") && isAdapter(imported):
+		return "adapters are found in the one table"
 	case within(pkg, "./e2e/standin", "./e2e/steer") && !within(imported, "./e2e"):
 		return "the stand-in shares no code with what it tests"
 	case within(pkg, "./cmd", "./internal") && within(imported, "./e2e", "./bench"):

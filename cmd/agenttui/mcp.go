@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/agenttui/agenttui/internal/agent/claude/stream"
 	"github.com/agenttui/agenttui/internal/sender/mcp"
 	"github.com/agenttui/agenttui/model"
 )
@@ -23,7 +24,7 @@ func newMCPCommand(a *app) *cobra.Command {
 			}
 			return mcp.Serve(cmd.Context(), mcp.Options{
 				Home:     folder,
-				Session:  model.SessionID(os.Getenv("CLAUDE_CODE_SESSION_ID")),
+				Session:  model.SessionID(os.Getenv(stream.SessionVariable)),
 				Warnings: cmd.ErrOrStderr(),
 			})
 		},

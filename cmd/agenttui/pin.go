@@ -10,7 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agenttui/agenttui/bridgeclient"
-	"github.com/agenttui/agenttui/internal/agent/claude"
+	"github.com/agenttui/agenttui/internal/agent"
+	"github.com/agenttui/agenttui/internal/agent/agents"
 	"github.com/agenttui/agenttui/internal/pane/pin"
 	"github.com/agenttui/agenttui/internal/pane/tmux"
 	"github.com/agenttui/agenttui/model"
@@ -32,9 +33,10 @@ A pinned line works once: Claude Code refuses an id that has been used.`,
 		Example: `  eval "$(agenttui pin 'claude --model opus')"`,
 		Args:    usage(cobra.ExactArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			key := model.SessionKey{Agent: claude.Adapter{}.Name(), ID: pin.Mint()}
-			line, changed := pin.Line(args[0], key.ID, func(program string) bool {
-				return cmp.Or(model.Agent(agentFlag), a.agentOf([]string{program})) == key.Agent
+			key := model.SessionKey{ID: pin.Mint()}
+			line, changed := pin.Line(args[0], key.ID, func(program string) (agent.Pinner, bool) {
+				key.Agent = cmp.Or(model.Agent(agentFlag), a.agentOf([]string{program}))
+				return agents.Ability[agent.Pinner](key.Agent)
 			})
 			if changed && !dryRun {
 				if err := a.pinHere(cmd.Context(), key); err != nil {
@@ -55,7 +57,7 @@ func (a *app) pinHere(ctx context.Context, key model.SessionKey) error {
 	if claim.Socket == "" {
 		return errors.New("not inside tmux")
 	}
-	return a.tellBridge(ctx, func(ctx context.Context, client *bridgeclient.Client) error {
+	return a.callBridge(ctx, func(ctx context.Context, client *bridgeclient.Client) error {
 		return client.Pin(ctx, bridgeclient.Pin{Session: key, Pane: claim})
 	})
 }

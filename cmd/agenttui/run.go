@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/internal/agent"
 	"github.com/agenttui/agenttui/internal/agent/agents"
-	"github.com/agenttui/agenttui/internal/agent/claude"
 	"github.com/agenttui/agenttui/internal/pane/pin"
 	"github.com/agenttui/agenttui/internal/pane/tmux"
 	"github.com/agenttui/agenttui/model"
@@ -46,7 +46,7 @@ If the bridge cannot be reached, COMMAND still runs, unchanged.`,
 			} else {
 				argv = registered
 			}
-			return become(path, argv)
+			return execCommand(path, argv)
 		},
 	}
 	cmd.Flags().SetInterspersed(false)
@@ -54,34 +54,34 @@ If the bridge cannot be reached, COMMAND still runs, unchanged.`,
 	return cmd
 }
 
-// launch makes this process a known agent, and returns the command to become.
+// launch makes this process a known agent, and returns the command to replace it with.
 func (a *app) launch(ctx context.Context, named model.Agent, argv []string) ([]string, error) {
 	launch := bridgeclient.Launch{
 		Session: model.SessionKey{Agent: cmp.Or(named, a.agentOf(argv)), ID: pin.Mint()},
 		Program: filepath.Base(argv[0]),
 		Pane:    tmux.Claim(os.Getenv),
 	}
-	launch.Cwd, _ = os.Getwd() // a deleted folder is no reason to go unregistered
-	if launch.Session.Agent == (claude.Adapter{}).Name() {
-		switch pin.Judge(argv) {
-		case pin.NoSession:
+	launch.Cwd, _ = os.Getwd() // a deleted folder is not a reason to go unregistered
+	if pinner, ok := agents.Ability[agent.Pinner](launch.Session.Agent); ok {
+		switch pin.Judge(pinner, argv) {
+		case agent.NoSession:
 			return argv, nil
-		case pin.Fresh:
-			argv, launch.Pinned = pin.Args(argv, launch.Session.ID), true
+		case agent.NewSession:
+			argv, launch.Pinned = pin.Args(pinner, argv, launch.Session.ID), true
 		}
 	}
 	folder, err := a.home()
 	if err != nil {
 		return nil, err
 	}
-	if err := a.tellBridge(ctx, func(ctx context.Context, client *bridgeclient.Client) error { return client.Launch(ctx, launch) }); err != nil {
+	if err := a.callBridge(ctx, func(ctx context.Context, client *bridgeclient.Client) error { return client.Launch(ctx, launch) }); err != nil {
 		return nil, err
 	}
 	return argv, errors.Join(os.Setenv("AGENTTUI_SESSION", string(launch.Session.ID)), os.Setenv("AGENTTUI_ENDPOINT", folder.Endpoint()))
 }
 
-// tellBridge makes one call to the bridge, starting it if need be, within [registerTimeout].
-func (a *app) tellBridge(ctx context.Context, call func(context.Context, *bridgeclient.Client) error) error {
+// callBridge makes one call to the bridge, starting it if need be, within [registerTimeout].
+func (a *app) callBridge(ctx context.Context, call func(context.Context, *bridgeclient.Client) error) error {
 	ctx, cancel := context.WithTimeout(ctx, registerTimeout)
 	defer cancel()
 	if err := a.ensureBridge(ctx); err != nil {
@@ -104,8 +104,8 @@ func (a *app) agentOf(argv []string) model.Agent {
 	return model.Agent(filepath.Base(argv[0]))
 }
 
-// become replaces this process, which keeps its pid, terminal and signals.
-func become(path string, argv []string) error {
+// execCommand replaces this process with the command, which keeps its pid, terminal and signals.
+func execCommand(path string, argv []string) error {
 	err := syscall.Exec(path, argv, os.Environ())
 	if errors.Is(err, syscall.ENOEXEC) { // a script with no #! line, which a shell would run
 		err = syscall.Exec("/bin/sh", append([]string{"sh", path}, argv[1:]...), os.Environ())

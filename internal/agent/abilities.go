@@ -20,7 +20,7 @@ type ConfigFinder interface {
 // A Lister reads the agent's registry, its own list of running sessions.
 type Lister interface {
 	ConfigFinder
-	// RegistryDir returns the folder that holds one listing for each process.
+	// RegistryDir returns the folder with one listing for each process.
 	RegistryDir(configDir string) string
 	// ReadListing reads what the registry says of a process. It may be stale.
 	ReadListing(configDir string, pid int) (Listing, error)
@@ -52,11 +52,39 @@ type WorkerDetector interface {
 	IsWorker(getenv Getenv) bool
 }
 
+// A Pinner is an agent whose command line can give a new session its id.
+type Pinner interface {
+	// JudgeArgs says what the agent would do with these arguments.
+	JudgeArgs(args []Arg) CommandKind
+	// SessionIDArgs returns the arguments that give a new session this id.
+	SessionIDArgs(id model.SessionID) []string
+}
+
+// Arg is one argument of a command.
+type Arg struct {
+	Text string
+	// Quoted says that it was written in quotes, as a prompt is and a subcommand is not.
+	Quoted bool
+}
+
+// CommandKind is what an agent's command would do.
+type CommandKind int
+
+// The kinds of command. Where several apply, the greatest counts.
+const (
+	// NewSession starts a session that can be given an id.
+	NewSession CommandKind = iota
+	// OtherSession may run a session, but one whose id is not ours to choose.
+	OtherSession
+	// NoSession runs no session in this process, as with a subcommand or --help.
+	NoSession
+)
+
 // Listing is one process in an agent's registry.
 type Listing struct {
 	Session model.SessionKey
 	PID     int
-	// Started is the process's start as the agent wrote it, if it did.
+	// Started is the process's start time in the agent's own words. It may be empty.
 	Started string
 	// Registered is when the listing was first written.
 	Registered time.Time

@@ -31,6 +31,10 @@ func All() []agent.Adapter {
 	return adapters
 }
 
+// Default returns the agent that the dashboard starts new sessions with. Its
+// program has the same name.
+func Default() model.Agent { return claude.Adapter{}.Name() }
+
 // Lookup returns the adapter for an agent's name.
 func Lookup(name model.Agent) (agent.Adapter, bool) {
 	for _, adapter := range table {

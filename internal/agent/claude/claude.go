@@ -21,6 +21,7 @@ var (
 	_ agent.SubagentFinder = Adapter{}
 	_ agent.ForkTracer     = Adapter{}
 	_ agent.WorkerDetector = Adapter{}
+	_ agent.Pinner         = Adapter{}
 )
 
 // Name implements [agent.Adapter].

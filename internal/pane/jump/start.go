@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 
+	"github.com/agenttui/agenttui/internal/agent/agents"
 	"github.com/agenttui/agenttui/internal/pane/tmux"
 	"github.com/agenttui/agenttui/internal/setup/home"
 	"github.com/agenttui/agenttui/internal/sys/shellquote"
@@ -29,19 +30,20 @@ func OpenWindow(ctx context.Context, name string, argv []string) error {
 	return openWindow(ctx, name, "", argv)
 }
 
-// Start opens a window with a new, pinned Claude Code session in folder, an absolute path.
+// Start opens a window with a new, pinned session of the default agent in folder, an absolute path.
 func Start(ctx context.Context, h home.Home, folder string) error {
 	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
 		return fmt.Errorf("%s is not a folder", folder)
 	}
-	if err := installed("claude"); err != nil {
+	program := string(agents.Default())
+	if err := checkInstalled(program); err != nil {
 		return err
 	}
 	self, err := os.Executable()
 	if err != nil {
 		return fmt.Errorf("find this program: %w", err)
 	}
-	return openWindow(ctx, filepath.Base(folder), folder, []string{self, "--home", h.Dir, "run", "--", "claude"})
+	return openWindow(ctx, filepath.Base(folder), folder, []string{self, "--home", h.Dir, "run", "--", program})
 }
 
 func openWindow(ctx context.Context, name, dir string, argv []string) error {
@@ -52,14 +54,14 @@ func openWindow(ctx context.Context, name, dir string, argv []string) error {
 	if server == "" {
 		return outsideTmux(dir, argv)
 	}
-	if err := installed(argv[0]); err != nil {
+	if err := checkInstalled(argv[0]); err != nil {
 		return err
 	}
 	return server.NewWindow(ctx, name, dir, argv)
 }
 
-// installed catches what would otherwise be a window that closes at once, unread.
-func installed(program string) error {
+// checkInstalled checks for a program first. A window that failed to run it would close before its error could be read.
+func checkInstalled(program string) error {
 	if _, err := exec.LookPath(program); err != nil {
 		return fmt.Errorf("%s is not on the PATH", program)
 	}

@@ -5,33 +5,36 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/agenttui/agenttui/internal/agent"
+	"github.com/agenttui/agenttui/internal/sys/shellquote"
 	"github.com/agenttui/agenttui/model"
 )
 
-// Line adds the id to a shell command line that is one [Fresh] Claude Code
-// command and nothing else. Every other byte stays, and any other line is
-// returned as it came.
-func Line(line string, id model.SessionID, isClaude func(program string) bool) (pinned string, changed bool) {
-	call := loneCall(line)
+// Line adds the id to a shell command line that starts a new session and does
+// nothing else. Every other byte is kept, and any other line is returned as it
+// came. pinnerOf returns the agent that a program runs, if that agent can be pinned.
+func Line(line string, id model.SessionID, pinnerOf func(program string) (agent.Pinner, bool)) (pinned string, changed bool) {
+	call := onlyCall(line)
 	if call == nil {
 		return line, false
 	}
-	command := make([]word, len(call.Args))
+	command := make([]agent.Arg, len(call.Args))
 	for i, arg := range call.Args {
 		var ok bool
 		if command[i], ok = literal(arg); !ok {
 			return line, false
 		}
 	}
-	if !isClaude(command[0].text) || judge(command) != Fresh {
+	pinner, ok := pinnerOf(command[0].Text)
+	if !ok || judge(pinner, command) != agent.NewSession {
 		return line, false
 	}
 	end := call.Args[0].End().Offset()
-	return line[:end] + " " + idFlag + " " + string(id) + line[end:], true
+	return line[:end] + " " + shellquote.Line(pinner.SessionIDArgs(id)...) + line[end:], true
 }
 
-// loneCall returns the simple command that is the whole of line, if there is one.
-func loneCall(line string) *syntax.CallExpr {
+// onlyCall returns the simple command that is the whole of line, if there is one.
+func onlyCall(line string) *syntax.CallExpr {
 	// The parser skips NULs and some carriage returns, which a shell would not.
 	if strings.ContainsAny(line, "\x00\r") {
 		return nil
@@ -50,31 +53,31 @@ func loneCall(line string) *syntax.CallExpr {
 
 // literal returns the one argument that a word stands for. It fails for a word
 // that the shell expands, which could become any flag.
-func literal(w *syntax.Word) (word, bool) {
-	var result word
+func literal(w *syntax.Word) (agent.Arg, bool) {
+	var result agent.Arg
 	for _, part := range w.Parts {
 		switch part := part.(type) {
 		case *syntax.Lit:
 			if strings.ContainsAny(part.Value, "*?[{") || strings.HasSuffix(part.Value, `\`) {
-				return word{}, false
+				return agent.Arg{}, false
 			}
-			result.text += strings.ReplaceAll(part.Value, `\`, "")
+			result.Text += strings.ReplaceAll(part.Value, `\`, "")
 		case *syntax.SglQuoted:
 			if part.Dollar {
-				return word{}, false
+				return agent.Arg{}, false
 			}
-			result.text, result.quoted = result.text+part.Value, true
+			result.Text, result.Quoted = result.Text+part.Value, true
 		case *syntax.DblQuoted:
 			for _, inner := range part.Parts {
 				text, ok := inner.(*syntax.Lit)
 				if !ok {
-					return word{}, false
+					return agent.Arg{}, false
 				}
-				result.text += text.Value
+				result.Text += text.Value
 			}
-			result.quoted = true
+			result.Quoted = true
 		default:
-			return word{}, false
+			return agent.Arg{}, false
 		}
 	}
 	return result, true

@@ -8,6 +8,8 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/agenttui/agenttui/internal/agent"
+	"github.com/agenttui/agenttui/internal/agent/claude"
 	"github.com/agenttui/agenttui/internal/pane/pin"
 )
 
@@ -132,15 +134,15 @@ var shapes = []string{
 	"claude\r\n",
 }
 
-func isClaude(program string) bool {
-	return filepath.Base(program) == "claude" || program == "work-claude"
+func pinnerOf(program string) (agent.Pinner, bool) {
+	return claude.Adapter{}, filepath.Base(program) == "claude" || program == "work-claude"
 }
 
 func TestLine(t *testing.T) {
 	t.Parallel()
 	for _, shape := range shapes {
 		line, want := strings.Replace(shape, here, "", 1), strings.Replace(shape, here, added, 1)
-		if got, changed := pin.Line(line, id, isClaude); got != want || changed != (want != line) {
+		if got, changed := pin.Line(line, id, pinnerOf); got != want || changed != (want != line) {
 			t.Errorf("Line(%q) = %q, %v; want %q", line, got, changed, want)
 		}
 	}
@@ -148,13 +150,13 @@ func TestLine(t *testing.T) {
 
 func TestJudge(t *testing.T) {
 	t.Parallel()
-	for want, commands := range map[pin.Verdict][][]string{
-		pin.Fresh:      {{"claude"}, {"claude", "fix the build"}, {"claude", "-p", "hi"}, {"claude", "--name", "agents"}},
-		pin.Unpinnable: {{"claude", "-c"}, {"claude", "hello"}, {"claude", ""}, {"npx", "-y", "@anthropic-ai/claude-code"}, {"/usr/bin/env", "-i", "claude"}},
-		pin.NoSession:  {{"claude", "agents"}, {"claude", "--version"}, {"claude", "-c", "--bg"}, {"claude", "--debug", "mcp", "list"}},
+	for want, commands := range map[agent.CommandKind][][]string{
+		agent.NewSession:   {{"claude"}, {"claude", "fix the build"}, {"claude", "-p", "hi"}, {"claude", "--name", "agents"}},
+		agent.OtherSession: {{"claude", "-c"}, {"claude", "hello"}, {"claude", ""}, {"npx", "-y", "@anthropic-ai/claude-code"}, {"/usr/bin/env", "-i", "claude"}},
+		agent.NoSession:    {{"claude", "agents"}, {"claude", "--version"}, {"claude", "-c", "--bg"}, {"claude", "--debug", "mcp", "list"}},
 	} {
 		for _, argv := range commands {
-			if got := pin.Judge(argv); got != want {
+			if got := pin.Judge(claude.Adapter{}, argv); got != want {
 				t.Errorf("Judge(%q) = %v, want %v", argv, got, want)
 			}
 		}
@@ -163,7 +165,7 @@ func TestJudge(t *testing.T) {
 
 func TestArgsPutsTheIDBeforeAVariadicFlag(t *testing.T) {
 	t.Parallel()
-	got := pin.Args([]string{"claude", "--add-dir", "a"}, id)
+	got := pin.Args(claude.Adapter{}, []string{"claude", "--add-dir", "a"}, id)
 	if want := []string{"claude", "--session-id", id, "--add-dir", "a"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -177,7 +179,7 @@ func FuzzLine(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, line string) {
 		const unused = "ffffffff-0000-4000-8000-ffffffffffff"
-		got, changed := pin.Line(line, unused, isClaude)
+		got, changed := pin.Line(line, unused, pinnerOf)
 		if !changed || strings.Contains(line, unused) {
 			if !changed && got != line {
 				t.Fatalf("%q became %q, and is said to be unchanged", line, got)
@@ -191,7 +193,7 @@ func FuzzLine(f *testing.F) {
 		if want := slices.Insert(before, 1, "--session-id", unused); !slices.Equal(after, want) {
 			t.Fatalf("%q has the arguments %q, want %q", got, after, want)
 		}
-		if _, again := pin.Line(got, id, isClaude); again {
+		if _, again := pin.Line(got, id, pinnerOf); again {
 			t.Fatalf("%q was pinned twice", got)
 		}
 	})

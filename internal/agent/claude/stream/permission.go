@@ -14,7 +14,10 @@ const (
 	maxInput   = model.MaxReportBytes - 1<<20
 )
 
-// Agent is the agent that speaks this protocol.
+// SessionVariable is where the CLI gives an MCP server the id of its session.
+const SessionVariable = "CLAUDE_CODE_SESSION_ID"
+
+// Agent is the agent that speaks this protocol. Its program has the same name.
 var Agent = claude.Adapter{}.Name()
 
 // Permission is the CLI's question whether it may use a tool. The arguments of
