@@ -122,10 +122,6 @@ func TestAnOfferThatTheBridgeGaveUpOnIsMadeAgain(t *testing.T) {
 
 func TestWithNoBridgeARequestIsLostAndStillOnRecord(t *testing.T) {
 	bridge, link := open(t)
-	store, err := journal.Open(bridge.Home.Journal())
-	if err != nil || store.Close() != nil {
-		t.Fatal(err)
-	}
 	bridge.Kill()
 	request := link.Ask(ask)
 	result := fakebridge.Next(t, request.Result())
@@ -135,7 +131,7 @@ func TestWithNoBridgeARequestIsLostAndStillOnRecord(t *testing.T) {
 	request.Close(model.Receipt{Outcome: result.SenderOutcome()})
 	link.Close()
 
-	reader, err := journal.OpenReader(bridge.Home.Journal())
+	reader, err := journal.OpenReader(t.Context(), bridge.Home.Journal())
 	if err != nil {
 		t.Fatal(err)
 	}
