@@ -14,7 +14,7 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-// app is what the commands share: the folder, and the way to its bridge.
+// app is what the commands share: the folder, and how to reach its bridge.
 type app struct {
 	homeFlag string
 }
@@ -62,7 +62,7 @@ func (a *app) glance(ctx context.Context) (model.Snapshot, error) {
 	return client.Snapshot(ctx)
 }
 
-// operator credits the user only when a terminal is attached.
+// operator returns the user when a terminal is attached, and otherwise a script.
 func operator(via model.Via) model.Operator {
 	for _, stream := range []*os.File{os.Stdin, os.Stdout, os.Stderr} {
 		if term.IsTerminal(int(stream.Fd())) {

@@ -22,14 +22,14 @@ temporary folder, and goes when the dashboard does.`,
 		RunE: func(cmd *cobra.Command, _ []string) error { return runDemo(cmd.Context()) },
 	}
 	cmd.AddCommand(&cobra.Command{
-		Use: "stage", Hidden: true, Args: usage(cobra.NoArgs),
+		Use: "serve", Hidden: true, Args: usage(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return demo.Stage(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout())
+			return demo.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout())
 		},
 	}, &cobra.Command{
 		Use: "agent PROJECT", Hidden: true, Args: usage(cobra.ExactArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return demo.Play(cmd.Context(), args[0], cmd.InOrStdin())
+			return demo.RunAgent(cmd.Context(), args[0], cmd.InOrStdin())
 		},
 	})
 	return cmd

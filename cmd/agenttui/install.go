@@ -56,7 +56,7 @@ func (a *app) install(cmd *cobra.Command, sites []agents.Site, dryRun bool) erro
 		case err != nil:
 			return err
 		case plan.IsEmpty():
-			sayOf(out, site, "hooks are up to date in "+plan.Path)
+			printResult(out, site, "hooks are up to date in "+plan.Path)
 		case dryRun:
 			printDiff(out, plan)
 			return nil
@@ -64,14 +64,14 @@ func (a *app) install(cmd *cobra.Command, sites []agents.Site, dryRun bool) erro
 			if err := plan.Apply(); err != nil {
 				return err
 			}
-			sayOf(out, site, "installed hooks in "+plan.Path)
+			printResult(out, site, "installed hooks in "+plan.Path)
 			if !plan.Backup.IsEmpty() {
-				sayMore(out, "The file as it was is in "+plan.Backup.Path)
+				printIndented(out, "The file as it was is in "+plan.Backup.Path)
 			}
-			sayMore(out, site.File.Advice(setup))
+			printIndented(out, site.File.Advice(setup))
 		}
 		for _, obstacle := range site.Obstacles(os.Getenv) {
-			sayMore(out, "They will not run yet: "+obstacle.Problem+". "+obstacle.Fix)
+			printIndented(out, "They will not run yet: "+obstacle.Problem+". "+obstacle.Fix)
 		}
 		return nil
 	})
@@ -108,11 +108,11 @@ func forEachSite(sites []agents.Site, do func(agents.Site) error) error {
 	return errors.Join(failures...)
 }
 
-func sayOf(out io.Writer, site agents.Site, message string) {
+func printResult(out io.Writer, site agents.Site, message string) {
 	fmt.Fprintf(out, "%s: %s\n", site.Name(), model.Line(message))
 }
 
-func sayMore(out io.Writer, message string) {
+func printIndented(out io.Writer, message string) {
 	for line := range strings.Lines(message) {
 		fmt.Fprintln(out, " ", model.Line(strings.TrimSpace(line)))
 	}

@@ -37,7 +37,7 @@ func warn(format string, args ...any) {
 	fmt.Fprintln(os.Stderr, "agenttui:", model.Line(fmt.Sprintf(format, args...)))
 }
 
-// table lines up columns of foreign text.
+// table lines up columns of text that may come from an agent.
 type table struct{ *tabwriter.Writer }
 
 func newTable(out io.Writer) table { return table{tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)} }

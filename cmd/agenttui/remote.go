@@ -25,7 +25,7 @@ func remoteFlag(cmd *cobra.Command) *[]string {
 }
 
 // hosts returns the local bridge and then each named one, and the function that
-// closes them. It logs in nowhere until a client is used.
+// closes them. It does not log in to a machine until its client is used.
 func (a *app) hosts(ctx context.Context, names []string, via model.Via) ([]host, func(), error) {
 	local, err := a.client(via)
 	if err != nil {
@@ -50,7 +50,7 @@ func (a *app) hosts(ctx context.Context, names []string, via model.Via) ([]host,
 	}, nil
 }
 
-// remotes reads each name once. One with no command takes the config's.
+// remotes parses the names and drops repeats. A name with no command takes the one in the config.
 func (a *app) remotes(names []string) ([]config.Remote, error) {
 	if len(names) == 0 {
 		return nil, nil

@@ -13,7 +13,7 @@ type commandGroup struct {
 	commands []newCommand
 }
 
-// commandGroups holds every command, in the order of --help.
+// commandGroups lists every command, in the order of --help.
 var commandGroups = []commandGroup{
 	{"Get started:", []newCommand{newDemoCommand, newInstallCommand, newDoctorCommand, newUninstallCommand}},
 	{"Look:", []newCommand{newLsCommand, newWatchCommand, newStatusCommand, newLogCommand, newAuditCommand}},

@@ -27,8 +27,8 @@ func (a *app) withHosts(cmd *cobra.Command, remotes []string, work func(context.
 	return work(ctx, hosts)
 }
 
-// withTarget runs work against one bridge: the local one, or the remote one
-// that is named, or of several named the one that has a row that matches.
+// withTarget runs work against one bridge. That is the local one, unless a
+// remote is named. If several are, it is the one that has a matching row.
 func (a *app) withTarget(cmd *cobra.Command, remotes []string, matches func(model.Session) bool, work func(context.Context, host) error) error {
 	return a.withHosts(cmd, remotes, func(ctx context.Context, hosts []host) error {
 		target := hosts[len(hosts)-1]
@@ -65,7 +65,7 @@ func hasRequest(prefix string) func(model.Session) bool {
 	}
 }
 
-// blame names the host in an error from another machine.
+// blame names the machine in an error from another machine.
 func (h host) blame(err error) error {
 	if err == nil || h.Name == "" {
 		return err
@@ -73,7 +73,7 @@ func (h host) blame(err error) error {
 	return fmt.Errorf("%s: %w", h.Name, err)
 }
 
-// label puts the host before a title from another machine.
+// label puts another machine's name before a title.
 func label(host, title string) string {
 	if host == "" {
 		return title

@@ -34,14 +34,14 @@ func newUninstallCommand(*app) *cobra.Command {
 				case err != nil:
 					return err
 				case plan.IsEmpty():
-					sayOf(out, site, "no hooks of agenttui's in "+plan.Path)
+					printResult(out, site, "no hooks of agenttui's in "+plan.Path)
 				case dryRun:
 					printDiff(out, plan)
 				default:
 					if err := plan.Apply(); err != nil {
 						return err
 					}
-					sayOf(out, site, "removed hooks from "+plan.Path)
+					printResult(out, site, "removed hooks from "+plan.Path)
 				}
 				return nil
 			})

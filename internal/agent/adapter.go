@@ -1,6 +1,6 @@
 // Package agent is the contract between agenttui and one kind of coding agent.
-// An agent's JSON stops at its adapter, in a folder beneath this one; package
-// agents lists them.
+// Only an agent's adapter, in a folder beneath this one, reads that agent's JSON.
+// Package agents lists the adapters.
 package agent
 
 import (
@@ -33,20 +33,20 @@ type HookCall struct {
 
 // Traits is what an agent's command line says about it.
 type Traits struct {
-	// ManySessions marks a server that hosts sessions side by side.
+	// ManySessions marks a server that runs sessions side by side.
 	ManySessions bool
 	// Daemon marks a server whose terminal and pane, if any, are those of whoever started it.
 	Daemon bool
 	// Switches marks a program that goes over to another session with no start event.
 	Switches bool
-	// Headless marks a run with no prompt of its own.
+	// Headless marks a run with no input line and no permission prompt.
 	Headless bool
 	// Attaches is the id, or the start of it, of the background session that this process shows.
 	Attaches model.SessionID
 }
 
-// Starts reports whether an event of this kind makes its session the process's
-// own. The kinds that can trail a session that it has left never do.
+// Starts reports whether an event of this kind shows that the process now runs
+// that session. Kinds that can still arrive for a session that it has left do not.
 func (t Traits) Starts(kind model.EventKind) bool {
 	switch kind {
 	case model.EventStart:

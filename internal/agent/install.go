@@ -24,7 +24,7 @@ type Installer interface {
 	Greeting(session model.SessionID) HookCall
 }
 
-// SessionStart is the greeting in the form that Claude Code began and others took up.
+// SessionStart returns a session's start in the form that several agents share.
 func SessionStart(session model.SessionID) HookCall {
 	return HookCall{Payload: fmt.Appendf(nil, `{"hook_event_name":"SessionStart","source":"startup","session_id":%q}`, session)}
 }
@@ -49,7 +49,7 @@ func DisableAllHooks(path string, syntax settings.Syntax) []Obstacle {
 	return []Obstacle{{Problem: "disableAllHooks is true in " + path, Fix: "Remove that key."}}
 }
 
-// Setup is what the hooks are written for.
+// Setup is what an installer needs to know to write the hooks.
 type Setup struct {
 	Command HookCommand
 	// Hold is the longest that the bridge holds a request.
@@ -107,7 +107,7 @@ func FindProgram(getenv Getenv, name string) (string, bool) {
 	return "", false
 }
 
-// SharedFormat is a settings file that holds the user's hooks beside ours.
+// SharedFormat is a settings file that has the user's hooks beside ours.
 type SharedFormat struct {
 	Agent  model.Agent
 	Syntax settings.Syntax

@@ -18,7 +18,7 @@ const failOpen = " 2>/dev/null || true"
 type HookCommand struct {
 	Binary string      `json:"binary"`
 	Agent  model.Agent `json:"agent"`
-	// Home is named because a daemon-hosted hook lacks the user's environment.
+	// Home is named because a hook that a daemon runs lacks the user's environment.
 	Home string `json:"home"`
 }
 

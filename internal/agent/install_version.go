@@ -12,7 +12,7 @@ import (
 
 const (
 	versionTimeout = 5 * time.Second
-	// outputGrace is how long a child that the program left behind may hold its output open.
+	// outputGrace is how long a child that the program left behind may keep its output open.
 	outputGrace = 200 * time.Millisecond
 )
 
@@ -34,7 +34,8 @@ func (r Release) Compare(other Release) int { return slices.Compare(r[:], other[
 func (r Release) Before(other Release) bool { return r.Compare(other) < 0 }
 
 // AskVersion runs a program on the PATH with --version. A wrapper may print other
-// versions, such as Node's, so it takes the line that holds mark, if any, or else the last.
+// versions, such as Node's, so it takes the line that contains mark, if any, or
+// else the last.
 func AskVersion(ctx context.Context, getenv Getenv, program, mark string) (release Release, ok bool) {
 	path, found := FindProgram(getenv, program)
 	if !found {

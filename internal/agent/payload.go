@@ -12,7 +12,7 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-// maxText bounds a prompt or a message, so that a huge one never loses its event.
+// maxText bounds a prompt or a message, so that a huge one cannot make its event too large to send.
 const maxText = 16 << 10
 
 // ErrNoSession is the error for a payload that names no session.
@@ -38,9 +38,9 @@ func Clip(text string) string {
 	return strings.ToValidUTF8(text[:maxText], "") + "…"
 }
 
-// Words returns the string under a top-level key. It is empty for any other
-// value, and for an envelope, which is left to be shown as fields.
-func Words(input json.RawMessage, key string) string {
+// StringArg returns the string under a top-level key. It is empty for any other
+// value, and for a string of JSON, which is left to be shown as fields.
+func StringArg(input json.RawMessage, key string) string {
 	var members map[string]json.RawMessage
 	var words string
 	if DecodeObject(input, &members) != nil || json.Unmarshal(members[key], &words) != nil || model.IsEnvelope(words) {
@@ -50,7 +50,7 @@ func Words(input json.RawMessage, key string) string {
 }
 
 // Describe lays out a call to a tool that has no layout of its own. Every
-// argument is a field, but for those in shown.
+// argument becomes a field, except those in shown.
 func Describe(tool string, input json.RawMessage, shown ...string) model.Content {
 	content := model.Content{Kind: model.KindApproval, Tool: tool, Fields: Fields(input, shown...)}
 	for _, field := range content.Fields {
@@ -67,7 +67,7 @@ func Describe(tool string, input json.RawMessage, shown ...string) model.Content
 
 // DescribeShell lays out a call whose "command" is for a shell.
 func DescribeShell(tool string, input json.RawMessage) model.Content {
-	command, description := Words(input, "command"), Words(input, "description")
+	command, description := StringArg(input, "command"), StringArg(input, "description")
 	if command == "" {
 		return model.Content{Kind: model.KindUnknown, Tool: tool}
 	}

@@ -12,9 +12,9 @@ import (
 
 const savedVersion = 1
 
-// spot names a pane for good. Ids are reused, by other servers and by a later
-// server on the same socket.
-type spot struct {
+// paneRef identifies a pane for all time. Its id alone is reused, by other servers
+// and by a later server on the same socket.
+type paneRef struct {
 	Socket  tmux.Server  `json:"socket"`
 	Started int64        `json:"started"`
 	Pane    model.PaneID `json:"pane"`
@@ -22,11 +22,11 @@ type spot struct {
 
 // place is a pane, and the reason to believe that a session is there.
 type place struct {
-	spot
+	paneRef
 	Source model.PaneSource `json:"source"`
-	// Holder is the process whose exit ends the reason: the pane's own, or the
-	// client in it that shows the session.
-	Holder model.Process `json:"holder"`
+	// Owner is the process whose exit ends this place: the pane's first process,
+	// or the client in it that shows the session.
+	Owner model.Process `json:"holder"`
 }
 
 // binding is a verified place. It is stored, and outlives its session.
@@ -37,7 +37,7 @@ type binding struct {
 	Agent model.Process `json:"agent,omitzero"`
 }
 
-// bindings holds at most one for a session, oldest first.
+// bindings has at most one binding for each session, oldest first.
 type bindings struct {
 	list    []binding
 	unsaved bool
@@ -60,7 +60,7 @@ func (b *bindings) load(data []byte) error {
 		return fmt.Errorf("saved bindings are of version %d, and this agenttui reads %d", saved.Version, savedVersion)
 	}
 	for _, binding := range saved.Bindings {
-		if tmux.IsPaneID(binding.Pane) && proc.Alive(binding.Holder) {
+		if tmux.IsPaneID(binding.Pane) && proc.Alive(binding.Owner) {
 			b.add(binding)
 		}
 	}
@@ -105,15 +105,15 @@ func (b *bindings) drop(match func(binding) bool) bool {
 	return dropped
 }
 
-// take gives a pane to the session bound there: earlier bindings to it end.
+// take removes the earlier bindings to this session's pane, and reports whether there were any.
 func (b *bindings) take(key model.SessionKey) bool {
 	i := b.index(key)
 	if i < 0 {
 		return false
 	}
-	taken, earlier := b.list[i].spot, true
+	taken, earlier := b.list[i].paneRef, true
 	return b.drop(func(other binding) bool {
 		earlier = earlier && other.Session != key
-		return earlier && other.spot == taken
+		return earlier && other.paneRef == taken
 	})
 }

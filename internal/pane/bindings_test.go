@@ -18,7 +18,7 @@ func FuzzSavedBindings(f *testing.F) {
 	var seed bindings
 	seed.add(binding{
 		Session: model.SessionKey{Agent: "claude", ID: "x"},
-		place:   place{spot: spot{Socket: "/tmp/s", Started: 1, Pane: "%1"}, Source: model.SourcePin, Holder: self.Process},
+		place:   place{paneRef: paneRef{Socket: "/tmp/s", Started: 1, Pane: "%1"}, Source: model.SourcePin, Owner: self.Process},
 	})
 	f.Add(seed.encode())
 	f.Add([]byte(`{"version":1,"bindings":[null,{"pane":"-t"}]}`))

@@ -9,7 +9,7 @@ import (
 	"github.com/agenttui/agenttui/internal/sys/proc"
 )
 
-// maxGroupMembers is ample for launchers, and spares us a walk through a build.
+// maxGroupMembers is enough for any launcher, and avoids reading every process of a large build.
 const maxGroupMembers = 8
 
 // groupMembers returns a process group's leader and its first descendants in the group.

@@ -14,32 +14,32 @@ var errClosed = errors.New("the bridge is stopping")
 
 // waiter is a caller that waits for tmux's answers to be taken into account.
 type waiter struct {
-	tickets tickets
+	queries queries
 	then    func()
 }
 
-func (t *Tracker) nudge() {
+func (t *Tracker) wakeUp() {
 	select {
 	case t.wake <- struct{}{}:
 	default:
 	}
 }
 
-// post has the tracker's goroutine run a task.
-func (t *Tracker) post(task func()) {
+// schedule has the tracker's goroutine run a task.
+func (t *Tracker) schedule(task func()) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.tasks = append(t.tasks, task)
-	t.nudge()
+	t.wakeUp()
 }
 
 // await runs ask, and then runs then once the answers that ask wanted are in
 // and every session is placed by them. Both run on the tracker's goroutine, so
 // what they write may be read only if await succeeds.
-func (t *Tracker) await(ctx context.Context, ask func() tickets, then func()) error {
+func (t *Tracker) await(ctx context.Context, ask func() queries, then func()) error {
 	done := make(chan struct{})
-	t.post(func() {
-		t.waiters = append(t.waiters, waiter{tickets: ask(), then: func() {
+	t.schedule(func() {
+		t.waiters = append(t.waiters, waiter{queries: ask(), then: func() {
 			then()
 			close(done)
 		}})
@@ -75,14 +75,14 @@ func (t *Tracker) loop() {
 
 func (t *Tracker) step() {
 	t.readInbox()
-	// Taken first, so that a ticket which runs out during the step cannot
-	// release a waiter ahead of the sessions that hold the same ticket.
+	// The time is read once. Otherwise a query could expire during the step, and
+	// release a waiter before the sessions that wait for the same query are placed.
 	now := time.Now()
 	t.placeStale(now)
 	t.noticeVisits(now)
 	t.save()
 	t.waiters = slices.DeleteFunc(t.waiters, func(w waiter) bool {
-		ready := w.tickets.ready(now)
+		ready := w.queries.ready(now)
 		if ready {
 			w.then()
 		}
@@ -115,19 +115,19 @@ func (t *Tracker) readInbox() {
 	}
 }
 
-// nextAlarm returns when there is next work to do unasked, or zero for never.
+// nextAlarm returns when a poll or a time-out is next due, or zero if none is.
 func (t *Tracker) nextAlarm() time.Time {
 	next := t.nextPoll
-	consider := func(held tickets) {
-		if at := held.expiry(); !at.IsZero() && (next.IsZero() || at.Before(next)) {
+	consider := func(pending queries) {
+		if at := pending.expiry(); !at.IsZero() && (next.IsZero() || at.Before(next)) {
 			next = at
 		}
 	}
 	for s := range t.stale {
-		consider(s.tickets)
+		consider(s.queries)
 	}
 	for _, w := range t.waiters {
-		consider(w.tickets)
+		consider(w.queries)
 	}
 	return next
 }
@@ -139,25 +139,25 @@ func (t *Tracker) save() {
 	}
 }
 
-// watch arranges to hear of the exit of these processes, and of no others.
-func (t *Tracker) watch(holders map[model.Process]struct{}) {
-	for holder, stop := range t.watches {
-		if _, ok := holders[holder]; !ok {
+// watch watches these processes for their exit, and stops watching any other.
+func (t *Tracker) watch(owners map[model.Process]struct{}) {
+	for owner, stop := range t.watches {
+		if _, ok := owners[owner]; !ok {
 			stop()
-			delete(t.watches, holder)
+			delete(t.watches, owner)
 		}
 	}
-	for holder := range holders {
-		if t.watches[holder] == nil {
-			t.watches[holder] = proc.OnExit(holder, func() { t.post(func() { t.holderExited(holder) }) })
+	for owner := range owners {
+		if t.watches[owner] == nil {
+			t.watches[owner] = proc.OnExit(owner, func() { t.schedule(func() { t.ownerExited(owner) }) })
 		}
 	}
 }
 
-func (t *Tracker) holderExited(holder model.Process) {
-	t.bindings.drop(func(b binding) bool { return b.Holder == holder })
+func (t *Tracker) ownerExited(owner model.Process) {
+	t.bindings.drop(func(b binding) bool { return b.Owner == owner })
 	for _, s := range t.sessions {
-		if s.place.Holder != holder {
+		if s.place.Owner != owner {
 			continue
 		}
 		if server := t.servers[s.place.Socket]; server != nil {

@@ -15,18 +15,18 @@ import (
 // The binding is saved by the time that Pin returns.
 func (t *Tracker) Pin(ctx context.Context, key model.SessionKey, claim model.PaneClaim, caller model.Process) error {
 	var (
-		held    tickets
-		refusal error
+		pending queries
+		failure error
 	)
 	// Read now: `run` does not wait long, and its agent may hand over and exit.
 	info, _ := read(caller)
-	err := t.await(ctx, func() tickets {
-		held = t.askAbout(caller, claim)
-		return held
+	err := t.await(ctx, func() queries {
+		pending = t.askAbout(caller, claim)
+		return pending
 	}, func() {
 		here, ok := t.callersPane(info, claim)
 		if !ok {
-			refusal = notInPane(held)
+			failure = notInPane(pending)
 			return
 		}
 		t.bind(binding{Session: key, place: here})
@@ -36,10 +36,11 @@ func (t *Tracker) Pin(ctx context.Context, key model.SessionKey, claim model.Pan
 	if err != nil {
 		return err
 	}
-	return refusal
+	return failure
 }
 
-// callersPane believes a claim only of a caller with no terminal to say otherwise.
+// callersPane returns the pane of the caller's terminal. Failing that, it trusts
+// the claim of a caller that has no terminal or that runs beneath that pane.
 func (t *Tracker) callersPane(caller proc.Info, claim model.PaneClaim) (place, bool) {
 	if here, ok := t.paneWithTerminal(model.SourcePin, caller.Terminal); ok {
 		return here, true
@@ -48,16 +49,16 @@ func (t *Tracker) callersPane(caller proc.Info, claim model.PaneClaim) (place, b
 	if server == nil {
 		return place{}, false
 	}
-	at, open := server.spot(claim.ID)
+	at, open := server.paneRef(claim.ID)
 	shell := server.shells()[claim.ID].Process
 	// An editor's terminal inside the pane is still that pane.
-	believed := open && (caller.Terminal == 0 || proc.Descends(caller.PID, shell))
-	return place{spot: at, Source: model.SourcePin, Holder: shell}, believed
+	trusted := open && (caller.Terminal == 0 || proc.Descends(caller.PID, shell))
+	return place{paneRef: at, Source: model.SourcePin, Owner: shell}, trusted
 }
 
-func notInPane(held tickets) error {
-	for _, k := range held {
-		if err := k.failure(); err != nil {
+func notInPane(pending queries) error {
+	for _, q := range pending {
+		if err := q.failure(); err != nil {
 			return fmt.Errorf("find the pane to pin: %w", err)
 		}
 	}

@@ -16,20 +16,20 @@ import (
 )
 
 const (
-	// enterDelay keeps Enter out of the read that holds the paste, where an agent
+	// enterDelay keeps Enter out of the same read as the paste, where an agent
 	// may take it for part of the text.
 	enterDelay = 150 * time.Millisecond
-	// echoLooks is how many times, that far apart, to look for the paste in the pane.
-	echoLooks = 10
+	// echoAttempts is how many times, that far apart, to look for the paste in the pane.
+	echoAttempts = 10
 	// echoLength is how much of a reply's end to look for. Its start may have scrolled away.
 	echoLength = 12
-	// foldedPaste opens what agents show in place of a long paste.
+	// foldedPaste begins what agents show in place of a long paste.
 	foldedPaste = "[Paste"
 )
 
-// Paste submits text at the prompt of an agent that has its pane's terminal.
-// atPrompt is called just before the text is pasted, and again before Enter.
-func (t *Tracker) Paste(ctx context.Context, key model.SessionKey, text string, atPrompt func() error) error {
+// Paste submits text at the input line of an agent that has its pane's terminal.
+// checkInputLine is called just before the text is pasted, and again before Enter.
+func (t *Tracker) Paste(ctx context.Context, key model.SessionKey, text string, checkInputLine func() error) error {
 	text = strings.ReplaceAll(text, "\r\n", "\n")
 	if err := checkReply(text); err != nil {
 		return err
@@ -42,7 +42,7 @@ func (t *Tracker) Paste(ctx context.Context, key model.SessionKey, text string, 
 		return errors.New("the pane is not the agent's own prompt, so nothing is typed there; go to the pane instead")
 	}
 	ready := func() error {
-		if err := atPrompt(); err != nil {
+		if err := checkInputLine(); err != nil {
 			return err
 		}
 		return found.readsKeys()
@@ -78,7 +78,7 @@ func (l location) submit(ctx context.Context, text string, ready func() error) e
 // awaitEcho waits for the pane to show a paste. A menu that no hook has told us
 // of drops it, and would take Enter for a choice that the person never made.
 func (l location) awaitEcho(ctx context.Context, text string, before []string) error {
-	for range echoLooks {
+	for range echoAttempts {
 		time.Sleep(enterDelay)
 		if _, after, err := l.capture(ctx); err != nil || echoes(text, before, after) {
 			return err
@@ -87,7 +87,7 @@ func (l location) awaitEcho(ctx context.Context, text string, before []string) e
 	return errors.New("the pane does not show it, so a menu may be open there")
 }
 
-// echoes reports whether the lines that are new to the screen hold a text.
+// echoes reports whether the lines that are new to the screen contain a text.
 func echoes(text string, before, after []string) bool {
 	fresh := slices.Clone(after)
 	for _, line := range before {
@@ -114,7 +114,7 @@ func words(text string) []string {
 // readsKeys checks that what is typed in the pane goes to the agent, not to a shell.
 func (l location) readsKeys() error {
 	agent, alive := read(l.session.Process)
-	shell, open := read(l.place.Holder)
+	shell, open := read(l.place.Owner)
 	switch {
 	case !alive:
 		return errors.New("the agent has exited")
@@ -129,7 +129,7 @@ func (l location) readsKeys() error {
 	}
 }
 
-// checkReply refuses what could end the paste early, or act as a key.
+// checkReply rejects text that could end the paste early, or act as a key.
 func checkReply(text string) error {
 	if strings.TrimSpace(text) == "" {
 		return errors.New("the reply is empty")

@@ -23,9 +23,9 @@ type location struct {
 
 func (t *Tracker) locate(ctx context.Context, key model.SessionKey) (location, error) {
 	var found location
-	err := t.await(ctx, func() tickets {
+	err := t.await(ctx, func() queries {
 		if s := t.sessions[key]; s != nil {
-			return s.tickets
+			return s.queries
 		}
 		return nil
 	}, func() {
@@ -71,7 +71,7 @@ func (t *Tracker) Preview(ctx context.Context, key model.SessionKey) (model.Prev
 		return err
 	})
 	if preview.Pane.Address != found.address && !errors.Is(err, tmux.ErrTimeout) && ctx.Err() == nil {
-		t.post(func() { t.ask(found.server) }) // it has moved or closed, and others may have too
+		t.schedule(func() { t.ask(found.server) }) // it has moved or closed, and others may have too
 	}
 	return preview, err
 }

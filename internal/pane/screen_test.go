@@ -13,7 +13,7 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-func atPrompt() error { return nil }
+func checkInputLine() error { return nil }
 
 func TestPasteRefusesWhatTheAgentWouldNotGet(t *testing.T) {
 	f := newFixture(t)
@@ -22,7 +22,7 @@ func TestPasteRefusesWhatTheAgentWouldNotGet(t *testing.T) {
 	refused := func(text, why string) {
 		t.Helper()
 		f.Eventually(func() error {
-			err := f.Paste(t.Context(), session.Key, text, atPrompt)
+			err := f.Paste(t.Context(), session.Key, text, checkInputLine)
 			if err == nil {
 				t.Fatalf("%q was typed; want a refusal, as %s", text, why)
 			}
@@ -42,7 +42,7 @@ func TestPasteRefusesWhatTheAgentWouldNotGet(t *testing.T) {
 	if err := f.Paste(t.Context(), session.Key, "busy", func() error { return busy }); !errors.Is(err, busy) {
 		t.Errorf("got %v, want atPrompt's error", err)
 	}
-	if err := f.Paste(t.Context(), session.Key, "one\r\n\ttwo; #{pid}", atPrompt); err != nil {
+	if err := f.Paste(t.Context(), session.Key, "one\r\n\ttwo; #{pid}", checkInputLine); err != nil {
 		t.Fatal(err)
 	}
 	claude.WantPrompts("one\n\ttwo; #{pid}")
@@ -70,7 +70,7 @@ func TestPasteRefusesAnAgentInTheBackground(t *testing.T) {
 	session := pane.Session{Key: claude.Key(), Process: f.process(claude.Process)}
 	f.Observe(session, false)
 	f.want(session, p, model.SourceTerminal)
-	if err := f.Paste(t.Context(), session.Key, "ls", atPrompt); err == nil || !strings.Contains(err.Error(), "in front of the agent") {
+	if err := f.Paste(t.Context(), session.Key, "ls", checkInputLine); err == nil || !strings.Contains(err.Error(), "in front of the agent") {
 		t.Errorf("got %v, want a refusal to type into the shell", err)
 	}
 }
@@ -110,7 +110,7 @@ func TestPastePressesEnterOnlyOnceThePaneShowsIt(t *testing.T) {
 			session := pane.Session{Key: model.SessionKey{Agent: "codex", ID: "s-1"}, Process: f.process(p.Process())}
 			f.Observe(session, false)
 			f.want(session, p, model.SourceTerminal)
-			if err := f.Paste(t.Context(), session.Key, reply, atPrompt); (err == nil) != c.submitted {
+			if err := f.Paste(t.Context(), session.Key, reply, checkInputLine); (err == nil) != c.submitted {
 				t.Fatalf("got %v", err)
 			}
 			p.Press("z").WantText(map[bool]string{true: `\r`, false: "z"}[c.submitted])

@@ -14,22 +14,22 @@ import (
 
 const (
 	maxServers = 64
-	// patience is how long anything waits for a server, and shortPatience how
+	// serverTimeout is how long anything waits for a server, and hungServerTimeout how
 	// long it waits for one that is known to hang.
-	patience      = 2 * time.Second
-	shortPatience = 200 * time.Millisecond
+	serverTimeout     = 2 * time.Second
+	hungServerTimeout = 200 * time.Millisecond
 )
 
 // server is a tmux server, as it was when it last answered.
 type server struct {
 	socket tmux.Server
-	// turn is held for each call, so a server that hangs has one waiting at most.
-	turn chan struct{}
+	// busy is a lock for each call, so that a hung server has at most one tmux client waiting on it.
+	busy chan struct{}
 	// view is nil until the server has answered.
 	view *view
 
-	// begun and ended count the calls for the layout. Those who ask while one
-	// is under way share the next, which again marks.
+	// begun and ended count the calls for the layout. Whoever asks during
+	// a call shares the next one, and again says that there is to be a next one.
 	begun, ended int
 	again        bool
 	asked        time.Time
@@ -41,7 +41,7 @@ type server struct {
 type view struct {
 	tmux.Layout
 	process model.Process
-	// shells holds each pane's first process, whose exit closes it.
+	// shells has each pane's first process, whose exit closes it.
 	shells map[model.PaneID]proc.Info
 }
 
@@ -69,65 +69,65 @@ func (s *server) dropClosed() {
 	maps.DeleteFunc(s.shells(), func(_ model.PaneID, shell proc.Info) bool { return !proc.Alive(shell.Process) })
 }
 
-// spot returns an open pane of this server.
-func (s *server) spot(id model.PaneID) (spot, bool) {
+// paneRef returns an open pane of this server.
+func (s *server) paneRef(id model.PaneID) (paneRef, bool) {
 	if _, ok := s.shells()[id]; !ok {
-		return spot{}, false
+		return paneRef{}, false
 	}
-	return spot{Socket: s.socket, Started: s.view.Started, Pane: id}, true
+	return paneRef{Socket: s.socket, Started: s.view.Started, Pane: id}, true
 }
 
-func (s *server) hangs() bool {
-	return errors.Is(s.err, tmux.ErrTimeout) || s.begun > s.ended && time.Since(s.asked) > patience
+func (s *server) isHung() bool {
+	return errors.Is(s.err, tmux.ErrTimeout) || s.begun > s.ended && time.Since(s.asked) > serverTimeout
 }
 
 // exclusively runs call when no other call to this server is under way.
 func (s *server) exclusively(ctx context.Context, call func() error) error {
 	select {
-	case s.turn <- struct{}{}:
-		defer func() { <-s.turn }()
+	case s.busy <- struct{}{}:
+		defer func() { <-s.busy }()
 		return call()
-	case <-time.After(patience):
+	case <-time.After(serverTimeout):
 		return tmux.ErrTimeout
 	case <-ctx.Done():
 		return ctx.Err()
 	}
 }
 
-// ticket is a wait for an answer that a server gives after the ticket was drawn.
-type ticket struct {
+// query is a wait for a server's layout, from a call that begins after the query was made.
+type query struct {
 	server  *server
 	call    int
 	expires time.Time
 }
 
-func (k ticket) answered() bool { return k.server.ended >= k.call }
+func (q query) answered() bool { return q.server.ended >= q.call }
 
-// failure returns why the server's view is older than the ticket, if it is.
-func (k ticket) failure() error {
-	if !k.answered() {
+// failure returns why the server's view is older than the query, if it is.
+func (q query) failure() error {
+	if !q.answered() {
 		return tmux.ErrTimeout
 	}
-	return k.server.err
+	return q.server.err
 }
 
-type tickets []ticket
+type queries []query
 
 // expiry returns when the wait is over at the latest, or zero if all have answered.
-func (held tickets) expiry() time.Time {
+func (pending queries) expiry() time.Time {
 	var last time.Time
-	for _, k := range held {
-		if !k.answered() && k.expires.After(last) {
-			last = k.expires
+	for _, q := range pending {
+		if !q.answered() && q.expires.After(last) {
+			last = q.expires
 		}
 	}
 	return last
 }
 
-func (held tickets) ready(now time.Time) bool { return !held.expiry().After(now) }
+func (pending queries) ready(now time.Time) bool { return !pending.expiry().After(now) }
 
-// learn returns the server with this socket, or nil if there is no room for it.
-func (t *Tracker) learn(socket tmux.Server) *server {
+// serverAt returns the server with this socket, or nil if there is no room for it.
+func (t *Tracker) serverAt(socket tmux.Server) *server {
 	if t.servers[socket] != nil || !filepath.IsAbs(string(socket)) {
 		return t.servers[socket]
 	}
@@ -135,48 +135,48 @@ func (t *Tracker) learn(socket tmux.Server) *server {
 		maps.DeleteFunc(t.servers, func(_ tmux.Server, s *server) bool { return errors.Is(s.err, tmux.ErrNoServer) })
 	}
 	if len(t.servers) < maxServers {
-		t.servers[socket] = &server{socket: socket, turn: make(chan struct{}, 1)}
+		t.servers[socket] = &server{socket: socket, busy: make(chan struct{}, 1)}
 	}
 	return t.servers[socket]
 }
 
 // askAbout asks the servers that a process may run under: the one that it
 // claims, and the one in the nearest environment of its ancestry that has any.
-func (t *Tracker) askAbout(process model.Process, claim model.PaneClaim) tickets {
+func (t *Tracker) askAbout(process model.Process, claim model.PaneClaim) queries {
 	var inherited string
 	for ancestor := range proc.Ancestry(process.PID) {
 		if inherited = tmux.Claim(proc.Getenv(ancestor.PID)).Socket; inherited != "" {
 			break
 		}
 	}
-	var held tickets
+	var pending queries
 	for socket := range map[string]bool{claim.Socket: true, inherited: true} {
-		if server := t.learn(tmux.Server(socket)); server != nil {
-			held = append(held, t.ask(server))
+		if server := t.serverAt(tmux.Server(socket)); server != nil {
+			pending = append(pending, t.ask(server))
 		}
 	}
-	return held
+	return pending
 }
 
-func (t *Tracker) askAll() tickets {
-	held := make(tickets, 0, len(t.servers))
+func (t *Tracker) askAll() queries {
+	pending := make(queries, 0, len(t.servers))
 	for _, server := range t.servers {
-		held = append(held, t.ask(server))
+		pending = append(pending, t.ask(server))
 	}
-	return held
+	return pending
 }
 
-func (t *Tracker) ask(s *server) ticket {
-	k := ticket{server: s, call: s.begun + 1, expires: time.Now().Add(patience)}
-	if s.hangs() {
-		k.expires = time.Now().Add(shortPatience)
+func (t *Tracker) ask(s *server) query {
+	q := query{server: s, call: s.begun + 1, expires: time.Now().Add(serverTimeout)}
+	if s.isHung() {
+		q.expires = time.Now().Add(hungServerTimeout)
 	}
 	if s.begun > s.ended {
 		s.again = true
 	} else {
 		t.call(s)
 	}
-	return k
+	return q
 }
 
 func (t *Tracker) call(s *server) {
@@ -193,7 +193,7 @@ func (t *Tracker) call(s *server) {
 			return err
 		})
 		view := newView(layout)
-		t.post(func() { t.answered(s, view, err) })
+		t.schedule(func() { t.answered(s, view, err) })
 	})
 }
 
@@ -204,25 +204,25 @@ func (t *Tracker) answered(s *server, v *view, err error) {
 	}
 	s.ended, s.err = s.ended+1, err
 	if err == nil || gone {
-		t.adopt(s, v)
+		t.setView(s, v)
 	}
 	if s.again {
 		t.call(s)
 	}
 }
 
-// adopt takes a new view of a server. One that was never reached stays unknown,
-// which leaves its sessions the panes that they posted.
-func (t *Tracker) adopt(s *server, v *view) {
+// setView stores a new view of a server. A server that was never reached keeps
+// no view, so that its sessions keep the panes that they claim.
+func (t *Tracker) setView(s *server, v *view) {
 	old := s.view
 	if old != nil || s.err == nil {
 		s.view = v
 	}
 	dropped := t.bindings.drop(func(b binding) bool {
-		current, open := s.spot(b.Pane)
-		return b.Socket == s.socket && (!open || current != b.spot)
+		current, open := s.paneRef(b.Pane)
+		return b.Socket == s.socket && (!open || current != b.paneRef)
 	})
 	if dropped || old == nil || !maps.Equal(old.Panes, v.Panes) || len(old.shells) != len(v.shells) {
-		t.reconsiderAll()
+		t.markAllStale()
 	}
 }

@@ -18,30 +18,30 @@ type update struct {
 	source *report
 }
 
-// tracked is a session, as the tracker's goroutine holds it.
+// tracked is a session, as the tracker's goroutine knows it.
 type tracked struct {
 	Session
 	source *report
-	// tickets are the answers to wait for before the session is placed.
-	tickets tickets
-	// prompted is when the prompt came whose typing may yet bind the session.
+	// queries are the answers to wait for before the session is placed.
+	queries queries
+	// prompted is the time of a prompt. The pane that was typed in then may be the session's.
 	prompted time.Time
 	// terminal is the pane that is, or was at its death, the process's terminal.
 	terminal    place
 	ancestors   []model.SessionID
 	lineageRead bool
-	// hadPane marks a process that was once placed, and verified one whose
-	// claim is thereby known to add nothing.
+	// hadPane says that the process has had a pane. verified says that one was
+	// verified, after which the pane that the process claims is ignored.
 	hadPane, verified bool
 	visit             visit
 
 	place place
 	// told is what Placed was last told. The first placement is always news,
-	// since the row may hold the pane of an earlier process.
-	told *placement
+	// since the row may still show the pane of an earlier process.
+	told *published
 }
 
-type placement struct {
+type published struct {
 	pane     model.Pane
 	detached bool
 }
@@ -53,7 +53,7 @@ func (t *Tracker) apply(u update) {
 		delete(t.sessions, u.key)
 		delete(t.stale, s)
 		s = nil
-		t.watchHolders()
+		t.watchOwners()
 	}
 	if u.source == nil {
 		return
@@ -65,10 +65,10 @@ func (t *Tracker) apply(u update) {
 	if s.Process != u.report.Process {
 		s.terminal, s.hadPane, s.verified = place{}, false, false
 	}
-	if !s.sameEvidence(u.report.Session) {
-		s.tickets = t.askAbout(u.report.Process, u.report.Claim)
+	if !s.sameFacts(u.report.Session) {
+		s.queries = t.askAbout(u.report.Process, u.report.Claim)
 		if b, ok := t.bindings.find(u.key); ok && t.servers[b.Socket] != nil && t.servers[b.Socket].begun == 0 {
-			s.tickets = append(s.tickets, t.ask(t.servers[b.Socket])) // restored, and not yet checked
+			s.queries = append(s.queries, t.ask(t.servers[b.Socket])) // restored, and not yet checked
 		}
 	}
 	s.Session, s.lineageRead = u.report.Session, false
@@ -83,7 +83,7 @@ func (t *Tracker) apply(u update) {
 
 func (t *Tracker) notePrompt(s *tracked, at time.Time) {
 	if _, bound := t.bindings.find(s.Key); !bound && s.mayBeTypedElsewhere() {
-		s.prompted, s.tickets = at, t.askAll()
+		s.prompted, s.queries = at, t.askAll()
 	} else if server := t.servers[s.place.Socket]; server != nil && at.Sub(server.asked) > addressAge {
 		t.ask(server)
 	}
@@ -109,14 +109,15 @@ func read(process model.Process) (proc.Info, bool) {
 	return info, err == nil && info.Process == process
 }
 
-func (t *Tracker) reconsiderAll() {
+func (t *Tracker) markAllStale() {
 	for _, s := range t.sessions {
 		t.stale[s] = struct{}{}
 	}
 }
 
-// reconsiderDependents is for a change of bindings, which cannot move a session from its terminal.
-func (t *Tracker) reconsiderDependents() {
+// markDependentsStale is called when the bindings change. That cannot move a
+// session that is placed by its own terminal.
+func (t *Tracker) markDependentsStale() {
 	for _, s := range t.sessions {
 		if s.terminal.Pane == "" {
 			t.stale[s] = struct{}{}
@@ -124,28 +125,29 @@ func (t *Tracker) reconsiderDependents() {
 	}
 }
 
-func (t *Tracker) watchHolders() {
-	holders := make(map[model.Process]struct{}, len(t.watches))
+func (t *Tracker) watchOwners() {
+	owners := make(map[model.Process]struct{}, len(t.watches))
 	for _, s := range t.sessions {
-		if s.place.Holder.PID != 0 {
-			holders[s.place.Holder] = struct{}{}
+		if s.place.Owner.PID != 0 {
+			owners[s.place.Owner] = struct{}{}
 		}
 	}
-	t.watch(holders)
+	t.watch(owners)
 }
 
-// settle records a session's place, and tells the bridge if it is news.
-func (t *Tracker) settle(s *tracked, p place) {
+// setPlace records a session's place, and tells the bridge if it has changed.
+func (t *Tracker) setPlace(s *tracked, p place) {
 	s.place = p
 	s.hadPane = s.hadPane || p.Pane != ""
 	s.verified = s.verified || p.isVerified()
 
 	t.mu.Lock()
-	// Short of a binding, any event may find the roster written at last.
-	s.source.settled = p.isVerified() && p.Source != model.SourceAttach
+	// Until there is a binding, each event is a reason to look for the session's
+	// ancestors again, since the agent may record them late.
+	s.source.placeIsFinal = p.isVerified() && p.Source != model.SourceAttach
 	t.mu.Unlock()
 
-	now := placement{pane: t.describe(p)}
+	now := published{pane: t.describe(p)}
 	if p.Pane == "" {
 		lostPane := s.hadPane || s.Claim.ID != "" && !s.Headless
 		now.detached = (s.Worker || lostPane) && proc.Alive(s.Process)
@@ -163,7 +165,7 @@ func (t *Tracker) settle(s *tracked, p place) {
 
 func (p place) isVerified() bool { return p.Pane != "" && p.Source != model.SourcePosted }
 
-// describe adds where the pane is now, so that moves and renames apply on top of a binding.
+// describe adds the pane's present address, which changes when it is moved or renamed.
 func (t *Tracker) describe(p place) model.Pane {
 	pane := model.Pane{ID: p.Pane, Source: p.Source, Socket: string(p.Socket)}
 	if server := t.servers[p.Socket]; server != nil && server.view != nil {

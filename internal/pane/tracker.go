@@ -1,8 +1,9 @@
-// Package pane works out which tmux pane truly shows each session.
+// Package pane works out which tmux pane shows each session, and reads and
+// types in that pane.
 //
-// A [Tracker] has one goroutine that owns all of its state. Its methods leave
-// work in an inbox, and tmux is called on yet other goroutines, so neither a
-// hook nor one hung server holds up anything else.
+// A [Tracker] has one goroutine that owns all of its state. Its methods only
+// queue work for that goroutine, and tmux is called from other goroutines, so a
+// hung tmux server delays neither a hook nor the other servers.
 package pane
 
 import (
@@ -19,13 +20,13 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-// Session is what the bridge knows that bears on a session's pane.
+// Session is what the bridge knows about a session that helps to find its pane.
 type Session struct {
 	Key     model.SessionKey
 	Process model.Process
 	Claim   model.PaneClaim
-	// Worker marks a session that a daemon hosts, Headless one with no prompt
-	// of its own, and Nested one that runs beneath another agent.
+	// Worker marks a session that a daemon runs, Headless one with no input line,
+	// and Nested one that runs beneath another agent.
 	Worker, Headless, Nested bool
 	// Ancestors returns the sessions that this one was forked from, nearest
 	// first. It may be nil, and it may read files.
@@ -40,14 +41,15 @@ type Options struct {
 	Save  func([]byte)
 	// Placed is told of each change. pane is nil when none is known.
 	Placed func(key model.SessionKey, pane *model.Pane, detached bool)
-	// Visited is told when the person comes to the pane of an awaited session.
+	// Visited is told when the person comes to a pane; see [Tracker.AwaitVisit].
 	Visited  func(model.SessionKey)
 	Identify func(proc.Info) (model.Agent, agent.Traits, bool)
 	Log      *slog.Logger
 }
 
 // Tracker follows sessions to their panes. It is safe for concurrent use, and
-// methods that take no context never wait for it or for a callback.
+// methods that take no context never wait for tmux, the disk or a callback,
+// except for Close.
 type Tracker struct {
 	options Options
 	ctx     context.Context //nolint:containedctx // the tracker's lifetime
@@ -69,7 +71,7 @@ type Tracker struct {
 	bindings bindings
 	watches  map[model.Process]func()
 	waiters  []waiter
-	// stale holds the sessions to place again.
+	// stale are the sessions whose pane has to be worked out again.
 	stale    map[*tracked]struct{}
 	nextPoll time.Time
 }
@@ -77,12 +79,13 @@ type Tracker struct {
 // report is the latest that the bridge has said of a session.
 type report struct {
 	Session
-	// prompted is when a prompt came that has yet to be looked at.
+	// prompted is the time of a prompt that the tracker has not handled yet.
 	prompted time.Time
-	// awaited counts the times that a visit came to be wanted, and is zero while none is.
+	// awaits counts the waits for a visit. awaited is the number of the current
+	// one, or zero if there is none.
 	awaited, awaits int
-	// settled marks a session about whose pane an ordinary event can tell nothing.
-	settled bool
+	// placeIsFinal says that an ordinary event cannot change the session's pane.
+	placeIsFinal bool
 }
 
 // NewTracker starts a tracker, which must be closed.
@@ -103,7 +106,7 @@ func NewTracker(options Options) *Tracker {
 		options.Log.Warn("pane bindings are lost", "error", err)
 	}
 	for _, b := range t.bindings.list {
-		t.learn(b.Socket)
+		t.serverAt(b.Socket)
 	}
 	go t.loop()
 	return t
@@ -122,12 +125,12 @@ func (t *Tracker) Observe(s Session, prompted bool) {
 	if s.Process == r.Process {
 		s = s.completedBy(r.Session)
 	}
-	same := s.sameEvidence(r.Session)
+	same := s.sameFacts(r.Session)
 	r.Session = s
 	if prompted {
 		r.prompted = time.Now()
 	}
-	if prompted || !same || !r.settled && s.Ancestors != nil && t.inheritable.Load() {
+	if prompted || !same || !r.placeIsFinal && s.Ancestors != nil && t.inheritable.Load() {
 		t.markLocked(s.Key)
 	}
 }
@@ -145,7 +148,7 @@ func (s Session) completedBy(earlier Session) Session {
 	return s
 }
 
-func (s Session) sameEvidence(other Session) bool {
+func (s Session) sameFacts(other Session) bool {
 	return s.Key == other.Key && s.Process == other.Process && s.Claim == other.Claim &&
 		s.Worker == other.Worker && s.Headless == other.Headless && s.Nested == other.Nested
 }
@@ -158,8 +161,8 @@ func (t *Tracker) Forget(key model.SessionKey) {
 	t.markLocked(key)
 }
 
-// AwaitVisit says whether Visited should be told when the person comes to an
-// observed session's pane.
+// AwaitVisit starts or stops waiting for the person to come to a session's
+// pane. Visited is told when they do.
 func (t *Tracker) AwaitVisit(key model.SessionKey, wanted bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -177,11 +180,11 @@ func (t *Tracker) AwaitVisit(key model.SessionKey, wanted bool) {
 // Refresh looks every pane up again. It returns once Placed has been told of
 // each change, leaving out servers that do not answer, or when ctx ends.
 func (t *Tracker) Refresh(ctx context.Context) {
-	_ = t.await(ctx, func() tickets { // an ended ctx leaves the panes as last known
+	_ = t.await(ctx, func() queries { // an ended ctx leaves the panes as last known
 		for _, s := range t.sessions {
 			s.lineageRead = false
 		}
-		t.reconsiderAll()
+		t.markAllStale()
 		return t.askAll()
 	}, func() {})
 }
@@ -196,5 +199,5 @@ func (t *Tracker) Close() {
 
 func (t *Tracker) markLocked(key model.SessionKey) {
 	t.changed[key] = struct{}{}
-	t.nudge()
+	t.wakeUp()
 }

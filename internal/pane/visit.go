@@ -23,10 +23,10 @@ const (
 type visit struct {
 	// serial tells one wait from the next, and is zero while there is none.
 	serial int
-	at     spot
-	// call is the number of the server's answer to look at next.
+	at     paneRef
+	// call is the number of the next call to the server whose answer counts.
 	call int
-	// inFront holds the last key of each client that showed the pane, by the
+	// inFront has the time of the last key of each client that showed the pane, by the
 	// client's pid. It is nil until that has been seen once.
 	inFront map[int]time.Time
 }
@@ -37,7 +37,7 @@ func (t *Tracker) noticeVisits(now time.Time) {
 	if due {
 		t.nextPoll = time.Time{}
 	}
-	deserted := map[*server]bool{}
+	noClients := map[*server]bool{}
 	for _, s := range t.sessions {
 		if s.visit.serial == 0 || !s.place.isVerified() || t.servers[s.place.Socket] == nil {
 			continue
@@ -47,24 +47,24 @@ func (t *Tracker) noticeVisits(now time.Time) {
 			t.nextPoll = now.Add(pollInterval)
 		}
 		switch {
-		case s.visit.at != s.place.spot:
+		case s.visit.at != s.place.paneRef:
 			t.beginVisit(s, server)
 		case server.ended >= s.visit.call && server.err == nil:
 			if s.visit.arrived(server) && t.ctx.Err() == nil {
 				t.options.Visited(s.Key)
 			}
 		}
-		if _, polled := deserted[server]; due && !polled {
-			deserted[server] = !t.poll(server)
+		if _, polled := noClients[server]; due && !polled {
+			noClients[server] = !t.poll(server)
 		}
-		if deserted[server] {
+		if noClients[server] {
 			s.visit.inFront = map[int]time.Time{}
 		}
 	}
 }
 
 func (t *Tracker) beginVisit(s *tracked, server *server) {
-	s.visit = visit{serial: s.visit.serial, at: s.place.spot, call: server.begun + 1}
+	s.visit = visit{serial: s.visit.serial, at: s.place.paneRef, call: server.begun + 1}
 	if server.socket.Attached() {
 		t.ask(server)
 	} else {
@@ -72,7 +72,7 @@ func (t *Tracker) beginVisit(s *tracked, server *server) {
 	}
 }
 
-// poll asks a server who is where, and reports false if no client is attached to ask about.
+// poll asks a server which panes its clients show. It reports false if no client is attached.
 func (t *Tracker) poll(server *server) bool {
 	if !server.socket.Attached() {
 		return false
@@ -110,13 +110,13 @@ func shows(client tmux.Client, id model.PaneID) bool { return client.Pane == id 
 // the client's activity and never reach the pane.
 func wasRead(pane tmux.Pane, pressed time.Time) bool {
 	var stat unix.Stat_t
-	if pane.Deaf || unix.Stat(pane.TTY, &stat) != nil {
+	if pane.NoInput || unix.Stat(pane.TTY, &stat) != nil {
 		return true // scrolling back is reading too
 	}
 	return stat.Atim.Sec/accessGrain >= pressed.Unix()/accessGrain
 }
 
-// InFront reports whether the person has a session's pane before them. In
+// InFront reports whether the person is looking at a session's pane. When in
 // doubt, as with a posted pane or a hung server, it says no.
 func (t *Tracker) InFront(ctx context.Context, key model.SessionKey) bool {
 	found, err := t.locate(ctx, key)
@@ -124,12 +124,12 @@ func (t *Tracker) InFront(ctx context.Context, key model.SessionKey) bool {
 		return false
 	}
 	var (
-		answer  ticket
+		answer  query
 		inFront bool
 	)
-	err = t.await(ctx, func() tickets {
+	err = t.await(ctx, func() queries {
 		answer = t.ask(found.server)
-		return tickets{answer}
+		return queries{answer}
 	}, func() {
 		inFront = answer.failure() == nil && t.isOpen(found.place) &&
 			slices.ContainsFunc(found.server.view.Clients, func(c tmux.Client) bool { return shows(c, found.place.Pane) })

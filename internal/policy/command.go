@@ -58,7 +58,7 @@ func newCommand(words []string) command {
 	return cmd
 }
 
-// skipOptions drops leading options and assignments. valued holds the letters
+// skipOptions drops leading options and assignments. valued has the letters
 // of the options that take the next word.
 func skipOptions(args []string, valued string) []string {
 	for len(args) > 0 && (strings.HasPrefix(args[0], "-") || strings.Contains(args[0], "=")) {
@@ -70,7 +70,7 @@ func skipOptions(args []string, valued string) []string {
 	return args
 }
 
-// hasOption reports whether args hold one of the short options in letters, alone
+// hasOption reports whether args have one of the short options in letters, alone
 // or in a cluster, or one of the long ones.
 func hasOption(args []string, letters string, long ...string) bool {
 	for _, arg := range args {

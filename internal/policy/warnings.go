@@ -35,7 +35,7 @@ type findings struct {
 	// callFolder is where the call runs, with links followed, if the agent said.
 	callFolder string
 
-	acts    []string
+	actions []string
 	outside []string
 	secrets []string
 	checked map[string]bool
@@ -52,18 +52,18 @@ func (f *findings) enter(folder string) {
 	}
 }
 
-func (f *findings) warn(act string) {
-	if !slices.Contains(f.acts, act) {
-		f.acts = append(f.acts, act)
+func (f *findings) warn(action string) {
+	if !slices.Contains(f.actions, action) {
+		f.actions = append(f.actions, action)
 	}
 }
 
 func (f *findings) warnings() []string {
-	return slices.Concat(f.acts, naming("secrets file", f.secrets), naming("outside the project", f.outside))
+	return slices.Concat(f.actions, pathWarnings("secrets file", f.secrets), pathWarnings("outside the project", f.outside))
 }
 
-// naming returns a warning for each of the first few paths, and counts the rest.
-func naming(what string, paths []string) []string {
+// pathWarnings returns a warning for each of the first few paths, and counts the rest.
+func pathWarnings(what string, paths []string) []string {
 	const maxNamed = 3
 	var warnings []string
 	for _, path := range paths[:min(len(paths), maxNamed)] {

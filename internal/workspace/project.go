@@ -37,7 +37,7 @@ func Describe(cwd string) model.Facts {
 	return facts
 }
 
-// Root returns the top of the working tree that holds cwd, or else cwd itself.
+// Root returns the top of the working tree that contains cwd, or else cwd itself.
 func Root(cwd string) string {
 	root, _ := find(cwd)
 	return root

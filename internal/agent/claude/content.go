@@ -8,7 +8,7 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-// The tools that are themselves a prompt.
+// The tools whose whole purpose is to ask the person.
 const (
 	questionTool = "AskUserQuestion"
 	planTool     = "ExitPlanMode"
@@ -40,7 +40,7 @@ var layouts = map[string]layout{
 // pathArguments are the names under which tools, MCP ones too, take a file or a folder.
 var pathArguments = []string{"file_path", "notebook_path", "path"}
 
-// DescribeAsk puts a permission request into words. The call's ID is left empty.
+// DescribeAsk returns a permission request as content. The call's ID is left empty.
 func DescribeAsk(tool string, input, suggestions json.RawMessage) (model.Content, model.Call) {
 	content := describe(tool, input)
 	content.CanStop = true
@@ -90,7 +90,7 @@ func fieldsLayout(subject string) layout {
 }
 
 func shellLayout(args *arguments, content *model.Content) (ok bool) {
-	content.Description = args.takeWords("description")
+	content.Description = args.takeText("description")
 	content.Command, ok = take[string](args, "command")
 	return ok
 }
@@ -132,18 +132,18 @@ func changeFile(args *arguments, content *model.Content, change model.FileChange
 
 func planLayout(args *arguments, content *model.Content) bool {
 	content.Kind = model.KindPlan
-	content.Text = args.takeWords("plan")
+	content.Text = args.takeText("plan")
 	return true
 }
 
 func questionLayout(args *arguments, content *model.Content) bool {
 	content.Kind = model.KindQuestion
 	for _, object := range args.takeObjects("questions") {
-		question := model.Question{Text: object.takeWords("question"), Header: object.takeWords("header")}
+		question := model.Question{Text: object.takeText("question"), Header: object.takeText("header")}
 		question.Multiple, _ = take[bool](object, "multiSelect")
 		for _, option := range object.takeObjects("options") {
-			if label := option.takeWords("label"); label != "" {
-				question.Options = append(question.Options, model.Option{Label: label, Description: option.takeWords("description")})
+			if label := option.takeText("label"); label != "" {
+				question.Options = append(question.Options, model.Option{Label: label, Description: option.takeText("description")})
 			}
 		}
 		content.Questions = append(content.Questions, question)

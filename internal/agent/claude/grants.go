@@ -24,8 +24,8 @@ type permissionRule struct {
 	RuleContent string `json:"ruleContent,omitempty"`
 }
 
-// offer is a suggestion, and the words for it. What goes back to the agent is
-// encoded from the same value that the words came from.
+// offer is a suggestion and its description. What is sent back to the agent is
+// encoded from the same value that was described, so the two cannot differ.
 type offer struct {
 	update permissionUpdate
 	grant  model.Grant

@@ -132,7 +132,7 @@ func (p *hookPayload) ask() model.Event {
 	content, call := p.describe()
 	ask := &model.Ask{Content: content, Prompt: model.PromptShown}
 	if p.AgentID != "" {
-		// A background subagent's prompt waits for the hook, and the payload
+		// A background subagent's permission prompt waits for the hook, and the payload
 		// does not say whether this one is in the background.
 		ask.Prompt = model.PromptHidden
 	}
@@ -180,7 +180,7 @@ func untypedNotification(message string) string {
 	}
 }
 
-// failure words an API error. Its details often quote the API's JSON, which is cut off.
+// failure describes an API error. Its details often quote the API's JSON, which is cut off.
 func (p *hookPayload) failure() string {
 	cause := strings.ReplaceAll(p.Error, "_", " ")
 	parts := []string{withoutJSON(cause), cmp.Or(withoutJSON(p.LastMessage), withoutJSON(p.ErrorDetails))}
@@ -200,10 +200,10 @@ func runsSubagents(task backgroundTask) bool {
 	return (task.Type == "subagent" || task.Type == "workflow") && (task.Status == "running" || task.Status == "pending")
 }
 
-// taskNotification opens the prompt that a background task's end sends, with no person at the keys.
+// taskNotification begins the prompt that a background task's end sends, and that no person typed.
 const taskNotification = "<task-notification>"
 
-// injectedTags open the messages that Claude Code sends itself in the user's turn.
+// injectedTags begin the messages that Claude Code sends itself in the user's turn.
 var injectedTags = []string{taskNotification, "<system-reminder>", "<command-", "<local-command-", "<bash-", "<ide_"}
 
 // typedPrompt returns a prompt, or nothing if no person wrote it.

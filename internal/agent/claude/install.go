@@ -15,12 +15,13 @@ var (
 	_ agent.Versioned = Adapter{}
 )
 
-// firstApproving is the first version with a permission hook. It stands in for
-// a version that is unknown.
+// firstApproving is the first version with a permission hook. It is assumed
+// when the version is unknown.
 var firstApproving = agent.Release{2, 0, 45}
 
-// firstTolerant is the first version in which an unknown event does not void the whole settings file.
-var firstTolerant = agent.Release{2, 1, 101}
+// firstIgnoringUnknownEvents is the first version in which an unknown event does
+// not make it ignore the whole settings file.
+var firstIgnoringUnknownEvents = agent.Release{2, 1, 101}
 
 // hookEvents are the events that change a row, each with the first version known to accept it.
 var hookEvents = []struct {
@@ -33,7 +34,7 @@ var hookEvents = []struct {
 	{permissionRequest, firstApproving},
 	{"PermissionDenied", agent.Release{2, 1, 89}},
 	{"PostToolUse", agent.Release{1, 0, 38}},
-	{"PostToolUseFailure", firstTolerant},
+	{"PostToolUseFailure", firstIgnoringUnknownEvents},
 	{"Notification", agent.Release{1, 0, 38}},
 	{"Elicitation", agent.Release{2, 1, 76}},
 	{"ElicitationResult", agent.Release{2, 1, 76}},

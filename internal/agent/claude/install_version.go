@@ -38,8 +38,8 @@ func (a Adapter) Version(ctx context.Context, getenv agent.Getenv) string {
 	return slices.MinFunc(versions, agent.Release.Compare).String()
 }
 
-// stamp is what a registry entry or a line of a transcript says of its writer.
-type stamp struct {
+// writerInfo is what a registry entry or a line of a transcript says of its writer.
+type writerInfo struct {
 	PID     int    `json:"pid"`
 	Version string `json:"version"`
 }
@@ -51,7 +51,7 @@ func runningVersions(registry string) []agent.Release {
 		if filepath.Ext(entry.Name()) != ".json" {
 			continue
 		}
-		listed := settings.Peek[stamp](filepath.Join(registry, entry.Name()), settings.PlainJSON)
+		listed := settings.Peek[writerInfo](filepath.Join(registry, entry.Name()), settings.PlainJSON)
 		// A crash leaves its entry behind.
 		if version, ok := agent.ParseRelease(listed.Version); ok && listed.PID > 0 && syscall.Kill(listed.PID, 0) == nil {
 			versions = append(versions, version)
@@ -82,7 +82,7 @@ func transcriptVersion(path string) []agent.Release {
 	defer file.Close()
 	head, _ := io.ReadAll(io.LimitReader(file, transcriptHeadBytes))
 	for line := range bytes.Lines(head) {
-		var entry stamp
+		var entry writerInfo
 		_ = agent.DecodeObject(line, &entry) // a torn line has no version
 		if version, ok := agent.ParseRelease(entry.Version); ok {
 			return []agent.Release{version}

@@ -47,7 +47,7 @@ var statuses = map[string]model.Status{
 	"busy":    model.StatusBusy,
 	"waiting": model.StatusWaiting,
 	"idle":    model.StatusIdle,
-	"shell":   model.StatusIdle, // at the prompt, with a background shell running
+	"shell":   model.StatusIdle, // at its input line, with a background shell running
 }
 
 // RegistryDir implements [agent.Lister].
@@ -86,8 +86,9 @@ func (a Adapter) ReadListing(configDir string, pid int) (agent.Listing, error) {
 	return listing, nil
 }
 
-// statusTime falls back on the file's own time where the entry gives none, or
-// only its second. The time of reading would make an old status outrank later events.
+// statusTime falls back on the file's own time where the entry gives none, or only
+// whole seconds. Using the time of reading would let an old status override later
+// events.
 func (e registryEntry) statusTime(path string) time.Time {
 	stated := fromMillis(cmp.Or(e.StatusAt, e.UpdatedAt))
 	if e.Status == "" || stated.Nanosecond() != 0 {

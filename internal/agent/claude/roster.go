@@ -15,7 +15,7 @@ const (
 	maxForkDepth   = 256
 )
 
-// roster is CONFIG/daemon/roster.json. The file also holds the workers'
+// roster is CONFIG/daemon/roster.json. The file also has the workers'
 // secrets, which have no field here and so are never kept.
 type roster struct {
 	Workers map[string]struct {

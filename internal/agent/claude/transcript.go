@@ -188,7 +188,7 @@ type Refusal struct {
 // for a line that is torn, or is not a transcript's.
 func Refusals(data []byte) (refusals []Refusal, isEntry bool) {
 	if !bytes.Contains(data, []byte("is_error")) {
-		// Most lines hold no tool's error, and need no more than this.
+		// Most lines have no tool's error, and need no more than this.
 		var entry struct {
 			Type string `json:"type"`
 		}

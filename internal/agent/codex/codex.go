@@ -109,15 +109,15 @@ func (p payload) event() model.Event {
 		}
 	case "PreToolUse":
 		event := model.Event{Kind: model.EventToolStart, Call: p.call()}
-		// Codex may refuse to ask, and always does for a subagent. No hook says
-		// so, and with no id the question ends at the next call.
+		// Codex may drop a question without asking it, and always does for a subagent.
+		// No hook says so. With no id, the question ends at the next call.
 		if p.Tool == questionTool && p.AgentID == "" {
 			event.Call.ID = ""
 			event.Ask = &model.Ask{Content: p.content(), Prompt: model.PromptOnly}
 		}
 		return event
 	case permissionRequest:
-		// Codex opens its own prompt only once the hook has returned.
+		// Codex opens its permission prompt only once the hook has returned.
 		return model.Event{Kind: model.EventAsk, Call: p.call(), Ask: &model.Ask{Content: p.content(), Prompt: model.PromptHidden}}
 	case "PostToolUse":
 		return model.Event{Kind: model.EventToolEnd, Call: p.call(), Result: model.ResultRan}
@@ -146,9 +146,9 @@ func (p payload) call() model.Call {
 func (p payload) namedFolder() string {
 	switch p.Tool {
 	case "Bash", "apply_patch":
-		return agent.Words(p.Input, "workdir")
+		return agent.StringArg(p.Input, "workdir")
 	case "write_stdin":
-		return agent.Words(p.Input, "cwd")
+		return agent.StringArg(p.Input, "cwd")
 	default:
 		return ""
 	}
@@ -175,7 +175,7 @@ func (p payload) patch() model.Content {
 	return agent.WithPatch(content, patch)
 }
 
-// Reply implements [agent.Adapter]. Codex voids a reply that holds any other
+// Reply implements [agent.Adapter]. Codex ignores a reply that has any other
 // key, so there is no "always" and no "deny and stop".
 func (Adapter) Reply(call agent.HookCall, ending model.Ending) []byte {
 	if p, err := decode(call); err != nil || p.Event != permissionRequest || !ending.Outcome.IsDecision() {

@@ -12,8 +12,8 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-// partingTimeout is the most that Codex allows a hook as a session is torn down.
-const partingTimeout = 3 * time.Second
+// sessionEndTimeout is the most that Codex allows a hook as a session is torn down.
+const sessionEndTimeout = 3 * time.Second
 
 // HookFile implements [agent.Installer].
 func (a Adapter) HookFile(getenv agent.Getenv) agent.HookFile {
@@ -42,8 +42,8 @@ func hooksFor(setup agent.Setup) []settings.Hook {
 		hook("PostToolUse", agent.StatusTimeout, ""),
 		hook("Stop", agent.StatusTimeout, ""),
 		hook("SubagentStop", agent.StatusTimeout, ""),
-		hook("Interrupt", partingTimeout, ""),
-		hook("SessionEnd", partingTimeout, ""),
+		hook("Interrupt", sessionEndTimeout, ""),
+		hook("SessionEnd", sessionEndTimeout, ""),
 	}
 }
 

@@ -1,6 +1,6 @@
 // Package copilot is the adapter for GitHub Copilot CLI. Its permission hook
 // runs before its own rules, so it cannot tell whether a person would have been
-// asked. We show the prompts that really appear, to be answered in its pane.
+// asked. We show the permission prompts that really appear, to be answered in its pane.
 package copilot
 
 import (
@@ -24,7 +24,7 @@ func (Adapter) Recognize(command []string) bool {
 	return agent.IsProgram(command, "copilot") || agent.IsScriptOf(command, "@github/copilot", "index.js")
 }
 
-// Traits implements [agent.Adapter]. Any process counts as a host of many
+// Traits implements [agent.Adapter]. Any process counts as running many
 // sessions, since a new one's first prompt comes before its start event.
 func (Adapter) Traits(args []string) agent.Traits {
 	return agent.Traits{ManySessions: true, Headless: agent.HasArg(args, "-p", "--prompt")}

@@ -53,7 +53,8 @@ func render(setup agent.Setup) []byte {
 	return out.Bytes()
 }
 
-// parse disowns a file that holds any hook but ours, so that none is lost with it.
+// parse returns nil for a file with any hook that is not ours, so that an
+// uninstall does not delete that hook.
 func parse(content []byte) *agent.HookCommand {
 	var file hookFile
 	if json.Unmarshal(bytes.TrimPrefix(content, []byte("\ufeff")), &file) != nil {

@@ -55,7 +55,7 @@ type payload struct {
 	Details      confirmation `json:"details"`
 }
 
-// confirmation is the prompt that Gemini CLI is about to show. It names no
+// confirmation is the permission prompt that Gemini CLI is about to show. It names no
 // call, so the session's next event stands for its answer.
 type confirmation struct {
 	Type    string   `json:"type"`

@@ -50,7 +50,7 @@ func (m message) namedFolder() string {
 	if !isShell(m.Tool) {
 		return ""
 	}
-	return agent.Words(m.Input, "workdir")
+	return agent.StringArg(m.Input, "workdir")
 }
 
 func (m message) toolContent() model.Content {
@@ -100,11 +100,11 @@ func (m message) requestContent() model.Content {
 func (m message) callContent() model.Content {
 	action, diff := m.Request.action(), m.Request.diff()
 	content := agent.Describe(action, m.Input)
-	switch patch := agent.Words(m.Input, "patchText"); {
-	case isShell(m.Tool) && agent.Words(m.Input, "command") != "":
+	switch patch := agent.StringArg(m.Input, "patchText"); {
+	case isShell(m.Tool) && agent.StringArg(m.Input, "command") != "":
 		return agent.DescribeShell(action, m.Input)
 	case isShell(action):
-		content.Command = cmp.Or(agent.Words(m.Request.Metadata, "command"), strings.Join(m.Request.resources(), "\n"))
+		content.Command = cmp.Or(agent.StringArg(m.Request.Metadata, "command"), strings.Join(m.Request.resources(), "\n"))
 	case action == "edit" && patch != "": // OpenCode's diff of it leaves out where a file moves to
 		return agent.WithPatch(agent.Describe(action, m.Input, "patchText"), patch)
 	case action == "edit" && diff != "":

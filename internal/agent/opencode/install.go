@@ -15,10 +15,10 @@ import (
 //go:embed plugin.js
 var plugin []byte
 
-// hookConstant opens the line of the plugin that says what to run.
+// hookConstant begins the line of the plugin that says what to run.
 const hookConstant = "\nconst hook = "
 
-// HookFile implements [agent.Installer]. Both generations load every file in the folder.
+// HookFile implements [agent.Installer]. Versions 1 and 2 both load every file in the folder.
 func (Adapter) HookFile(getenv agent.Getenv) agent.HookFile {
 	dir := filepath.Join(agent.Folder(getenv, "XDG_CONFIG_HOME", ".config"), "opencode")
 	return agent.HookFile{

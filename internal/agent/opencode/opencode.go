@@ -16,7 +16,7 @@ const (
 	askEvent     = "ask"
 	questionTool = "question"
 	planTool     = "plan_exit"
-	// unnamed opens the title that a session has until OpenCode thinks of one.
+	// unnamed begins the title that a session has until OpenCode thinks of one.
 	unnamed = "New session - "
 )
 
@@ -103,7 +103,8 @@ func (m message) event() model.Event {
 		content := m.requestContent()
 		return model.Event{Kind: model.EventAsk, Call: m.call(content.Summary()), Ask: &model.Ask{Content: content, Prompt: model.PromptShown}}
 	case "tool_end", "answered":
-		// A rejection is never put down to a person: it may be one that another swept away.
+		// A rejection is never credited to a person: OpenCode also rejects a session's
+		// other requests when one is rejected.
 		event := model.Event{Kind: model.EventToolEnd, Call: m.call(""), Result: model.ResultRan, InPane: m.Elsewhere}
 		if m.Failed {
 			event.Result = model.ResultError
@@ -118,7 +119,7 @@ func (m message) event() model.Event {
 	return model.Event{Kind: model.EventInfo}
 }
 
-// call uses the id as the fingerprint too, so that like requests are never taken for one.
+// call uses the id as the fingerprint too, so that identical requests are never merged.
 func (m message) call(summary string) model.Call {
 	return model.Call{ID: m.Call, Fingerprint: string(m.Call), Summary: summary}
 }

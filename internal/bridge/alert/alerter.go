@@ -1,4 +1,5 @@
-// Package alert decides which changes of a row call for the person, and calls them.
+// Package alert decides which changes to a row need the person's attention, and
+// sends an alert for them.
 package alert
 
 import (
@@ -14,9 +15,10 @@ import (
 )
 
 const (
-	// mergeWindow is how long a call waits for others, or to be answered.
+	// mergeWindow is how long an alert waits, so that it can be merged with
+	// others, or dropped if the request is answered meanwhile.
 	mergeWindow = 500 * time.Millisecond
-	// longestMerge keeps a steady stream of calls from putting off every alert.
+	// longestMerge keeps a steady stream of changes from putting off every alert.
 	longestMerge = 2 * time.Second
 	frontTimeout = time.Second
 )
@@ -39,8 +41,8 @@ type Alerter struct {
 	running  sync.WaitGroup
 
 	mu      sync.Mutex
-	seen    map[model.SessionKey]sighting
-	pending map[model.SessionKey]call
+	seen    map[model.SessionKey]rowState
+	pending map[model.SessionKey]pendingAlert
 }
 
 // New starts an Alerter, which the caller must close.
@@ -50,8 +52,8 @@ func New(settings config.Config, options Options) *Alerter {
 		options: options,
 		wake:    make(chan struct{}, 1),
 		stop:    stop,
-		seen:    map[model.SessionKey]sighting{},
-		pending: map[model.SessionKey]call{},
+		seen:    map[model.SessionKey]rowState{},
+		pending: map[model.SessionKey]pendingAlert{},
 	}
 	a.Configure(settings)
 	a.running.Go(func() { a.run(ctx) })
@@ -64,11 +66,11 @@ func (a *Alerter) Configure(settings config.Config) {
 	a.notifier.Store(&notifier{desktop: settings.NotifyDesktop, command: slices.Clone(settings.NotifyCommand)})
 }
 
-// Prime takes note of a row that the person has already been called to.
+// Prime records a row without raising an alert, as when it is restored after a restart.
 func (a *Alerter) Prime(session model.Session) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.seen[session.Key()] = sight(session)
+	a.seen[session.Key()] = stateOf(session)
 }
 
 // Observe takes a row that is new or has changed. It never blocks.
@@ -77,7 +79,7 @@ func (a *Alerter) Observe(session model.Session) {
 	defer a.mu.Unlock()
 	key := session.Key()
 	next, wanted := a.pending[key].update(a.seen[key], session, time.Now())
-	a.seen[key] = sight(session)
+	a.seen[key] = stateOf(session)
 	if !wanted {
 		delete(a.pending, key)
 		return
@@ -123,39 +125,39 @@ func (a *Alerter) run(ctx context.Context) {
 	}
 }
 
-// takeDue returns the calls of a burst that is over, or else how long to wait
+// takeDue returns the alerts of a burst that is over, or else how long to wait
 // for that. With nothing pending, it returns neither.
-func (a *Alerter) takeDue(now time.Time) (due []call, wait time.Duration) {
+func (a *Alerter) takeDue(now time.Time) (due []pendingAlert, wait time.Duration) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if len(a.pending) == 0 {
 		return nil, 0
 	}
 	youngest, oldest := longestMerge, time.Duration(0)
-	for _, c := range a.pending {
-		youngest, oldest = min(youngest, now.Sub(c.at)), max(oldest, now.Sub(c.at))
+	for _, p := range a.pending {
+		youngest, oldest = min(youngest, now.Sub(p.at)), max(oldest, now.Sub(p.at))
 	}
 	if wait = min(mergeWindow-youngest, longestMerge-oldest); wait > 0 {
 		return nil, wait
 	}
-	for key, c := range a.pending {
-		if now.Sub(c.at) >= mergeWindow {
-			due = append(due, c)
+	for key, p := range a.pending {
+		if now.Sub(p.at) >= mergeWindow {
+			due = append(due, p)
 			delete(a.pending, key)
 		}
 	}
 	return due, 0
 }
 
-func (a *Alerter) raise(ctx context.Context, calls []call) {
+func (a *Alerter) raise(ctx context.Context, alerts []pendingAlert) {
 	look, cancel := context.WithTimeout(ctx, frontTimeout)
 	defer cancel()
-	calls = slices.DeleteFunc(calls, func(c call) bool {
-		return c.session.Pane != nil && look.Err() == nil && a.options.InFront(look, c.session.Key())
+	alerts = slices.DeleteFunc(alerts, func(p pendingAlert) bool {
+		return p.session.Pane != nil && look.Err() == nil && a.options.InFront(look, p.session.Key())
 	})
-	for _, n := range compose(calls) {
+	for _, n := range compose(alerts) {
 		a.options.Publish(n.Alert)
-		for _, deliver := range a.notifier.Load().channels() {
+		for _, deliver := range a.notifier.Load().deliveries() {
 			a.running.Go(func() {
 				if err := deliver(ctx, n); err != nil && ctx.Err() == nil {
 					a.options.Log.Warn("send an alert", "error", err)

@@ -16,33 +16,33 @@ const (
 	namedInBurst = 4
 )
 
-// notice is an alert, with the row that it is most urgently about.
-type notice struct {
+// message is an alert, with the row that it is most urgently about.
+type message struct {
 	model.Alert
 	first model.Session
 }
 
-// compose words a burst as at most one alert of each kind.
-func compose(calls []call) []notice {
-	slices.SortFunc(calls, func(a, b call) int { return model.CompareSessions(a.session, b.session) })
-	var notices []notice
+// compose turns a burst into at most one alert of each kind.
+func compose(alerts []pendingAlert) []message {
+	slices.SortFunc(alerts, func(a, b pendingAlert) int { return model.CompareSessions(a.session, b.session) })
+	var messages []message
 	for _, kind := range []model.AlertKind{model.AlertBlocked, model.AlertDone} {
-		group := slices.DeleteFunc(slices.Clone(calls), func(c call) bool { return c.kind() != kind })
+		group := slices.DeleteFunc(slices.Clone(alerts), func(p pendingAlert) bool { return p.kind() != kind })
 		if len(group) == 0 {
 			continue
 		}
-		n := notice{Alert: model.Alert{Kind: kind}, first: group[0].session}
-		for _, c := range group {
-			n.Sessions = append(n.Sessions, c.session.Key())
+		m := message{Alert: model.Alert{Kind: kind}, first: group[0].session}
+		for _, p := range group {
+			m.Sessions = append(m.Sessions, p.session.Key())
 		}
 		if len(group) == 1 {
-			n.Title, n.Body = group[0].name()+" "+group[0].predicate(), group[0].reason(reasonLength)
+			m.Title, m.Body = group[0].name()+" "+group[0].status(), group[0].reason(reasonLength)
 		} else {
-			n.Title, n.Body = burstTitle(kind, len(group)), burstBody(group)
+			m.Title, m.Body = burstTitle(kind, len(group)), burstBody(group)
 		}
-		notices = append(notices, n)
+		messages = append(messages, m)
 	}
-	return notices
+	return messages
 }
 
 func burstTitle(kind model.AlertKind, count int) string {
@@ -52,10 +52,10 @@ func burstTitle(kind model.AlertKind, count int) string {
 	return fmt.Sprintf("%d sessions need you", count)
 }
 
-func burstBody(group []call) string {
+func burstBody(group []pendingAlert) string {
 	var parts []string
-	for _, c := range group[:min(len(group), namedInBurst)] {
-		parts = append(parts, c.name()+": "+c.reason(reasonLength/namedInBurst))
+	for _, p := range group[:min(len(group), namedInBurst)] {
+		parts = append(parts, p.name()+": "+p.reason(reasonLength/namedInBurst))
 	}
 	if more := len(group) - namedInBurst; more > 0 {
 		parts = append(parts, fmt.Sprintf("and %d more", more))
@@ -64,17 +64,17 @@ func burstBody(group []call) string {
 }
 
 // name tells apart two sessions of one project, where their branches can.
-func (c call) name() string {
-	name := phrase(cmp.Or(c.session.Title, string(c.session.Agent)), nameLength)
-	if place := phrase(cmp.Or(c.session.Branch, c.session.Worktree), nameLength); place != "" {
+func (p pendingAlert) name() string {
+	name := shortLine(cmp.Or(p.session.Title, string(p.session.Agent)), nameLength)
+	if place := shortLine(cmp.Or(p.session.Branch, p.session.Worktree), nameLength); place != "" {
 		return name + " (" + place + ")"
 	}
 	return name
 }
 
-func (c call) predicate() string {
-	if len(c.requests) > 0 {
-		switch c.requests[0].Kind {
+func (p pendingAlert) status() string {
+	if len(p.requests) > 0 {
+		switch p.requests[0].Kind {
 		case model.KindQuestion:
 			return "has a question"
 		case model.KindPlan:
@@ -83,7 +83,7 @@ func (c call) predicate() string {
 			return "needs approval"
 		}
 	}
-	switch c.session.State {
+	switch p.session.State {
 	case model.StateDone:
 		return "is done"
 	case model.StateFailed:
@@ -95,20 +95,20 @@ func (c call) predicate() string {
 	}
 }
 
-func (c call) reason(limit int) string {
-	text := cmp.Or(c.session.Reason, c.session.Summary)
-	if len(c.requests) > 0 {
-		text = c.requests[0].Summary
+func (p pendingAlert) reason(limit int) string {
+	text := cmp.Or(p.session.Reason, p.session.Summary)
+	if len(p.requests) > 0 {
+		text = p.requests[0].Summary
 	}
-	reason := cmp.Or(phrase(text, limit), c.predicate())
-	if more := len(c.requests) - 1; more > 0 {
+	reason := cmp.Or(shortLine(text, limit), p.status())
+	if more := len(p.requests) - 1; more > 0 {
 		reason += fmt.Sprintf(" (+%d more)", more)
 	}
 	return reason
 }
 
-// phrase is foreign text as one short, safe line, or nothing if it is an envelope.
-func phrase(text string, limit int) string {
+// shortLine returns an agent's text as one short, safe line, or "" if the text is raw JSON.
+func shortLine(text string, limit int) string {
 	if model.IsEnvelope(text) {
 		return ""
 	}

@@ -25,20 +25,20 @@ type notifier struct {
 	command []string
 }
 
-type channel func(context.Context, notice) error
+type deliverFunc func(context.Context, message) error
 
-func (n notifier) channels() []channel {
-	var channels []channel
+func (n notifier) deliveries() []deliverFunc {
+	var deliveries []deliverFunc
 	if n.desktop {
-		channels = append(channels, notifyDesktop)
+		deliveries = append(deliveries, notifyDesktop)
 	}
 	if len(n.command) > 0 {
-		channels = append(channels, n.runCommand)
+		deliveries = append(deliveries, n.runCommand)
 	}
-	return channels
+	return deliveries
 }
 
-func notifyDesktop(ctx context.Context, n notice) error {
+func notifyDesktop(ctx context.Context, n message) error {
 	err := execute(ctx, desktopCommand(runtime.GOOS, n.Alert), nil, nil)
 	if errors.Is(err, exec.ErrNotFound) {
 		return nil // a machine with no desktop
@@ -66,7 +66,7 @@ func desktopCommand(system string, alert model.Alert) []string {
 	return []string{"notify-send", "--app-name=agenttui", "--icon=" + icon, "--", title, body}
 }
 
-func (n notifier) runCommand(ctx context.Context, about notice) error {
+func (n notifier) runCommand(ctx context.Context, about message) error {
 	input, err := json.Marshal(about.Alert)
 	if err != nil {
 		return fmt.Errorf("encode the alert: %w", err)
@@ -74,7 +74,7 @@ func (n notifier) runCommand(ctx context.Context, about notice) error {
 	return execute(ctx, n.command, environment(about), append(input, '\n'))
 }
 
-func environment(n notice) []string {
+func environment(n message) []string {
 	return []string{
 		"AGENTTUI_ALERT_KIND=" + string(n.Kind),
 		"AGENTTUI_ALERT_TITLE=" + n.Title,
@@ -86,15 +86,15 @@ func environment(n notice) []string {
 	}
 }
 
-// execute runs a notifier, and ends it and its children if it overstays.
+// execute runs a notifier, and ends it and its children if it runs too long.
 func execute(ctx context.Context, argv, environment []string, input []byte) error {
 	ctx, cancel := context.WithTimeout(ctx, notifyTimeout)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Env = append(os.Environ(), environment...)
 	cmd.Stdin = bytes.NewReader(input)
-	var complaint firstBytes
-	cmd.Stderr = &complaint
+	var stderr firstBytes
+	cmd.Stderr = &stderr
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	cmd.WaitDelay = time.Second
@@ -105,7 +105,7 @@ func execute(ctx context.Context, argv, environment []string, input []byte) erro
 	case ctx.Err() != nil:
 		return fmt.Errorf("%s did not finish within %s", argv[0], notifyTimeout)
 	default:
-		return fmt.Errorf("run %s: %w: %s", argv[0], err, model.Line(string(bytes.TrimSpace(complaint))))
+		return fmt.Errorf("run %s: %w: %s", argv[0], err, model.Line(string(bytes.TrimSpace(stderr))))
 	}
 }
 

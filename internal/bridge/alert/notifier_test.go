@@ -28,9 +28,9 @@ func TestForeignTextStaysText(t *testing.T) {
 		"\x1b]0;x\a", "\x9b2J", "\u009b", "\u202e", "\x00", "\r\n", "<a href='x'>", "&#27;", `\033`, `\`, "--help", `" & do shell script "x`,
 	}))
 	text := rapid.Map(rapid.SliceOfN(piece, 0, 40), func(pieces []string) string { return strings.Join(pieces, "") })
-	calls := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) call {
+	alerts := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) pendingAlert {
 		draw := func() string { return text.Draw(t, "text") }
-		return call{
+		return pendingAlert{
 			session: model.Session{
 				ID: model.SessionID(draw()), Agent: model.Agent(draw()), Title: draw(), Branch: draw(), Summary: draw(), Reason: draw(), Cwd: draw(),
 				State: rapid.SampledFrom([]model.State{model.StateDone, model.StateApproval}).Draw(t, "state"),
@@ -40,7 +40,7 @@ func TestForeignTextStaysText(t *testing.T) {
 	}), 1, 3)
 
 	rapid.Check(t, func(t *rapid.T) {
-		for _, n := range compose(calls.Draw(t, "calls")) {
+		for _, n := range compose(alerts.Draw(t, "calls")) {
 			linux, mac := desktopCommand("linux", n.Alert), desktopCommand("darwin", n.Alert)
 			for _, s := range slices.Concat(linux, mac, environment(n), []string{n.Title, n.Body}) {
 				if !utf8.ValidString(s) || strings.ContainsFunc(s, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control) }) {

@@ -29,9 +29,9 @@ func (o *Observer) collect() {
 type loop struct {
 	*Observer
 	watches *watches
-	// backlog holds long reads. They take turns with fresh changes, so that a
+	// backlog are the targets with much to read. They take turns with fresh changes, so that a
 	// thousand old transcripts never delay an interrupt.
-	backlog []subject
+	backlog []target
 }
 
 func (o *Observer) run() {
@@ -110,9 +110,9 @@ func isBetterPath(other, current string) bool {
 }
 
 func (l *loop) applyChanges(work work) {
-	due := map[subject]struct{}{}
+	due := map[target]struct{}{}
 	if work.missedChanges {
-		due = l.watches.distrustAll()
+		due = l.watches.invalidateAll()
 	}
 	for path, op := range work.changes {
 		l.watches.noteChange(path, op, due)
@@ -121,10 +121,10 @@ func (l *loop) applyChanges(work work) {
 		l.watches.place(s)
 		l.read(s)
 	}
-	// No event tells of a folder moved further up, nor comes from a watch that
-	// the system refused. A session's next report mends both.
+	// There is no event when a folder further up is moved, or when the system could
+	// not add a watch. So the watch is checked again each time that a session reports.
 	for s := range work.recheck {
-		if l.watches.holds(s) && !l.watches.sound(s) {
+		if l.watches.has(s) && !l.watches.isCurrent(s) {
 			l.watches.place(s)
 			l.read(s)
 		}
@@ -138,7 +138,7 @@ func (l *loop) applyChanges(work work) {
 	}
 }
 
-func (l *loop) read(s subject) {
+func (l *loop) read(s target) {
 	if !l.closed() && s.read(l.sink) && !slices.Contains(l.backlog, s) {
 		l.backlog = append(l.backlog, s)
 	}

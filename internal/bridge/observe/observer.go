@@ -26,8 +26,8 @@ type Sink interface {
 	Transcribed(model.SessionKey, []model.Event)
 }
 
-// A subject is a file or a folder that is observed. It need not exist.
-type subject interface {
+// A target is a file or a folder that is observed. It need not exist.
+type target interface {
 	path() string
 	// read tells the sink what is new in it, and reports whether more is left.
 	read(Sink) (more bool)
@@ -39,7 +39,7 @@ type subject interface {
 type Observer struct {
 	sink    Sink
 	log     *slog.Logger
-	watcher *fsnotify.Watcher // nil if the system refused one
+	watcher *fsnotify.Watcher // nil if the system could not make one
 	wake    chan struct{}
 	done    chan struct{}
 	close   sync.Once
@@ -53,8 +53,8 @@ type Observer struct {
 // work is what has come up since the last round. Repeats merge, so it stays
 // small however far the sink falls behind.
 type work struct {
-	added, dropped []subject
-	recheck        map[subject]struct{}
+	added, dropped []target
+	recheck        map[target]struct{}
 	// otherPaths are for sessions whose transcript is already followed at another path.
 	otherPaths    map[model.SessionKey][]*tail
 	changes       map[string]fsnotify.Op
@@ -62,7 +62,7 @@ type work struct {
 }
 
 func newWork() work {
-	return work{recheck: map[subject]struct{}{}, otherPaths: map[model.SessionKey][]*tail{}, changes: map[string]fsnotify.Op{}}
+	return work{recheck: map[target]struct{}{}, otherPaths: map[model.SessionKey][]*tail{}, changes: map[string]fsnotify.Op{}}
 }
 
 // New starts an observer, which runs until it is closed.
@@ -105,7 +105,7 @@ func (o *Observer) WatchConfig(a agent.Lister, dir string) {
 
 // Listing reads afresh what the watched registries say of a process. It reports
 // false if they have no entry for it, or one left by an earlier owner of its pid.
-// An entry that records no start is passed on, here and to the sink, unchecked.
+// An entry with no start time cannot be checked, and is passed on as it is.
 func (o *Observer) Listing(process model.Process) (agent.Listing, bool) {
 	o.mu.Lock()
 	registries := make([]*registry, 0, len(o.registries))

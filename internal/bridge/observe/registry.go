@@ -83,7 +83,8 @@ func (r *registry) lookUp(pid int) (entry, bool) {
 	return entry{info.Process, listing}, mayHaveWritten(info.Process, listing)
 }
 
-// mayHaveWritten tells a listing's own process from a later one with its pid, if the listing records a start.
+// mayHaveWritten reports false if a listing's start time shows that an earlier
+// process with this pid wrote it.
 func mayHaveWritten(process model.Process, listing agent.Listing) bool {
 	return listing.Started == "" || slices.Equal(strings.Fields(listing.Started), strings.Fields(proc.StartText(process)))
 }

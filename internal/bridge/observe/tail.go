@@ -21,7 +21,7 @@ const (
 	markBytes = 256
 )
 
-// tail reads one transcript as it grows. It holds no descriptor between reads.
+// tail reads one transcript as it grows. It keeps no file open between reads.
 type tail struct {
 	key     model.SessionKey
 	agent   agent.TranscriptDecoder
@@ -115,7 +115,7 @@ func (t *tail) cameBeforeFirstLook(event model.Event) bool {
 	return !event.At.Before(t.followed.Truncate(time.Millisecond)) && !event.At.After(t.measured)
 }
 
-// isNew takes note of an event, and reports false for one that a rewrite repeats.
+// isNew records an event's time. It reports false for an event that is read again after a rewrite.
 func (t *tail) isNew(event model.Event) bool {
 	if event.At.After(t.newest) {
 		t.newest, t.replaying = event.At, false

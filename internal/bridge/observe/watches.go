@@ -11,65 +11,65 @@ import (
 	"github.com/fsnotify/fsnotify"
 )
 
-// maxPlacings bounds the chase after a path that keeps changing.
-const maxPlacings = 64
+// maxAttempts bounds the attempts to watch a path that keeps changing.
+const maxAttempts = 64
 
-// spot is where a subject is watched from: the subject itself, or while that is
+// watchPoint is where a target is watched from: the target itself, or while that is
 // missing, the nearest folder above it. Its paths have their links resolved,
 // since the system reports a file under one name only.
-type spot struct {
-	anchor string
-	// awaited is the entry of anchor that leads to a missing subject.
+type watchPoint struct {
+	path string
+	// awaited is the entry of path that leads to a missing target.
 	awaited string
 }
 
-// anchor is one watch, shared by the subjects that need it.
-type anchor struct {
+// sharedWatch is one watch, shared by the targets that need it.
+type sharedWatch struct {
 	// watched is the file that the watch is on. It is nil when there is no watch to trust.
 	watched fs.FileInfo
-	// subjects are indexed by the entry that they await, or by "".
-	subjects map[string]map[subject]struct{}
+	// targets are indexed by the entry that they await, or by "".
+	targets map[string]map[target]struct{}
 }
 
-// watches keeps a watch in place for each subject, as files come and go.
+// watches keeps a watch in place for each target, as files come and go.
 type watches struct {
 	watcher *fsnotify.Watcher
 	log     *slog.Logger
-	anchors map[string]*anchor
-	spots   map[subject]spot
+	byPath  map[string]*sharedWatch
+	points  map[target]watchPoint
 	warned  bool
 }
 
 func newWatches(watcher *fsnotify.Watcher, log *slog.Logger) *watches {
-	return &watches{watcher: watcher, log: log, anchors: map[string]*anchor{}, spots: map[subject]spot{}}
+	return &watches{watcher: watcher, log: log, byPath: map[string]*sharedWatch{}, points: map[target]watchPoint{}}
 }
 
-func locate(path string) (spot, fs.FileInfo) {
+func locate(path string) (watchPoint, fs.FileInfo) {
 	for awaited := ""; ; path, awaited = filepath.Dir(path), filepath.Base(path) {
 		info, err := os.Stat(path)
 		if err == nil && (info.IsDir() || awaited == "" && info.Mode().IsRegular()) {
 			if resolved, err := filepath.EvalSymlinks(path); err == nil {
-				return spot{anchor: resolved, awaited: awaited}, info
+				return watchPoint{path: resolved, awaited: awaited}, info
 			}
 		}
 		if path == filepath.Dir(path) {
-			return spot{anchor: path, awaited: awaited}, nil
+			return watchPoint{path: path, awaited: awaited}, nil
 		}
 	}
 }
 
-func (w *watches) holds(s subject) bool {
-	_, ok := w.spots[s]
+func (w *watches) has(s target) bool {
+	_, ok := w.points[s]
 	return ok
 }
 
-// sound reports whether the subject's watch is where it belongs.
-func (w *watches) sound(s subject) bool {
-	placed, ok := w.spots[s]
+// isCurrent reports whether the target's watch is where it belongs.
+func (w *watches) isCurrent(s target) bool {
+	placed, ok := w.points[s]
 	if !ok {
 		return false
 	}
-	watched := w.anchors[placed.anchor].watched
+	watched := w.byPath[placed.path].watched
 	if placed.awaited == "" { // the usual case, asked on every report, takes one system call
 		info, err := os.Stat(s.path())
 		return err == nil && os.SameFile(watched, info)
@@ -78,38 +78,38 @@ func (w *watches) sound(s subject) bool {
 	return placed == at && os.SameFile(watched, info)
 }
 
-// place watches a subject from the right spot. It looks again after each move,
+// place watches a target from the right path. It looks again after each move,
 // since the path may have changed before the new watch began.
-func (w *watches) place(s subject) {
-	for range maxPlacings {
-		if w.sound(s) {
+func (w *watches) place(s target) {
+	for range maxAttempts {
+		if w.isCurrent(s) {
 			return
 		}
 		at, info := locate(s.path())
-		if w.spots[s] != at {
+		if w.points[s] != at {
 			w.remove(s)
 			w.add(s, at)
 		}
-		if a := w.anchors[at.anchor]; !os.SameFile(a.watched, info) && !w.watch(a, at.anchor, info) {
+		if a := w.byPath[at.path]; !os.SameFile(a.watched, info) && !w.watch(a, at.path, info) {
 			return
 		}
 	}
 }
 
-func (w *watches) add(s subject, at spot) {
-	w.spots[s] = at
-	if w.anchors[at.anchor] == nil {
-		w.anchors[at.anchor] = &anchor{subjects: map[string]map[subject]struct{}{}}
+func (w *watches) add(s target, at watchPoint) {
+	w.points[s] = at
+	if w.byPath[at.path] == nil {
+		w.byPath[at.path] = &sharedWatch{targets: map[string]map[target]struct{}{}}
 	}
-	subjects := w.anchors[at.anchor].subjects
-	if subjects[at.awaited] == nil {
-		subjects[at.awaited] = map[subject]struct{}{}
+	targets := w.byPath[at.path].targets
+	if targets[at.awaited] == nil {
+		targets[at.awaited] = map[target]struct{}{}
 	}
-	subjects[at.awaited][s] = struct{}{}
+	targets[at.awaited][s] = struct{}{}
 }
 
 // watch begins a new watch, and reports false if there is no use in trying again.
-func (w *watches) watch(a *anchor, path string, info fs.FileInfo) bool {
+func (w *watches) watch(a *sharedWatch, path string, info fs.FileInfo) bool {
 	a.watched = nil
 	if w.watcher == nil {
 		return false
@@ -135,51 +135,51 @@ func (w *watches) unwatch(path string) {
 	}
 }
 
-func (w *watches) remove(s subject) {
-	at, ok := w.spots[s]
+func (w *watches) remove(s target) {
+	at, ok := w.points[s]
 	if !ok {
 		return
 	}
-	delete(w.spots, s)
-	subjects := w.anchors[at.anchor].subjects
-	if delete(subjects[at.awaited], s); len(subjects[at.awaited]) == 0 {
-		delete(subjects, at.awaited)
+	delete(w.points, s)
+	targets := w.byPath[at.path].targets
+	if delete(targets[at.awaited], s); len(targets[at.awaited]) == 0 {
+		delete(targets, at.awaited)
 	}
-	if len(subjects) == 0 {
-		delete(w.anchors, at.anchor)
-		w.unwatch(at.anchor)
+	if len(targets) == 0 {
+		delete(w.byPath, at.path)
+		w.unwatch(at.path)
 	}
 }
 
-// at returns the subjects that exist at this path.
-func (w *watches) at(path string) map[subject]struct{} {
-	if a, ok := w.anchors[path]; ok {
-		return a.subjects[""]
+// at returns the targets that exist at this path.
+func (w *watches) at(path string) map[target]struct{} {
+	if a, ok := w.byPath[path]; ok {
+		return a.targets[""]
 	}
 	return nil
 }
 
-// noteChange adds to due the subjects that a change may concern.
-func (w *watches) noteChange(path string, op fsnotify.Op, due map[subject]struct{}) {
-	if a, ok := w.anchors[path]; ok {
-		// A new file can get the number of the one just removed, so only the event tells.
+// noteChange adds to due the targets that a change may concern.
+func (w *watches) noteChange(path string, op fsnotify.Op, due map[target]struct{}) {
+	if a, ok := w.byPath[path]; ok {
+		// A new file can get the inode of the one just removed, so only the event shows the change.
 		if op.Has(fsnotify.Create | fsnotify.Remove | fsnotify.Rename) {
 			a.watched = nil
 		}
-		for _, subjects := range a.subjects {
-			maps.Copy(due, subjects)
+		for _, targets := range a.targets {
+			maps.Copy(due, targets)
 		}
 	}
-	if parent, ok := w.anchors[filepath.Dir(path)]; ok {
-		maps.Copy(due, parent.subjects[filepath.Base(path)])
+	if parent, ok := w.byPath[filepath.Dir(path)]; ok {
+		maps.Copy(due, parent.targets[filepath.Base(path)])
 	}
 }
 
-// distrustAll marks every watch for renewal, and returns every subject.
-func (w *watches) distrustAll() map[subject]struct{} {
-	all := map[subject]struct{}{}
-	for s, at := range w.spots {
-		w.anchors[at.anchor].watched = nil
+// invalidateAll marks every watch for renewal, and returns every target.
+func (w *watches) invalidateAll() map[target]struct{} {
+	all := map[target]struct{}{}
+	for s, at := range w.points {
+		w.byPath[at.path].watched = nil
 		all[s] = struct{}{}
 	}
 	return all

@@ -25,7 +25,7 @@ const (
 	// toolTime is how long an approved tool seems to run.
 	toolTime = 3 * time.Second
 	// A silent hook that took between these two times gave up on a busy machine.
-	// Agents carry on then, but the demo would lose a scene, so it tries again.
+	// Agents carry on then, but the demo would lose a row, so it tries again.
 	gaveUpFrom, gaveUpBy = 200 * time.Millisecond, 1500 * time.Millisecond
 	hookAttempts         = 5
 )
@@ -33,20 +33,20 @@ const (
 // object is a JSON object on its way to a hook.
 type object map[string]any
 
-// agent plays one role. It speaks as Claude Code does, and runs no tool.
+// agent runs one script. It speaks as Claude Code does, and runs no tool.
 type agent struct {
 	ctx                 context.Context //nolint:containedctx // a script reads better without it
 	program             string
 	id, cwd, transcript string
-	// subagent is the kind of helper that acts, if one does.
+	// subagent is the type of the subagent that acts, or "" for the main thread.
 	subagent string
 }
 
-// Play acts out the named role until it ends or lifeline closes. It must be
-// started by [Stage], in whose folder it writes.
-func Play(ctx context.Context, project string, lifeline io.Reader) error {
-	roles := cast()
-	at := slices.IndexFunc(roles, func(r role) bool { return r.project == project })
+// RunAgent runs a project's script until it ends or input closes. It must be
+// started by [Serve], in whose folder it writes.
+func RunAgent(ctx context.Context, project string, input io.Reader) error {
+	all := sessions()
+	at := slices.IndexFunc(all, func(r session) bool { return r.project == project })
 	root, state := os.Getenv("HOME"), os.Getenv("AGENTTUI_HOME")
 	if at < 0 || state != filepath.Join(root, "state") {
 		return errors.New("only `agenttui demo` starts the demo's agents")
@@ -55,12 +55,12 @@ func Play(ctx context.Context, project string, lifeline io.Reader) error {
 	if err != nil {
 		return fmt.Errorf("find this program: %w", err)
 	}
-	ctx, cancel := whileOpen(ctx, lifeline)
+	ctx, cancel := whileOpen(ctx, input)
 	defer cancel()
 
 	a := agent{ctx: ctx, program: program, id: uuid.NewString(), cwd: filepath.Join(root, project)}
 	a.transcript = filepath.Join(root, ".claude", "projects", project, a.id+".jsonl")
-	if err := a.furnish(roles[at]); err != nil {
+	if err := a.writeFiles(all[at]); err != nil {
 		return err
 	}
 	client := bridgeclient.New(state)
@@ -70,12 +70,12 @@ func Play(ctx context.Context, project string, lifeline io.Reader) error {
 		return fmt.Errorf("register %s: %w", project, err)
 	}
 	a.hook("SessionStart", object{"source": "startup"})
-	roles[at].script(a)
+	all[at].script(a)
 	return nil
 }
 
-// furnish writes the project's files and the start of a transcript.
-func (a agent) furnish(r role) error {
+// writeFiles writes the project's files and the start of a transcript.
+func (a agent) writeFiles(r session) error {
 	usage, err := json.Marshal(object{"type": "assistant", "message": object{"id": "msg_demo", "usage": object{"input_tokens": r.tokens}}})
 	if err != nil {
 		return err
@@ -165,8 +165,8 @@ func (a agent) ask(tool string, input object, suggestions ...object) decision {
 	return reply.Output.Decision
 }
 
-// conclude ends the turn with success, or else by saying what held it back.
-func (a agent) conclude(d decision, success string) {
+// finishTurn ends the turn with success, or else by saying why the tool did not run.
+func (a agent) finishTurn(d decision, success string) {
 	switch {
 	case d.allowed():
 		a.finish(success)

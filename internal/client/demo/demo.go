@@ -1,7 +1,7 @@
-// Package demo puts on a show for `agenttui demo`: a private bridge, and scripted
+// Package demo runs what `agenttui demo` shows: a private bridge, and scripted
 // agents that reach it through the real hook.
 //
-// The dashboard starts one stage process, which starts the rest. Each process
+// The dashboard starts one process, [Serve], which starts the rest. Each process
 // lives only while its standard input is open, so none outlasts its parent,
 // however that ends.
 package demo
@@ -22,53 +22,53 @@ import (
 // Open starts the demo, and returns its bridge's folder and the function that
 // ends it and removes its files.
 func Open(ctx context.Context) (home string, stop func(), err error) {
-	stage, err := self(ctx, "demo", "stage")
+	server, err := selfCommand(ctx, "demo", "serve")
 	if err != nil {
 		return "", nil, err
 	}
-	var complaint bytes.Buffer
-	stage.Stderr = &complaint
+	var stderr bytes.Buffer
+	server.Stderr = &stderr
 	// With no terminal, no agent is taken to be in the person's pane, and ctrl+c reaches only the dashboard.
-	stage.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	announcement, err := stage.StdoutPipe()
+	server.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	stdout, err := server.StdoutPipe()
 	if err == nil {
-		err = stage.Start()
+		err = server.Start()
 	}
 	if err != nil {
 		return "", nil, fmt.Errorf("start the demo: %w", err)
 	}
 	stop = func() {
-		_ = stage.Cancel()
-		_ = stage.Wait()
+		_ = server.Cancel()
+		_ = server.Wait()
 	}
-	line, err := bufio.NewReader(announcement).ReadString('\n')
+	line, err := bufio.NewReader(stdout).ReadString('\n')
 	if err != nil {
 		stop()
-		return "", nil, fmt.Errorf("start the demo: %s", cmp.Or(strings.TrimSpace(complaint.String()), err.Error()))
+		return "", nil, fmt.Errorf("start the demo: %s", cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
 	}
 	return strings.TrimSuffix(line, "\n"), stop, nil
 }
 
-// self returns a command that runs this program, and that ctx ends by closing its input.
-func self(ctx context.Context, args ...string) (*exec.Cmd, error) {
+// selfCommand returns a command that runs this program, and that ctx ends by closing its input.
+func selfCommand(ctx context.Context, args ...string) (*exec.Cmd, error) {
 	program, err := os.Executable()
 	if err != nil {
 		return nil, fmt.Errorf("find this program: %w", err)
 	}
 	cmd := exec.CommandContext(ctx, program, args...)
-	lifeline, err := cmd.StdinPipe()
+	input, err := cmd.StdinPipe()
 	if err != nil {
 		return nil, err
 	}
-	cmd.Cancel = lifeline.Close
+	cmd.Cancel = input.Close
 	return cmd, nil
 }
 
-// whileOpen returns a context that ends when lifeline does.
-func whileOpen(ctx context.Context, lifeline io.Reader) (context.Context, context.CancelFunc) {
+// whileOpen returns a context that ends when input does.
+func whileOpen(ctx context.Context, input io.Reader) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancel(ctx)
 	go func() {
-		_, _ = io.Copy(io.Discard, lifeline)
+		_, _ = io.Copy(io.Discard, input)
 		cancel()
 	}()
 	return ctx, cancel

@@ -10,19 +10,19 @@ import (
 )
 
 // AttachCommand returns the command that shows a session of that machine in the
-// terminal it is run in. There, ssh may prompt.
-func AttachCommand(host string, session model.Session) ([]string, error) {
+// terminal it is run in, where ssh is free to ask for a password.
+func AttachCommand(machine string, session model.Session) ([]string, error) {
 	argv := session.Attach
 	if pane := session.Pane; pane != nil {
 		argv = []string{"tmux", "-S", pane.Socket, "attach-session", "-t", string(pane.ID)}
 	}
 	if len(argv) == 0 {
-		return nil, errors.New("this session is in no tmux pane on " + host)
+		return nil, errors.New("this session is in no tmux pane on " + machine)
 	}
 	// A new window has the PATH of the tmux server, which may not be ours.
 	ssh, err := exec.LookPath("ssh")
 	if err != nil {
 		return nil, fmt.Errorf("find ssh: %w", err)
 	}
-	return []string{ssh, "-t", "-o", "RemoteCommand=none", "--", host, onPath + " " + shellquote.Line(argv...)}, nil
+	return []string{ssh, "-t", "-o", "RemoteCommand=none", "--", machine, onPath + " " + shellquote.Line(argv...)}, nil
 }

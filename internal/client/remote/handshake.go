@@ -20,20 +20,20 @@ import (
 const (
 	// protocol changes only when two releases can no longer work together.
 	protocol = 1
-	// greetingFormat holds the protocol and the release. It never changes.
+	// greetingFormat gives the protocol and the release. It never changes.
 	greetingFormat = "agenttui-relay %d %s\n"
-	// maxChatter is how much a login shell may print before the greeting.
-	maxChatter = 1 << 20
+	// maxLoginOutput is how much a login shell may print before the greeting.
+	maxLoginOutput = 1 << 20
 
 	// A silent link is noticed within the sum of these.
 	pingInterval = 3 * time.Second
 	pingTimeout  = 8 * time.Second
 )
 
-var errChatter = errors.New("its login shell prints without end")
+var errEndlessLogin = errors.New("its login shell prints without end")
 
 // Role is what the bridge on the link's own machine allows its caller. The
-// other machine cannot see that process, so the relay holds it to this.
+// other machine cannot see that process, so the relay enforces this role.
 type Role struct {
 	Actor model.Actor `json:"actor"`
 	// ReadOnly, when not empty, says why the caller may change nothing.
@@ -53,7 +53,7 @@ func (g greeting) write(w io.Writer) error {
 
 // readGreeting skips whatever the login shell prints first.
 func readGreeting(r *bufio.Reader) (greeting, error) {
-	for skipped := 0; skipped < maxChatter; {
+	for skipped := 0; skipped < maxLoginOutput; {
 		line, err := r.ReadSlice('\n')
 		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
 			return greeting{}, err
@@ -64,7 +64,7 @@ func readGreeting(r *bufio.Reader) (greeting, error) {
 		}
 		skipped += len(line)
 	}
-	return greeting{}, errChatter
+	return greeting{}, errEndlessLogin
 }
 
 // duplex joins two one-way streams.

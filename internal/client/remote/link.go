@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// dialPatience is how long a caller waits for a login. The login goes on.
-	dialPatience = 10 * time.Second
+	// dialTimeout is how long a caller waits for a login. The login goes on.
+	dialTimeout  = 10 * time.Second
 	firstRetry   = time.Second
 	longestRetry = 30 * time.Second
 	// steadyAfter is how long a connection must last to reset the back-off.
@@ -24,7 +24,7 @@ const (
 
 var errLinkLost = errors.New("the ssh connection was lost")
 
-// Link is the way to one machine. It logs in when first dialled, and again
+// Link is the connection to one machine. It logs in when first dialled, and again
 // after a loss, with back-off. It is safe for concurrent use.
 type Link struct {
 	remote   config.Remote
@@ -38,9 +38,9 @@ type Link struct {
 	retry   time.Duration
 }
 
-// attempt is one login. Its result is set before settled closes.
+// attempt is one login. Its result is set before done closes.
 type attempt struct {
-	settled chan struct{}
+	done    chan struct{}
 	session *yamux.Session
 	err     error
 }
@@ -59,11 +59,11 @@ func (l *Link) Dial(ctx context.Context) (net.Conn, error) {
 		return nil, err
 	}
 	select {
-	case <-current.settled:
+	case <-current.done:
 	case <-ctx.Done():
 		return nil, ctx.Err()
-	case <-time.After(dialPatience):
-		return nil, fmt.Errorf("no answer over ssh within %s", dialPatience)
+	case <-time.After(dialTimeout):
+		return nil, fmt.Errorf("no answer over ssh within %s", dialTimeout)
 	}
 	if current.err != nil {
 		return nil, current.err
@@ -90,7 +90,7 @@ func (l *Link) attempt() (*attempt, error) {
 		return nil, net.ErrClosed
 	}
 	if l.current == nil {
-		next := &attempt{settled: make(chan struct{})}
+		next := &attempt{done: make(chan struct{})}
 		l.current = next
 		l.running.Go(func() { l.backOff(l.run(next)) })
 	}
@@ -104,7 +104,7 @@ func (l *Link) run(current *attempt) time.Duration {
 		current.session, err = connect(l.lifetime, l.remote, role)
 	}
 	current.err = err
-	close(current.settled)
+	close(current.done)
 	if err != nil {
 		return 0
 	}

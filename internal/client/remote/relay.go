@@ -100,7 +100,7 @@ func refuse(w http.ResponseWriter, status int, code bridgeclient.Code, message s
 	_ = json.NewEncoder(w).Encode(bridgeclient.Error{Code: code, Message: message}) // the caller has gone
 }
 
-// proxyTo answers a failure with a bare 502, which a client takes as it should:
+// proxyTo answers a failure with a bare 502, which a client reads as unreachable:
 // the call may or may not have had its effect.
 func proxyTo(bridge http.RoundTripper, secret string, role Role) *httputil.ReverseProxy {
 	return &httputil.ReverseProxy{
@@ -111,26 +111,27 @@ func proxyTo(bridge http.RoundTripper, secret string, role Role) *httputil.Rever
 			call.Out.Header.Set(bridgeclient.HeaderRelayed, "1")
 			role.limit(call.Out)
 		},
-		ModifyResponse: role.disclose,
+		ModifyResponse: role.addReadOnly,
 		ErrorLog:       log.New(io.Discard, "", 0),
 	}
 }
 
-// limit takes from a call whatever it claims beyond the role.
+// limit removes from a call anything that it claims beyond the role.
 func (r Role) limit(call *http.Request) {
 	if r.Actor != model.ActorUser {
 		call.Header.Set(bridgeclient.HeaderActor, string(model.ActorScript))
 	}
 	if r.ReadOnly != "" {
-		// Hidden prompts must not be held for a watcher that cannot answer.
+		// A request that hides the agent's permission prompt must not be held for a watcher that cannot answer.
 		query := call.URL.Query()
 		query.Del("dashboard")
 		call.URL.RawQuery = query.Encode()
 	}
 }
 
-// disclose tells a read-only caller what the far bridge does not know of it.
-func (r Role) disclose(response *http.Response) error {
+// addReadOnly marks the bridge's Info as read-only for a read-only caller, which
+// the bridge on this machine cannot tell by itself.
+func (r Role) addReadOnly(response *http.Response) error {
 	if r.ReadOnly == "" || response.Request.URL.Path != "/v1/info" || response.StatusCode != http.StatusOK {
 		return nil
 	}

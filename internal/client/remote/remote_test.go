@@ -207,7 +207,7 @@ func FuzzGreetingIsFoundAfterAnyChatter(f *testing.F) {
 		f.Add(chatter)
 	}
 	f.Fuzz(func(t *testing.T, chatter string) {
-		if strings.Contains(chatter, "agenttui-relay") || len(chatter) >= maxChatter-1 {
+		if strings.Contains(chatter, "agenttui-relay") || len(chatter) >= maxLoginOutput-1 {
 			return
 		}
 		stream, sent := bytes.NewBufferString(chatter), greeting{7, "v1.2.3+dirty"}

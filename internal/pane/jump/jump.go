@@ -49,14 +49,14 @@ func jumpToPane(ctx context.Context, title string, pane model.Pane) error {
 		return err
 	}
 	for _, client := range layout.Clients {
-		if host, ok := paneOf(ownLayout, client.PID); ok {
-			return errors.Join(server.Switch(ctx, client.Name, pane.ID), show(ctx, own, ownLayout, host))
+		if outer, ok := paneOf(ownLayout, client.PID); ok {
+			return errors.Join(server.Switch(ctx, client.Name, pane.ID), show(ctx, own, ownLayout, outer))
 		}
 	}
 	for _, client := range ownLayout.Clients {
 		// We are the nested one, and attaching back would make a loop.
-		if host, ok := paneOf(layout, client.PID); ok {
-			return server.Switch(ctx, clientOn(layout, host), pane.ID)
+		if outer, ok := paneOf(layout, client.PID); ok {
+			return server.Switch(ctx, clientOn(layout, outer), pane.ID)
 		}
 	}
 	return OpenWindow(ctx, title, append([]string{"env", "-u", "TMUX"}, attachClient...))

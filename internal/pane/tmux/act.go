@@ -9,8 +9,8 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-// ErrDeaf is returned for a pane that takes no typing.
-var ErrDeaf = errors.New("the pane is in copy mode, or its input is off")
+// ErrNoInput is returned for a pane that takes no typing.
+var ErrNoInput = errors.New("the pane is in copy mode, or its input is off")
 
 // Select makes a pane the current one of its window and session.
 func (s Server) Select(ctx context.Context, id model.PaneID) error {
@@ -67,7 +67,7 @@ func (s Server) write(ctx context.Context, id model.PaneID, text, flags string) 
 		},
 	}})
 	if err == nil && out != "" {
-		return ErrDeaf
+		return ErrNoInput
 	}
 	return err
 }

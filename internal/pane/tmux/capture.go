@@ -10,8 +10,8 @@ import (
 
 const resetStyle = "\x1b[0m"
 
-// Capture returns what a pane shows, and a layout that holds that pane alone.
-// Each line sets and resets its own colours, and holds no other control.
+// Capture returns what a pane shows, and a layout with only that pane in it.
+// Each line sets and resets its own colours, and has no other control sequence.
 func (s Server) Capture(ctx context.Context, id model.PaneID) (Layout, []string, error) {
 	out, err := s.run(ctx, call{pane: &id, commands: []command{
 		{"display-message", "-p", "-t", string(id), paneFormat},
@@ -37,7 +37,7 @@ func screenLines(screen string) []string {
 // style is the SGR sequences in force, which tmux lets run on from line to line.
 type style struct{ attributes, foreground, background, underline string }
 
-// draw returns a line that stands by itself, and leaves s as the line does.
+// draw returns a line that sets its own style, and updates s to the style at its end.
 func (s *style) draw(line string) string {
 	var out strings.Builder
 	out.WriteString(s.attributes + s.foreground + s.background + s.underline)

@@ -10,7 +10,7 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-// Each format ends with its only field that can hold a space.
+// Each format ends with its only field that can contain a space.
 const (
 	paneFormat = "pane #{start_time} #{pid} #{pane_id} #{pane_pid} #{?pane_tty,#{pane_tty},none} #{pane_dead} #{pane_in_mode} #{pane_input_off} #{?session_attached,1,0} " +
 		"#{session_name}:#{window_index}.#{pane_index}"
@@ -34,9 +34,9 @@ type Pane struct {
 	TTY string
 	// Address is "session:window.pane".
 	Address string
-	// Deaf marks a pane that takes no typing: it is in a mode, such as copy
+	// NoInput marks a pane that takes no typing: it is in a mode, such as copy
 	// mode, or its input is off.
-	Deaf bool
+	NoInput bool
 }
 
 // Client is a terminal attached to a server.
@@ -89,7 +89,7 @@ func (l *Layout) addPane(line string) error {
 	if err != nil {
 		return err
 	}
-	pane.Deaf = modes > 0 || inputOff
+	pane.NoInput = modes > 0 || inputOff
 	// A window can be linked into several sessions: name one that someone looks at.
 	if _, listed := l.Panes[pane.ID]; IsPaneID(pane.ID) && !dead && (attached || !listed) {
 		l.Panes[pane.ID] = pane

@@ -72,7 +72,7 @@ func TestPasteReachesOnePaneOrNone(t *testing.T) {
 
 	pane.Do("copy-mode")
 	for _, err := range []error{server.Paste(t.Context(), pane.ID, "x"), server.Paste(t.Context(), "%99", "x")} {
-		if !errors.Is(err, tmux.ErrDeaf) {
+		if !errors.Is(err, tmux.ErrNoInput) {
 			t.Errorf("got %v, want ErrDeaf", err)
 		}
 	}

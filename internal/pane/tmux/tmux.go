@@ -38,7 +38,7 @@ type Server string
 // Claim returns the server and pane that an environment names. A popup has a
 // server and no pane.
 func Claim(getenv func(name string) string) model.PaneClaim {
-	// $TMUX is "socket,pid,session", and the socket's path may hold commas.
+	// $TMUX is "socket,pid,session", and the socket's path may contain commas.
 	fields := strings.Split(getenv("TMUX"), ",")
 	socket := strings.Join(fields[:max(1, len(fields)-2)], ",")
 	if !filepath.IsAbs(socket) {

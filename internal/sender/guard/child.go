@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// A process that the CLI left behind may hold its output open, so after its
-	// exit guard reads only until a pause, and no more than a pipe can hold.
+	// A process that the CLI left behind may keep its output open. So after
+	// its exit, guard reads only until a pause, and no more than fits in a pipe.
 	drainPause = 50 * time.Millisecond
 	drainLimit = 1 << 20
 	// signalStatus plus a signal's number is how a shell reports death by it.
@@ -43,7 +43,7 @@ func startChild(path string, argv []string) (*child, error) {
 	}
 	defer stdout.Close()
 	for _, pipe := range []*os.File{os.Stdin, input, output, os.Stdout} {
-		widen(pipe)
+		enlargePipe(pipe)
 	}
 
 	signals := catchSignals()
@@ -56,7 +56,7 @@ func startChild(path string, argv []string) (*child, error) {
 			_ = cmd.Process.Signal(caught) // it may have exited
 		}
 	}()
-	return &child{cmd: cmd, input: input, output: output, releaseInput: startKeeper(cmd.Process.Pid, input)}, nil
+	return &child{cmd: cmd, input: input, output: output, releaseInput: startWatchdog(cmd.Process.Pid, input)}, nil
 }
 
 func catchSignals() <-chan os.Signal {

@@ -1,6 +1,7 @@
-// Package guard stands between Claude Code and the editor or SDK that hosts it.
-// It shows the CLI's permission requests in the dashboard too, and when the
-// host is lost it tells the CLI so, where the CLI would blame the user.
+// Package guard runs between Claude Code (the CLI) and the editor or SDK that
+// drives it (the host). It shows the CLI's permission requests in the dashboard
+// too. When the host is lost it tells the CLI so, since the CLI would otherwise
+// record that the user denied the request.
 package guard
 
 import (
@@ -27,7 +28,7 @@ type Options struct {
 }
 
 // Run runs the CLI on this process's standard streams, and returns its exit
-// status. It does not return if the call is no stream session, since the CLI
+// status. It does not return if the call is not a stream session, since the CLI
 // then replaces this process, or if a signal kills the CLI.
 func Run(argv []string, options Options) (int, error) {
 	path, err := exec.LookPath(argv[0])
@@ -66,7 +67,7 @@ func openLink(folder home.Home, cli *child, id model.SessionID) *uplink.Link {
 // proxy relays both ways until the CLI has exited and its output is passed on.
 func proxy(cli *child, link *uplink.Link, invocation stream.Invocation, options Options) syscall.WaitStatus {
 	s := newSession(link, newTurn(link, invocation.AsksHost), cli, options.KeepOpen)
-	toHost := newOutlet(os.Stdout, s.loseHost)
+	toHost := newHostWriter(os.Stdout, s.loseHost)
 	s.toHost.dst = toHost
 
 	defer onHostExit(func() {
@@ -82,7 +83,7 @@ func proxy(cli *child, link *uplink.Link, invocation stream.Invocation, options 
 	go s.closeInputWhenIdle()
 
 	relayed := make(chan []byte)
-	go func() { relayed <- s.toHost.relay(s.listen(cli), s.fromCLI) }()
+	go func() { relayed <- s.toHost.relay(s.notingActivity(cli), s.fromCLI) }()
 	status := cli.wait()
 	tail := <-relayed
 	s.end()

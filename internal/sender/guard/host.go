@@ -14,22 +14,23 @@ import (
 )
 
 const (
-	// lastWords is how long what a dead host wrote gets to be read.
-	lastWords = 100 * time.Millisecond
-	// stallTimeout is how long output waits for whoever inherited a dead host's pipe.
+	// hostDrainTime is the time allowed for reading what a host wrote before it died.
+	hostDrainTime = 100 * time.Millisecond
+	// stallTimeout is how long a write may block once the host has died. A child of
+	// the host can keep the pipe open and never read it.
 	stallTimeout = time.Second
 )
 
-// onHostExit calls exited when the host's process has gone. Its children may
-// hold the pipes open long after that.
+// onHostExit calls exited when the host's process has gone. Its children may keep
+// the pipes open long after that.
 func onHostExit(exited func()) (stop func()) {
 	input, err := os.Stdin.Stat()
 	for ancestor := range proc.Ancestry(os.Getppid()) {
-		// One that shares our input only handed it on, as a wrapper script does.
+		// An ancestor with the same input as ours is a wrapper script, not the host.
 		// Where there is no /proc, the host is the parent.
 		theirs, statErr := os.Stat("/proc/" + strconv.Itoa(ancestor.PID) + "/fd/0")
 		if err != nil || statErr != nil || !os.SameFile(input, theirs) {
-			return proc.OnExit(ancestor.Process, func() { time.AfterFunc(lastWords, exited) })
+			return proc.OnExit(ancestor.Process, func() { time.AfterFunc(hostDrainTime, exited) })
 		}
 	}
 	return func() {}
@@ -50,9 +51,9 @@ func awaitHangup(file *os.File) (hungUp bool) {
 	return hungUp
 }
 
-// outlet writes to the host. A blocked write to an inherited descriptor cannot
+// hostWriter writes to the host. A blocked write to an inherited descriptor cannot
 // be interrupted, so they happen on a goroutine that can be left behind.
-type outlet struct {
+type hostWriter struct {
 	*io.PipeWriter
 	pending *io.PipeReader
 	// steps is odd while a write is under way.
@@ -61,53 +62,53 @@ type outlet struct {
 	abandoned chan struct{}
 }
 
-// newOutlet calls broken if dst stops taking output.
-func newOutlet(dst io.Writer, broken func()) *outlet {
-	o := &outlet{drained: make(chan struct{}), abandoned: make(chan struct{})}
-	o.pending, o.PipeWriter = io.Pipe()
+// newHostWriter calls broken if dst stops taking output.
+func newHostWriter(dst io.Writer, broken func()) *hostWriter {
+	w := &hostWriter{drained: make(chan struct{}), abandoned: make(chan struct{})}
+	w.pending, w.PipeWriter = io.Pipe()
 	go func() {
-		defer close(o.drained)
-		defer o.pending.Close()
+		defer close(w.drained)
+		defer w.pending.Close()
 		buffer := make([]byte, chunkSize)
 		for {
-			n, err := o.pending.Read(buffer)
+			n, err := w.pending.Read(buffer)
 			if err != nil {
 				return
 			}
-			o.steps.Add(1)
+			w.steps.Add(1)
 			_, err = dst.Write(buffer[:n])
-			o.steps.Add(1)
+			w.steps.Add(1)
 			if err != nil {
 				broken()
 				return
 			}
 		}
 	}()
-	return o
+	return w
 }
 
 // abandonOnStall discards all output from the time that a write gets stuck.
-func (o *outlet) abandonOnStall() {
+func (w *hostWriter) abandonOnStall() {
 	for {
-		before := o.steps.Load()
+		before := w.steps.Load()
 		select {
-		case <-o.drained:
+		case <-w.drained:
 			return
 		case <-time.After(stallTimeout):
 		}
-		if before%2 == 1 && o.steps.Load() == before {
-			o.pending.Close()
-			close(o.abandoned)
+		if before%2 == 1 && w.steps.Load() == before {
+			w.pending.Close()
+			close(w.abandoned)
 			return
 		}
 	}
 }
 
 // finish returns once the host has been given everything, or never will be.
-func (o *outlet) finish() {
-	o.Close()
+func (w *hostWriter) finish() {
+	w.Close()
 	select {
-	case <-o.drained:
-	case <-o.abandoned:
+	case <-w.drained:
+	case <-w.abandoned:
 	}
 }

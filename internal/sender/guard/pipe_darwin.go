@@ -2,5 +2,5 @@ package guard
 
 import "os"
 
-// widen does nothing: macOS sizes pipes by itself.
-func widen(*os.File) {}
+// enlargePipe does nothing: macOS sizes pipes by itself.
+func enlargePipe(*os.File) {}

@@ -6,7 +6,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// widen lets a pipe carry a whole chunk, if it is one and the system allows it.
-func widen(pipe *os.File) {
+// enlargePipe makes a pipe large enough for a whole chunk, if the system allows it.
+// It does nothing to any other file.
+func enlargePipe(pipe *os.File) {
 	control(pipe, func(fd int) { _, _ = unix.FcntlInt(uintptr(fd), unix.F_SETPIPE_SZ, chunkSize) })
 }

@@ -12,15 +12,15 @@ import (
 const hostFailure = "request failed: transport closed"
 
 // request is something that the CLI has asked of its host. One goroutine
-// attends to it, so the first answer to reach that goroutine is the only one.
+// handles it, so the first answer to reach that goroutine is the only one.
 type request struct {
 	stream.Request
 	// offer is nil unless the request is for a permission.
 	offer    *uplink.Request
 	answers  chan hostAnswer
 	canceled chan struct{}
-	// taken is closed once the host's answer can no longer be the one.
-	taken chan struct{}
+	// closedToHost is closed once it is too late for the host to answer.
+	closedToHost chan struct{}
 }
 
 type hostAnswer struct {
@@ -35,17 +35,17 @@ func (s *session) cliAsks(asked stream.Request, line []byte) {
 	if s.open[asked.ID] != nil {
 		return
 	}
-	r := &request{Request: asked, answers: make(chan hostAnswer), canceled: make(chan struct{}, 1), taken: make(chan struct{})}
+	r := &request{Request: asked, answers: make(chan hostAnswer), canceled: make(chan struct{}, 1), closedToHost: make(chan struct{})}
 	s.open[r.ID] = r
 	delete(s.answered, r.ID)
-	attend := s.attendHostOnly
+	handle := s.handleOther
 	if r.Permission != nil {
 		s.turn.asked()
 		r.offer = s.link.Offer(r.Permission.Ask(line))
-		attend = s.attend
+		handle = s.handlePermission
 	}
-	s.attending.Go(func() {
-		attend(r)
+	s.handlers.Go(func() {
+		handle(r)
 		s.forget(r)
 	})
 }
@@ -59,7 +59,7 @@ func (s *session) cliCancels(id stream.RequestID) {
 	}
 	r.canceled <- struct{}{}
 	if r.offer != nil {
-		r.offer.DelayEvents() // the bridge believes no interrupt while a request is held
+		r.offer.DelayEvents() // the bridge ignores an interrupt while a request is held
 	}
 }
 
@@ -73,7 +73,7 @@ func (s *session) hostAnswers(id stream.RequestID, act model.HostAct) bool {
 		select {
 		case r.answers <- hostAnswer{act: act, first: first}:
 			return <-first
-		case <-r.taken:
+		case <-r.closedToHost:
 		}
 	}
 	s.mu.Lock()
@@ -81,35 +81,36 @@ func (s *session) hostAnswers(id stream.RequestID, act model.HostAct) bool {
 	return !s.answered[id]
 }
 
-func (s *session) attendHostOnly(r *request) {
+func (s *session) handleOther(r *request) {
 	select {
 	case answer := <-r.answers:
 		answer.first <- true
 	case <-s.hostLost:
-		s.take(r)
+		s.markAnswered(r)
 		s.toCLI.inject(stream.Failure(r.ID, hostFailure))
 	case <-r.canceled:
 	case <-s.ended:
 	}
 }
 
-// attend waits for the first of the host, the dashboard and the CLI itself to
+// handlePermission waits for the first of the host, the dashboard and the CLI itself to
 // end a permission request.
-func (s *session) attend(r *request) {
+func (s *session) handlePermission(r *request) {
 	hostLost := s.hostLost
 	var inputClosed chan struct{}
-	// undecided is the bridge's ending, which is left to the host while it lives.
+	// undecided is how the bridge ended the request, if that was not a decision.
+	// The host can still answer it.
 	var undecided *uplink.Result
 	for {
 		select {
 		case answer := <-r.answers:
-			s.yield(r, answer)
+			s.passHostAnswer(r, answer)
 			return
 		case <-r.canceled:
 			s.withdraw(r)
 			return
 		case <-s.ended:
-			s.release(r)
+			s.abandon(r)
 			return
 		case result := <-r.offer.Result():
 			if result.Outcome.IsDecision() {
@@ -135,8 +136,8 @@ func (s *session) attend(r *request) {
 	}
 }
 
-// yield lets the host's answer through, unless a decision is already on record.
-func (s *session) yield(r *request, answer hostAnswer) {
+// passHostAnswer lets the host's answer through, unless a decision is already on record.
+func (s *session) passHostAnswer(r *request, answer hostAnswer) {
 	// Naming the host now would mark such a decision as overtaken.
 	decision, decided := r.offer.Claim(model.Receipt{Outcome: model.AnsweredElsewhere})
 	answer.first <- !decided
@@ -155,9 +156,9 @@ func (s *session) withdraw(r *request) {
 	r.offer.Close(receipt)
 }
 
-// release lets go of a request whose CLI has exited. Unless the CLI cancelled
+// abandon gives up a request whose CLI has exited. Unless the CLI cancelled
 // it first, the bridge is left to find it an orphan.
-func (s *session) release(r *request) {
+func (s *session) abandon(r *request) {
 	if len(r.canceled) > 0 {
 		s.withdraw(r)
 		return
@@ -167,11 +168,11 @@ func (s *session) release(r *request) {
 
 // deliver gives the CLI a decision from the dashboard.
 func (s *session) deliver(r *request, decision model.Ending) {
-	s.take(r)
+	s.markAnswered(r)
 	// The host hears first, so that its dialog is gone before the tool's result
-	// comes, but one that is not reading holds nothing up.
+	// comes, but we do not wait long for a host that is not reading.
 	told := make(chan bool, 1)
-	s.attending.Go(func() { told <- s.toHost.inject(stream.Cancel(r.ID)) })
+	s.handlers.Go(func() { told <- s.toHost.inject(stream.Cancel(r.ID)) })
 	select {
 	case <-told:
 	case <-time.After(uplink.MaxDelay):
@@ -187,28 +188,28 @@ func (s *session) fail(r *request, result uplink.Result) {
 		s.deliver(r, decision)
 		return
 	}
-	s.take(r)
+	s.markAnswered(r)
 	r.offer.Close(receipt)
 	s.toCLI.inject(stream.Failure(r.ID, result.Failure()))
 }
 
-// take shuts the host out. It must come before a write to the CLI, whose lane
-// the host's answer holds while it waits.
-func (s *session) take(r *request) {
+// markAnswered makes guard drop any answer from the host. Call it before writing
+// to the CLI: an answer from the host keeps toCLI locked while it waits.
+func (s *session) markAnswered(r *request) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.answered[r.ID] = true
-	close(r.taken)
+	close(r.closedToHost)
 }
 
 func (s *session) forget(r *request) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !s.answered[r.ID] {
-		close(r.taken)
+		close(r.closedToHost)
 	}
 	delete(s.open, r.ID)
-	s.stir()
+	s.noteActivity()
 }
 
 func (s *session) hasOpen() bool {

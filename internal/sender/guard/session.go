@@ -14,7 +14,7 @@ import (
 type session struct {
 	link          *uplink.Link
 	keepOpen      bool
-	toCLI, toHost lane
+	toCLI, toHost lineWriter
 	closeInput    func()
 	turn          *turn
 
@@ -22,16 +22,16 @@ type session struct {
 	loseHost func()
 	// inputClosed says that the CLI can be told nothing more, and ended that it has exited.
 	inputClosed, ended chan struct{}
-	// stirred says that the CLI wrote something, or that a request was settled.
-	stirred chan struct{}
+	// activity says that the CLI wrote something, or that a request ended.
+	activity chan struct{}
 	// hostTail is what the host wrote after its last line break.
 	hostTail atomic.Pointer[[]byte]
 
-	attending sync.WaitGroup
-	mu        sync.Mutex
-	// open holds what the CLI has asked and has had no answer to.
+	handlers sync.WaitGroup
+	mu       sync.Mutex
+	// open are the CLI's requests that have had no answer.
 	open map[stream.RequestID]*request
-	// answered holds what guard has answered, so that the host's late answer is dropped.
+	// answered are the requests that guard has answered, so that the host's late answer is dropped.
 	answered map[stream.RequestID]bool
 }
 
@@ -39,13 +39,13 @@ func newSession(link *uplink.Link, turn *turn, cli *child, keepOpen bool) *sessi
 	s := &session{
 		link:        link,
 		keepOpen:    keepOpen,
-		toCLI:       lane{dst: cli.input},
+		toCLI:       lineWriter{dst: cli.input},
 		closeInput:  cli.closeInput,
 		turn:        turn,
 		hostLost:    make(chan struct{}),
 		inputClosed: make(chan struct{}),
 		ended:       make(chan struct{}),
-		stirred:     make(chan struct{}, 1),
+		activity:    make(chan struct{}, 1),
 		open:        map[stream.RequestID]*request{},
 		answered:    map[stream.RequestID]bool{},
 	}
@@ -88,7 +88,7 @@ func (s *session) fromCLI(line []byte) bool {
 			s.cliCancels(request.ID)
 		}
 	case stream.TypeSystem:
-		s.turn.notice(stream.DecodeSystem(line))
+		s.turn.applySystem(stream.DecodeSystem(line))
 	case stream.TypeResult:
 		s.turn.end(stream.DecodeResult(line))
 	default:
@@ -100,17 +100,17 @@ type readerFunc func([]byte) (int, error)
 
 func (read readerFunc) Read(buffer []byte) (int, error) { return read(buffer) }
 
-// listen stirs the session whenever all that the CLI wrote has been dealt with.
-func (s *session) listen(cli io.Reader) io.Reader {
+// notingActivity notes activity before each read, when all that the CLI wrote has been handled.
+func (s *session) notingActivity(cli io.Reader) io.Reader {
 	return readerFunc(func(buffer []byte) (int, error) {
-		s.stir()
+		s.noteActivity()
 		return cli.Read(buffer)
 	})
 }
 
-func (s *session) stir() {
+func (s *session) noteActivity() {
 	select {
-	case s.stirred <- struct{}{}:
+	case s.activity <- struct{}{}:
 	default:
 	}
 }
@@ -136,14 +136,14 @@ func (s *session) closeInputWhenIdle() {
 	s.closeInput()
 }
 
-// awaitIdle returns false as soon as anything happens.
+// awaitIdle waits until the CLI is idle or has exited. It returns false on any activity.
 func (s *session) awaitIdle() bool {
 	var silence <-chan time.Time
 	if !s.hasOpen() {
-		silence = time.After(s.turn.patience())
+		silence = time.After(s.turn.idleTimeout())
 	}
 	select {
-	case <-s.stirred:
+	case <-s.activity:
 		return false
 	case <-silence:
 		return !s.hasOpen()
@@ -152,8 +152,8 @@ func (s *session) awaitIdle() bool {
 	}
 }
 
-// end lets go of every request, once the CLI has exited.
+// end stops handling every request, once the CLI has exited.
 func (s *session) end() {
 	close(s.ended)
-	s.attending.Wait()
+	s.handlers.Wait()
 }

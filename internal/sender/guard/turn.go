@@ -10,10 +10,10 @@ import (
 
 // How long a CLI whose host is lost may be silent before its input is closed.
 const (
-	// workPatience is for a turn under way. It outlasts the longest shell command.
-	workPatience = 15 * time.Minute
-	// startPatience is for a turn that may never begin: the CLI can fold several prompts into one.
-	startPatience = 5 * time.Second
+	// workTimeout is for a turn under way. It outlasts the longest shell command.
+	workTimeout = 15 * time.Minute
+	// startTimeout is for a turn that may never begin: the CLI can fold several prompts into one.
+	startTimeout = 5 * time.Second
 )
 
 // reporter is where the turn's events go.
@@ -23,14 +23,14 @@ type reporter interface {
 }
 
 // turn follows what the CLI is doing, so that a session with no hooks has a
-// true row, and so that guard knows whether more requests may come.
+// correct row, and so that guard knows whether more requests may come.
 type turn struct {
 	link reporter
 
 	mu sync.Mutex
 	// mayAsk says that this CLI puts its permission requests to the host.
 	mayAsk bool
-	// prompt is the host's last line, which is decoded only if a turn begins.
+	// prompt is the host's last prompt, which is decoded only if a turn begins.
 	prompt []byte
 	// waiting counts the prompts that have had no result.
 	waiting     int
@@ -74,7 +74,7 @@ func (t *turn) wasInterrupted() bool {
 	return t.interrupted
 }
 
-func (t *turn) notice(system stream.System) {
+func (t *turn) applySystem(system stream.System) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if system.Session != "" && t.link.SetSession(system.Session) {
@@ -109,17 +109,17 @@ func (t *turn) end(event model.Event) {
 	t.link.Report(event)
 }
 
-// patience is how long to wait for the CLI's next line before taking it to be idle.
-func (t *turn) patience() time.Duration {
+// idleTimeout is how long to wait for the CLI's next line before taking it to be idle.
+func (t *turn) idleTimeout() time.Duration {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	switch {
 	case !t.mayAsk:
 		return 0
 	case len(t.tasks) > 0, t.running && t.prompt != nil:
-		return workPatience
+		return workTimeout
 	case t.running, t.waiting > 0, t.waking:
-		return startPatience
+		return startTimeout
 	default:
 		return 0
 	}

@@ -25,10 +25,10 @@ func TestTurn(t *testing.T) {
 	t.Parallel()
 	happenings := map[string]func(*turn){
 		"prompt":    func(t *turn) { t.prompted([]byte("{}")) },
-		"init":      func(t *turn) { t.notice(stream.System{Session: "first", BeginsTurn: true}) },
-		"cleared":   func(t *turn) { t.notice(stream.System{Session: "second", BeginsTurn: true}) },
-		"task":      func(t *turn) { t.notice(stream.System{Started: "a"}) },
-		"task-ends": func(t *turn) { t.notice(stream.System{Finished: "a"}) },
+		"init":      func(t *turn) { t.applySystem(stream.System{Session: "first", BeginsTurn: true}) },
+		"cleared":   func(t *turn) { t.applySystem(stream.System{Session: "second", BeginsTurn: true}) },
+		"task":      func(t *turn) { t.applySystem(stream.System{Started: "a"}) },
+		"task-ends": func(t *turn) { t.applySystem(stream.System{Finished: "a"}) },
 		"ask":       (*turn).asked,
 		"interrupt": (*turn).interrupt,
 		"result":    func(t *turn) { t.end(model.Event{Kind: model.EventDone}) },
@@ -36,18 +36,18 @@ func TestTurn(t *testing.T) {
 	}
 	for _, test := range []struct {
 		story, events string
-		patience      time.Duration
+		idleTimeout   time.Duration
 	}{
 		{"", "", 0},
-		{"prompt", "", startPatience},
-		{"prompt init", "start prompt", workPatience},
-		{"prompt ask", "", workPatience},
+		{"prompt", "", startTimeout},
+		{"prompt init", "start prompt", workTimeout},
+		{"prompt ask", "", workTimeout},
 		{"prompt init result", "start prompt done", 0},
-		{"prompt init prompt result", "start prompt done", startPatience},
-		{"prompt init result prompt cleared", "start prompt done start prompt", workPatience},
+		{"prompt init prompt result", "start prompt done", startTimeout},
+		{"prompt init result prompt cleared", "start prompt done start prompt", workTimeout},
 		{"prompt init interrupt error prompt init error", "start prompt interrupted prompt failed", 0},
-		{"prompt init task result ask", "start prompt done", workPatience},
-		{"prompt init task result ask task-ends", "start prompt done", startPatience},
+		{"prompt init task result ask", "start prompt done", workTimeout},
+		{"prompt init task result ask task-ends", "start prompt done", startTimeout},
 		{"prompt init task result task-ends init result", "start prompt done working done", 0},
 	} {
 		log := &eventLog{}
@@ -55,17 +55,17 @@ func TestTurn(t *testing.T) {
 		for name := range strings.FieldsSeq(test.story) {
 			happenings[name](turn)
 		}
-		if events := strings.Join(log.kinds, " "); events != test.events || turn.patience() != test.patience {
-			t.Errorf("%s: have %q and %v, want %q and %v", test.story, events, turn.patience(), test.events, test.patience)
+		if events := strings.Join(log.kinds, " "); events != test.events || turn.idleTimeout() != test.idleTimeout {
+			t.Errorf("%s: have %q and %v, want %q and %v", test.story, events, turn.idleTimeout(), test.events, test.idleTimeout)
 		}
 	}
 }
 
-func TestNoPatienceForACLIThatCannotAsk(t *testing.T) {
+func TestACLIThatCannotAskIsIdleAtOnce(t *testing.T) {
 	t.Parallel()
 	turn := newTurn(&eventLog{}, false)
 	turn.prompted([]byte("{}"))
-	if patience := turn.patience(); patience != 0 {
-		t.Errorf("have %v", patience)
+	if idleTimeout := turn.idleTimeout(); idleTimeout != 0 {
+		t.Errorf("have %v", idleTimeout)
 	}
 }

@@ -42,15 +42,15 @@ type Options struct {
 }
 
 type server struct {
-	link *uplink.Link
-	wire *wire
+	link      *uplink.Link
+	transport *transport
 }
 
 // Serve answers the client on standard input and output until it leaves.
 func Serve(ctx context.Context, options Options) error {
 	s := server{
 		// With a limit, one huge call would end the session and fail all later ones.
-		wire: newWire(&mcp.StdioTransport{MaxLineLength: -1}),
+		transport: newTransport(&mcp.StdioTransport{MaxLineLength: -1}),
 		link: uplink.Open(uplink.Options{
 			Home:     options.Home,
 			Route:    model.RouteMCP,
@@ -66,7 +66,7 @@ func Serve(ctx context.Context, options Options) error {
 		Description: "Asks the user, in the agenttui dashboard, whether a tool call may run. It is for --permission-prompt-tool; calling it directly grants nothing.",
 		InputSchema: json.RawMessage(inputSchema),
 	}, s.approve)
-	if err := tools.Run(ctx, s.wire); err != nil && !errors.Is(err, io.EOF) {
+	if err := tools.Run(ctx, s.transport); err != nil && !errors.Is(err, io.EOF) {
 		return fmt.Errorf("serve MCP: %w", err)
 	}
 	return nil
@@ -87,7 +87,7 @@ func (s server) approve(ctx context.Context, call *mcp.CallToolRequest) (*mcp.Ca
 		request.Abandon() // the client has gone, and the bridge can tell whether it died
 		return nil, context.Cause(ctx)
 	case result.Refusal != nil:
-		request.Abandon() // what the bridge does not admit has no place in the history
+		request.Abandon() // a request that the bridge refused is not recorded
 		return failure(result.Failure())
 	case !result.Outcome.IsDecision():
 		receipt := model.Receipt{Outcome: result.SenderOutcome()}
@@ -98,7 +98,7 @@ func (s server) approve(ctx context.Context, call *mcp.CallToolRequest) (*mcp.Ca
 		}
 		result.Ending = decision
 	}
-	s.wire.afterReply(call, func(written bool) {
+	s.transport.afterReply(call, func(written bool) {
 		request.Close(model.Receipt{Delivered: written && ctx.Err() == nil})
 	})
 	return text(string(permission.Decision(result.Ending))), nil
@@ -131,7 +131,7 @@ func text(body string) *mcp.CallToolResult {
 	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: body}}}
 }
 
-// failure is an error, never a deny, which Claude Code would credit to the user.
+// failure returns an error result. It is never a denial, which Claude Code would record as the user's.
 func failure(message string) (*mcp.CallToolResult, error) {
 	result := text(message)
 	result.IsError = true

@@ -156,8 +156,9 @@ func (r *Request) open(deadline time.Time) (*bridgeclient.Held, error) {
 	return held, err
 }
 
-// renew makes the next attempt a new request. A bridge that came back has given
-// up on the old one, but the agent has not.
+// renew makes the next attempt a new request, since a restarted bridge has ended
+// the old one while the agent still waits. It reports false if the sender has its
+// answer.
 func (r *Request) renew() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()

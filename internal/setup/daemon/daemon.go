@@ -31,8 +31,8 @@ const (
 // Stage says how far a `bridge` process is along the way to being detached.
 type Stage string
 
-// The stages. The middle one exists so that the bridge ends up with no parent,
-// even when its starter goes on to become an agent.
+// The stages. A Forking process starts the Detached one and exits, so that the
+// bridge is not a child of its starter, which may go on to become an agent.
 const (
 	Foreground Stage = ""
 	Forking    Stage = "forking"
@@ -63,7 +63,7 @@ func Ensure(ctx context.Context, folder home.Home) error {
 		if probe(ctx, client) == nil {
 			return nil
 		}
-		// Another bridge holds the lock, and is on its way up or down.
+		// Another bridge has the lock, and is starting or stopping.
 		select {
 		case <-ctx.Done():
 			return fmt.Errorf("the bridge in %s does not answer: %w", folder.Dir, err)
@@ -192,7 +192,7 @@ func bridgeCommand(folder home.Home, stage Stage, ready *os.File) (*exec.Cmd, er
 	return cmd, nil
 }
 
-// closeInheritedOnExec keeps the bridge from holding open a pipe that its
+// closeInheritedOnExec stops the bridge from keeping open a pipe that its
 // starter was given, which would leave the other end waiting for ever.
 func closeInheritedOnExec() {
 	entries, _ := os.ReadDir("/dev/fd")

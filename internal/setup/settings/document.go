@@ -58,7 +58,7 @@ func parse(file []byte, syntax Syntax) (*document, error) {
 	return doc, nil
 }
 
-// checkSyntax refuses what hujson reads but the agent would not.
+// checkSyntax rejects what hujson reads but the agent would not.
 func (d *document) checkSyntax(syntax Syntax) error {
 	for value := range d.root.All() {
 		if items := itemsOf(value); len(items) > 0 && items[len(items)-1].value.AfterExtra != nil {

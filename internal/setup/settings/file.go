@@ -77,7 +77,7 @@ func (c Change) Apply() error {
 		return fmt.Errorf("write %s: %w", c.Path, err)
 	}
 	defer os.Remove(draft.Name())
-	if err := errors.Join(fill(draft, c.After, target), draft.Close()); err != nil {
+	if err := errors.Join(writeDraft(draft, c.After, target), draft.Close()); err != nil {
 		return fmt.Errorf("write %s: %w", c.Path, err)
 	}
 	if err := c.checkUnchanged(); err != nil {
@@ -95,8 +95,8 @@ func (c Change) checkUnchanged() error {
 	return err
 }
 
-// fill writes the draft, and gives it the mode and owner of the file it replaces.
-func fill(draft *os.File, content []byte, replaces string) error {
+// writeDraft writes the draft, and gives it the mode and owner of the file it replaces.
+func writeDraft(draft *os.File, content []byte, replaces string) error {
 	mode := fs.FileMode(privateFile)
 	if info, err := os.Stat(replaces); err == nil {
 		mode = info.Mode().Perm()

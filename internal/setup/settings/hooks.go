@@ -77,7 +77,7 @@ func (t HookTable) Set(file, original []byte, hooks []Hook) ([]byte, error) {
 	if err != nil {
 		before, original = &document{root: hujson.Value{Value: &hujson.Object{}}}, []byte("{}\n")
 	}
-	if !t.sweep(doc, before, hooks) && len(hooks) == 0 {
+	if !t.removeSurplus(doc, before, hooks) && len(hooks) == 0 {
 		return file, nil
 	}
 	if isEmpty(&doc.root) {
@@ -89,15 +89,15 @@ func (t HookTable) Set(file, original []byte, hooks []Hook) ([]byte, error) {
 	return doc.pack(), nil
 }
 
-// placed is one handler of ours, and the group that holds it.
-type placed struct{ group, handler *hujson.Value }
+// handlerRef is one handler of ours, and the group that it is in.
+type handlerRef struct{ group, handler *hujson.Value }
 
-func (t HookTable) find(event *hujson.Value) []placed {
-	var found []placed
+func (t HookTable) find(event *hujson.Value) []handlerRef {
+	var found []handlerRef
 	for _, group := range itemsOf(event) {
 		for _, handler := range itemsOf(member(group.value, "hooks")) {
 			if t.IsOurs(text(member(handler.value, "command"))) {
-				found = append(found, placed{group.value, handler.value})
+				found = append(found, handlerRef{group.value, handler.value})
 			}
 		}
 	}
@@ -157,11 +157,11 @@ func (h Hook) group() []byte {
 	return bytes.TrimSpace(group.Bytes())
 }
 
-// sweep removes every hook of ours but one for each wanted event, and the
+// removeSurplus removes every hook of ours but one for each wanted event, and the
 // brackets that only they needed. It reports whether it removed any.
-func (t HookTable) sweep(doc, before *document, wanted []Hook) bool {
+func (t HookTable) removeSurplus(doc, before *document, wanted []Hook) bool {
 	table, tableBefore := member(&doc.root, "hooks"), member(&before.root, "hooks")
-	swept := false
+	removed := false
 	for _, event := range slices.Backward(itemsOf(table)) {
 		surplus := t.find(event.value)
 		if len(surplus) > 0 && slices.ContainsFunc(wanted, func(h Hook) bool { return h.Event == event.name() }) {
@@ -174,14 +174,14 @@ func (t HookTable) sweep(doc, before *document, wanted []Hook) bool {
 			}
 		}
 		if len(surplus) > 0 {
-			swept = true
+			removed = true
 			prune(table, event.value, member(tableBefore, event.name()))
 		}
 	}
-	if swept {
+	if removed {
 		prune(&doc.root, table, tableBefore)
 	}
-	return swept
+	return removed
 }
 
 // prune removes a container that has become empty, unless it was there before.

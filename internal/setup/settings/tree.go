@@ -17,7 +17,7 @@ type item struct {
 
 func (i item) name() string { return text(i.start) }
 
-// itemsOf returns what an object or array holds, and nothing for any other value.
+// itemsOf returns what an object or array contains, and nothing for any other value.
 func itemsOf(container *hujson.Value) []item {
 	if container == nil {
 		return nil
@@ -64,12 +64,12 @@ func closing(container *hujson.Value) *hujson.Extra {
 	return &container.Value.(*hujson.Array).AfterExtra //nolint:errcheck // callers pass only containers
 }
 
-// isEmpty reports whether a container holds neither items nor comments.
+// isEmpty reports whether a container has neither items nor comments.
 func isEmpty(container *hujson.Value) bool {
 	return len(itemsOf(container)) == 0 && len(bytes.Trim(*closing(container), whitespace)) == 0
 }
 
-// splitComments parts the comments in extra from the space that follows them.
+// splitComments separates the comments in extra from the space that follows them.
 func splitComments(extra hujson.Extra) (comments, space string) {
 	comments = strings.TrimRight(string(extra), whitespace)
 	return comments, string(extra[len(comments):])

@@ -1,5 +1,5 @@
 // Package safefile reads files that others name or write, where a path may turn
-// out to be a pipe, a device or something enormous. It never blocks on one.
+// out to be a pipe, a device or something enormous. It never blocks on such a file.
 package safefile
 
 import (
@@ -48,7 +48,7 @@ func ReadFile(path string, limit int64) ([]byte, error) {
 	if info.Size() > limit {
 		return nil, &fs.PathError{Op: "read", Path: path, Err: ErrTooLarge}
 	}
-	// Reading no further than the stated size keeps off the kernel's endless
+	// Reading no further than the stated size avoids blocking on the kernel's endless
 	// files, such as /proc/kmsg, which claim to be regular and empty.
 	data := make([]byte, info.Size())
 	n, err := file.ReadAt(data, 0)

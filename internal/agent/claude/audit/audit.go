@@ -64,7 +64,7 @@ type auditor struct {
 	report  func(Finding) error
 	tally   Tally
 	piece   []byte
-	// unread holds why files could not be read. The audit goes on past them.
+	// unread says why files could not be read. The audit goes on past them.
 	unread []error
 }
 

@@ -17,7 +17,7 @@ type Invocation struct {
 	Streams bool
 	// AsksHost says that permission requests go to that host.
 	AsksHost bool
-	// Session is empty unless the arguments settle it.
+	// Session is empty unless the arguments give it.
 	Session model.SessionID
 }
 

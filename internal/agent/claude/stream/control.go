@@ -79,7 +79,7 @@ func Answer(id RequestID, decision json.RawMessage) []byte {
 }
 
 // Failure returns the line that tells the CLI that nobody could answer. Unlike
-// a denial or an interrupt, it is not filed under the user's name.
+// a denial or an interrupt, it is not recorded as the user's doing.
 func Failure(id RequestID, message string) []byte {
 	return encode(envelope{Type: TypeResponse, Response: response{Subtype: "error", ID: id, Error: message}})
 }

@@ -8,7 +8,7 @@ import (
 // Type is the kind of a line.
 type Type string
 
-// The kinds of line that bear on requests and turns.
+// The kinds of line that matter for requests and turns.
 const (
 	TypeRequest  Type = "control_request"
 	TypeResponse Type = "control_response"

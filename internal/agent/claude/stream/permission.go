@@ -37,7 +37,7 @@ func DecodePermission(arguments []byte) (Permission, error) {
 	return permission, err
 }
 
-// Ask returns the event that opens this request, which came in payload.
+// Ask returns the event that opens this request. payload is the message that it came in.
 func (p Permission) Ask(payload []byte) model.Event {
 	ask := &model.Ask{Content: model.Content{Tool: p.Tool}, Prompt: model.PromptOversize}
 	call := model.Call{Summary: ask.Content.Summary()}

@@ -23,17 +23,17 @@ const (
 	pollInterval = 10 * time.Millisecond
 )
 
-// stage is the demo's private world.
-type stage struct {
+// server runs the demo's processes in a folder of their own.
+type server struct {
 	root      string
 	home      home.Home
 	processes sync.WaitGroup
 }
 
-// Stage runs the bridge and the agents in a temporary folder until lifeline
-// closes, and then removes it. It writes the bridge's folder to announce once
+// Serve runs the bridge and the agents in a temporary folder until input
+// closes, and then removes it. It writes the bridge's folder to out once
 // the bridge answers.
-func Stage(ctx context.Context, lifeline io.Reader, announce io.Writer) error {
+func Serve(ctx context.Context, input io.Reader, out io.Writer) error {
 	// A broken pipe, when the dashboard dies early, must not skip the cleaning up.
 	ctx, release := signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP, syscall.SIGPIPE)
 	defer release()
@@ -42,9 +42,9 @@ func Stage(ctx context.Context, lifeline io.Reader, announce io.Writer) error {
 		return fmt.Errorf("create the demo's folder: %w", err)
 	}
 	defer os.RemoveAll(root)
-	s := &stage{root: root, home: home.At(filepath.Join(root, "state"))}
+	s := &server{root: root, home: home.At(filepath.Join(root, "state"))}
 	defer s.processes.Wait()
-	ctx, cancel := whileOpen(ctx, lifeline)
+	ctx, cancel := whileOpen(ctx, input)
 	defer cancel()
 
 	client := bridgeclient.New(s.home.Dir)
@@ -52,21 +52,21 @@ func Stage(ctx context.Context, lifeline io.Reader, announce io.Writer) error {
 	if err := s.startBridge(ctx, client); err != nil {
 		return err
 	}
-	if _, err := fmt.Fprintln(announce, s.home.Dir); err != nil {
+	if _, err := fmt.Fprintln(out, s.home.Dir); err != nil {
 		return err
 	}
-	for i, role := range cast() {
-		if err := s.start(ctx, "demo", "agent", role.project); err != nil {
+	for i, session := range sessions() {
+		if err := s.start(ctx, "demo", "agent", session.project); err != nil {
 			return err
 		}
-		awaitEntrance(ctx, client, i+1)
+		awaitRows(ctx, client, i+1)
 	}
-	s.knock(ctx, client)
+	s.postUnknown(ctx, client)
 	<-ctx.Done()
 	return nil
 }
 
-func (s *stage) startBridge(ctx context.Context, client *bridgeclient.Client) error {
+func (s *server) startBridge(ctx context.Context, client *bridgeclient.Client) error {
 	if err := writeFile(s.home.Config, settings); err != nil {
 		return err
 	}
@@ -83,9 +83,9 @@ func (s *stage) startBridge(ctx context.Context, client *bridgeclient.Client) er
 	}
 }
 
-// awaitEntrance waits for a row for each agent so far, and for the first one's
-// request. So they never crowd the machine, and the demo always opens the same way.
-func awaitEntrance(ctx context.Context, client *bridgeclient.Client, agents int) {
+// awaitRows waits for a row for each agent so far, and for the first one's
+// request. That way the agents start one at a time, and the demo always opens the same way.
+func awaitRows(ctx context.Context, client *bridgeclient.Client, agents int) {
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
 	for pause(ctx, pollInterval) {
@@ -96,8 +96,8 @@ func awaitEntrance(ctx context.Context, client *bridgeclient.Client, agents int)
 }
 
 // start runs this program with nothing of the person's environment.
-func (s *stage) start(ctx context.Context, args ...string) error {
-	cmd, err := self(ctx, args...)
+func (s *server) start(ctx context.Context, args ...string) error {
+	cmd, err := selfCommand(ctx, args...)
 	if err != nil {
 		return err
 	}
@@ -113,9 +113,9 @@ func (s *stage) start(ctx context.Context, args ...string) error {
 	return nil
 }
 
-// knock posts a request that no agent sent. The bridge refuses it, which puts
+// postUnknown posts a request that no agent sent. The bridge refuses it, which puts
 // an entry in Quarantine.
-func (s *stage) knock(ctx context.Context, client *bridgeclient.Client) {
+func (s *server) postUnknown(ctx context.Context, client *bridgeclient.Client) {
 	_ = client.PostState(ctx, bridgeclient.AgentState{
 		Event: bridgeclient.StateApprovalRequest, RequestID: "probe-1", AgentID: "unknown", Framework: "script",
 		Cwd:       filepath.Join(s.root, "probe"),

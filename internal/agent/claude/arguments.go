@@ -9,7 +9,7 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-// encode returns one line of JSON, or nil if value holds broken JSON.
+// encode returns one line of JSON, or nil if value contains broken JSON.
 func encode(value any) json.RawMessage {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
@@ -53,9 +53,9 @@ func take[T string | bool | []json.RawMessage](args *arguments, key string) (T, 
 	return value, ok
 }
 
-// takeWords takes a member that holds words for a person. JSON in its place is
+// takeText takes a member that is text for a person. A string of JSON is
 // left to be shown as fields.
-func (a *arguments) takeWords(key string) string {
+func (a *arguments) takeText(key string) string {
 	if words, _ := peek[string](a, key); model.IsEnvelope(words) {
 		return ""
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/agenttui/agenttui/internal/setup/settings"
 )
 
-// backupSuffix is no extension that an agent loads hooks or plugins from.
+// backupSuffix is chosen so that no agent loads the backup as hooks or as a plugin.
 const backupSuffix = ".before-agenttui"
 
 // Site is one agent's hook file on this machine.
@@ -42,7 +42,7 @@ func (s Site) IsPresent() bool {
 	return found
 }
 
-// Setup returns what to write the hooks for. It may ask the agent for its version.
+// Setup returns what the hooks are to be written with. It may ask the agent for its version.
 func (s Site) Setup(ctx context.Context, binary, home string, hold time.Duration) agent.Setup {
 	setup := agent.Setup{Command: agent.HookCommand{Binary: binary, Agent: s.Name(), Home: home}, Hold: hold}
 	if versioned, ok := s.Installer.(agent.Versioned); ok {
@@ -97,7 +97,7 @@ func (s Site) PlanInstall(setup agent.Setup) (Plan, error) {
 		plan.Backup.After = plan.Before
 	}
 	if plan.After, err = s.File.Format.Install(plan.Before, plan.Backup.After, setup); err != nil {
-		return Plan{}, s.refusal(err)
+		return Plan{}, s.inFile(err)
 	}
 	return plan, nil
 }
@@ -110,7 +110,7 @@ func (s Site) PlanUninstall() (Plan, error) {
 	}
 	plan := state.unchanged
 	if plan.After, err = s.File.Format.Uninstall(plan.Before, plan.Backup.Before); err != nil {
-		return Plan{}, s.refusal(err)
+		return Plan{}, s.inFile(err)
 	}
 	if plan.After != nil && bytes.Equal(plan.After, plan.Backup.Before) {
 		plan.Backup.After = nil
@@ -118,29 +118,29 @@ func (s Site) PlanUninstall() (Plan, error) {
 	return plan, nil
 }
 
-// siteState is what is on disk.
-type siteState struct {
+// diskState is what is on disk.
+type diskState struct {
 	unchanged Plan
 	command   *agent.HookCommand
 }
 
-func (s Site) read() (siteState, error) {
+func (s Site) read() (diskState, error) {
 	if s.getenv("HOME") == "" && !filepath.IsAbs(s.File.Path) {
-		return siteState{}, fmt.Errorf("cannot find the settings of %s: $HOME is not set", s.Name())
+		return diskState{}, fmt.Errorf("cannot find the settings of %s: $HOME is not set", s.Name())
 	}
 	file, err := unchanged(s.File.Path)
 	if err != nil {
-		return siteState{}, err
+		return diskState{}, err
 	}
 	backup, err := unchanged(s.File.Path + backupSuffix)
 	if err != nil {
-		return siteState{}, err
+		return diskState{}, err
 	}
 	command, err := s.File.Format.Installed(file.Before)
 	if err != nil {
-		return siteState{}, s.refusal(err)
+		return diskState{}, s.inFile(err)
 	}
-	return siteState{Plan{Change: file, Backup: backup}, command}, nil
+	return diskState{Plan{Change: file, Backup: backup}, command}, nil
 }
 
 func unchanged(path string) (settings.Change, error) {
@@ -148,4 +148,4 @@ func unchanged(path string) (settings.Change, error) {
 	return settings.Change{Path: path, Before: content, After: content}, err
 }
 
-func (s Site) refusal(cause error) error { return fmt.Errorf("%s: %w", s.File.Path, cause) }
+func (s Site) inFile(cause error) error { return fmt.Errorf("%s: %w", s.File.Path, cause) }

@@ -10,26 +10,26 @@ import (
 // chunkSize is how much is read at a time. A longer line grows the buffer.
 const chunkSize = 256 << 10
 
-// lane is one direction of the stream. It writes only whole lines, so that a
+// lineWriter writes one direction of the stream. It writes only whole lines, so that a
 // line of guard's own never lands inside another.
-type lane struct {
+type lineWriter struct {
 	mu  sync.Mutex
 	dst io.Writer
 }
 
-// relay copies src until it ends, less the lines that pass turns down, and
-// returns what followed the last line break. A line is valid only during the
-// call. Failed writes do not stop it: a writer that is not read from would block.
-func (l *lane) relay(src io.Reader, pass func(line []byte) bool) (tail []byte) {
+// relay copies each line of src for which pass returns true, and returns what
+// followed the last line break. A line is valid only during the call to pass.
+// It goes on reading after a failed write, or the other end of src would block.
+func (l *lineWriter) relay(src io.Reader, pass func(line []byte) bool) (tail []byte) {
 	buffer := make([]byte, 0, chunkSize)
 	for {
 		if len(buffer) == cap(buffer) {
 			buffer = slices.Grow(buffer, len(buffer))
 		}
-		held := len(buffer)
-		n, err := src.Read(buffer[held:cap(buffer)])
-		buffer = buffer[:held+n]
-		if bytes.IndexByte(buffer[held:], '\n') >= 0 {
+		kept := len(buffer)
+		n, err := src.Read(buffer[kept:cap(buffer)])
+		buffer = buffer[:kept+n]
+		if bytes.IndexByte(buffer[kept:], '\n') >= 0 {
 			rest := l.forward(buffer, pass)
 			if cap(buffer) > 4*chunkSize && len(rest) < chunkSize {
 				buffer = make([]byte, 0, chunkSize)
@@ -43,7 +43,7 @@ func (l *lane) relay(src io.Reader, pass func(line []byte) bool) (tail []byte) {
 }
 
 // forward writes the whole lines of chunk in as few calls as it can, and returns the rest.
-func (l *lane) forward(chunk []byte, pass func(line []byte) bool) []byte {
+func (l *lineWriter) forward(chunk []byte, pass func(line []byte) bool) []byte {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	unwritten, next := 0, 0
@@ -62,13 +62,13 @@ func (l *lane) forward(chunk []byte, pass func(line []byte) bool) []byte {
 }
 
 // inject writes between two lines, and reports whether all was written.
-func (l *lane) inject(line []byte) bool {
+func (l *lineWriter) inject(line []byte) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.writeLocked(line)
 }
 
-func (l *lane) writeLocked(lines []byte) bool {
+func (l *lineWriter) writeLocked(lines []byte) bool {
 	if len(lines) == 0 {
 		return true
 	}

@@ -14,54 +14,54 @@ const inputWindow = 5 * time.Second
 
 // placeStale places the stale sessions whose answers are in.
 func (t *Tracker) placeStale(now time.Time) {
-	round := survey{Tracker: t, viewers: map[spot]*viewer{}}
+	round := placingRound{Tracker: t, foregrounds: map[paneRef]*foregroundAgent{}}
 	var moved bool
 	for due := t.takeDue(now); len(due) > 0; due = t.takeDue(now) {
-		// Terminals first: the weaker evidence of one session yields to another's terminal.
+		// Terminals come first, since one session's terminal wins over another's weaker evidence.
 		for _, s := range due {
 			round.bindTerminal(s)
 		}
 		for _, s := range due {
-			round.bindOtherwise(s)
+			round.bindWithoutTerminal(s)
 		}
 		for _, s := range due {
-			p := round.strongest(s)
-			moved = moved || p.Holder != s.place.Holder
-			t.settle(s, p)
+			p := round.bestPlace(s)
+			moved = moved || p.Owner != s.place.Owner
+			t.setPlace(s, p)
 		}
 	}
 	if moved {
-		t.watchHolders()
+		t.watchOwners()
 	}
 }
 
 func (t *Tracker) takeDue(now time.Time) []*tracked {
 	var due []*tracked
 	for s := range t.stale {
-		if s.tickets.ready(now) {
+		if s.queries.ready(now) {
 			due = append(due, s)
-			s.tickets = nil
+			s.queries = nil
 			delete(t.stale, s)
 		}
 	}
 	return due
 }
 
-// bind stores a binding. That may cost others theirs, or give a fork one to inherit.
+// bind stores a binding. Other sessions may lose theirs, and a fork may inherit this one.
 func (t *Tracker) bind(b binding) {
 	t.bindings.add(b)
-	t.reconsiderDependents()
+	t.markDependentsStale()
 }
 
-// isOpen reports whether a place still holds. A server that has not answered
-// gets the benefit of the doubt.
+// isOpen reports whether a place is still valid. If its server has not answered
+// yet, only its process is checked.
 func (t *Tracker) isOpen(p place) bool {
 	if server := t.servers[p.Socket]; server != nil && server.view != nil {
-		if current, ok := server.spot(p.Pane); !ok || current != p.spot {
+		if current, ok := server.paneRef(p.Pane); !ok || current != p.paneRef {
 			return false
 		}
 	}
-	return proc.Alive(p.Holder)
+	return proc.Alive(p.Owner)
 }
 
 // findPane returns the open pane whose first process matches.
@@ -69,8 +69,8 @@ func (t *Tracker) findPane(source model.PaneSource, match func(shell proc.Info) 
 	for _, server := range t.servers {
 		for id, shell := range server.shells() {
 			if match(shell) && proc.Alive(shell.Process) {
-				at, _ := server.spot(id)
-				return place{spot: at, Source: source, Holder: shell.Process}, true
+				at, _ := server.paneRef(id)
+				return place{paneRef: at, Source: source, Owner: shell.Process}, true
 			}
 		}
 	}
@@ -81,52 +81,52 @@ func (t *Tracker) paneWithTerminal(source model.PaneSource, terminal proc.Termin
 	return t.findPane(source, func(shell proc.Info) bool { return terminal != 0 && shell.Terminal == terminal })
 }
 
-func (v survey) bindTerminal(s *tracked) {
-	if s.Worker || s.Nested || s.terminal.Pane != "" && !v.isOpen(s.terminal) {
+func (r placingRound) bindTerminal(s *tracked) {
+	if s.Worker || s.Nested || s.terminal.Pane != "" && !r.isOpen(s.terminal) {
 		s.terminal = place{}
 	}
-	if s.Worker || s.Nested || s.terminal.Pane != "" || len(v.servers) == 0 {
+	if s.Worker || s.Nested || s.terminal.Pane != "" || len(r.servers) == 0 {
 		return
 	}
-	old, bound := v.bindings.find(s.Key)
-	if bound && old.Agent == s.Process && v.isOpen(old.place) {
-		s.terminal = place{spot: old.spot, Source: model.SourceTerminal, Holder: old.Holder}
+	old, bound := r.bindings.find(s.Key)
+	if bound && old.Agent == s.Process && r.isOpen(old.place) {
+		s.terminal = place{paneRef: old.paneRef, Source: model.SourceTerminal, Owner: old.Owner}
 		return
 	}
 	info, alive := read(s.Process)
 	if !alive {
 		return
 	}
-	if here, ok := v.paneWithTerminal(model.SourceTerminal, info.Terminal); ok {
+	if here, ok := r.paneWithTerminal(model.SourceTerminal, info.Terminal); ok {
 		s.terminal = here
-		// A pin stays one, for when the session moves to the daemon and this process only shows it.
-		if bound && old.Source == model.SourcePin && old.spot == here.spot {
+		// Keep it as a pin, which still applies if the session moves to the daemon.
+		if bound && old.Source == model.SourcePin && old.paneRef == here.paneRef {
 			here.Source = model.SourcePin
 		}
-		v.bind(binding{Session: s.Key, place: here, Agent: s.Process})
+		r.bind(binding{Session: s.Key, place: here, Agent: s.Process})
 	}
 }
 
-func (v survey) bindOtherwise(s *tracked) {
+func (r placingRound) bindWithoutTerminal(s *tracked) {
 	prompted := s.prompted
 	s.prompted = time.Time{}
-	b, bound := v.bindings.find(s.Key)
-	if bound && s.terminal.Pane == "" && (b.Source == model.SourceTerminal || !v.isOpen(b.place)) {
-		v.bindings.remove(s.Key)
+	b, bound := r.bindings.find(s.Key)
+	if bound && s.terminal.Pane == "" && (b.Source == model.SourceTerminal || !r.isOpen(b.place)) {
+		r.bindings.remove(s.Key)
 		bound = false
 	}
 	if !bound && s.terminal.Pane == "" {
-		if b.place, bound = v.inherited(s); !bound && !prompted.IsZero() {
-			b.place, bound = v.typedIn(s, prompted)
+		if b.place, bound = r.inherited(s); !bound && !prompted.IsZero() {
+			b.place, bound = r.typedIn(s, prompted)
 		}
 		if bound {
-			v.bind(binding{Session: s.Key, place: b.place})
+			r.bind(binding{Session: s.Key, place: b.place})
 		}
 	}
 	// A fork shares its parent's pane, and a nested agent never owns one.
 	shares := b.Source == model.SourceLineage || s.Nested && !s.Worker
-	if bound && !shares && v.bindings.take(s.Key) {
-		v.reconsiderDependents()
+	if bound && !shares && r.bindings.take(s.Key) {
+		r.markDependentsStale()
 	}
 }
 
@@ -149,13 +149,13 @@ func (t *Tracker) inherited(s *tracked) (place, bool) {
 }
 
 // typedIn returns the agent's pane that was typed in last, unless two tie.
-func (v survey) typedIn(s *tracked, prompted time.Time) (place, bool) {
+func (r placingRound) typedIn(s *tracked, prompted time.Time) (place, bool) {
 	var (
 		best   place
 		latest time.Time
 		tied   bool
 	)
-	for _, server := range v.servers {
+	for _, server := range r.servers {
 		if server.view == nil || server.err != nil {
 			continue
 		}
@@ -163,23 +163,23 @@ func (v survey) typedIn(s *tracked, prompted time.Time) (place, bool) {
 			if prompted.Sub(client.Activity).Abs() > inputWindow || client.Activity.Before(latest) {
 				continue
 			}
-			at, open := server.spot(client.Pane)
-			if !open || server.view.Panes[client.Pane].Deaf {
+			at, open := server.paneRef(client.Pane)
+			if !open || server.view.Panes[client.Pane].NoInput {
 				continue
 			}
-			viewer := v.viewer(at)
-			if viewer == nil || viewer.agent != s.Key.Agent || v.isOwned(at) {
+			shown := r.agentIn(at)
+			if shown == nil || shown.agent != s.Key.Agent || r.runsOwnSession(at) {
 				continue
 			}
-			tied = client.Activity.Equal(latest) && (tied || at != best.spot)
-			best, latest = place{spot: at, Source: model.SourceInput, Holder: viewer.process}, client.Activity
+			tied = client.Activity.Equal(latest) && (tied || at != best.paneRef)
+			best, latest = place{paneRef: at, Source: model.SourceInput, Owner: shown.process}, client.Activity
 		}
 	}
 	return best, best.Pane != "" && !tied
 }
 
-// isOwned reports whether a pane's foreground is a session's own process.
-func (t *Tracker) isOwned(at spot) bool {
+// runsOwnSession reports whether a pane's foreground is a session's own process.
+func (t *Tracker) runsOwnSession(at paneRef) bool {
 	shell := t.servers[at.Socket].shells()[at.Pane]
 	for _, s := range t.sessions {
 		// The kernel is asked, as the session may be too new to have been placed.
@@ -190,37 +190,37 @@ func (t *Tracker) isOwned(at spot) bool {
 	return false
 }
 
-func (v survey) strongest(s *tracked) place {
+func (r placingRound) bestPlace(s *tracked) place {
 	if s.terminal.Pane != "" {
 		return s.terminal
 	}
-	b, bound := v.bindings.find(s.Key)
+	b, bound := r.bindings.find(s.Key)
 	bound = bound && b.Source != model.SourceTerminal
-	if bound && v.viewer(b.spot) != nil {
+	if bound && r.agentIn(b.paneRef) != nil {
 		return b.place
 	}
-	// A pane that is back at its shell yields to one that shows the session now.
-	if attached, ok := v.attached(s); ok {
+	// A pane that shows the session now wins over one that is back at its shell.
+	if attached, ok := r.attached(s); ok {
 		return attached
 	}
 	if bound {
 		return b.place
 	}
-	return v.posted(s)
+	return r.posted(s)
 }
 
-// attached returns a pane that runs the attach command for the session. Of
-// several it keeps to the one that it has.
-func (v survey) attached(s *tracked) (found place, ok bool) {
-	for _, server := range v.servers {
+// attached returns a pane that runs the attach command for the session. If there
+// are several, it prefers the session's present one.
+func (r placingRound) attached(s *tracked) (found place, ok bool) {
+	for _, server := range r.servers {
 		for id := range server.shells() {
-			at, _ := server.spot(id)
-			viewer := v.viewer(at)
-			if viewer == nil || viewer.agent != s.Key.Agent || viewer.attaches == "" || !strings.HasPrefix(string(s.Key.ID), string(viewer.attaches)) {
+			at, _ := server.paneRef(id)
+			shown := r.agentIn(at)
+			if shown == nil || shown.agent != s.Key.Agent || shown.attaches == "" || !strings.HasPrefix(string(s.Key.ID), string(shown.attaches)) {
 				continue
 			}
-			if !ok || at == s.place.spot {
-				found, ok = place{spot: at, Source: model.SourceAttach, Holder: viewer.process}, true
+			if !ok || at == s.place.paneRef {
+				found, ok = place{paneRef: at, Source: model.SourceAttach, Owner: shown.process}, true
 			}
 		}
 	}
@@ -232,16 +232,16 @@ func (t *Tracker) posted(s *tracked) place {
 	if s.Worker || s.verified || !tmux.IsPaneID(s.Claim.ID) {
 		return place{}
 	}
-	claimed := place{spot: spot{Socket: tmux.Server(s.Claim.Socket), Pane: s.Claim.ID}, Source: model.SourcePosted}
+	claimed := place{paneRef: paneRef{Socket: tmux.Server(s.Claim.Socket), Pane: s.Claim.ID}, Source: model.SourcePosted}
 	server := t.servers[claimed.Socket]
 	if server == nil || server.view == nil {
 		return claimed
 	}
-	at, open := server.spot(s.Claim.ID)
+	at, open := server.paneRef(s.Claim.ID)
 	// A server younger than the process has only reused the socket and the id.
 	if !open || server.view.process.Start > s.Process.Start {
 		return place{}
 	}
-	claimed.spot, claimed.Holder = at, server.shells()[at.Pane].Process
+	claimed.paneRef, claimed.Owner = at, server.shells()[at.Pane].Process
 	return claimed
 }

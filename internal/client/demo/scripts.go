@@ -6,17 +6,17 @@ import (
 	"time"
 )
 
-// role is one scripted session.
-type role struct {
+// session is one scripted session.
+type session struct {
 	project, branch string
 	tokens          int
 	files           map[string]string
 	script          func(agent)
 }
 
-// cast lists the sessions in the order that they come on.
-func cast() []role {
-	return []role{
+// sessions lists the sessions in the order that they start.
+func sessions() []session {
+	return []session{
 		{"billing", "fix/rounding", 84_000, nil, forcePush},
 		{"auth", "fix/token-expiry", 61_000, map[string]string{"token.go": tokenSource}, editFile},
 		{"api", "feat/pagination", 47_000, nil, keepBusy("Add cursor pagination to the orders endpoint", "go test ./orders/...", "router.go")},
@@ -65,13 +65,13 @@ func editFile(a agent) {
 	if d.allowed() {
 		d = a.ask("Bash", bash("go test ./... -run 'Token' && go vet ./...", "Check the change"), allowRule("Bash", "go test:*"), acceptEdits)
 	}
-	a.conclude(d, "Tokens now allow 30 seconds of drift, and the tests pass.")
+	a.finishTurn(d, "Tokens now allow 30 seconds of drift, and the tests pass.")
 }
 
 func forcePush(a agent) {
 	a.prompt("Rebase the rounding fix and update the pull request")
 	d := a.ask("Bash", bash("git push --force origin fix/rounding", "Push the rebased branch"), allowRule("Bash", "git push:*"))
-	a.conclude(d, "Rebased on main and pushed. The pull request is up to date.")
+	a.finishTurn(d, "Rebased on main and pushed. The pull request is up to date.")
 }
 
 func askQuestions(a agent) {
@@ -87,7 +87,7 @@ func askQuestions(a agent) {
 		}},
 	}})
 	answers := d.UpdatedInput.Answers
-	a.conclude(d, "The tutorial uses "+answers[database]+" and covers "+answers[extras]+".")
+	a.finishTurn(d, "The tutorial uses "+answers[database]+" and covers "+answers[extras]+".")
 }
 
 const plan = "# Move jobs to the new queue\n\n" +
@@ -104,22 +104,22 @@ const plan = "# Move jobs to the new queue\n\n" +
 func proposePlan(a agent) {
 	a.prompt("Plan the move to the new job queue")
 	d := a.ask("ExitPlanMode", object{"plan": plan})
-	a.conclude(d, "Step 1 is done: `queue_v2` exists behind a flag.")
+	a.finishTurn(d, "Step 1 is done: `queue_v2` exists behind a flag.")
 }
 
 func sendSubagents(a agent) {
 	a.prompt("Find out why checkout fails for some cards")
 	explorer, reporter := a, a
 	explorer.subagent, reporter.subagent = "Explore", "triage"
-	var helpers sync.WaitGroup
-	helpers.Go(func() {
+	var subagents sync.WaitGroup
+	subagents.Go(func() {
 		explorer.ask("WebFetch", object{"url": "https://payments.example.com/docs/declines", "prompt": "List the decline codes"},
 			allowRule("WebFetch", "domain:payments.example.com"))
 	})
 	pause(a.ctx, 100*time.Millisecond)
 	d := reporter.ask("mcp__tracker__create_issue", object{"title": "Checkout rejects 19-digit cards", "labels": []string{"bug", "payments"}})
-	helpers.Wait()
-	a.conclude(d, "The form cuts card numbers at 16 digits. I filed an issue.")
+	subagents.Wait()
+	a.finishTurn(d, "The form cuts card numbers at 16 digits. I filed an issue.")
 }
 
 func keepBusy(task, command, file string) func(agent) {
@@ -138,7 +138,7 @@ func finishAtOnce(a agent) {
 	a.rest()
 }
 
-// dieAsking leaves an orphan: the process ends with its request open, and says no goodbye.
+// dieAsking leaves an orphan: the process ends with its request open, and sends no SessionEnd.
 func dieAsking(a agent) {
 	a.prompt("Delete the old build output")
 	var cancel context.CancelFunc
@@ -150,5 +150,5 @@ func dieAsking(a agent) {
 // askNonsense sends a request that names no tool.
 func askNonsense(a agent) {
 	a.prompt("Try the new plugin")
-	a.conclude(a.ask("", object{"op": 7, "blob": "c3luYw=="}), "The plugin ran.")
+	a.finishTurn(a.ask("", object{"op": 7, "blob": "c3luYw=="}), "The plugin ran.")
 }

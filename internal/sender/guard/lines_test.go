@@ -7,8 +7,8 @@ import (
 	"testing"
 )
 
-// FuzzLane reads the input in pieces of any size, and injects a line before each.
-func FuzzLane(f *testing.F) {
+// FuzzLineWriter reads the input in pieces of any size, and injects a line before each.
+func FuzzLineWriter(f *testing.F) {
 	f.Add("one\n-two\n\nthree\r\n-tail", 3)
 	f.Add("\n\n-\n", 1)
 	f.Add(strings.Repeat("x", 9*chunkSize)+"\nshort\n", chunkSize-1)
@@ -18,7 +18,7 @@ func FuzzLane(f *testing.F) {
 			return
 		}
 		var output bytes.Buffer
-		l, rest := &lane{dst: &output}, strings.NewReader(input)
+		l, rest := &lineWriter{dst: &output}, strings.NewReader(input)
 		tail := l.relay(readerFunc(func(buffer []byte) (int, error) {
 			l.inject([]byte(injected))
 			return io.LimitReader(rest, int64(piece)).Read(buffer)

@@ -1,0 +1,47 @@
+package pane
+
+import (
+	"github.com/agenttui/agenttui/internal/sys/proc"
+	"github.com/agenttui/agenttui/model"
+)
+
+// placingRound is one pass over the stale sessions. It reads each pane's foreground at most once.
+type placingRound struct {
+	*Tracker
+	foregrounds map[paneRef]*foregroundAgent
+}
+
+// foregroundAgent is an interactive agent in a pane's foreground.
+type foregroundAgent struct {
+	process  model.Process
+	agent    model.Agent
+	attaches model.SessionID
+}
+
+// agentIn returns the agent that gets a pane's keys, or nil if none does.
+func (r placingRound) agentIn(at paneRef) *foregroundAgent {
+	found, looked := r.foregrounds[at]
+	if server := r.servers[at.Socket]; !looked && server != nil {
+		found = r.findForegroundAgent(server.shells()[at.Pane].Process)
+		r.foregrounds[at] = found
+	}
+	return found
+}
+
+func (t *Tracker) findForegroundAgent(shell model.Process) *foregroundAgent {
+	current, alive := read(shell)
+	if !alive || current.Foreground <= 0 {
+		return nil
+	}
+	// The group's leader can be a script or a launcher, with the agent beneath it.
+	for _, pid := range groupMembers(current.Foreground) {
+		info, err := proc.Read(pid)
+		if err != nil || info.Stopped {
+			continue
+		}
+		if name, traits, ok := t.options.Identify(info); ok && !traits.Headless {
+			return &foregroundAgent{process: info.Process, agent: name, attaches: traits.Attaches}
+		}
+	}
+	return nil
+}
