@@ -88,12 +88,12 @@ func (a *app) eachLocalRecord(ctx context.Context, filter model.HistoryFilter, e
 // eachRecord merges the local history with that of other machines, by their own clocks.
 func (a *app) eachRecord(ctx context.Context, remotes []host, filter model.HistoryFilter, each func(hostedRecord) error) error {
 	var all []hostedRecord
-	err := a.eachLocalRecord(ctx, filter, func(record hostedRecord) error {
+	localErr := a.eachLocalRecord(ctx, filter, func(record hostedRecord) error {
 		all = append(all, record)
 		return nil
 	})
-	if err != nil {
-		return err
+	if localErr != nil && !errors.Is(localErr, journal.ErrDamaged) { // damage is reported after what could be read
+		return localErr
 	}
 	for _, h := range remotes {
 		records, err := h.Client.History(ctx, filter)
@@ -113,7 +113,7 @@ func (a *app) eachRecord(ctx context.Context, remotes []host, filter model.Histo
 			return err
 		}
 	}
-	return nil
+	return localErr
 }
 
 func parseOutcomes(names []string) ([]model.Outcome, error) {

@@ -95,7 +95,7 @@ func (a *attachment) close() error {
 	return a.database.close() // last, so that it can empty the log
 }
 
-func (a *attachment) read(kind readKind, query func(executor) error) error {
+func (a *attachment) read(kind readKind, query func(*sql.Conn) error) error {
 	conn := <-a.idle[kind]
 	defer func() { a.idle[kind] <- conn }()
 	return a.noteDamage(markDamage(query(conn)))

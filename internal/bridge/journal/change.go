@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"database/sql"
 	"errors"
 	"strings"
 
@@ -13,7 +14,7 @@ type change interface {
 	key() changeKey
 	// size estimates the bytes to be written, in constant time.
 	size() int
-	write(tx executor) error
+	write(tx *sql.Conn) error
 }
 
 // changeKind is worded to fit in a message about a change that was given up.
@@ -56,28 +57,28 @@ type sessionChange struct {
 func (c sessionChange) key() changeKey {
 	return changeKey{kind: kindSession, id: string(c.session.ID), agent: c.session.Agent}
 }
-func (c sessionChange) size() int               { return rowSize + len(c.saved) }
-func (c sessionChange) write(tx executor) error { return writeSession(tx, c.session, c.saved) }
+func (c sessionChange) size() int                { return rowSize + len(c.saved) }
+func (c sessionChange) write(tx *sql.Conn) error { return writeSession(tx, c.session, c.saved) }
 
 type bindingsChange []byte
 
 func (c bindingsChange) key() changeKey { return changeKey{kind: kindBindings} }
 func (c bindingsChange) size() int      { return rowSize + len(c) }
-func (c bindingsChange) write(tx executor) error {
+func (c bindingsChange) write(tx *sql.Conn) error {
 	return exec(tx, "INSERT INTO bindings VALUES (1, ?1) ON CONFLICT DO UPDATE SET saved = ?1 WHERE saved != ?1", []byte(c))
 }
 
 type detailChange model.Detail
 
-func (c detailChange) key() changeKey          { return keyOf(kindDetail, c.ID) }
-func (c detailChange) size() int               { return rowSize + detailSize(model.Detail(c)) }
-func (c detailChange) write(tx executor) error { return writeDetail(tx, model.Detail(c)) }
+func (c detailChange) key() changeKey           { return keyOf(kindDetail, c.ID) }
+func (c detailChange) size() int                { return rowSize + detailSize(model.Detail(c)) }
+func (c detailChange) write(tx *sql.Conn) error { return writeDetail(tx, model.Detail(c)) }
 
 type reviewChange review
 
-func (c reviewChange) key() changeKey          { return keyOf(kindReview, c.request) }
-func (c reviewChange) size() int               { return rowSize + len(c.diff) }
-func (c reviewChange) write(tx executor) error { return writeReview(tx, review(c)) }
+func (c reviewChange) key() changeKey           { return keyOf(kindReview, c.request) }
+func (c reviewChange) size() int                { return rowSize + len(c.diff) }
+func (c reviewChange) write(tx *sql.Conn) error { return writeReview(tx, review(c)) }
 
 type ticketChange struct {
 	token  string
@@ -86,7 +87,7 @@ type ticketChange struct {
 
 func (c ticketChange) key() changeKey { return keyOf(kindTicket, c.token) }
 func (c ticketChange) size() int      { return rowSize }
-func (c ticketChange) write(tx executor) error {
+func (c ticketChange) write(tx *sql.Conn) error {
 	return exec(tx, "INSERT OR REPLACE INTO tickets VALUES (?, ?, ?)", c.token, c.ticket.Request, c.ticket.Digest)
 }
 
@@ -94,7 +95,7 @@ type recordChange model.Record
 
 func (c recordChange) key() changeKey { return keyOf(kindRecord, c.Request) }
 func (c recordChange) size() int      { return rowSize + len(c.Reason) }
-func (c recordChange) write(tx executor) error {
+func (c recordChange) write(tx *sql.Conn) error {
 	if err := insertRecord(tx, model.Record(c)); !errors.As(err, new(*model.EndedError)) {
 		return err
 	}
@@ -103,9 +104,9 @@ func (c recordChange) write(tx executor) error {
 
 type amendment model.Record
 
-func (c amendment) key() changeKey          { return keyOf(kindAmendment, c.Request) }
-func (c amendment) size() int               { return rowSize + len(c.Reason) }
-func (c amendment) write(tx executor) error { return updateRecord(tx, model.Record(c)) }
+func (c amendment) key() changeKey           { return keyOf(kindAmendment, c.Request) }
+func (c amendment) size() int                { return rowSize + len(c.Reason) }
+func (c amendment) write(tx *sql.Conn) error { return updateRecord(tx, model.Record(c)) }
 
 type decision struct {
 	record model.Record
@@ -118,7 +119,7 @@ func (d *decision) key() changeKey {
 	return changeKey{kind: kindDecision, id: string(d.record.Request), result: d.result}
 }
 func (d *decision) size() int { return rowSize + len(d.record.Reason) }
-func (d *decision) write(tx executor) error {
+func (d *decision) write(tx *sql.Conn) error {
 	d.tooLate = nil
 	err := insertRecord(tx, d.record)
 	if errors.As(err, new(*model.EndedError)) {
@@ -136,5 +137,5 @@ func (c sweep) key() changeKey {
 	table, _, _ := strings.Cut(string(c), " ")
 	return keyOf(kindSweep, "of "+table)
 }
-func (c sweep) size() int               { return rowSize }
-func (c sweep) write(tx executor) error { return exec(tx, "DELETE FROM "+string(c)) }
+func (c sweep) size() int                { return rowSize }
+func (c sweep) write(tx *sql.Conn) error { return exec(tx, "DELETE FROM "+string(c)) }

@@ -2,6 +2,7 @@ package journal
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -40,7 +41,7 @@ func checkAfterOpening(ctx context.Context, s *store, q *queue, opened *attachme
 	for _, rows := range leftovers {
 		var found bool
 		if err == nil && ctx.Err() == nil {
-			err = s.read(historyPage, func(db executor) error { return queryRow(db, "SELECT EXISTS (SELECT 1 FROM "+rows+")").Scan(&found) })
+			err = s.read(historyPage, func(db *sql.Conn) error { return queryRow(db, "SELECT EXISTS (SELECT 1 FROM "+rows+")").Scan(&found) })
 		}
 		if found {
 			q.add(sweep(rows))

@@ -2,6 +2,7 @@ package journal
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"sync"
@@ -85,7 +86,7 @@ func (c *committer) commit(ctx context.Context, group []*staged) error {
 	for _, s := range group {
 		options.size = max(options.size, s.size())
 	}
-	err := c.transact(ctx, options, func(tx executor) error {
+	err := c.transact(ctx, options, func(tx *sql.Conn) error {
 		for _, s := range group {
 			if c.refusalOf(s) != nil {
 				continue
@@ -99,8 +100,9 @@ func (c *committer) commit(ctx context.Context, group []*staged) error {
 	if err != nil {
 		return err
 	}
-	// The files may have been deleted during the commit. A repair saves it.
-	if err := c.repair(ctx); err != nil {
+	// The files may have been deleted during the commit. A repair saves it, even
+	// one that then cannot open the new file.
+	if err := c.repair(ctx); err != nil && c.store.current != nil {
 		c.retract(group)
 		return err
 	}
@@ -111,7 +113,7 @@ func (c *committer) commit(ctx context.Context, group []*staged) error {
 	return nil
 }
 
-func (c *committer) transact(ctx context.Context, options commitOptions, work func(executor) error) error {
+func (c *committer) transact(ctx context.Context, options commitOptions, work func(*sql.Conn) error) error {
 	if err := c.repair(ctx); err != nil {
 		return err
 	}
@@ -121,7 +123,7 @@ func (c *committer) transact(ctx context.Context, options commitOptions, work fu
 
 // trimLog comes after the decisions are answered, so that they do not wait for it.
 func (c *committer) trimLog() {
-	if c.store.current.needsCheckpoint() && c.store.isSound() {
+	if c.store.isSound() && c.store.current.needsCheckpoint() {
 		_ = c.store.current.copyLog(copyFree) // it is tried again after the next commit
 	}
 }
@@ -129,7 +131,7 @@ func (c *committer) trimLog() {
 // retract removes decisions that are about to be refused, so that a later repair does not bring them back.
 func (c *committer) retract(group []*staged) {
 	for _, s := range group {
-		if d, ok := s.change.(*decision); ok && d.tooLate == nil && c.store.current != nil {
+		if d, ok := s.change.(*decision); ok && d.tooLate == nil {
 			_ = exec(c.store.current.conn, "DELETE FROM records WHERE request = ?", d.record.Request) // nothing more can be done
 		}
 	}

@@ -10,6 +10,9 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
+// pieceSize is how much of a long text is encoded at once.
+const pieceSize = 64 << 10
+
 // streamContent writes content as JSON a piece at a time, which encoding/json
 // cannot do. It encodes the content with a marker in place of each long text, and
 // then writes the texts where the markers are.

@@ -54,7 +54,8 @@ type commitOptions struct {
 	size int
 }
 
-func (d *database) commit(options commitOptions, work func(executor) error) error {
+// commit runs work in a transaction. It passes the connection itself, which [blobio] needs.
+func (d *database) commit(options commitOptions, work func(tx *sql.Conn) error) error {
 	// The log would take pages that a limited file can never be given, and then no
 	// checkpoint could empty it. So SQLite is told of the limit. A large write
 	// must also leave a quarter of it for the ordinary ones to come.
@@ -75,7 +76,7 @@ func (d *database) commit(options commitOptions, work func(executor) error) erro
 	}
 	if err == nil {
 		d.settings = settings
-		err = markDamage(transact(d.conn, work))
+		err = markDamage(transact(d.conn, func(executor) error { return work(d.conn) }))
 	}
 	if err != nil && limit < noLimit {
 		return fmt.Errorf("%w, with files limited to %d KB (ulimit -f)", err, limit>>10)
@@ -96,8 +97,8 @@ func fileSizeLimit() int64 {
 
 // probe finds out whether a decision could be recorded now, and leaves nothing behind.
 func (d *database) probe() error {
-	return d.commit(commitOptions{synced: true}, func(tx executor) error {
-		return exec(tx, "INSERT INTO pieces VALUES ('', 0, 0, randomblob(?)); DELETE FROM pieces WHERE request = ''", probeSize)
+	return d.commit(commitOptions{synced: true}, func(tx *sql.Conn) error {
+		return exec(tx, "INSERT OR REPLACE INTO details VALUES ('', '{}', randomblob(?)); DELETE FROM details WHERE request = ''", probeSize)
 	})
 }
 

@@ -1,19 +1,12 @@
 package journal
 
 import (
-	"bufio"
-	"encoding/json"
-	"slices"
+	"database/sql"
+	"io"
 
+	"github.com/agenttui/agenttui/internal/bridge/journal/blobio"
 	"github.com/agenttui/agenttui/model"
 )
-
-// pieceSize is the most of a large value that is handed to SQLite at once, since
-// the driver and SQLite each make a copy of what they are given.
-const pieceSize = 64 << 10
-
-// joinedPieces is the value that the pieces of request ?1 add up to.
-const joinedPieces = "(SELECT group_concat(piece, '') FROM (SELECT piece FROM pieces WHERE request = ?1 ORDER BY position))"
 
 // detailSize estimates the bytes that a detail takes, without walking it.
 func detailSize(detail model.Detail) int {
@@ -24,22 +17,44 @@ func detailSize(detail model.Detail) int {
 	return len(detail.Payload) + max(len(detail.Payload), content)
 }
 
-func writeDetail(db executor, detail model.Detail) error {
-	if err := deletePieces(db, detail.ID); err != nil {
+// writeDetail streams a large detail into its row, so that no whole copy of it is ever made.
+func writeDetail(tx *sql.Conn, detail model.Detail) error {
+	if detailSize(detail) < largeWrite {
+		return insertDetail(tx, "REPLACE", detail)
+	}
+	content := func(out io.Writer) error { return streamContent(out, detail.Content) }
+	var size byteCount
+	if err := content(&size); err != nil {
 		return err
 	}
-	if detailSize(detail) <= 2*pieceSize {
-		return insertDetail(db, "REPLACE", detail)
-	}
-	if err := writeLargeContent(db, detail); err != nil {
+	var row int64
+	const reserve = "INSERT OR REPLACE INTO details VALUES (?, zeroblob(?), zeroblob(?))"
+	if err := exec(tx, reserve, detail.ID, size, len(detail.Payload)); err != nil {
 		return err
 	}
-	payload := pieceWriter{db: db, request: detail.ID, total: len(detail.Payload)}
-	_, err := payload.Write(detail.Payload)
-	return err
+	if err := queryRow(tx, "SELECT last_insert_rowid()").Scan(&row); err != nil {
+		return err
+	}
+	if err := blobio.Write(tx, detailCell(row, "content"), content); err != nil {
+		return err
+	}
+	return blobio.Write(tx, detailCell(row, "payload"), func(out io.Writer) error {
+		_, err := out.Write(detail.Payload)
+		return err
+	})
 }
 
-// insertDetail uses the base tables alone.
+func detailCell(row int64, column string) blobio.Cell {
+	return blobio.Cell{Table: "details", Column: column, Row: row}
+}
+
+type byteCount int
+
+func (c *byteCount) Write(data []byte) (int, error) {
+	*c += byteCount(len(data))
+	return len(data), nil
+}
+
 func insertDetail(db executor, onConflict string, detail model.Detail) error {
 	content, err := encode(detail.Content)
 	if err != nil {
@@ -48,57 +63,23 @@ func insertDetail(db executor, onConflict string, detail model.Detail) error {
 	return exec(db, "INSERT OR "+onConflict+" INTO details VALUES (?, ?, ?)", detail.ID, string(content), detail.Payload)
 }
 
-// writeLargeContent has SQLite join the content from pieces, so that there is no whole
-// copy of it in Go or in the driver. The payload's pieces then reuse their pages.
-func writeLargeContent(db executor, detail model.Detail) error {
-	pieces := bufio.NewWriterSize(&pieceWriter{db: db, request: detail.ID}, pieceSize)
-	if err := streamContent(pieces, detail.Content); err != nil {
-		return err
-	}
-	if err := pieces.Flush(); err != nil {
-		return err
-	}
-	if err := exec(db, "INSERT OR REPLACE INTO details VALUES (?1, "+joinedPieces+", NULL)", detail.ID); err != nil {
-		return err
-	}
-	return deletePieces(db, detail.ID)
-}
-
-func deletePieces(db executor, id model.RequestID) error {
-	return exec(db, "DELETE FROM pieces WHERE request = ?", id)
-}
-
-type pieceWriter struct {
-	db      executor
-	request model.RequestID
-	// total is the size of the whole, by which a reader knows that no piece was lost.
-	total, position int
-}
-
-func (w *pieceWriter) Write(data []byte) (int, error) {
-	for piece := range slices.Chunk(data, pieceSize) {
-		if err := exec(w.db, "INSERT INTO pieces VALUES (?, ?, ?, ?)", w.request, w.position, w.total, piece); err != nil {
-			return 0, err
-		}
-		w.position++
-	}
-	return len(data), nil
-}
-
-func selectDetail(db executor, id model.RequestID) (model.Detail, error) {
+func selectDetail(conn *sql.Conn, id model.RequestID) (model.Detail, error) {
 	detail := model.Detail{ID: id}
-	var content, payload blob
-	const whole = "SELECT CAST(" + joinedPieces + " AS BLOB) WHERE (SELECT sum(length(piece)) = max(total) FROM pieces WHERE request = ?1)"
-	if err := optional(queryRow(db, whole, id).Scan((*blob)(&detail.Payload))); err != nil {
-		return detail, err
-	}
-	if err := queryRow(db, "SELECT CAST(content AS BLOB), payload FROM details WHERE request = ?", id).Scan(&content, &payload); err != nil {
-		return detail, err
-	}
-	if payload != nil {
-		detail.Payload = payload
-	}
-	err := json.Unmarshal(content, &detail.Content)
+	err := transact(conn, func(executor) error { // so that the row stays the same from one read to the next
+		var row int64
+		var hasPayload bool
+		if err := queryRow(conn, "SELECT rowid, octet_length(payload) > 0 IS TRUE FROM details WHERE request = ?", id).Scan(&row, &hasPayload); err != nil {
+			return err
+		}
+		content, err := blobio.Read(conn, detailCell(row, "content"))
+		if err == nil {
+			err = decode(content, &detail.Content)
+		}
+		if err == nil && hasPayload {
+			detail.Payload, err = blobio.Read(conn, detailCell(row, "payload"))
+		}
+		return err
+	})
 	return detail, err
 }
 
@@ -122,7 +103,7 @@ func writeReview(db executor, r review) error {
 func selectReview(db executor, id model.RequestID) (r review, err error) {
 	var warnings blob
 	if err = queryRow(db, "SELECT diff, diff_note, warnings FROM reviews WHERE request = ?", id).Scan(&r.diff, &r.diffNote, &warnings); err == nil {
-		err = json.Unmarshal(warnings, &r.warnings)
+		err = decode(warnings, &r.warnings)
 	}
 	return r, optional(err)
 }

@@ -3,7 +3,6 @@ package journal
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
 	"iter"
 	"strings"
 
@@ -99,10 +98,10 @@ func (p *pager) next(db executor) ([]model.Record, error) {
 		var record model.Record
 		err := rows.Scan(&seq, &text, &content)
 		if err == nil {
-			err = json.Unmarshal(text, &record)
+			err = decode(text, &record)
 		}
 		if err == nil && content != nil {
-			err = json.Unmarshal(content, &record.Input)
+			err = decode(content, &record.Input)
 		}
 		page, size = append(page, record), size+len(text)+len(content)
 		if err == nil && (len(page) == pageRecords || size >= pageBytes) {

@@ -1,63 +1,20 @@
 package journal_test
 
 import (
-	"bytes"
-	"database/sql"
+	"encoding/binary"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/google/go-cmp/cmp"
 
 	"github.com/agenttui/agenttui/internal/bridge/journal"
 	"github.com/agenttui/agenttui/model"
 )
-
-var noon = time.Date(2026, 1, 2, 12, 0, 0, 0, time.UTC)
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-// newPath has characters that mean something in an SQLite address.
-func newPath(t *testing.T) string { return filepath.Join(t.TempDir(), "a b?c#d%20.db") }
-
-func open(t *testing.T, path string) *journal.Journal {
-	t.Helper()
-	j, err := journal.Open(path, journal.Options{})
-	must(t, err)
-	t.Cleanup(func() { j.Close() })
-	return j
-}
-
-func record(id model.RequestID, outcome model.Outcome) model.Record {
-	return model.Record{Time: noon, Request: id, Session: "s1", Ending: model.Ending{Outcome: outcome}}
-}
-
-func ids(t *testing.T, reader *journal.Journal, filter model.HistoryFilter) string {
-	t.Helper()
-	var found []string
-	for r, err := range reader.Records(t.Context(), filter) {
-		must(t, err)
-		found = append(found, string(r.Request))
-	}
-	return strings.Join(found, " ")
-}
-
-func runSQL(t *testing.T, path, script string) {
-	t.Helper()
-	db, err := sql.Open("sqlite", path)
-	must(t, err)
-	defer db.Close()
-	_, err = db.ExecContext(t.Context(), script)
-	must(t, err)
-}
 
 func TestTheFirstOutcomeStands(t *testing.T) {
 	t.Parallel()
@@ -65,13 +22,16 @@ func TestTheFirstOutcomeStands(t *testing.T) {
 	j := open(t, path)
 	lost := record("r1", model.TransportLost)
 	must(t, journal.Note(path, lost, model.Content{}))
-	if err := <-j.StageDecision(record("r1", model.Approved)); !errors.As(err, new(*model.EndedError)) {
+	tooLate, other := j.StageDecision(record("r1", model.Approved)), j.StageDecision(record("r2", model.Denied))
+	if err := <-tooLate; !errors.As(err, new(*model.EndedError)) {
 		t.Errorf("a second outcome returned %v", err)
 	}
+	must(t, <-other)
 
-	must(t, <-j.StageDecision(record("r2", model.Denied)))
 	lost.Request, lost.Host = "r2", model.HostLost
 	must(t, journal.Note(path, lost, model.Content{}))
+	j.StageRecord(record("r2", model.Expired))
+	<-j.Written()
 	if got, _ := j.Record("r2"); got.Outcome != model.Denied || got.Host != model.HostLost {
 		t.Errorf("the record is %+v", got)
 	}
@@ -80,108 +40,225 @@ func TestTheFirstOutcomeStands(t *testing.T) {
 	}
 }
 
-func TestWhatIsStagedCanBeLookedUp(t *testing.T) {
+func TestWhatIsStagedIsFoundWhileTheWriterWaits(t *testing.T) {
 	t.Parallel()
-	j := open(t, newPath(t))
-	j.StageDetail(model.Detail{ID: "r1", Content: model.Content{Tool: "Bash"}, Payload: []byte{0, 0xff}})
+	path := newPath(t)
+	j := open(t, path)
+	release := blockWrites(t, path)
+	want := model.Detail{ID: "r1", Content: model.Content{Tool: "Bash"}, Payload: []byte{0, 0xff}}
+	j.StageDetail(want)
+	j.StageReview("r1", "old", "", nil)
+	want.Diff, want.DiffNote, want.Warnings = "+new", "no context", []string{"careful"}
+	j.StageReview("r1", want.Diff, want.DiffNote, want.Warnings)
 	j.StageTicket("token", journal.Ticket{Request: "r1"})
 	j.StageRecord(record("r1", model.Expired))
-	for _, when := range []string{"staged", "flushed"} {
+	j.StageRecord(record("r1", model.Withdrawn))
+	j.StageDecision(record("q2", model.Approved))
+	if _, err := j.Record("q2"); !errors.Is(err, model.ErrNotFound) {
+		t.Errorf("a decision that is not synced returned %v", err)
+	}
+
+	check := func(j *journal.Journal, when string) {
 		detail, detailErr := j.Detail("r1")
 		ticket, ticketErr := j.Ticket("token")
 		ended, recordErr := j.Record("r1")
-		must(t, errors.Join(detailErr, ticketErr, recordErr))
-		if !bytes.Equal(detail.Payload, []byte{0, 0xff}) || ticket.Request != "r1" || ended.Outcome != model.Expired {
-			t.Errorf("%s: found %+v, %+v and %+v", when, detail, ticket, ended)
+		prefixed, prefixErr := j.EndedWithPrefix(t.Context(), "r")
+		must(t, errors.Join(detailErr, ticketErr, recordErr, prefixErr))
+		if !cmp.Equal(detail, want) || ticket.Request != "r1" || ended.Outcome != model.Expired || fmt.Sprint(prefixed) != "[r1]" {
+			t.Errorf("%s: found %+v, %+v, %+v and %q", when, detail, ticket, ended, prefixed)
 		}
-		<-j.Written()
+	}
+	check(j, "staged")
+	release()
+	must(t, j.Close())
+	check(open(t, path), "written")
+	if err := approve(j, "r3"); err == nil {
+		t.Error("a closed journal took a decision")
+	}
+	<-j.Written()
+}
+
+func TestDecisionsThatWaitShareACommit(t *testing.T) {
+	t.Parallel()
+	path := newPath(t)
+	j := open(t, path)
+	commits := func() (count int) {
+		log := readFile(t, path+"-wal")
+		for frame := 32; frame < len(log); frame += 24 + page {
+			count += int(min(1, binary.BigEndian.Uint32(log[frame+4:])))
+		}
+		return count
+	}
+	before, release := commits(), blockWrites(t, path)
+	var results []<-chan error
+	for i := range 50 {
+		results = append(results, j.StageDecision(record(numbered(i), model.Approved)))
+	}
+	release()
+	for _, result := range results {
+		must(t, <-result)
+	}
+	// The writer may have set out with the first few before the rest were staged.
+	if made := commits() - before; made < 1 || made > 2 {
+		t.Errorf("50 decisions took %d commits", made)
+	}
+	if kept := countRecords(t, open(t, afterKill(t, path))); kept != 50 {
+		t.Errorf("a kill would leave %d", kept)
 	}
 }
 
-func TestFiltersAndRetention(t *testing.T) {
+func TestEveryAmendmentCounts(t *testing.T) {
+	t.Parallel()
+	path := newPath(t)
+	j := open(t, path)
+	j.StageRecord(record("r1", model.Expired))
+	var amenders sync.WaitGroup
+	for range 8 {
+		amenders.Go(func() {
+			for range 25 {
+				_, err := j.Amend("r1", func(r model.Record) model.Record {
+					r.Correction += "x"
+					return r
+				})
+				if err != nil {
+					t.Error(err)
+				}
+			}
+		})
+	}
+	amenders.Wait()
+	must(t, j.Close())
+	j = open(t, path)
+	if got, err := j.Record("r1"); len(got.Correction) != 200 {
+		t.Errorf("%d of 200 amendments were kept (%v)", len(got.Correction), err)
+	}
+	if _, err := j.Amend("r2", func(r model.Record) model.Record { return r }); !errors.Is(err, model.ErrNotFound) {
+		t.Errorf("amending no record returned %v", err)
+	}
+}
+
+func TestFiltersSelectAcrossPages(t *testing.T) {
 	t.Parallel()
 	j := open(t, newPath(t))
 	for i, outcome := range []model.Outcome{model.Approved, model.Denied, model.Expired, model.Denied} {
 		r := record(model.RequestID(fmt.Sprint("r", i)), outcome)
 		r.Time, r.Session = noon.Add(time.Duration(i)*time.Hour), []model.SessionID{"abc", "b%'"}[i%2]
-		j.StageDetail(model.Detail{ID: r.Request})
+		r.ToolUseID = model.ToolUseID(fmt.Sprint("use", i))
+		r.Reason = strings.Repeat("x", 600<<10) // two fill a page
 		j.StageRecord(r)
 	}
-	<-j.Written()
 	for want, filter := range map[string]model.HistoryFilter{
-		"r0 r1 r2 r3": {},
+		"r0 r1 r2 r3": {Last: 9},
 		"r0 r2":       {Session: "ab"},
 		"r1 r3":       {Session: "b%'"},
 		"":            {Session: "%"},
 		"r1 r2 r3":    {Outcomes: []model.Outcome{model.Denied, model.Expired}},
 		"r3":          {Since: noon.Add(150 * time.Minute)},
 		"r2 r3":       {Last: 2},
+		"r2":          {Session: "a", Last: 1},
+		"r1":          {ToolUseID: "use1"},
 	} {
 		if got := ids(t, j, filter); got != want {
 			t.Errorf("%+v selects %q, want %q", filter, got, want)
 		}
 	}
-
-	j.SetRetention(time.Since(noon.Add(90 * time.Minute)))
-	<-j.Written()
-	<-j.Written()
-	if got := ids(t, j, model.HistoryFilter{}); got != "r2 r3" {
-		t.Errorf("pruning left %q", got)
-	}
-	if _, err := j.Detail("r1"); !errors.Is(err, model.ErrNotFound) {
-		t.Errorf("the pruned request's detail returned %v", err)
-	}
 }
 
-func TestANewerJournalIsRefusedUntouched(t *testing.T) {
+func TestAPausedReaderDoesNotMakeTheLogGrow(t *testing.T) {
 	t.Parallel()
-	path := filepath.Join(t.TempDir(), "journal.db")
-	runSQL(t, path, "CREATE TABLE future (x); PRAGMA user_version = 99")
-	before, err := os.ReadFile(path)
+	path := filled(t, 1200)
+	j := open(t, path)
+	reader, err := journal.OpenReader(t.Context(), path)
 	must(t, err)
-	if _, err := journal.Open(path, journal.Options{}); err == nil || !strings.Contains(err.Error(), "newer") || errors.Is(err, journal.ErrDamaged) {
-		t.Errorf("Open returned %v", err)
-	}
-	if after, _ := os.ReadFile(path); !bytes.Equal(before, after) {
-		t.Error("the file changed")
+	defer reader.Close()
+	for round, from := range []history{reader, j} {
+		read := 0
+		for _, err := range from.Records(t.Context(), model.HistoryFilter{Full: true}) {
+			must(t, err)
+			for i := 0; read == 0 && i < 300; i++ {
+				id := model.RequestID(fmt.Sprint("new", round, i))
+				j.StageDetail(writeOfHTML(id, 10_000))
+				j.StageRecord(record(id, model.Expired))
+				<-j.Written()
+			}
+			read++
+		}
+		if size := sizeOf(t, path+"-wal"); size > 4<<20 || read != 1200+300*round {
+			t.Errorf("%T read %d records, and the log has %d bytes", from, read, size)
+		}
 	}
 }
 
-// Each file in testdata is a journal as a release wrote it. Add one for a new format, and change none.
-func TestEveryFormatStillOpens(t *testing.T) {
+func TestOldHistoryIsPruned(t *testing.T) {
 	t.Parallel()
-	dumps, _ := filepath.Glob("testdata/format-*.sql")
-	if len(dumps) == 0 {
-		t.Fatal("there are no stored formats")
-	}
-	for _, dump := range dumps {
-		script, err := os.ReadFile(dump)
-		must(t, err)
-		path := filepath.Join(t.TempDir(), "journal.db")
-		runSQL(t, path, string(script))
-		j := open(t, path)
+	path := filled(t, 250)
+	var elapsed atomic.Int64
+	j := openWith(t, path, journal.Options{Now: func() time.Time { return noon.Add(time.Duration(elapsed.Load())) }})
+	j.StageDetail(writeOfHTML(numbered(0), 200<<10))
+	recent := record("recent", model.Expired)
+	recent.Time = noon.Add(5 * time.Hour)
+	j.StageRecord(recent)
 
-		denied, err := j.Record("rdenied")
-		must(t, err)
-		if denied.Outcome != model.Denied || denied.Actor != model.ActorUser || !denied.Delivered || denied.Reason != "use the release target" {
-			t.Errorf("%s: the record is %+v", dump, denied)
+	elapsed.Store(int64(6 * time.Hour))
+	j.SetRetention(3 * time.Hour)
+	eventually(t, "only the recent record is left", func() bool { return ids(t, j, model.HistoryFilter{}) == "recent" })
+	const others = "SELECT (SELECT count(*) FROM details) + (SELECT count(*) FROM reviews) + (SELECT count(*) FROM tickets)"
+	if left := selectOne[int](t, path, others); left != 0 {
+		t.Errorf("%d rows of pruned requests are left", left)
+	}
+
+	elapsed.Store(int64(9 * time.Hour))
+	<-j.Written()
+	eventually(t, "it too is pruned in its time", func() bool { return countRecords(t, j) == 0 })
+}
+
+func TestLongTextsComeBackWhole(t *testing.T) {
+	t.Parallel()
+	long := func(seed string) string { return strings.Repeat(seed+"é€😀\"\\\n\x00<", 17001) }
+	content := func() model.Content {
+		return model.Content{
+			Tool: "Edit", Description: long("d"), Command: long("c"), Text: long("tt"), Patch: long("ppp"),
+			File:   &model.FileChange{Body: new(long("bbbb")), Edits: []model.Edit{{Old: long("o"), New: "short"}, {Old: "short", New: long("n")}}},
+			Fields: []model.Field{{Label: "a", Value: "short"}, {Label: "b", Value: long("f")}},
 		}
-		if detail, err := j.Detail("ropen"); err != nil || detail.Content.Command != "make build" {
-			t.Errorf("%s: the detail is %+v, %v", dump, detail, err)
+	}
+	path := newPath(t)
+	j := open(t, path)
+	staged := model.Detail{ID: "r1", Content: content(), Payload: []byte("\x00\xff" + long("payload"))}
+	j.StageDetail(staged)
+	<-j.Written()
+
+	got, err := j.Detail("r1")
+	must(t, err)
+	if !cmp.Equal(got, staged) || !cmp.Equal(staged.Content, content()) {
+		t.Error("the detail has changed")
+	}
+	if stored := selectOne[string](t, path, "SELECT content FROM details"); strings.Contains(stored, `\u003c`) {
+		t.Error("HTML is stored escaped")
+	}
+}
+
+func TestASessionWithManyRequestsComesBackWhole(t *testing.T) {
+	t.Parallel()
+	path := newPath(t)
+	j := open(t, path)
+	for _, span := range [][2]int{{0, 3}, {0, 40}, {5, 60}, {2, 50}, {52, 60}, {0, 30}} {
+		saved := sessionWith(billing, span[0], span[1])
+		j.StageSession(billing, saved)
+		<-j.Written()
+		wantSessions(t, j, saved)
+
+		before := sizeOf(t, path+"-wal")
+		j.StageSession(billing, saved)
+		<-j.Written()
+		if sizeOf(t, path+"-wal") != before {
+			t.Errorf("requests %v were written again with no change", span)
 		}
-		saved, err := j.Saved(t.Context())
-		must(t, err)
-		board := model.NewBoard(model.Rules{})
-		for _, session := range saved.Sessions {
-			_, err := board.Load(session, func(model.RequestID) bool { return false }, noon)
-			must(t, err)
-		}
-		var got []string
-		for _, row := range board.Rows() {
-			got = append(got, fmt.Sprintf("%s %s %d %q %d", row.Title, row.State, row.PID, row.Summary, len(row.Requests)))
-		}
-		if want := []string{`billing approval 4242 "Bash: make build" 1`, `docs quarantined 4243 "Bash: make docs" 0`}; !slices.Equal(got, want) {
-			t.Errorf("%s: the rows are %q", dump, got)
-		}
+	}
+	j.StageSession(billing, nil)
+	<-j.Written()
+	wantSessions(t, j)
+	if left := selectOne[int](t, path, "SELECT count(*) FROM session_items"); left != 0 {
+		t.Errorf("%d items outlast their session", left)
 	}
 }

@@ -43,14 +43,14 @@ func (p *pruner) step(ctx context.Context, commits *committer) {
 	}
 	soonest := now.Add(min(max(retention, time.Second), pruneInterval))
 	var oldest sql.Null[int64]
-	err := commits.store.read(lookUp, func(db executor) error { return queryRow(db, "SELECT min(unix_ms) FROM records").Scan(&oldest) })
+	err := commits.store.read(lookUp, func(db *sql.Conn) error { return queryRow(db, "SELECT min(unix_ms) FROM records").Scan(&oldest) })
 	switch before := now.Add(-retention).UnixMilli(); {
 	case err != nil:
 	case !oldest.Valid:
 		p.due = time.Time{}
 	case oldest.V < before:
 		p.due = now
-		if err = commits.transact(ctx, commitOptions{}, func(tx executor) error { return deleteOldest(tx, before) }); err == nil {
+		if err = commits.transact(ctx, commitOptions{}, func(tx *sql.Conn) error { return deleteOldest(tx, before) }); err == nil {
 			commits.trimLog()
 		}
 	default:
@@ -66,7 +66,7 @@ func (p *pruner) step(ctx context.Context, commits *committer) {
 
 func deleteOldest(tx executor, beforeMilli int64) error {
 	const oldest = "(SELECT request FROM records WHERE unix_ms < ? ORDER BY unix_ms, seq LIMIT ?)"
-	for _, name := range []table{"details", "pieces", "reviews", "tickets", recordsTable} {
+	for _, name := range []table{"details", "reviews", "tickets", recordsTable} {
 		if err := exec(tx, "DELETE FROM "+string(name)+" WHERE request IN "+oldest, beforeMilli, pruneBatch); err != nil {
 			return err
 		}

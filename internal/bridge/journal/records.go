@@ -2,7 +2,6 @@ package journal
 
 import (
 	"database/sql"
-	"encoding/json"
 	"errors"
 
 	"github.com/agenttui/agenttui/model"
@@ -43,7 +42,7 @@ func encodeRecord(record model.Record) (string, error) {
 func selectRecord(db executor, id model.RequestID) (record model.Record, err error) {
 	var text blob
 	if err = queryRow(db, "SELECT record FROM records WHERE request = ?", id).Scan(&text); err == nil {
-		err = json.Unmarshal(text, &record)
+		err = decode(text, &record)
 	}
 	return record, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/agenttui/agenttui/internal/bridge/journal/rawfile"
@@ -66,26 +67,26 @@ func tableOf(row rawfile.Row) table {
 		}
 		return ""
 	}
-	isJSON := func(column int) bool { return json.Valid(bytesOf(row.Values[column])) }
 	switch {
-	case row.Types == "ntitttt" && json.Unmarshal(bytesOf(row.Values[6]), new(model.Record)) == nil:
+	case row.Types == "ntitttt" && decodes[model.Record](row.Values[6]):
 		return recordsTable
 	case row.Types == "ttb" && isSession(row):
 		return sessionsTable
-	case (row.Types == "ttb" || row.Types == "ttn") && isJSON(1):
+	case slices.Contains([]string{"ttb", "ttn", "tbb"}, row.Types) && decodes[model.Content](row.Values[1]):
 		return "details"
-	case row.Types == "nb" && isJSON(1):
+	case row.Types == "nb" && decodes[json.RawMessage](row.Values[1]):
 		return "bindings"
-	case row.Types == "tttt" && isJSON(3):
+	case row.Types == "tttt" && decodes[[]string](row.Values[3]):
 		return "reviews"
-	case row.Types == "tiib":
-		return "pieces"
-	case row.Types == "nttb" && isJSON(3):
+	case row.Types == "tttib" && decodes[json.RawMessage](row.Values[4]):
 		return "session_items"
 	default:
 		return ""
 	}
 }
+
+// decodes must be as strict as the reads are, or they would find the new file damaged too.
+func decodes[T any](value any) bool { return decode(bytesOf(value), new(T)) == nil }
 
 // isSession tells a session from a detail, which has the same types: its JSON repeats its key.
 func isSession(row rawfile.Row) bool {

@@ -29,9 +29,10 @@ CREATE INDEX IF NOT EXISTS records_by_tool_use ON records (tool_use_id);
 // and leave these as they were. A new table needs a case in [tableOf] too.
 const extraTables = `
 CREATE TABLE IF NOT EXISTS reviews (request TEXT PRIMARY KEY, diff TEXT NOT NULL, diff_note TEXT NOT NULL, warnings TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS pieces (request TEXT NOT NULL, position INTEGER NOT NULL, total INTEGER NOT NULL, piece BLOB NOT NULL, PRIMARY KEY (request, position));
-CREATE TABLE IF NOT EXISTS session_items (item INTEGER PRIMARY KEY, agent TEXT NOT NULL, session TEXT NOT NULL, saved BLOB NOT NULL);
-CREATE INDEX IF NOT EXISTS session_items_by_session ON session_items (agent, session);
+CREATE TABLE IF NOT EXISTS session_items (
+	agent TEXT NOT NULL, session TEXT NOT NULL, list TEXT NOT NULL, position INTEGER NOT NULL, saved BLOB NOT NULL,
+	PRIMARY KEY (agent, session, list, position)
+);
 `
 
 // createTables writes nothing if they are all there.
@@ -49,6 +50,5 @@ func createTables(db executor, tables string) error {
 // leftovers are the rows of the extra tables whose owners an older release has removed.
 var leftovers = []string{
 	"reviews WHERE request NOT IN (SELECT request FROM details) AND request NOT IN (SELECT request FROM records)",
-	"pieces WHERE request NOT IN (SELECT request FROM details)",
 	"session_items WHERE (agent, session) NOT IN (SELECT agent, id FROM sessions)",
 }

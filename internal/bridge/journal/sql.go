@@ -9,7 +9,7 @@ import (
 	"fmt"
 	"net/url"
 
-	"modernc.org/sqlite"
+	_ "modernc.org/sqlite" // the driver
 	sqlite3 "modernc.org/sqlite/lib"
 )
 
@@ -115,16 +115,29 @@ func describe(action string, err error) error {
 	return fmt.Errorf("%s: %w", action, markDamage(err))
 }
 
+// sqliteError is an error from the driver or from [blobio].
+type sqliteError interface {
+	error
+	Code() int
+}
+
 func markDamage(err error) error {
-	damaged := errors.As(err, new(*json.SyntaxError)) // SQLite does not notice damage inside a value
-	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
-		kind := failure.Code() & 0xff
-		damaged = kind == sqlite3.SQLITE_CORRUPT || kind == sqlite3.SQLITE_NOTADB || failure.Code() == sqlite3.SQLITE_IOERR_SHORT_READ
+	failure, ok := errors.AsType[sqliteError](err)
+	if !ok || errors.Is(err, ErrDamaged) {
+		return err
 	}
-	if damaged && !errors.Is(err, ErrDamaged) {
+	if kind := failure.Code() & 0xff; kind == sqlite3.SQLITE_CORRUPT || kind == sqlite3.SQLITE_NOTADB || failure.Code() == sqlite3.SQLITE_IOERR_SHORT_READ {
 		return fmt.Errorf("%w: %w", ErrDamaged, err)
 	}
 	return err
+}
+
+// decode reads stored JSON. A failure is damage inside a value, which SQLite does not notice.
+func decode[T any](text []byte, value *T) error {
+	if err := json.Unmarshal(text, value); err != nil {
+		return fmt.Errorf("%w: %w", ErrDamaged, err)
+	}
+	return nil
 }
 
 // encode is json.Marshal without the escaping of HTML, which makes a page of it much longer.

@@ -2,6 +2,7 @@ package journal
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"os"
@@ -29,7 +30,7 @@ type store struct {
 	current *attachment // nil while the file cannot be opened
 }
 
-func (s *store) read(kind readKind, query func(executor) error) error {
+func (s *store) read(kind readKind, query func(*sql.Conn) error) error {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	if s.current == nil {
@@ -151,7 +152,8 @@ func (s *store) rebuild(ctx context.Context, old openFiles, cause fault) error {
 	var aside string
 	err = s.reopen(func() (err error) {
 		aside, err = installDraft(old, cause)
-		return errors.Join(err, s.folder.Sync())
+		_ = s.folder.Sync() // some file systems cannot sync a folder
+		return err
 	})
 	if err == nil || aside != "" {
 		s.rebuilt(recoveryText(cause, kept, aside))

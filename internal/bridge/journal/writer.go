@@ -49,7 +49,8 @@ func (w *writer) run(ctx context.Context, closing <-chan struct{}) error {
 		case <-closing:
 			return w.round(ctx, true)
 		}
-		if w.round(ctx, false) == nil {
+		_ = w.round(ctx, false)        // a failure is kept as the outage
+		if w.commits.store.isSound() { // pruning may be what ends an outage
 			w.pruner.step(ctx, w.commits)
 		}
 	}

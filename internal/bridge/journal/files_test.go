@@ -1,0 +1,111 @@
+package journal_test
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/agenttui/agenttui/internal/bridge/journal"
+	"github.com/agenttui/agenttui/model"
+)
+
+// inUse returns a journal that has 20 records in its main file, and one that is only in its log.
+func inUse(t *testing.T) (*journal.Journal, string) {
+	t.Helper()
+	path := filled(t, 20)
+	j := open(t, path)
+	must(t, approve(j, "earlier"))
+	return j, path
+}
+
+func wantAfterKill(t *testing.T, path string, records int) {
+	t.Helper()
+	j := open(t, afterKill(t, path))
+	wantNoProblem(t, j)
+	if got := ids(t, j, model.HistoryFilter{}); len(strings.Fields(got)) != records || !strings.Contains(got, "earlier later") {
+		t.Errorf("a kill would leave %q", got)
+	}
+}
+
+func TestDeletedFilesLoseNothing(t *testing.T) {
+	t.Parallel()
+	for _, suffixes := range [][]string{{"-wal", "-shm"}, {"-wal"}, {"-shm"}, {""}, {"", "-wal", "-shm"}} {
+		t.Run("db"+strings.Join(suffixes, ","), func(t *testing.T) {
+			t.Parallel()
+			j, path := inUse(t)
+			for _, suffix := range suffixes {
+				must(t, os.Remove(path+suffix))
+			}
+			must(t, approve(j, "later"))
+			wantAfterKill(t, path, 22)
+			wantSessions(t, j, sessionWith(billing, 0, 20))
+			if suffixes[0] != "" {
+				wantNoProblem(t, j)
+			} else if text := problem(j, model.ProblemJournalReplaced); !strings.Contains(text, "deleted") || !strings.Contains(text, "21 records and 1 session.") {
+				t.Errorf("the problem is %q", text)
+			}
+		})
+	}
+}
+
+func TestAFileThatSomeonePutThereIsKept(t *testing.T) {
+	t.Parallel()
+	files := map[string][]byte{"text": []byte("my notes"), "another journal": readFile(t, filled(t, 1))}
+	for name, content := range files {
+		t.Run(name+" moved over it", func(t *testing.T) {
+			t.Parallel()
+			j, path := inUse(t)
+			must(t, errors.Join(os.WriteFile(path+".mine", content, 0o600), os.Rename(path+".mine", path)))
+			wantKept(t, j, path, content)
+			wantAfterKill(t, path, 22)
+		})
+		t.Run(name+" copied into it", func(t *testing.T) {
+			t.Parallel()
+			j, path := inUse(t)
+			must(t, os.WriteFile(path, content, 0o600))
+			wantKept(t, j, path, content)
+			_, err := j.Record("earlier") // the main file is lost, but the log is not
+			must(t, err)
+		})
+	}
+}
+
+func wantKept(t *testing.T, j *journal.Journal, path string, content []byte) {
+	t.Helper()
+	j.StageBindings([]byte("{}"))
+	<-j.Written()
+	aside := wantRecovered(t, j, path)
+	if _, err := os.Stat(aside + "-wal"); err == nil || !bytes.Equal(readFile(t, aside), content) {
+		t.Error("the file was changed, or has been given our log")
+	}
+}
+
+func TestAnotherProgramsWritesAreNotTakenForDamage(t *testing.T) {
+	t.Parallel()
+	j, path := inUse(t)
+	runSQL(t, path, "INSERT INTO details VALUES ('big', '{}', zeroblob(100000)); PRAGMA wal_checkpoint(TRUNCATE)")
+	must(t, approve(j, "later"))
+	wantNoProblem(t, j)
+}
+
+func TestARemovedFolderIsLeftAlone(t *testing.T) {
+	t.Parallel()
+	for _, madeAgain := range []bool{false, true} {
+		j, path := inUse(t)
+		folder := filepath.Dir(path)
+		must(t, os.RemoveAll(folder))
+		if madeAgain {
+			must(t, os.Mkdir(folder, 0o700))
+		}
+		if err := approve(j, "later"); err == nil || !strings.Contains(err.Error(), "removed") {
+			t.Errorf("the decision returned %v", err)
+		}
+		must(t, j.Close())
+		if entries, err := os.ReadDir(folder); len(entries) > 0 || (err == nil) != madeAgain {
+			t.Errorf("the folder has %v (%v)", entries, err)
+		}
+	}
+}
