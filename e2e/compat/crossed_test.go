@@ -39,9 +39,7 @@ func TestHooksAndCommandsWorkWithTheOtherBridge(t *testing.T) {
 
 		wantSound(t, s, "claude")
 		wantBridgeOf(t, s, bridge)
-		running := s.Bridge()
-		s.Must("agenttui", "bridge", "stop")
-		running.WantGone()
+		stopBridge(s)
 	})
 }
 
@@ -88,10 +86,8 @@ func TestHeldRequestsOutlastAChangeOfVersion(t *testing.T) {
 		docs := s.WantAsked("make docs")
 		s.Dashboard(120, 30).WantText("Needs attention (2)")
 
-		old := s.Bridge()
 		s.UseBinary(after)
-		s.Must("agenttui", "bridge", "stop")
-		old.WantGone()
+		stopBridge(s)
 		wantBridgeOf(t, s, after)
 
 		build.WantHeld().Approve().WantPhase(steer.Ran).WantDelivered()

@@ -36,7 +36,7 @@ func TestAJournalOpensWholeInTheOtherVersion(t *testing.T) {
 		history := s.Log("--full")
 
 		s.UseBinary(reader)
-		s.Bridge().Kill()
+		stopBridge(s) // a kill could lose the latest status, which is saved a moment late
 		whileDown := s.Log("--full")
 		s.StartBridge()
 		wantBridgeOf(t, s, reader)

@@ -55,6 +55,12 @@ func wantBridgeOf(t *testing.T, s *scene.Scene, binary string) {
 	}
 }
 
+func stopBridge(s *scene.Scene) {
+	bridge := s.Bridge()
+	s.Must("agenttui", "bridge", "stop")
+	bridge.WantGone()
+}
+
 // The first release's hook drops an event that a busy machine delays by 200 ms,
 // so the next two steps repeat theirs until it arrives.
 

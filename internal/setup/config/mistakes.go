@@ -98,6 +98,9 @@ func settingNames() (names []string) {
 
 // suggest names the setting that an unknown key is a slip for, or else all of them.
 func suggest(key string) string {
+	if strings.Contains(key, ".") {
+		return "" // it is inside a table
+	}
 	distance := func(name string) int { return levenshtein.ComputeDistance(strings.ToLower(key), name) }
 	nearest := slices.MinFunc(settingNames(), func(a, b string) int { return distance(a) - distance(b) })
 	if distance(nearest) <= len(key)/3+1 {
