@@ -37,7 +37,7 @@ func NewFeatures(features ...Feature) Features {
 	return Features{strings.Join(slices.Compact(names), " ")}
 }
 
-// Has reports whether the set holds a feature.
+// Has reports whether the set has a feature.
 func (f Features) Has(feature Feature) bool {
 	return slices.Contains(strings.Fields(f.names), string(feature))
 }

@@ -19,7 +19,7 @@ type Info struct {
 	Features Features `json:"features"`
 }
 
-// Reply is text to type at a session's prompt.
+// Reply is text to type at a session's input line.
 type Reply struct {
 	Text string `json:"text"`
 }
@@ -45,7 +45,7 @@ func (c *Client) Detail(ctx context.Context, id model.RequestID) (model.Detail, 
 }
 
 // Record returns how a request ended. It fails with [CodeConflict] while the
-// request is open, so it settles whether an unconfirmed answer took effect.
+// request is open, so it tells whether an unconfirmed answer took effect.
 func (c *Client) Record(ctx context.Context, id model.RequestID) (model.Record, error) {
 	return get[model.Record](ctx, c, requestPath(id)+"/record")
 }
@@ -88,7 +88,7 @@ func (c *Client) Locate(ctx context.Context, key model.SessionKey) (model.Sessio
 }
 
 // Visit says that the person has gone to a session's pane. That marks it seen,
-// and hands back any request that hides the agent's own prompt.
+// and hands back any request that hides the agent's permission prompt.
 func (c *Client) Visit(ctx context.Context, key model.SessionKey) error {
 	return send(ctx, c, sessionPath(key, "visit"), nothing{})
 }
@@ -98,8 +98,8 @@ func (c *Client) Preview(ctx context.Context, key model.SessionKey) (model.Previ
 	return get[model.Preview](ctx, c, sessionPath(key, "preview"))
 }
 
-// Reply submits text at a finished session's prompt. It fails unless the pane
-// is the agent's own terminal and the agent is at its prompt.
+// Reply submits text at a finished session's input line. It fails unless the pane
+// is the agent's own terminal and the agent is at rest.
 func (c *Client) Reply(ctx context.Context, key model.SessionKey, text string) error {
 	return send(ctx, c, sessionPath(key, "reply"), Reply{Text: text})
 }

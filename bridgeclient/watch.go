@@ -26,7 +26,7 @@ const (
 // WatchOptions adjust a watch. The zero value suits a script.
 type WatchOptions struct {
 	// Dashboard says that a person sees the updates and can answer, so the
-	// bridge may hold requests that hide the agent's own prompt. A loop body
+	// bridge may hold requests that hide the agent's permission prompt. A loop body
 	// that then blocks for a [Heartbeat] or more may be taken for asleep, and dropped.
 	Dashboard bool
 	// Revive is called after each lost or failed connection, to start a bridge.

@@ -6,16 +6,11 @@ import (
 	"time"
 )
 
-// lateWindow is how far behind an event can plausibly be. One further behind
-// is from a clock that was set back, and counts as new.
-const lateWindow = time.Minute
-
-func isLate(at, mark time.Time) bool { return at.Before(mark) && mark.Sub(at) < lateWindow }
-
-// Apply takes an event that a seated session reported. Events that carry a
+// Apply takes an event that a known session reported. Events that carry a
 // request go to [Board.Ask].
 func (b *Board) Apply(event Event, now time.Time) {
 	if e, ok := b.entries[event.Session]; ok && !e.dead() {
+		e.followClock(event, now)
 		b.hear(e, event, now)
 		b.apply(e, event, now)
 	}
@@ -27,6 +22,7 @@ func (b *Board) Observe(event Event, now time.Time) {
 	if !ok || e.dead() {
 		return
 	}
+	e.followClock(event, now)
 	if event.Kind == EventStatus {
 		e.Unlisted = false
 		// The registry keeps the folder that the session began in, and hooks follow it.
@@ -42,7 +38,26 @@ func (b *Board) Observe(event Event, now time.Time) {
 
 func (b *Board) hear(e *entry, event Event, now time.Time) {
 	e.Unlisted, e.Reports, e.Heard = false, true, now
-	e.learn(event.Facts)
+	if !event.At.Before(e.TurnEnded) || e.Facts.Cwd == "" {
+		e.learn(event.Facts)
+	}
+}
+
+// clockSetBack is how far in the future an earlier event must lie to show that the clock was set back.
+const clockSetBack = time.Minute
+
+// followClock forgets times from before the clock was set back. Left as they
+// are, they would make every new event look late.
+func (e *entry) followClock(event Event, now time.Time) {
+	marks := []*time.Time{&e.Active, &e.TurnEnded, &e.Registry.At}
+	if e.Quarantine != nil {
+		marks = append(marks, &e.Quarantine.At)
+	}
+	for _, mark := range marks {
+		if mark.Sub(now.Round(0)) > clockSetBack { // Round makes this compare by the wall clock
+			*mark = event.At
+		}
+	}
 }
 
 func (b *Board) apply(e *entry, event Event, now time.Time) {
@@ -81,24 +96,25 @@ func (b *Board) apply(e *entry, event Event, now time.Time) {
 // wake marks the session as working, unless the event belongs to a turn that is over.
 func (e *entry) wake(event Event) {
 	turnIsOver := e.Phase != StateWorking && !e.TurnEnded.IsZero()
-	if isLate(event.At, e.TurnEnded) || (turnIsOver && event.Subagent.ID != "") {
+	if event.At.Before(e.TurnEnded) || (turnIsOver && event.Subagent.ID != "") {
 		return
 	}
 	e.Phase, e.Message = StateWorking, ""
-	if !isLate(event.At, e.Active) {
+	if !event.At.Before(e.Active) {
 		e.Active = event.At
 	}
 }
 
 func (b *Board) prompted(e *entry, event Event, now time.Time) {
-	e.learn(Facts{LastPrompt: event.Text})
-	if isLate(event.At, e.TurnEnded) {
+	if event.At.Before(e.TurnEnded) {
+		e.learn(Facts{LastPrompt: cmp.Or(e.Facts.LastPrompt, event.Text)})
 		return
 	}
-	if e.Quarantine != nil && !event.Injected && !isLate(event.At, e.Quarantine.At) {
+	e.learn(Facts{LastPrompt: event.Text})
+	if e.Quarantine != nil && !event.Injected && !event.At.Before(e.Quarantine.At) {
 		e.Quarantine = nil
 	}
-	if !isLate(event.At, e.Active) {
+	if !event.At.Before(e.Active) {
 		b.closeTurn(e, now, (*openRequest).endsWithMainTurn)
 	}
 	e.wake(event)
@@ -106,7 +122,7 @@ func (b *Board) prompted(e *entry, event Event, now time.Time) {
 
 // endsWithMainTurn leaves out a subagent's requests, which outlive a turn, and
 // guard's, whose host can queue a prompt behind them.
-func (r *openRequest) endsWithMainTurn() bool { return r.inferred() && r.Subagent.ID == "" }
+func (r *openRequest) endsWithMainTurn() bool { return r.endIsInferred() && r.Subagent.ID == "" }
 
 func (b *Board) working(e *entry, event Event, now time.Time) {
 	b.sawProgress(e, event, now)
@@ -121,7 +137,7 @@ func (b *Board) toolStarted(e *entry, event Event, now time.Time) {
 	b.sawProgress(e, event, now)
 	e.sawNextBatch(event)
 	e.wake(event)
-	if e.Phase == StateWorking && !isLate(event.At, e.TurnEnded) {
+	if e.Phase == StateWorking && !event.At.Before(e.TurnEnded) {
 		e.track(event)
 	}
 }
@@ -133,7 +149,7 @@ const batchWindow = 30 * time.Second
 // such as a server that was left running. An agent with a registry says so itself.
 func (e *entry) sawNextBatch(start Event) {
 	e.finishWhere(func(r *endedRequest) bool {
-		return r.Awaited && r.Hidden && e.Registry.Status == "" && r.Subagent.ID == start.Subagent.ID && start.At.Sub(r.At) > batchWindow
+		return r.StillAsked && r.Hidden && e.Registry.Status == "" && r.Subagent.ID == start.Subagent.ID && start.At.Sub(r.At) > batchWindow
 	})
 }
 
@@ -172,7 +188,7 @@ func (b *Board) toolEnded(e *entry, event Event, now time.Time) {
 	b.endWhere(e, answeredInPane, now, func(r *openRequest) bool {
 		// Likeness alone is not enough if the call began as some other request's.
 		certain := r.Call.ID != "" || (!r.Ambiguous && !event.At.Before(r.Asked) && (started < 0 || event.Call.ID == ""))
-		return r.inferred() && certain && isAbout(r.asked)
+		return r.endIsInferred() && certain && isAbout(r.asked)
 	})
 	// A transcript repeats, later and without the input, what a hook has said.
 	if started >= 0 || event.Call.Fingerprint != "" || event.Call.ID == "" {
@@ -191,9 +207,9 @@ func (c call) is(event Event) bool {
 	return c.Fingerprint != "" && c.Fingerprint == event.Call.Fingerprint && c.Subagent == event.Subagent.ID
 }
 
-// correct notes when a call's result shows that the pane, not our decision, settled it.
+// correct notes when a call's result shows that it was an answer in the pane, and not our decision, that took effect.
 func (b *Board) correct(r *endedRequest, event Event) {
-	if !r.Outcome.IsDecision() || r.Route != RouteHook || r.Call.ID == "" {
+	if !r.Outcome.IsDecision() || r.Route.can().reportEnding || r.Call.ID == "" {
 		return
 	}
 	var text string
@@ -217,7 +233,7 @@ func (b *Board) sawProgress(e *entry, event Event, now time.Time) {
 		return a.Call.ID == "" && a.Subagent.ID == event.Subagent.ID && !event.At.Before(a.Asked)
 	}
 	b.endWhere(e, answeredInPane, now, func(r *openRequest) bool { return r.Prompt == PromptOnly && movedPast(r.asked) })
-	e.finishWhere(func(r *endedRequest) bool { return r.Awaited && movedPast(r.asked) })
+	e.finishWhere(func(r *endedRequest) bool { return r.StillAsked && movedPast(r.asked) })
 	if e.Blocked != nil && e.Registry.Status != StatusWaiting && !event.At.Before(e.Blocked.At) {
 		e.Blocked = nil
 	}
@@ -227,7 +243,7 @@ func (b *Board) sawProgress(e *entry, event Event, now time.Time) {
 const noticeDelay = 10 * time.Second
 
 func (e *entry) toldWaiting(event Event, now time.Time) {
-	if len(e.Open) > 0 || e.awaited() != nil || isLate(event.At, e.TurnEnded) || isLate(event.At, e.Active) {
+	if len(e.Open) > 0 || e.stillAsked() != nil || event.At.Before(e.TurnEnded) || event.At.Before(e.Active) {
 		return
 	}
 	last := e.lastEnded()
@@ -237,11 +253,11 @@ func (e *entry) toldWaiting(event Event, now time.Time) {
 	}
 	// It is about the last request: either it is stale, or our decision did not take.
 	movedOn := e.Registry.Status == StatusBusy && e.Registry.At.After(last.Asked)
-	last.Awaited = !last.Finished && !movedOn && !event.At.Before(last.At)
+	last.StillAsked = !last.Finished && !movedOn && !event.At.Before(last.At)
 }
 
 func (b *Board) finished(e *entry, event Event, now time.Time) {
-	if isLate(event.At, e.Active) && !e.Background {
+	if event.At.Before(e.Active) && !e.Background {
 		return
 	}
 	// An agent at rest makes calls of its own to the model, and reports their failures too.
@@ -267,13 +283,13 @@ func (b *Board) subagentFinished(e *entry, subagent string, now time.Time) {
 	if subagent == "" {
 		return
 	}
-	b.endWhere(e, turnEnded, now, func(r *openRequest) bool { return r.inferred() && r.Subagent.ID == subagent })
+	b.endWhere(e, turnEnded, now, func(r *openRequest) bool { return r.endIsInferred() && r.Subagent.ID == subagent })
 	e.forgetThread(subagent)
 }
 
 func (b *Board) interrupted(e *entry, event Event, now time.Time) {
 	// With no hooks, the registry may already have taken the interrupt for a finish.
-	if !event.At.Before(e.Active.Truncate(time.Millisecond)) && (e.midTurn() || !e.Reports) && !e.heldExactly() {
+	if !event.At.Before(e.Active.Truncate(time.Millisecond)) && (e.midTurn() || !e.Reports) && !e.awaitsReceipt() {
 		b.endTurn(e, StateIdle, event, now)
 	}
 }
@@ -281,7 +297,7 @@ func (b *Board) interrupted(e *entry, event Event, now time.Time) {
 // cameToRest ends a turn whose end no hook reported.
 func (b *Board) cameToRest(e *entry, event Event, now time.Time) {
 	promptIsUp := event.Kind == EventAtPrompt && e.state() != StateWorking
-	if !e.midTurn() || e.Background || promptIsUp || e.heldExactly() || event.At.Before(e.Active) {
+	if !e.midTurn() || e.Background || promptIsUp || e.awaitsReceipt() || event.At.Before(e.Active) {
 		return
 	}
 	if e.Reports {
@@ -291,27 +307,27 @@ func (b *Board) cameToRest(e *entry, event Event, now time.Time) {
 	}
 }
 
-// heldExactly reports whether a sender that will itself say how its request ends still waits.
-func (e *entry) heldExactly() bool {
-	return slices.ContainsFunc(e.Open, func(r *openRequest) bool { return !r.inferred() })
+// awaitsReceipt reports whether a sender that will itself say how its request ends still waits.
+func (e *entry) awaitsReceipt() bool {
+	return slices.ContainsFunc(e.Open, func(r *openRequest) bool { return !r.endIsInferred() })
 }
 
 func (b *Board) endTurn(e *entry, phase State, event Event, now time.Time) {
 	// A hook that still waits shows that its subagent lives on, unless the
 	// turn has finished and the prompt could have been answered in the pane.
 	b.closeTurn(e, now, func(r *openRequest) bool {
-		waits := r.Subagent.ID != "" && len(r.Holders) > 0 && r.lost().IsZero()
+		waits := r.Subagent.ID != "" && len(r.Waiters) > 0 && r.lost().IsZero()
 		return !waits || (event.Kind == EventDone && r.Prompt != PromptHidden)
 	})
 	e.forgetTurn()
 	e.Phase = phase
-	if !isLate(event.At, e.TurnEnded) {
+	if !event.At.Before(e.TurnEnded) {
 		e.TurnEnded = event.At
 	}
 }
 
 // receiptWindow is how long guard gets to say how a request ended, once its turn has.
-// It does not hold up the agent for a slow bridge, so the turn's end can overtake it.
+// Guard does not keep the agent waiting for a slow bridge, so the turn's end can arrive first.
 const receiptWindow = 5 * time.Second
 
 // closeTurn ends the matching requests, and forgets what the main thread was doing.
@@ -319,9 +335,9 @@ func (b *Board) closeTurn(e *entry, now time.Time, matches func(*openRequest) bo
 	b.endWhere(e, answeredInPane, now, func(r *openRequest) bool { return r.Prompt == PromptOnly && matches(r) })
 	for _, r := range slices.Clone(e.Open) {
 		switch {
-		case !matches(r) || r.lapsing():
-		case r.Route == RouteGuard:
-			r.Lapses = now.Add(receiptWindow)
+		case !matches(r) || r.outlivedTurn():
+		case r.Route.can().reportAfterTurn:
+			r.WithdrawAt = now.Add(receiptWindow)
 		default:
 			b.endUndecided(e, r, turnEnded, now)
 		}

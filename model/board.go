@@ -17,6 +17,11 @@ type Rules struct {
 	// Commit makes a decision durable before anything else sees it. If it
 	// fails, the decision is not made.
 	Commit func(Record) error
+	// Reserve, if set, takes Commit's place, for an owner that must not wait for
+	// a disk. The request takes no other answer while the owner makes the decision
+	// durable. The owner then calls finish, as it would any method of the board, and
+	// only if it says committed does the decision appear in [Changes].
+	Reserve func(decision Record, finish func(committed bool, now time.Time))
 	// Mint returns a new, unique id.
 	Mint func() string
 }
@@ -71,6 +76,9 @@ func NewBoard(rules Rules) *Board {
 	}
 }
 
+// SetRules changes the rules, for open requests too. Call [Board.Advance] next.
+func (b *Board) SetRules(rules Rules) { b.rules = rules }
+
 // Drain returns the changes since the last call.
 func (b *Board) Drain() Changes {
 	changes := b.changes
@@ -92,12 +100,12 @@ func (b *Board) Seat(key SessionKey, owner Owner, now time.Time) error {
 	switch {
 	case !ok:
 		if len(b.entries) >= MaxSessions && b.count(func(e *entry) bool { return e.Quarantine == nil }) >= MaxSessions {
-			return refuse(ErrLimit, "the limit of %d sessions is reached", MaxSessions)
+			return failure(ErrLimit, "the limit of %d sessions is reached", MaxSessions)
 		}
 		e = &entry{Key: key, Phase: StateIdle, Unlisted: true, Heard: now}
 		b.entries[key] = e
 	case e.Refusal != nil:
-		return refuse(ErrConflict, "the id %s belongs to a refused report", key.ID)
+		return failure(ErrConflict, "the id %s belongs to a refused report", key.ID)
 	case e.Owner.Process != owner.Process || e.Left:
 		b.move(e, now)
 	}
@@ -190,7 +198,7 @@ func (b *Board) FindSession(key SessionKey) (SessionKey, error) {
 		}
 	}
 	if len(exact) > 1 {
-		return SessionKey{}, refuse(ErrInvalid, "%d agents have a session %q; write it as AGENT:ID", len(exact), key.ID)
+		return SessionKey{}, failure(ErrInvalid, "%d agents have a session %q; write it as AGENT:ID", len(exact), key.ID)
 	}
 	if len(exact) == 1 {
 		return exact[0], nil
@@ -228,18 +236,18 @@ func only[T any](matches []T, noun, prefix string) (T, error) {
 	var none T
 	switch len(matches) {
 	case 0:
-		return none, refuse(ErrNotFound, "there is no %s %q", noun, prefix)
+		return none, failure(ErrNotFound, "there is no %s %q", noun, prefix)
 	case 1:
 		return matches[0], nil
 	default:
-		return none, refuse(ErrInvalid, "%q is the start of %d %ss; give more of the id", prefix, len(matches), noun)
+		return none, failure(ErrInvalid, "%q is the start of %d %ss; give more of the id", prefix, len(matches), noun)
 	}
 }
 
 func (b *Board) entry(key SessionKey) (*entry, error) {
 	e, ok := b.entries[key]
 	if !ok || e.Unlisted {
-		return nil, refuse(ErrNotFound, "there is no session %q", key.ID)
+		return nil, failure(ErrNotFound, "there is no session %q", key.ID)
 	}
 	return e, nil
 }

@@ -1,4 +1,4 @@
-// Package model holds agenttui's vocabulary and its rules: sessions, the
+// Package model has agenttui's vocabulary and its rules: sessions, the
 // requests they make, the outcomes those end in, and the [Board] that turns
 // events into all three.
 //

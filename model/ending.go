@@ -10,7 +10,8 @@ import (
 const recheckAfter = 1500 * time.Millisecond
 
 // end is the one place where a request ends. It fails only for a decision that
-// cannot be committed, and then the request stays open.
+// cannot be committed, and then the request stays open. So does a request whose
+// decision is only reserved, until that is committed.
 func (b *Board) end(e *entry, r *openRequest, ending Ending, host HostAct, now time.Time) (Record, error) {
 	record := Record{
 		Time: now, Agent: e.Key.Agent, Session: e.Key.ID, Request: r.ID,
@@ -21,33 +22,53 @@ func (b *Board) end(e *entry, r *openRequest, ending Ending, host HostAct, now t
 	for _, grant := range ending.Grants {
 		record.Granted = append(record.Granted, r.Grants[grant])
 	}
+	// The agent must never act on a decision that a crash could erase.
 	if ending.Outcome.IsDecision() {
-		// The agent must never act on a decision that a crash could erase.
+		if b.rules.Reserve != nil {
+			b.reserve(e, r, record)
+			return record, nil
+		}
 		if err := b.rules.Commit(record); err != nil {
 			return Record{}, err
 		}
-		e.Blocked, e.Recheck = nil, now.Add(recheckAfter)
 	}
-	if ending.Outcome == Denied {
-		e.Calls = slices.DeleteFunc(e.Calls, func(c call) bool { return c.ID != "" && c.ID == r.Call.ID })
-	}
-
-	delete(b.requests, r.ID)
-	e.Open = slices.DeleteFunc(e.Open, func(open *openRequest) bool { return open == r })
-	e.remember(&endedRequest{
-		asked: r.asked, Outcome: ending.Outcome, Stop: ending.Stop, At: now,
-		Awaited:  r.leavesAgentWaiting(ending.Outcome) && host == "",
-		Finished: ending.Actor == ActorAgent,
-		Hidden:   r.Prompt == PromptHidden,
-		Hooked:   r.heldBy(RouteHook),
-	})
-	b.changes.Ended = append(b.changes.Ended, record)
-	b.touch(e, now)
+	b.close(e, r, record, now)
 	return record, nil
 }
 
+// close takes an ended request off its session.
+func (b *Board) close(e *entry, r *openRequest, record Record, now time.Time) {
+	delete(b.requests, r.ID)
+	e.Open = slices.DeleteFunc(e.Open, func(open *openRequest) bool { return open == r })
+	ended := &endedRequest{
+		asked: r.asked, Outcome: record.Outcome, Stop: record.Stop, At: now,
+		StillAsked: r.leavesAgentWaiting(record.Outcome) && record.Host == "",
+		Finished:   record.Actor == ActorAgent,
+		Hidden:     r.Prompt == PromptHidden,
+		Hooked:     r.hasWaiter(RouteHook),
+	}
+	e.remember(ended)
+	if record.Outcome.IsDecision() {
+		e.expectAgentToAct(ended, now)
+	}
+	if r.reserved == nil {
+		b.changes.Ended = append(b.changes.Ended, record)
+	} else {
+		r.reserved.otherwise, r.reserved.ended = record, ended
+	}
+	b.touch(e, now)
+}
+
+// expectAgentToAct follows a decision: the agent should now leave its permission prompt.
+func (e *entry) expectAgentToAct(decided *endedRequest, now time.Time) {
+	e.Blocked, e.Recheck = nil, now.Add(recheckAfter)
+	if decided.Outcome == Denied {
+		e.Calls = slices.DeleteFunc(e.Calls, func(c call) bool { return c.ID != "" && c.ID == decided.Call.ID })
+	}
+}
+
 func (r *openRequest) leavesAgentWaiting(outcome Outcome) bool {
-	if r.Route == RouteMCP || r.orphaned() || r.lapsing() { // mcp has no prompt behind it, so the agent gets an error
+	if !r.Route.can().handBack || r.orphaned() || r.outlivedTurn() {
 		return false
 	}
 	switch outcome {
@@ -63,7 +84,7 @@ func (r *openRequest) leavesAgentWaiting(outcome Outcome) bool {
 func (e *entry) remember(r *endedRequest) {
 	e.Ended = append(e.Ended, r)
 	if len(e.Ended) > maxRemembered {
-		oldest := max(0, slices.IndexFunc(e.Ended, func(r *endedRequest) bool { return !r.Awaited }))
+		oldest := max(0, slices.IndexFunc(e.Ended, func(r *endedRequest) bool { return !r.StillAsked }))
 		e.Ended = slices.Delete(e.Ended, oldest, oldest+1)
 	}
 }
@@ -88,7 +109,7 @@ func (b *Board) endAll(e *entry, ending Ending, now time.Time) {
 func (b *Board) Answer(id RequestID, answer Answer, by Operator, now time.Time) (Record, error) {
 	e, r := b.find(id)
 	if r == nil {
-		return Record{}, refuse(ErrNotFound, "there is no open request %q", id)
+		return Record{}, failure(ErrNotFound, "there is no open request %q", id)
 	}
 	ending, err := r.endingFor(answer)
 	if err != nil {
@@ -100,10 +121,13 @@ func (b *Board) Answer(id RequestID, answer Answer, by Operator, now time.Time) 
 
 func (r *openRequest) endingFor(answer Answer) (Ending, error) {
 	if !answer.Outcome.IsDecision() && answer.Outcome != HandedBack {
-		return Ending{}, refuse(ErrInvalid, "an answer is approved, denied or handed_back, not %q", answer.Outcome)
+		return Ending{}, failure(ErrInvalid, "an answer is approved, denied or handed_back, not %q", answer.Outcome)
+	}
+	if r.reserved != nil {
+		return Ending{}, failure(ErrConflict, "request %s has an answer already, which is being recorded", r.ID)
 	}
 	if why := r.blocked(); why != "" && (answer.Outcome != Denied || !r.orphaned()) {
-		return Ending{}, refuse(ErrConflict, "request %s cannot be answered here: %s", r.ID, why)
+		return Ending{}, failure(ErrConflict, "request %s cannot be answered here: %s", r.ID, why)
 	}
 	switch answer.Outcome {
 	case Approved:
@@ -111,12 +135,12 @@ func (r *openRequest) endingFor(answer Answer) (Ending, error) {
 		return ending, r.checkApproval(answer)
 	case Denied:
 		if answer.Stop && !r.CanStop {
-			return Ending{}, refuse(ErrInvalid, "this agent cannot be stopped by a denial")
+			return Ending{}, failure(ErrInvalid, "this agent cannot be stopped by a denial")
 		}
 		return Ending{Outcome: Denied, Reason: strings.TrimSpace(answer.Reason), Stop: answer.Stop}, nil
 	default:
-		if r.Route == RouteMCP {
-			return Ending{}, refuse(ErrConflict, "request %s comes from a headless run, which has no prompt to hand it back to", r.ID)
+		if !r.Route.can().handBack {
+			return Ending{}, failure(ErrConflict, "request %s comes from a headless run, which has no prompt to hand it back to", r.ID)
 		}
 		return Ending{Outcome: HandedBack}, nil
 	}
@@ -124,18 +148,18 @@ func (r *openRequest) endingFor(answer Answer) (Ending, error) {
 
 func (r *openRequest) checkApproval(answer Answer) error {
 	if r.Kind == KindUnknown && !answer.Force {
-		return refuse(ErrConflict, "request %s is an Unknown request; look at its details, then approve it with --force", r.ID)
+		return failure(ErrConflict, "request %s is an Unknown request; look at its details, then approve it with --force", r.ID)
 	}
 	unanswered := slices.ContainsFunc(answer.Choices, func(labels []string) bool { return strings.TrimSpace(strings.Join(labels, "")) == "" })
 	if r.Kind == KindQuestion && (len(answer.Choices) == 0 || unanswered) {
-		return refuse(ErrConflict, "request %s is a question, which needs an answer; give it in the dashboard or in its pane", r.ID)
+		return failure(ErrConflict, "request %s is a question, which needs an answer; give it in the dashboard or in its pane", r.ID)
 	}
 	if len(answer.Choices) != r.Questions {
-		return refuse(ErrInvalid, "request %s has %d questions, not %d", r.ID, r.Questions, len(answer.Choices))
+		return failure(ErrInvalid, "request %s has %d questions, not %d", r.ID, r.Questions, len(answer.Choices))
 	}
 	for _, grant := range answer.Grants {
 		if grant < 0 || grant >= len(r.Grants) {
-			return refuse(ErrInvalid, "request %s offers no grant %d", r.ID, grant)
+			return failure(ErrInvalid, "request %s offers no grant %d", r.ID, grant)
 		}
 	}
 	return nil
@@ -146,11 +170,11 @@ func (r *openRequest) checkApproval(answer Answer) error {
 func (b *Board) Conclude(key SessionKey, id RequestID, receipt Receipt, now time.Time) error {
 	ending := receipt.Ending()
 	if receipt.Outcome != "" && ending.Actor == "" {
-		return refuse(ErrInvalid, "a sender cannot end its request as %q", receipt.Outcome)
+		return failure(ErrInvalid, "a sender cannot end its request as %q", receipt.Outcome)
 	}
 	if e, r := b.find(id); r != nil {
 		if receipt.Outcome == "" || r.orphaned() {
-			return refuse(ErrConflict, "request %s is still open", id)
+			return failure(ErrConflict, "request %s is still open", id)
 		}
 		_, err := b.end(e, r, ending, receipt.Host, now)
 		return err
@@ -171,7 +195,7 @@ func (r *endedRequest) take(receipt Receipt) {
 	case receipt.Host != "" || receipt.Outcome == AnsweredElsewhere || receipt.Outcome == Withdrawn:
 		r.finish()
 	case receipt.Delivered && r.Outcome.IsDecision():
-		r.Awaited = false
+		r.StillAsked = false
 	}
 }
 

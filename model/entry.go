@@ -38,7 +38,7 @@ type entry struct {
 	TurnEnded time.Time `json:"turn_ended,omitzero"`
 	Calls     []call    `json:"calls,omitempty"`
 	Registry  registry  `json:"registry,omitzero"`
-	// Blocked is a prompt in the pane that we have no request for.
+	// Blocked is a permission prompt in the pane that we have no request for.
 	Blocked *block `json:"blocked,omitempty"`
 
 	Open  []*openRequest  `json:"open,omitempty"`
@@ -79,17 +79,17 @@ type block struct {
 func (e *entry) dead() bool { return !e.Died.IsZero() }
 
 func (e *entry) midTurn() bool {
-	return e.Phase == StateWorking || len(e.Open) > 0 || e.Blocked != nil || e.awaited() != nil
+	return e.Phase == StateWorking || len(e.Open) > 0 || e.Blocked != nil || e.stillAsked() != nil
 }
 
 func (e *entry) deathNotice() string {
 	return fmt.Sprintf("its process (%s, pid %d) died in mid-turn", e.Owner.Program, e.Owner.Process.PID)
 }
 
-// awaited returns the oldest ended request that is still in front of the agent.
-func (e *entry) awaited() *endedRequest {
+// stillAsked returns the oldest ended request whose permission prompt is still up.
+func (e *entry) stillAsked() *endedRequest {
 	for _, r := range e.Ended {
-		if r.Awaited {
+		if r.StillAsked {
 			return r
 		}
 	}
@@ -120,7 +120,7 @@ func (e *entry) state() State {
 		return StateOrphan
 	case request != nil && request.state() != StateOrphan:
 		return request.state()
-	case e.Blocked != nil || e.awaited() != nil:
+	case e.Blocked != nil || e.stillAsked() != nil:
 		return StateWaiting
 	case request != nil:
 		return StateOrphan
@@ -165,7 +165,7 @@ func (e *entry) row() Session {
 
 // explain fills in the request or the reason that is behind the row's state.
 func (e *entry) explain(row *Session) {
-	switch request, awaited := e.foremost(), e.awaited(); {
+	switch request, inPane := e.foremost(), e.stillAsked(); {
 	case e.Quarantine != nil:
 		row.Reason, row.Summary, row.Last = e.Quarantine.Reason, e.Quarantine.Summary, e.Quarantine.Request
 		return
@@ -174,8 +174,8 @@ func (e *entry) explain(row *Session) {
 		if e.Shown == StateOrphan {
 			row.Reason = request.askerNotice()
 		}
-	case awaited != nil:
-		last := awaited.view()
+	case inPane != nil:
+		last := inPane.view()
 		row.Summary, row.Since, row.Last = last.Summary, last.Opened, &last
 	}
 	if e.dead() {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 )
 
-// Every refusal by a [Board] is an [EndedError], or matches one of these.
+// Every error of a [Board] is an [EndedError], or matches one of these.
 var (
 	ErrNotFound = errors.New("not found")
 	ErrInvalid  = errors.New("invalid")
@@ -14,15 +14,15 @@ var (
 	ErrLimit    = errors.New("limit reached")
 )
 
-// refusal matches its kind, and reads as its message alone.
-type refusal struct {
+// boardError matches its kind, and reads as its message alone.
+type boardError struct {
 	kind    error
 	message string
 }
 
-func refuse(kind error, format string, args ...any) error {
-	return &refusal{kind: kind, message: fmt.Sprintf(format, args...)}
+func failure(kind error, format string, args ...any) error {
+	return &boardError{kind: kind, message: fmt.Sprintf(format, args...)}
 }
 
-func (r *refusal) Error() string { return r.message }
-func (r *refusal) Unwrap() error { return r.kind }
+func (e *boardError) Error() string { return e.message }
+func (e *boardError) Unwrap() error { return e.kind }

@@ -19,7 +19,7 @@ const (
 	EventToolEnd   EventKind = "tool_end"
 	// EventAsk opens a request.
 	EventAsk EventKind = "ask"
-	// EventWaiting says that a prompt is up in the pane, without its content.
+	// EventWaiting says that a permission prompt is up in the pane, without its content.
 	EventWaiting EventKind = "waiting"
 	// EventResumed says that such a prompt has been answered.
 	EventResumed EventKind = "resumed"
@@ -57,7 +57,7 @@ type Event struct {
 	Ask *Ask `json:"ask,omitempty"`
 	// Result goes with tool_end.
 	Result Result `json:"result,omitempty"`
-	// InPane, with tool_end, says that the agent credits the answer to its own prompt.
+	// InPane, with tool_end, says that the agent credits the answer to its permission prompt.
 	InPane bool `json:"in_pane,omitempty"`
 	// Background, with done, says that subagents are still at work.
 	Background bool `json:"background,omitempty"`
@@ -113,11 +113,11 @@ type Ask struct {
 	Payload []byte `json:"payload,omitempty"`
 }
 
-// Prompt says what the agent's own prompt does while a request is held, which
+// Prompt says what the agent's permission prompt does while a request is held, which
 // decides how long it may be held.
 type Prompt string
 
-// The kinds of prompt.
+// The kinds of permission prompt.
 const (
 	// PromptShown is up too, or there is none but ours: hold until the time limit.
 	PromptShown Prompt = "shown"

@@ -2,7 +2,7 @@ package model
 
 import "cmp"
 
-// Limits on what the bridge holds. Past one, a report is refused, except that
+// Limits on what the bridge keeps. Past one, a report is refused, except that
 // quarantined sessions, refused entries and bindings drop their oldest.
 const (
 	MaxReportBytes     = 16 << 20
@@ -20,7 +20,7 @@ const maxFields = 10000
 
 // WithinLimits returns the event with its long text cut. What is up for
 // approval is never cut: a request that is too large is reduced to its summary
-// and marked to be left to the agent's own prompt.
+// and marked to be left to the agent's permission prompt.
 func (e Event) WithinLimits() Event {
 	e.Text = clip(e.Text, maxMessageLength)
 	if e.Ask == nil {

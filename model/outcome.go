@@ -14,7 +14,7 @@ const (
 	Denied            Outcome = "denied"
 	AnsweredElsewhere Outcome = "answered_elsewhere" // in the pane, or by the host
 	Withdrawn         Outcome = "withdrawn"          // the agent cancelled it or ended the turn
-	HandedBack        Outcome = "handed_back"        // left to the agent's own prompt
+	HandedBack        Outcome = "handed_back"        // left to the agent's permission prompt
 	Quarantined       Outcome = "quarantined"
 	Expired           Outcome = "expired"
 	TransportLost     Outcome = "transport_lost" // the sender or host vanished, and the agent lives
@@ -70,7 +70,7 @@ type Answer struct {
 	Stop bool `json:"stop,omitempty"`
 	// Grants are indexes into [Content.Grants], to go with an approval.
 	Grants []int `json:"grants,omitempty"`
-	// Choices holds, for each of [Content.Questions], the labels or free text chosen.
+	// Choices has, for each of [Content.Questions], the labels or free text chosen.
 	Choices [][]string `json:"choices,omitempty"`
 	// Force approves an unknown request.
 	Force bool `json:"force,omitempty"`

@@ -33,7 +33,7 @@ type PaneClaim struct {
 	ID     PaneID `json:"id"`
 }
 
-// Preview is what a pane shows now. Lines may hold colour (SGR) sequences.
+// Preview is what a pane shows now. Lines may contain colour (SGR) sequences.
 type Preview struct {
 	Pane  Pane     `json:"pane"`
 	Lines []string `json:"lines"`

@@ -28,6 +28,25 @@ type chaos struct {
 	opened map[model.RequestID]bool
 	// byUser are the endings that the user really asked for.
 	byUser map[model.RequestID]model.Outcome
+	// reserved are the decisions that wait for the disk.
+	reserved map[model.RequestID]func(committed bool, now time.Time)
+}
+
+// useSlowDisk has decisions reserved, to be committed or to fail at some later step.
+func (c *chaos) useSlowDisk(*rapid.T) {
+	rules := c.rules()
+	rules.Reserve = func(decision model.Record, finish func(bool, time.Time)) { c.reserved[decision.Request] = finish }
+	c.SetRules(rules)
+}
+
+func (c *chaos) finishReserved(t *rapid.T) {
+	for _, id := range slices.Sorted(maps.Keys(c.reserved)) {
+		committed := rapid.Bool().Draw(t, "committed")
+		if c.reserved[id](committed, c.tick()); !committed {
+			delete(c.byUser, id)
+		}
+	}
+	clear(c.reserved)
 }
 
 func oneOf[T any](t *rapid.T, label string, choices ...T) T {
@@ -80,7 +99,8 @@ func (c *chaos) answer(t *rapid.T) {
 	}
 }
 
-func (c *chaos) restart(*rapid.T) {
+func (c *chaos) restart(t *rapid.T) {
+	c.finishReserved(t)
 	c.drain()
 	old := c.Board
 	c.Board = model.NewBoard(c.rules())
@@ -97,6 +117,7 @@ func (c *chaos) actions() map[string]func(*rapid.T) {
 	script := model.Operator{Actor: model.ActorScript}
 	return map[string]func(*rapid.T){
 		"": c.check, "ask": c.ask, "ask again": c.ask, "answer": c.answer, "restart": c.restart,
+		"slow disk": c.useSlowDisk, "sync": c.finishReserved,
 		"report": func(t *rapid.T) {
 			c.Apply(c.event(t, oneOf(t, "kind", model.EventStart, model.EventPrompt, model.EventWorking, model.EventToolStart, model.EventToolEnd,
 				model.EventWaiting, model.EventResumed, model.EventAtPrompt, model.EventDone, model.EventFailed, model.EventSubagentDone, model.EventEnd)), c.now)
@@ -139,6 +160,12 @@ func (c *chaos) check(t *rapid.T) {
 	}
 	for id := range c.opened {
 		record, ended := c.records[id]
+		if c.reserved[id] != nil {
+			if ended {
+				t.Fatalf("request %s ended as %q while its decision was reserved", id, record.Outcome)
+			}
+			continue
+		}
 		if ended == open[id] {
 			t.Fatalf("request %s: ended is %v and open is %v", id, ended, open[id])
 		}
@@ -152,7 +179,9 @@ func TestAnyOrderOfEventsEndsEachRequestOnceAndTruly(t *testing.T) {
 	t.Parallel()
 	rapid.Check(t, func(rt *rapid.T) {
 		c := &chaos{scene: newScene(t), opened: map[model.RequestID]bool{}, byUser: map[model.RequestID]model.Outcome{}}
+		c.reserved = map[model.RequestID]func(bool, time.Time){}
 		rt.Repeat(c.actions())
+		c.finishReserved(rt)
 
 		c.Exited(model.Process{PID: 100, Start: 1}, c.tick())
 		c.Exited(model.Process{PID: 200, Start: 1}, c.tick())

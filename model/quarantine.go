@@ -57,7 +57,7 @@ func (b *Board) Restore(key SessionKey, now time.Time) error {
 		return err
 	}
 	if e.Refusal != nil {
-		return refuse(ErrConflict, "%s is a refused report, not a session: it can only be purged", key.ID)
+		return failure(ErrConflict, "%s is a refused report, not a session: it can only be purged", key.ID)
 	}
 	if e.Left {
 		b.remove(e)
@@ -83,7 +83,7 @@ func (b *Board) Purge(key SessionKey) error {
 func (b *Board) quarantined(key SessionKey) (*entry, error) {
 	e, err := b.entry(key)
 	if err == nil && e.Quarantine == nil {
-		return nil, refuse(ErrConflict, "session %s is not in quarantine", key.ID)
+		return nil, failure(ErrConflict, "session %s is not in quarantine", key.ID)
 	}
 	return e, err
 }

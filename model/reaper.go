@@ -11,10 +11,10 @@ func (b *Board) Exited(process Process, now time.Time) {
 	for _, e := range b.entries {
 		ownsSession := e.Owner.Process == process && !e.dead()
 		if ownsSession {
-			b.endWhere(e, turnEnded, now, (*openRequest).lapsing) // these do not make it mid-turn
+			b.endWhere(e, turnEnded, now, (*openRequest).outlivedTurn) // these do not make it mid-turn
 		}
 		for _, r := range e.Open {
-			asked := slices.ContainsFunc(r.Holders, func(h *holder) bool { return h.Asker == process })
+			asked := slices.ContainsFunc(r.Waiters, func(w *waiter) bool { return w.Asker == process })
 			if (ownsSession || asked) && !r.orphaned() {
 				r.Orphaned = now
 				b.touch(e, now)
@@ -67,7 +67,7 @@ func (b *Board) due(e *entry) time.Time {
 		if r.orphaned() {
 			due = earliest(due, r.Orphaned.Add(b.rules.OrphanAfter))
 		} else {
-			due = earliest(due, b.expiry(r), r.lost(), r.Unwatched, r.Lapses)
+			due = earliest(due, b.expiry(r), r.lost(), r.Unwatched, r.WithdrawAt)
 		}
 	}
 	return due
@@ -76,19 +76,19 @@ func (b *Board) due(e *entry) time.Time {
 // lost returns when the last of a request's senders counts as gone, or zero while one is there.
 func (r *openRequest) lost() time.Time {
 	var last time.Time
-	for _, h := range r.Holders {
-		if h.Lost.IsZero() {
+	for _, w := range r.Waiters {
+		if w.Lost.IsZero() {
 			return time.Time{}
 		}
-		if h.Lost.After(last) {
-			last = h.Lost
+		if w.Lost.After(last) {
+			last = w.Lost
 		}
 	}
 	return last
 }
 
 func (r *openRequest) lossNotice() string {
-	if slices.ContainsFunc(r.Holders, func(h *holder) bool { return h.Resuming }) {
+	if slices.ContainsFunc(r.Waiters, func(w *waiter) bool { return w.Resuming }) {
 		return "the bridge stopped, and its sender did not come back"
 	}
 	return "its sender vanished"
@@ -110,9 +110,9 @@ func (b *Board) advance(e *entry, now time.Time) {
 				b.reap(e, r, r.askerNotice(), now)
 				b.quarantineRequest(e, r, now)
 			}
-		case passed(r.Lapses, now):
+		case passed(r.WithdrawAt, now):
 			b.endUndecided(e, r, turnEnded, now)
-		case passed(r.lost(), now) && r.inferred() && r.lost().Sub(e.TurnEnded).Abs() < 2*causeWindow && e.TurnEnded.After(r.Asked):
+		case passed(r.lost(), now) && r.endIsInferred() && r.lost().Sub(e.TurnEnded).Abs() < 2*causeWindow && e.TurnEnded.After(r.Asked):
 			b.endUndecided(e, r, turnEnded, now) // a subagent's hook, killed along with the turn
 		case passed(r.lost(), now):
 			b.endUndecided(e, r, Ending{Outcome: TransportLost, Actor: ActorBridge, Reason: r.lossNotice()}, now)
@@ -128,9 +128,10 @@ func (b *Board) advance(e *entry, now time.Time) {
 }
 
 func (b *Board) reap(e *entry, r *openRequest, cause string, now time.Time) {
-	if b.rules.DenyOrphans {
+	if b.rules.DenyOrphans && r.reserved == nil {
 		denial := Ending{Outcome: Denied, Actor: ActorReaper, Reason: "the reaper denied it because " + cause}
-		if _, err := b.end(e, r, denial, "", now); err == nil {
+		// A denial that is only reserved may yet fail, so it needs the ending below to fall back on.
+		if _, err := b.end(e, r, denial, "", now); err == nil && r.reserved == nil {
 			return
 		}
 	}
@@ -142,7 +143,7 @@ func (b *Board) quarantineRequest(from *entry, r *openRequest, now time.Time) {
 	request := r.view()
 	e := &entry{
 		Key:   b.mintKey(from.Key.Agent),
-		Owner: Owner{Process: r.Holders[0].Asker},
+		Owner: Owner{Process: r.Waiters[0].Asker},
 		Facts: from.Facts, Phase: StateIdle, Died: r.Orphaned, Heard: r.Opened,
 		Quarantine: &quarantine{
 			By: Operator{Actor: ActorReaper}, At: now, Summary: r.Summary, Request: &request,

@@ -9,7 +9,7 @@ import (
 // or of an answer given in the pane.
 func (b *Board) statusChanged(e *entry, event Event, now time.Time) {
 	before := e.Registry
-	if event.Status == "" || isLate(event.At, before.At) || (event.Status == before.Status && event.At.Equal(before.At)) {
+	if event.Status == "" || event.At.Before(before.At) || (event.Status == before.Status && event.At.Equal(before.At)) {
 		return
 	}
 	e.Registry = registry{Status: event.Status, At: event.At}
@@ -26,7 +26,7 @@ func (b *Board) statusChanged(e *entry, event Event, now time.Time) {
 		b.cameToRest(e, event, now)
 	case StatusWaiting:
 		// Just after a decision the status may only be lagging, so the recheck decides.
-		if !stale && len(e.Open) == 0 && e.awaited() == nil && e.Recheck.IsZero() {
+		if !stale && len(e.Open) == 0 && e.stillAsked() == nil && e.Recheck.IsZero() {
 			e.Blocked = &block{Text: labelled("Waiting in its pane", event.Text), At: event.At}
 			e.wake(event)
 		}
@@ -45,7 +45,7 @@ func (b *Board) leftPrompt(e *entry, since, left, now time.Time) {
 	e.Blocked = nil
 	explained := false
 	for _, r := range e.Ended {
-		if r.Awaited && !left.Before(r.Asked.Truncate(time.Millisecond)) {
+		if r.StillAsked && !left.Before(r.Asked.Truncate(time.Millisecond)) {
 			r.finish()
 		}
 		explained = explained || (r.Outcome.IsDecision() && r.At.After(since) && left.Sub(r.At) < recheckAfter)
@@ -54,7 +54,7 @@ func (b *Board) leftPrompt(e *entry, since, left, now time.Time) {
 		return r.Prompt == PromptHidden || left.Before(r.Asked)
 	})
 	// With several prompts up, the status does not say which was answered.
-	if len(shown) == 1 && shown[0].inferred() && !explained {
+	if len(shown) == 1 && shown[0].endIsInferred() && !explained {
 		b.endUndecided(e, shown[0], answeredInPane, now)
 	}
 }
@@ -62,11 +62,11 @@ func (b *Board) leftPrompt(e *entry, since, left, now time.Time) {
 // recheck brings a row back when the agent still waits after our decision.
 func (e *entry) recheck() {
 	e.Recheck = time.Time{}
-	if e.Registry.Status != StatusWaiting || len(e.Open) > 0 || e.awaited() != nil || e.Phase != StateWorking {
+	if e.Registry.Status != StatusWaiting || len(e.Open) > 0 || e.stillAsked() != nil || e.Phase != StateWorking {
 		return
 	}
 	if last := e.lastEnded(); last != nil && !last.Finished {
-		last.Awaited = true
+		last.StillAsked = true
 	} else if last == nil || e.Registry.At.After(last.At) {
 		e.Blocked = &block{At: e.Registry.At}
 	}

@@ -8,17 +8,6 @@ type RequestID string
 // ToolUseID is the agent's own id for one tool call.
 type ToolUseID string
 
-// Route is the way that a request reached the bridge.
-type Route string
-
-// The routes.
-const (
-	RouteHook       Route = "hook"
-	RouteGuard      Route = "guard"
-	RouteMCP        Route = "mcp"
-	RouteAgentState Route = "agent-state"
-)
-
 // Request is the short form of something that a session asks, as rows carry
 // it. The whole of it is a [Detail].
 type Request struct {
@@ -33,7 +22,7 @@ type Request struct {
 	Kind     Kind `json:"kind"`
 	// Subagent labels the subagent that asks, if one does.
 	Subagent string `json:"subagent,omitempty"`
-	// Hidden says that the agent shows no prompt of its own while we hold this.
+	// Hidden says that the agent shows no permission prompt while we hold this.
 	Hidden bool      `json:"hidden,omitempty"`
 	Opened time.Time `json:"opened"`
 	// Cwd is the folder that the call would run in, which may not be the session's.

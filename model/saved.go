@@ -49,12 +49,12 @@ func (b *Board) Load(saved []byte, hasEnded func(RequestID) bool, now time.Time)
 		if r.Prompt == PromptHidden {
 			r.Unwatched = now.Add(resumeGrace)
 		}
-		for _, h := range r.Holders {
-			if h.Route != RouteAgentState { // that route holds no connection
-				h.Lost, h.Resuming = now.Add(resumeGrace), true
+		for _, w := range r.Waiters {
+			if w.Route.can().stayConnected {
+				w.Lost, w.Resuming = now.Add(resumeGrace), true
 			}
-			if h.Asker.PID != 0 {
-				loaded.Processes = append(loaded.Processes, h.Asker)
+			if w.Asker.PID != 0 {
+				loaded.Processes = append(loaded.Processes, w.Asker)
 			}
 		}
 	}

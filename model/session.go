@@ -69,7 +69,7 @@ func (s State) rank() int {
 	return StateDone.rank() + 1
 }
 
-// Section returns the one section that holds sessions in this state.
+// Section returns the one section that lists sessions in this state.
 func (s State) Section() Section {
 	switch s {
 	case StateWorking:

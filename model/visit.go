@@ -12,7 +12,7 @@ func (b *Board) MarkSeen(key SessionKey, now time.Time) error {
 	return err
 }
 
-// Visit says that an operator has gone to a session's pane, where its own prompts must now show.
+// Visit says that an operator has gone to a session's pane, where its permission prompts must now show.
 func (b *Board) Visit(key SessionKey, by Operator, now time.Time) error {
 	if e, ok := b.entries[key]; ok {
 		b.handBackHidden(e, Ending{Outcome: HandedBack, Actor: by.Actor, Via: by.Via, Reason: "its pane was visited"}, now)
@@ -28,9 +28,9 @@ func (b *Board) AtPrompt(key SessionKey) error {
 	case err != nil:
 		return err
 	case e.dead() || e.Quarantine != nil || e.midTurn():
-		return refuse(ErrConflict, "the session is not at its prompt: its state is %s", e.Shown)
+		return failure(ErrConflict, "the session is not at its prompt: its state is %s", e.Shown)
 	case e.TurnEnded.IsZero():
-		return refuse(ErrConflict, "the session has not finished a turn yet, so it may not be at its prompt")
+		return failure(ErrConflict, "the session has not finished a turn yet, so it may not be at its prompt")
 	default:
 		return nil
 	}

@@ -5,9 +5,9 @@ import (
 	"time"
 )
 
-// twinOf returns the open request that another sender has put for the same call.
-func (e *entry) twinOf(event Event, sender Sender) *openRequest {
-	if sender.Route == RouteAgentState {
+// duplicateOf returns the open request for the same tool call, if a hook and another sender both report it.
+func (e *entry) duplicateOf(event Event, sender Sender) *openRequest {
+	if !sender.Route.can().shareRequest {
 		return nil
 	}
 	for _, r := range e.Open {
@@ -17,7 +17,7 @@ func (e *entry) twinOf(event Event, sender Sender) *openRequest {
 		if r.Call.ID != "" && event.Call.ID != "" {
 			sameCall = r.Call.ID == event.Call.ID
 		}
-		if sameCall && !r.orphaned() && !r.lapsing() && r.canShare(*event.Ask, sender) {
+		if sameCall && !r.orphaned() && !r.outlivedTurn() && r.canShare(*event.Ask, sender) {
 			return r
 		}
 	}
@@ -26,27 +26,27 @@ func (e *entry) twinOf(event Event, sender Sender) *openRequest {
 
 // canShare reports whether an answer to the request, as it is shown, would be true for this sender too.
 func (r *openRequest) canShare(ask Ask, sender Sender) bool {
-	if len(r.Holders) == 0 || ask.Prompt == PromptOnly {
+	if len(r.Waiters) == 0 || ask.Prompt == PromptOnly {
 		return true
 	}
 	grants := ask.Content.Grants
 	sameGrants := len(grants) == 0 || len(r.Grants) == 0 || slices.Equal(grants, r.Grants)
-	return !r.heldBy(sender.Route) && sender.Action == r.Holders[0].Action && sameGrants
+	return !r.hasWaiter(sender.Route) && sender.Action == r.Waiters[0].Action && sameGrants
 }
 
 // Joined reports whether some other sender than this one says what an open request is.
 func (b *Board) Joined(id RequestID, token string) bool {
 	_, r := b.find(id)
-	return r != nil && len(r.Holders) > 0 && r.Holders[0].Token != token
+	return r != nil && len(r.Waiters) > 0 && r.Waiters[0].Token != token
 }
 
-// twinWindow is how far a hook can trail guard in putting the same request.
-const twinWindow = 2 * time.Second
+// duplicateWindow is how far a hook can trail guard in putting the same request.
+const duplicateWindow = 2 * time.Second
 
 func (e *entry) justEndedWithoutHook(event Event, now time.Time) bool {
 	for _, r := range e.Ended {
-		if !r.Hooked && r.Route != RouteHook && r.Call.Fingerprint == event.Call.Fingerprint &&
-			r.Call.Fingerprint != "" && now.Sub(r.At) < twinWindow {
+		if !r.Hooked && r.Route.can().reportEnding && r.Call.Fingerprint == event.Call.Fingerprint &&
+			r.Call.Fingerprint != "" && now.Sub(r.At) < duplicateWindow {
 			r.Hooked = true
 			return true
 		}

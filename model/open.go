@@ -17,8 +17,8 @@ type Sender struct {
 	Asker Process `json:"asker,omitzero"`
 }
 
-// holder is a sender that waits for the ending.
-type holder struct {
+// waiter is a sender that waits for its request to end.
+type waiter struct {
 	Sender
 	// Lost is when a sender that has dropped its connection counts as gone.
 	Lost time.Time `json:"lost,omitzero"`
@@ -44,7 +44,7 @@ type asked struct {
 type openRequest struct {
 	asked
 	Prompt    Prompt    `json:"prompt"`
-	Holders   []*holder `json:"holders,omitempty"`
+	Waiters   []*waiter `json:"holders,omitempty"`
 	Questions int       `json:"questions,omitempty"`
 	Grants    []Grant   `json:"grants,omitempty"`
 	CanStop   bool      `json:"can_stop,omitempty"`
@@ -54,8 +54,11 @@ type openRequest struct {
 	Orphaned time.Time `json:"orphaned,omitzero"`
 	// Unwatched is when to hand back a hidden prompt if no dashboard has come.
 	Unwatched time.Time `json:"unwatched,omitzero"`
-	// Lapses is when to withdraw it, now that its turn is over, unless guard names another cause.
-	Lapses time.Time `json:"lapses,omitzero"`
+	// WithdrawAt is when to withdraw it, now that its turn is over, unless its sender names another cause.
+	WithdrawAt time.Time `json:"lapses,omitzero"`
+
+	// reserved is set while a decision on it is being committed. It is not saved.
+	reserved *reservation
 }
 
 type endedRequest struct {
@@ -63,13 +66,13 @@ type endedRequest struct {
 	Outcome Outcome   `json:"outcome"`
 	Stop    bool      `json:"stop,omitempty"`
 	At      time.Time `json:"at"`
-	// Awaited says that the agent's own prompt for it is still up.
-	Awaited bool `json:"awaited,omitempty"`
+	// StillAsked says that the agent's permission prompt for it is still up.
+	StillAsked bool `json:"awaited,omitempty"`
 	// Finished says that the agent has moved past the call.
 	Finished bool `json:"finished,omitempty"`
-	// Hidden says that the agent's own prompt could not come up before it ended.
+	// Hidden says that the agent's permission prompt could not come up before it ended.
 	Hidden bool `json:"hidden,omitempty"`
-	// Hooked says that a hook was among its senders.
+	// Hooked says that a hook was among its senders, so that no duplicate is still to come.
 	Hooked bool `json:"hooked,omitempty"`
 }
 
@@ -79,7 +82,7 @@ func (a asked) view() Request {
 	return Request{ID: a.ID, Tool: a.Tool, Summary: a.Summary, Kind: a.Kind, Opened: a.Opened, Cwd: a.Cwd, Blocked: answerInPane, Subagent: a.Subagent.Label()}
 }
 
-func (r *endedRequest) finish() { r.Finished, r.Awaited = true, false }
+func (r *endedRequest) finish() { r.Finished, r.StillAsked = true, false }
 
 func (r *openRequest) view() Request {
 	request := r.asked.view()
@@ -95,11 +98,11 @@ func (r *openRequest) blocked() string {
 	switch {
 	case r.orphaned():
 		return "the process that asked has died"
-	case r.lapsing():
+	case r.outlivedTurn():
 		return "its turn has ended"
-	case len(r.Holders) == 0:
+	case len(r.Waiters) == 0:
 		return answerInPane
-	case !slices.ContainsFunc(r.Holders, func(h *holder) bool { return h.Lost.IsZero() || h.Resuming }):
+	case !slices.ContainsFunc(r.Waiters, func(w *waiter) bool { return w.Lost.IsZero() || w.Resuming }):
 		return "its sender has gone; " + answerInPane
 	default:
 		return ""
@@ -108,12 +111,12 @@ func (r *openRequest) blocked() string {
 
 func (r *openRequest) orphaned() bool { return !r.Orphaned.IsZero() }
 
-func (r *openRequest) lapsing() bool { return !r.Lapses.IsZero() }
+func (r *openRequest) outlivedTurn() bool { return !r.WithdrawAt.IsZero() }
 
 func (r *openRequest) askerNotice() string {
-	for _, h := range r.Holders {
-		if h.Asker.PID != 0 {
-			return fmt.Sprintf("the process that asked (pid %d) died", h.Asker.PID)
+	for _, w := range r.Waiters {
+		if w.Asker.PID != 0 {
+			return fmt.Sprintf("the process that asked (pid %d) died", w.Asker.PID)
 		}
 	}
 	return ""
@@ -134,10 +137,9 @@ func (r *openRequest) state() State {
 	}
 }
 
-func (r *openRequest) heldBy(route Route) bool {
-	return slices.ContainsFunc(r.Holders, func(h *holder) bool { return h.Route == route })
+func (r *openRequest) hasWaiter(route Route) bool {
+	return slices.ContainsFunc(r.Waiters, func(w *waiter) bool { return w.Route == route })
 }
 
-// inferred reports whether the request's end must be read from other events.
-// Every sender but a hook sees the end for itself, and says so.
-func (r *openRequest) inferred() bool { return r.Route == RouteHook }
+// endIsInferred reports whether the request's end must be worked out from other events.
+func (r *openRequest) endIsInferred() bool { return !r.Route.can().reportEnding }

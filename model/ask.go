@@ -13,16 +13,17 @@ import (
 func (b *Board) Ask(event Event, sender Sender, id RequestID, now time.Time) (RequestID, error) {
 	e, ok := b.entries[event.Session]
 	if !ok || e.dead() || event.Ask == nil {
-		return "", refuse(ErrInvalid, "an ask needs a live, seated session and a request")
+		return "", failure(ErrInvalid, "an ask needs a live, known session and a request")
 	}
+	e.followClock(event, now)
 	event.Call.Fingerprint = clip(event.Call.Fingerprint, headlineLength)
-	r := e.twinOf(event, sender)
+	r := e.duplicateOf(event, sender)
 	if r == nil && len(e.Open) >= MaxOpenRequests {
-		return "", refuse(ErrLimit, "the limit of %d open requests for a session is reached", MaxOpenRequests)
+		return "", failure(ErrLimit, "the limit of %d open requests for a session is reached", MaxOpenRequests)
 	}
 	b.hear(e, event, now)
 	defer b.touch(e, now)
-	if r == nil && sender.Route == RouteHook && e.justEndedWithoutHook(event, now) {
+	if r == nil && !sender.Route.can().reportEnding && e.justEndedWithoutHook(event, now) {
 		return "", nil
 	}
 	if r == nil {
@@ -41,14 +42,14 @@ func (b *Board) open(e *entry, event Event, route Route, id RequestID, now time.
 	}
 	// An agent that waits on any sender but a hook has moved on from an earlier try at the call.
 	e.finishWhere(func(earlier *endedRequest) bool {
-		return earlier.Awaited && route != RouteHook && earlier.Call.Fingerprint == event.Call.Fingerprint
+		return earlier.StillAsked && route.can().reportEnding && earlier.Call.Fingerprint == event.Call.Fingerprint
 	})
 	if _, taken := b.requests[id]; taken || id == "" {
 		id = RequestID("r" + b.rules.Mint())
 	}
 	r := &openRequest{
 		asked: asked{
-			ID: id, Route: route, Opened: now, Asked: event.At, Cwd: e.Facts.Cwd,
+			ID: id, Route: route, Opened: now, Asked: event.At, Cwd: cmp.Or(clip(event.Facts.Cwd, maxPathLength), e.Facts.Cwd),
 			Call:     Call{ID: event.Call.ID, Fingerprint: event.Call.Fingerprint},
 			Subagent: Subagent{ID: event.Subagent.ID, Type: headline(event.Subagent.Type)},
 		},
@@ -64,7 +65,7 @@ func (b *Board) open(e *entry, event Event, route Route, id RequestID, now time.
 
 // join adds a sender. The first that waits says what the request is.
 func (r *openRequest) join(event Event, sender Sender) {
-	if len(r.Holders) == 0 {
+	if len(r.Waiters) == 0 {
 		content := event.Ask.Content.Readable()
 		r.Tool, r.Summary, r.Kind = headline(content.Tool), content.Summary(), content.Kind
 		r.Questions, r.Grants, r.CanStop = len(content.Questions), content.Grants, content.CanStop
@@ -77,17 +78,17 @@ func (r *openRequest) join(event Event, sender Sender) {
 	if r.Prompt != PromptShown {
 		r.Prompt = event.Ask.Prompt
 	}
-	if sender.Route != RouteHook {
+	if sender.Route.can().reportEnding {
 		r.Route = sender.Route
 	}
-	r.Holders = append(r.Holders, &holder{Sender: sender})
+	r.Waiters = append(r.Waiters, &waiter{Sender: sender})
 }
 
 func (b *Board) endsAtOnce(e *entry, r *openRequest, event Event) (Ending, bool) {
 	switch {
 	case e.Quarantine != nil:
 		return e.Quarantine.ending(), true
-	case r.inferred() && event.Subagent.ID == "" && isLate(event.At, e.TurnEnded):
+	case r.endIsInferred() && event.Subagent.ID == "" && event.At.Before(e.TurnEnded):
 		return Ending{Outcome: Withdrawn, Actor: ActorAgent, Reason: "the turn had ended"}, true
 	case r.Prompt == PromptOversize:
 		return Ending{Outcome: HandedBack, Actor: ActorBridge, Reason: "it is too large to show whole"}, true
@@ -101,7 +102,7 @@ func (b *Board) endsAtOnce(e *entry, r *openRequest, event Event) (Ending, bool)
 var noDashboard = Ending{Outcome: HandedBack, Actor: ActorBridge, Reason: "no dashboard was watching"}
 
 // SetWatched says whether any dashboard is open. A request that hides the
-// agent's own prompt is held only while one is.
+// agent's permission prompt is held only while one is.
 func (b *Board) SetWatched(watched bool, now time.Time) {
 	b.watched = watched
 	for _, e := range b.entries {
@@ -128,11 +129,11 @@ func (b *Board) SetConnected(id RequestID, token string, connected bool, now tim
 	if r == nil {
 		return
 	}
-	for _, h := range r.Holders {
-		if h.Token == token {
-			h.Lost, h.Resuming = now.Add(causeWindow), false
+	for _, w := range r.Waiters {
+		if w.Token == token {
+			w.Lost, w.Resuming = now.Add(causeWindow), false
 			if connected {
-				h.Lost = time.Time{}
+				w.Lost = time.Time{}
 			}
 		}
 	}
@@ -140,7 +141,7 @@ func (b *Board) SetConnected(id RequestID, token string, connected bool, now tim
 }
 
 // Expiry returns when an open request's time limit passes, and whether it
-// hides the agent's own prompt until then.
+// hides the agent's permission prompt until then.
 func (b *Board) Expiry(id RequestID) (at time.Time, hidden bool) {
 	_, r := b.find(id)
 	if r == nil {

@@ -1,0 +1,44 @@
+package model_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/agenttui/agenttui/model"
+)
+
+func TestAnEventOfAFinishedTurnChangesNothingHoweverLate(t *testing.T) {
+	t.Parallel()
+	for _, kind := range []model.EventKind{model.EventPrompt, model.EventWorking, model.EventToolStart, model.EventToolEnd, model.EventWaiting, model.EventFailed} {
+		for _, delay := range []time.Duration{time.Second, 61 * time.Second, 24 * time.Hour} {
+			s := newScene(t)
+			late := s.stamp(model.Event{Kind: kind, Text: "old", Call: model.Call{ID: "t1", Summary: "Bash: make"}, Facts: model.Facts{Cwd: "/src/old"}})
+			s.wait(delay)
+			s.send(model.Event{Kind: model.EventPrompt, Text: "ship it", Facts: model.Facts{Cwd: "/src/billing"}})
+			s.say(model.EventDone)
+			before := s.wantState(model.StateDone)
+
+			s.send(late)
+			after, _ := s.Row(billing)
+			after.Heard = before.Heard
+			if diff := cmp.Diff(before, after); diff != "" {
+				t.Errorf("%s from %v before the turn's end changed the row:\n%s", kind, delay, diff)
+			}
+		}
+	}
+}
+
+func TestEventsCountAsNewAfterTheClockIsSetBack(t *testing.T) {
+	t.Parallel()
+	s := newScene(t)
+	s.say(model.EventPrompt)
+	s.say(model.EventDone)
+	s.now = s.now.Add(-2 * time.Minute)
+	s.say(model.EventPrompt)
+	s.wantState(model.StateWorking)
+	s.wait(90 * time.Second)
+	s.say(model.EventDone)
+	s.wantState(model.StateDone)
+}
