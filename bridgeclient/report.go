@@ -18,7 +18,8 @@ type Report struct {
 	Pane  model.PaneClaim `json:"pane,omitzero"`
 	// Worker says that a daemon hosts the session, so Pane is someone else's.
 	Worker bool `json:"worker,omitempty"`
-	// Nonce lets a sender resume its request after a restart. [Client.Ask] fills it in.
+	// Nonce is unique to this report, and lets a sender resume its request after a
+	// restart. [Client.Ask] fills it in.
 	Nonce string `json:"nonce,omitempty"`
 	// Resumes is the request that the sender comes back for. A bridge that has
 	// no such request opens one under this id.

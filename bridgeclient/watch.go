@@ -17,11 +17,14 @@ import (
 const Heartbeat = 5 * time.Second
 
 const (
-	silenceTimeout = 2*Heartbeat + 2*time.Second
+	silenceTimeout = 2*Heartbeat + lastChance
+	lastChance     = 2 * time.Second
 	firstRetry     = 50 * time.Millisecond
 	longestRetry   = 2 * time.Second
 	maxUpdateBytes = 1 << 30
 )
+
+var errSilent = errors.New("it has gone silent")
 
 // WatchOptions adjust a watch. The zero value suits a script.
 type WatchOptions struct {
@@ -34,8 +37,9 @@ type WatchOptions struct {
 }
 
 // Watch yields a snapshot and then every change, until ctx ends or the loop
-// stops. When the bridge is lost it yields the error, keeps trying with
-// back-off, and begins again with a new snapshot.
+// stops. Changes to one row merge while the loop body is slow. When the bridge
+// is lost it yields the error, keeps trying with back-off, and begins again with
+// a new snapshot; what ended in between is only in [Client.History].
 func (c *Client) Watch(ctx context.Context, options WatchOptions) iter.Seq2[model.Update, error] {
 	return func(yield func(model.Update, error) bool) {
 		retry := firstRetry
@@ -72,15 +76,11 @@ func (c *Client) follow(ctx context.Context, options WatchOptions, emit func(mod
 	conn.SetReadLimit(maxUpdateBytes)
 
 	for {
-		readCtx, cancel := context.WithTimeout(ctx, silenceTimeout)
-		_, message, err := conn.Read(readCtx)
-		cancel()
-		switch {
-		case errors.Is(err, context.DeadlineExceeded):
-			return unreachable(errors.New("it has gone silent"))
-		case err != nil:
-			return unreachable(errors.New("the connection closed"))
-		case len(message) == 0:
+		message, err := readMessage(ctx, conn)
+		if err != nil {
+			return unreachable(err)
+		}
+		if len(message) == 0 {
 			continue
 		}
 		var update model.Update
@@ -90,6 +90,28 @@ func (c *Client) follow(ctx context.Context, options WatchOptions, emit func(mod
 		if !emit(update) {
 			return nil
 		}
+	}
+}
+
+// readMessage gives up on a silent bridge. It waits in two steps, so that a
+// process that was itself suspended gets to read what came meanwhile.
+func readMessage(ctx context.Context, conn *websocket.Conn) ([]byte, error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	silent := time.AfterFunc(silenceTimeout-lastChance, func() {
+		if pause(ctx, lastChance) {
+			cancel(errSilent)
+		}
+	})
+	defer silent.Stop()
+	_, message, err := conn.Read(ctx)
+	switch {
+	case err == nil:
+		return message, nil
+	case errors.Is(context.Cause(ctx), errSilent):
+		return nil, errSilent
+	default:
+		return nil, errors.New("the connection closed")
 	}
 }
 

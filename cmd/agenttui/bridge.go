@@ -10,11 +10,11 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/agenttui/agenttui/internal/bridge"
-	"github.com/agenttui/agenttui/internal/setup/config"
+	"github.com/agenttui/agenttui/internal/bridge/server"
 	"github.com/agenttui/agenttui/internal/setup/daemon"
 	"github.com/agenttui/agenttui/internal/setup/home"
 	"github.com/agenttui/agenttui/model"
@@ -55,12 +55,8 @@ func newBridgeCommand(a *app) *cobra.Command {
 }
 
 func serve(ctx context.Context, folder home.Home, ready func()) error {
-	conf, err := config.Load(folder.Config)
-	if err != nil {
-		return err
-	}
 	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
-	return bridge.Run(ctx, bridge.Options{Home: folder, Config: conf, Log: log, Ready: ready})
+	return server.Run(ctx, server.Options{Home: folder, Log: log, Ready: ready, Now: time.Now, Getenv: os.Getenv})
 }
 
 func newBridgeStopCommand(a *app) *cobra.Command {

@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/agent/agents"
 	"github.com/agenttui/agenttui/internal/sender/hook"
 	"github.com/agenttui/agenttui/internal/setup/home"
@@ -82,7 +81,7 @@ func callHook(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	return hook.Run(ctx, bridgeclient.New(folder.Dir).Brief(), hook.Call{
-		Adapter: adapter, Args: words[1:], Stdin: os.Stdin, Stdout: os.Stdout, Getenv: os.Getenv,
+	return hook.Run(ctx, hook.Call{
+		Home: folder, Adapter: adapter, Args: words[1:], Stdin: os.Stdin, Stdout: os.Stdout, Getenv: os.Getenv,
 	})
 }

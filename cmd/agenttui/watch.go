@@ -30,7 +30,7 @@ func newWatchCommand(a *app) *cobra.Command {
 			lost := false
 			for update, err := range client.Watch(cmd.Context(), bridgeclient.WatchOptions{}) {
 				if err != nil && !lost {
-					fmt.Fprintln(cmd.ErrOrStderr(), "agenttui: waiting for the bridge:", model.Text(err.Error()))
+					fmt.Fprintln(cmd.ErrOrStderr(), "agenttui: waiting for the bridge:", model.Text(err.Error())+"; what ends meanwhile is missed here, and is in `agenttui log`")
 				}
 				if lost = err != nil; lost {
 					continue
@@ -48,6 +48,9 @@ func newWatchCommand(a *app) *cobra.Command {
 
 func printUpdate(out io.Writer, update model.Update) error {
 	t, at := newTable(out), update.Now.Local().Format(time.TimeOnly)
+	if update.Missed > 0 {
+		t.row(at, "", fmt.Sprintf("missed %d records, which are in `agenttui log`", update.Missed))
+	}
 	for _, record := range update.Records {
 		t.row(at, string(record.Session), fmt.Sprintf("%s by %s", record.Outcome, record.Actor), record.Title, record.Summary)
 	}

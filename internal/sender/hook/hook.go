@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/signal"
 	"sync"
 	"syscall"
@@ -15,14 +16,12 @@ import (
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/agent"
 	"github.com/agenttui/agenttui/internal/pane/tmux"
+	"github.com/agenttui/agenttui/internal/sender/spool"
+	"github.com/agenttui/agenttui/internal/setup/home"
 	"github.com/agenttui/agenttui/model"
 )
 
 const (
-	// patience leaves room, within 250 ms, for the process to start and end.
-	patience = 200 * time.Millisecond
-	// patiencePerMiB is added for a request so large that it takes time to send.
-	patiencePerMiB = 250 * time.Millisecond
 	// lingering is longer than a status hook takes. Catching signals would add a tenth to that.
 	lingering = 25 * time.Millisecond
 	// inputTimeout is for an input that is never closed.
@@ -33,6 +32,7 @@ const (
 
 // Call is one run of a hook.
 type Call struct {
+	Home    home.Home
 	Adapter agent.Adapter
 	Args    []string
 	Stdin   io.Reader
@@ -41,47 +41,76 @@ type Call struct {
 }
 
 // Run reports the event on the hook's input. For a request it then waits, and
-// prints the decision if there is one. The error is only for a person to read.
-func Run(ctx context.Context, client *bridgeclient.Client, call Call) error {
-	started := time.Now()
+// prints the decision if there is one. What a slow bridge does not take in time
+// is left in the spool. The error is only for a person to read.
+func Run(ctx context.Context, call Call) error {
 	ctx, catchSignals := untilSignal(ctx)
 	defer time.AfterFunc(lingering, catchSignals).Stop()
-	payload, err := readInput(ctx, call.Stdin)
+	payload, report, err := readReport(ctx, call)
 	if err != nil {
+		what := fmt.Sprintf("a hook of %s could not read its input: %v", call.Adapter.Name(), err)
+		_ = spool.Put(call.Home, spool.Entry{Drop: &spool.Drop{Unreadable: true, What: what}}) // with no bridge, nobody counts
 		return err
-	}
-	hookCall := agent.HookCall{Args: call.Args, Payload: payload}
-	event, err := call.Adapter.Decode(hookCall)
-	if err != nil {
-		return err
-	}
-	if event.At.IsZero() {
-		event.At = started.UTC() // the local zone would have to be read from disk
-	}
-	report := bridgeclient.Report{Event: event.WithinLimits(), Route: model.RouteHook, Pane: tmux.Claim(call.Getenv)}
-	if detector, ok := call.Adapter.(agent.WorkerDetector); ok {
-		report.Worker = detector.IsWorker(call.Getenv)
 	}
 
-	ask, limit := report.Event.Ask, patience
-	if ask != nil {
-		limit += time.Duration(len(ask.Payload)>>18) * patiencePerMiB / 4
-	}
-	opening, cancel := context.WithTimeout(ctx, limit)
+	client := bridgeclient.New(call.Home.Dir).Brief()
+	sending, cancel := withPatience(ctx, call.Home, report.Event)
 	defer cancel()
-	if ask == nil || ask.Prompt == model.PromptOnly {
-		return client.Report(opening, report)
+	var held *bridgeclient.Held
+	if waitsForAnswer(report.Event) {
+		held, err = client.Ask(sending, report)
+	} else {
+		err = client.Report(sending, report)
 	}
-	held, err := client.Ask(opening, report)
-	if err != nil {
+	if ctx.Err() == nil && isTooSlow(sending, err) {
+		return errors.Join(err, spool.Put(call.Home, spool.Entry{Report: &report}))
+	}
+	if held == nil {
 		return err
 	}
+
+	cancel()
 	catchSignals()
 	ending, err := held.Wait(ctx)
 	if err != nil || !ending.Outcome.IsDecision() {
 		return err
 	}
-	return deliver(ctx, held, call.Adapter.Reply(hookCall, ending), call.Stdout)
+	return deliver(ctx, call, held, report.Nonce, call.Adapter.Reply(payload, ending))
+}
+
+func readReport(ctx context.Context, call Call) (agent.HookCall, bridgeclient.Report, error) {
+	started := time.Now().UTC() // the local zone would have to be read from disk
+	input, err := readInput(ctx, call.Stdin)
+	if err != nil {
+		return agent.HookCall{}, bridgeclient.Report{}, err
+	}
+	payload := agent.HookCall{Args: call.Args, Payload: input}
+	event, err := call.Adapter.Decode(payload)
+	if err != nil {
+		return payload, bridgeclient.Report{}, err
+	}
+	if event.At.IsZero() {
+		event.At = started
+	}
+	report := bridgeclient.Report{
+		Event: event.WithinLimits(), Route: model.RouteHook, Pane: tmux.Claim(call.Getenv),
+		// The nonce lets the bridge tell a call from its copy in the spool. It need not be secret.
+		Nonce: fmt.Sprintf("%d-%d", os.Getpid(), started.UnixNano()),
+	}
+	if detector, ok := call.Adapter.(agent.WorkerDetector); ok {
+		report.Worker = detector.IsWorker(call.Getenv)
+	}
+	return payload, report, nil
+}
+
+func waitsForAnswer(event model.Event) bool {
+	return event.Ask != nil && event.Ask.Prompt != model.PromptOnly
+}
+
+// isTooSlow reports whether a call failed because a bridge is there but did not
+// take it in time, or has so many waiting that the kernel takes no more.
+func isTooSlow(sending context.Context, err error) bool {
+	return errors.Is(err, bridgeclient.ErrUnreachable) && (sending.Err() != nil || errors.Is(err, syscall.EAGAIN))
 }
 
 // untilSignal returns a context that a signal ends, once catch has been called.
@@ -95,17 +124,20 @@ func untilSignal(parent context.Context) (ctx context.Context, catch func()) {
 	})
 }
 
-func deliver(ctx context.Context, held *bridgeclient.Held, decision []byte, stdout io.Writer) error {
+func deliver(ctx context.Context, call Call, held *bridgeclient.Held, nonce string, decision []byte) error {
 	if len(decision) == 0 {
 		return nil
 	}
 	signal.Ignore(syscall.SIGPIPE) // an agent that has stopped listening must still see status 0
-	if _, err := stdout.Write(decision); err != nil {
+	if _, err := call.Stdout.Write(decision); err != nil {
 		return fmt.Errorf("print the decision: %w", err)
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	_, err := held.Conclude(ctx, model.Receipt{Delivered: true})
+	if isTooSlow(ctx, err) {
+		return errors.Join(err, spool.Put(call.Home, spool.Entry{Delivery: &spool.Delivery{Request: held.ID(), Nonce: nonce}}))
+	}
 	return err
 }
 

@@ -57,7 +57,10 @@ func (h Home) Endpoint() string { return bridgeclient.EndpointPath(h.Dir) }
 // Journal is the SQLite database.
 func (h Home) Journal() string { return filepath.Join(h.Dir, "journal.db") }
 
-// LockFile is the file that the running bridge holds locked.
+// Spool is the folder in which hooks leave what a slow bridge did not take in time.
+func (h Home) Spool() string { return filepath.Join(h.Dir, "spool") }
+
+// LockFile is the file that the running bridge keeps locked.
 func (h Home) LockFile() string { return filepath.Join(h.Dir, "bridge.lock") }
 
 // Log is where a detached bridge writes its errors.

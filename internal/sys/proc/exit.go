@@ -7,19 +7,26 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-const exitPollInterval = time.Second
+const (
+	exitPollInterval = time.Second
+	// spareFiles must be left after a notice of exit has taken one. Polling takes none.
+	spareFiles = 64
+)
 
 // OnExit calls exited, on a goroutine of its own, once the process has gone,
 // which may be at once. After stop, exited is not called unless it already is.
 func OnExit(process model.Process, exited func()) (stop func()) {
 	stopped := make(chan struct{})
-	notice, err := exitNotice(process.PID)
+	var notice *os.File
+	if CanOpen(spareFiles) {
+		notice, _ = exitNotice(process.PID) // without one, it polls
+	}
 	go func() {
-		if err == nil {
+		if notice != nil {
 			awaitNotice(notice, process)
 			notice.Close()
 		}
-		// Polling is for kernels that give no notice; after one, this checks once.
+		// After a notice, this checks only once.
 		for Alive(process) {
 			select {
 			case <-stopped:
@@ -35,7 +42,7 @@ func OnExit(process model.Process, exited func()) (stop func()) {
 	}()
 	return func() {
 		close(stopped)
-		if err == nil {
+		if notice != nil {
 			notice.Close()
 		}
 	}

@@ -34,10 +34,28 @@ type Info struct {
 	Stopped bool
 }
 
-// Alive reports whether this very process still runs.
+// Alive reports whether this very process still runs. Being out of files to
+// ask the kernel with is no sign that it has died.
 func Alive(process model.Process) bool {
 	info, err := Read(process.PID)
-	return err == nil && info.Process == process
+	return (err == nil && info.Process == process) || IsOutOfFiles(err)
+}
+
+// Chain returns the process pid and then its ancestors, nearest first. Unlike
+// [Ancestry], it fails rather than stop short for lack of files.
+func Chain(pid int) ([]Info, error) {
+	var chain []Info
+	for range maxAncestors {
+		info, err := Read(pid)
+		if IsOutOfFiles(err) {
+			return nil, err
+		}
+		if err != nil {
+			break
+		}
+		chain, pid = append(chain, info), info.Parent
+	}
+	return chain, nil
 }
 
 // Ancestry yields the process pid and then its ancestors, nearest first.

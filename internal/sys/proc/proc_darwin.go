@@ -42,6 +42,9 @@ func Read(pid int) (Info, error) {
 	return info, nil
 }
 
+// IsBusy is never true, as macOS does not tell the state of threads without cgo.
+func IsBusy(int) bool { return false }
+
 // StartText returns a process's start as agents write it: `ps -o lstart` in UTC.
 func StartText(process model.Process) string {
 	return time.UnixMicro(int64(process.Start)).UTC().Format(time.ANSIC)

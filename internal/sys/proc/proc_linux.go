@@ -103,6 +103,19 @@ func parseStat(stat []byte) (Info, error) {
 	}, nil
 }
 
+// IsBusy reports whether any thread of a process is running, or waits only for
+// its turn on a processor. One that is stopped, stuck or idle is not busy.
+func IsBusy(pid int) bool {
+	threads, _ := os.ReadDir(procPath(pid, "task"))
+	for _, thread := range threads {
+		stat, _ := os.ReadFile(procPath(pid, "task/"+thread.Name()+"/stat"))
+		if bytes.HasPrefix(stat[bytes.LastIndexByte(stat, ')')+1:], []byte(" R")) {
+			return true
+		}
+	}
+	return false
+}
+
 // StartText returns a process's start as agents write it: in clock ticks.
 func StartText(process model.Process) string { return strconv.FormatUint(process.Start, 10) }
 

@@ -89,7 +89,7 @@ func TestPeer(t *testing.T) {
 	}
 	defer listener.Close()
 	defer conn.Close()
-	if peer, err := Peer(conn); err != nil || peer.PID != os.Getpid() {
+	if peer, err := PeerPID(conn); err != nil || peer != os.Getpid() {
 		t.Errorf("the peer is %+v, %v", peer, err)
 	}
 }

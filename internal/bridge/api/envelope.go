@@ -1,4 +1,4 @@
-package bridge
+package api
 
 import (
 	"bytes"
@@ -11,6 +11,7 @@ import (
 
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/agent"
+	"github.com/agenttui/agenttui/internal/bridge"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -27,11 +28,11 @@ var envelopeKeys = []string{"session_id", "sessionId", "hook_event_name", "trans
 func checkState(state bridgeclient.AgentState) error {
 	switch {
 	case state.Event == "":
-		return failure(bridgeclient.CodeBadRequest, "event is missing: it is approval_request, working, done or ended")
+		return bridge.Refuse(bridgeclient.CodeBadRequest, "event is missing: it is approval_request, working, done or ended")
 	case state.Event == bridgeclient.StateApprovalRequest && state.RequestID == "":
-		return failure(bridgeclient.CodeBadRequest, "an approval_request needs a request_id")
+		return bridge.Refuse(bridgeclient.CodeBadRequest, "an approval_request needs a request_id")
 	case len(state.RequestID) > model.MaxSessionIDLength:
-		return failure(bridgeclient.CodeBadRequest, "request_id is over the limit of %d bytes", model.MaxSessionIDLength)
+		return bridge.Refuse(bridgeclient.CodeBadRequest, "request_id is over the limit of %d bytes", model.MaxSessionIDLength)
 	default:
 		return nil
 	}

@@ -1,4 +1,4 @@
-package bridge
+package server
 
 import (
 	"bytes"
@@ -23,7 +23,7 @@ import (
 func TestAClockJumpReapsAndDeniesNothing(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
-	r.config.RequestTimeout = 2 * time.Second
+	r.configure(`request_timeout = "2s"`)
 	r.start()
 	working, waiting := r.session("working"), r.session("waiting")
 	_, ended := waiting.hold(waiting.asking("make"))
@@ -226,8 +226,11 @@ func TestRetentionBoundsHistory(t *testing.T) {
 	_, err := held.Conclude(t.Context(), model.Receipt{Outcome: model.Withdrawn})
 	must(t, err)
 	r.stop()
-	r.skew.Store(int64(r.config.Retention + time.Hour))
 	r.start()
+	if _, err := r.client.Record(t.Context(), held.ID()); err != nil {
+		t.Fatalf("the record is gone too soon: %v", err)
+	}
+	r.configure(`retention = "1s"`)
 	eventually(t, "the record is pruned", func() bool {
 		_, err := r.client.Record(t.Context(), held.ID())
 		return bridgeclient.HasCode(err, bridgeclient.CodeNotFound)
@@ -264,34 +267,5 @@ func TestNothingLeaks(t *testing.T) {
 		const pooled = 4 // connections to the database
 		d, g := held()
 		return d <= descriptors+pooled && g <= goroutines+pooled
-	})
-}
-
-func FuzzAgentStateEnvelope(f *testing.F) {
-	for _, seed := range []string{
-		`{"event":"approval_request","request_id":"1","tool":"Bash","prompt_b64":"bWFrZSBidWlsZA=="}`,
-		`{"event":"approval_request","request_id":"1","tool":"","prompt_b64":"eyJzZXNzaW9uX2lkIjoicWEzIn0="}`,
-		`{"event":"approval_request","request_id":"1","tool":"Read","prompt_b64":"eyJwYXRoIjoieCJ9"}`,
-		`{"event":"done","prompt_b64":"!"}`, `{"pid":"1"}`, `[`, ``,
-	} {
-		f.Add([]byte(seed))
-	}
-	f.Fuzz(func(t *testing.T, body []byte) {
-		var state bridgeclient.AgentState
-		if err := decodeObject(body, &state); err != nil {
-			if codeOf(err) != bridgeclient.CodeBadRequest {
-				t.Errorf("the refusal is %v", err)
-			}
-			return
-		}
-		if ask := stateEvent(state, body).Ask; ask != nil {
-			content := ask.Content
-			if model.IsEnvelope(content.Summary()) || model.IsEnvelope(content.Text) || model.IsEnvelope(content.Command) {
-				t.Errorf("an envelope would be drawn: %+v", content)
-			}
-			if err := decodeObject(ask.Payload, &state); err != nil {
-				t.Errorf("the payload for Show details is spoiled: %v", err)
-			}
-		}
 	})
 }

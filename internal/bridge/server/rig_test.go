@@ -1,4 +1,4 @@
-package bridge
+package server
 
 import (
 	"context"
@@ -14,7 +14,6 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/agenttui/agenttui/bridgeclient"
-	"github.com/agenttui/agenttui/internal/setup/config"
 	"github.com/agenttui/agenttui/internal/setup/home"
 	"github.com/agenttui/agenttui/model"
 )
@@ -27,7 +26,6 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 type rig struct {
 	t      *testing.T
 	home   home.Home
-	config config.Config
 	client *bridgeclient.Client
 	skew   atomic.Int64
 	stop   func()
@@ -45,9 +43,14 @@ func newRig(t *testing.T) *rig {
 	dir, err := os.MkdirTemp("", "bridge")
 	must(t, err)
 	t.Cleanup(func() { os.RemoveAll(dir) })
-	r := &rig{t: t, home: home.At(dir), config: config.Default(), client: bridgeclient.New(dir)}
-	r.config.NotifyDesktop = false
+	r := &rig{t: t, home: home.At(dir), client: bridgeclient.New(dir)}
+	r.configure("")
 	return r
+}
+
+func (r *rig) configure(lines string) {
+	r.t.Helper()
+	must(r.t, os.WriteFile(r.home.Config, []byte("notify_desktop = false\n"+lines+"\n"), 0o600))
 }
 
 func (r *rig) start() *rig {
@@ -56,7 +59,7 @@ func (r *rig) start() *rig {
 	ready, exited := make(chan struct{}), make(chan error, 1)
 	go func() {
 		exited <- Run(ctx, Options{
-			Home: r.home, Config: r.config, Log: slog.New(slog.NewTextHandler(r.t.Output(), nil)),
+			Home: r.home, Log: slog.New(slog.NewTextHandler(r.t.Output(), nil)),
 			Ready:  func() { close(ready) },
 			Now:    func() time.Time { return time.Now().Add(time.Duration(r.skew.Load())) },
 			Getenv: func(name string) string { return map[string]string{"HOME": r.home.Dir}[name] },

@@ -1,0 +1,50 @@
+package api
+
+import (
+	"net/http"
+
+	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/internal/bridge"
+	"github.com/agenttui/agenttui/model"
+)
+
+func (a *api) answer(w http.ResponseWriter, r *http.Request) error {
+	answer, err := decode[model.Answer](a.bodies, w, r, maxCommandBytes)
+	if err != nil {
+		return err
+	}
+	record, err := a.Service.Answer(r.Context(), requestIn(r), answer, operatorOf(r))
+	return respond(w, record, err)
+}
+
+func (a *api) act(action bridge.RowAction) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		return noContent(w, a.Service.Act(action, sessionIn(r), operatorOf(r)))
+	}
+}
+
+func (a *api) preview(w http.ResponseWriter, r *http.Request) error {
+	preview, err := a.Service.Preview(r.Context(), sessionIn(r))
+	return respond(w, preview, err)
+}
+
+func (a *api) reply(w http.ResponseWriter, r *http.Request) error {
+	reply, err := decode[bridgeclient.Reply](a.bodies, w, r, maxCommandBytes)
+	if err != nil {
+		return err
+	}
+	return noContent(w, a.Service.Reply(r.Context(), sessionIn(r), reply.Text))
+}
+
+func (a *api) pin(w http.ResponseWriter, r *http.Request) error {
+	pin, err := decode[bridgeclient.Pin](a.bodies, w, r, maxCommandBytes)
+	if err != nil {
+		return err
+	}
+	return noContent(w, a.Service.Pin(r.Context(), callerOf(r), pin))
+}
+
+func (a *api) stop(w http.ResponseWriter, _ *http.Request) error {
+	defer a.Stop()
+	return noContent(w, nil)
+}

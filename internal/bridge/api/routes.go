@@ -1,0 +1,99 @@
+// Package api is the bridge's HTTP: it checks access, decodes each call, hands
+// it to the [bridge.Service] and encodes the result. docs/api.md describes the routes.
+package api
+
+import (
+	"net/http"
+	"time"
+
+	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/internal/bridge"
+	"github.com/agenttui/agenttui/internal/bridge/health"
+	"github.com/agenttui/agenttui/internal/sys/version"
+)
+
+const (
+	bodyTimeout  = 10 * time.Second
+	writeTimeout = 10 * time.Second
+)
+
+// features tells clients what they may use. One is added with each thing that an older bridge would misread or lack.
+var features = []bridgeclient.Feature{
+	bridgeclient.FeatureHealth, bridgeclient.FeatureLateEvents, bridgeclient.FeatureStoredReview, bridgeclient.FeatureLiveConfig,
+}
+
+// Options connect the API to one launch of a bridge.
+type Options struct {
+	Service *bridge.Service
+	Drops   *health.Drops
+	// Secret is what every call must carry.
+	Secret string
+	// Stop ends the launch.
+	Stop func()
+}
+
+type api struct {
+	Options
+	bodies *bodies
+}
+
+// handler replies itself on success, and otherwise returns why not.
+type handler func(http.ResponseWriter, *http.Request) error
+
+// New returns the handler of every route. Its server's ConnContext must be [WithCaller].
+func New(options Options) http.Handler {
+	a := &api{Options: options, bodies: newBodies()}
+	mux := http.NewServeMux()
+	for pattern, serve := range map[string]handler{
+		// Agents report.
+		"POST /agent-state":                       a.forSenders(a.reportState),
+		"GET /agent-state/{session}/{request...}": a.awaitVerdict,
+		"POST /v1/reports":                        a.forSenders(a.report),
+		"POST /v1/launches":                       a.forSenders(a.launch),
+		"POST /v1/requests":                       a.forSenders(a.ask),
+		"POST /v1/requests/{request}/receipt":     a.forSenders(a.conclude),
+
+		// Anyone reads.
+		"GET /v1/info":                        a.info,
+		"GET /v1/health":                      a.health,
+		"GET /v1/watch":                       a.watch,
+		"GET /v1/sessions":                    a.snapshot,
+		"GET /v1/sessions/{session}/location": a.locate,
+		"GET /v1/requests/{request}":          a.detail,
+		"GET /v1/requests/{request}/record":   a.record,
+		"POST /v1/history":                    a.history,
+
+		// Only operators change things, or look into a pane.
+		"POST /v1/requests/{request}/answer":     a.forOperators(a.answer),
+		"POST /v1/sessions/{session}/quarantine": a.forOperators(a.act(bridge.Quarantine)),
+		"POST /v1/sessions/{session}/visit":      a.forOperators(a.act(bridge.Visit)),
+		"POST /v1/sessions/{session}/restore":    a.forOperators(a.act(bridge.Restore)),
+		"POST /v1/sessions/{session}/seen":       a.forOperators(a.act(bridge.MarkSeen)),
+		"POST /v1/sessions/{session}/purge":      a.forOperators(a.act(bridge.Purge)),
+		"POST /v1/sessions/{session}/reply":      a.forOperators(a.reply),
+		"GET /v1/sessions/{session}/preview":     a.forOperators(a.preview),
+		"POST /v1/pins":                          a.forOperators(a.pin),
+		"POST /v1/stop":                          a.forOperators(a.stop),
+
+		"/": a.forSenders(unknownRoute),
+	} {
+		mux.Handle(pattern, serve)
+	}
+	return handler(func(w http.ResponseWriter, r *http.Request) error {
+		if r.ContentLength != 0 {
+			_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(bodyTimeout)) // a failure shows in the read
+		}
+		if err := checkAccess(r, a.Secret); err != nil {
+			a.Service.CountRefusal()
+			a.Drops.Count(health.Unauthorized, r.Method+" "+r.URL.Path+": "+err.Error())
+			return err
+		}
+		mux.ServeHTTP(w, r)
+		return nil
+	})
+}
+
+func unknownRoute(_ http.ResponseWriter, r *http.Request) error {
+	return bridge.Refuse(bridgeclient.CodeUnknownRoute,
+		"the running bridge (version %s) has no route %s %s; if it is older than its client, run `agenttui bridge stop`", version.String(), r.Method, r.URL.Path)
+}

@@ -1,0 +1,155 @@
+package bridge
+
+import (
+	"cmp"
+	"errors"
+	"time"
+
+	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/internal/bridge/identity"
+	"github.com/agenttui/agenttui/internal/bridge/journal"
+	"github.com/agenttui/agenttui/internal/sender"
+	"github.com/agenttui/agenttui/internal/sys/proc"
+	"github.com/agenttui/agenttui/model"
+)
+
+// spareFiles are kept free of held connections, so that the person can still connect and answer.
+const spareFiles = 20
+
+// opening is a request as the service is about to open it.
+type opening struct {
+	event  model.Event
+	sender model.Sender
+	// digest is of its content, and resumes the id that it had with an earlier bridge.
+	digest  string
+	resumes model.RequestID
+}
+
+// Ask opens a request, or finds the one that this sender made before. The
+// caller must then range over the waiter's bulletins.
+func (s *Service) Ask(caller identity.Caller, report bridgeclient.Report) (*Waiter, error) {
+	if err := cmp.Or(s.checkCaller(caller, report.Nonce), checkReport(report), checkAsk(report)); err != nil {
+		return nil, err
+	}
+	w := &Waiter{service: s, token: tokenOf(caller.Self().Process, report.Nonce)}
+	request := opening{digest: digestOfAsk(report.Event), resumes: report.Resumes}
+	defer s.attempts.lock(w.token)()
+
+	ticket, earlier, err := s.findTicket(w.token)
+	switch {
+	case err != nil:
+		return nil, err
+	case earlier != nil && ticket.Digest != request.digest:
+		return nil, Refuse(bridgeclient.CodeConflict, "request %s was made with other content", ticket.Request)
+	case earlier != nil:
+		w.id, w.hold = ticket.Request, earlier
+		return w, s.try(func(now time.Time) error { w.countConnectionLocked(+1, now); return nil })
+	case report.Resumes != "" && s.hasRecord(report.Resumes):
+		return nil, Refuse(bridgeclient.CodeConflict, "request %s was not made by this process", report.Resumes)
+	}
+
+	request.sender = model.Sender{Token: w.token, Route: report.Route, Action: actionOf(report.Event.Ask.Content)}
+	canHold := proc.CanOpen(spareFiles)
+	return w, s.admit(caller, report, func(p *identity.Process, report bridgeclient.Report, now time.Time) (err error) {
+		defer s.heardLocked(p, report)
+		request.event = report.Event
+		if can, _ := sender.Of(report.Route); can.InTerminal && p.Traits.Headless && report.Event.Ask.Prompt == model.PromptShown {
+			request.event.Ask.Prompt = model.PromptHidden // with nobody to ask, it would have denied the call at once
+		}
+		if w.id, err = s.openLocked(request, now); err != nil {
+			return err
+		}
+		w.joinLocked(canHold, now)
+		return nil
+	})
+}
+
+// openLocked opens a request and stages it for the journal. It has a hold until
+// this change is passed on, even if it has ended already. An empty id means that there was nothing left to ask.
+func (s *Service) openLocked(request opening, now time.Time) (model.RequestID, error) {
+	if s.journal.IsBacklogged() {
+		return "", Refuse(bridgeclient.CodeLimit, "the journal cannot be written, and the limit on requests kept in memory is reached")
+	}
+	event, token := request.event, request.sender.Token
+	id, err := s.board.Ask(event, request.sender, request.resumes, now)
+	if err != nil || id == "" {
+		return "", err
+	}
+	if h := s.holds.of(id); !s.board.Joined(id, token) {
+		h.reviewed = false
+		s.journal.StageDetail(model.Detail{ID: id, Content: event.Ask.Content.Readable(), Payload: event.Ask.Payload})
+	}
+	if token != "" {
+		s.journal.StageTicket(token, journal.Ticket{Request: id, Digest: request.digest})
+	}
+	s.saver.saveNow(event.Session)
+	s.followers.followSubagent(event, s.board.Facts(event.Session).Transcript)
+	return id, nil
+}
+
+// findTicket returns what a token was given for, and that request's hold. The
+// hold is nil if there is no such request, or a crash left only its ticket.
+func (s *Service) findTicket(token string) (ticket journal.Ticket, h *hold, err error) {
+	if ticket, err = s.journal.Ticket(token); err != nil || ticket.Request == "" {
+		return ticket, nil, err
+	}
+	if err := s.try(func(time.Time) error {
+		if _, open := s.board.SessionOf(ticket.Request); open || s.holds[ticket.Request] != nil {
+			h = s.holds.of(ticket.Request)
+		}
+		return nil
+	}); err != nil || h != nil {
+		return ticket, h, err
+	}
+	record, err := s.journal.Record(ticket.Request)
+	if errors.Is(err, model.ErrNotFound) {
+		return ticket, nil, nil
+	}
+	return ticket, endedHold(record.Ending), err
+}
+
+func (s *Service) hasRecord(id model.RequestID) bool {
+	_, err := s.journal.Record(id)
+	return err == nil
+}
+
+// Conclude takes a sender's last word on its request, and returns the record.
+func (s *Service) Conclude(caller identity.Caller, id model.RequestID, conclusion bridgeclient.Conclusion) (model.Record, error) {
+	if err := s.checkCaller(caller, conclusion.Nonce); err != nil {
+		return model.Record{}, err
+	}
+	record, err := s.conclude(tokenOf(caller.Self().Process, conclusion.Nonce), id, conclusion.Receipt)
+	if err == nil && !conclusion.Receipt.Delivered { // an agent waits for the hook that confirms a delivery
+		awaitWrite(s.journal.Written())
+	}
+	return record, err
+}
+
+func (s *Service) conclude(token string, id model.RequestID, receipt model.Receipt) (model.Record, error) {
+	ticket, err := s.journal.Ticket(token)
+	if err != nil {
+		return model.Record{}, err
+	}
+	if ticket.Request != id {
+		return model.Record{}, Refuse(bridgeclient.CodeForbidden, "request %s was not made by this process", id)
+	}
+	// The receipt is applied at once, so that no answer gets in after it. But if
+	// the request ends meanwhile, the board can find it only through its record.
+	for applied := false; !applied; {
+		record, lookupErr := s.journal.Record(id)
+		var syncing *commit
+		if err := s.try(func(now time.Time) error {
+			_, open := s.board.SessionOf(id)
+			syncing, applied = s.holds.committing(id), open || lookupErr == nil
+			return s.board.Conclude(sessionOf(record), id, receipt, now)
+		}); err != nil {
+			return model.Record{}, err
+		}
+		if syncing != nil {
+			<-syncing.done
+		} else if !applied && !s.hasRecord(id) {
+			return model.Record{}, lookupErr
+		}
+	}
+	return s.history.amend(id, func(record model.Record) model.Record { return record.With(receipt) })
+}

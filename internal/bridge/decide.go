@@ -1,0 +1,162 @@
+package bridge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/internal/bridge/review"
+	"github.com/agenttui/agenttui/internal/sys/proc"
+	"github.com/agenttui/agenttui/model"
+)
+
+var errNotOpen = errors.New("the request is not open")
+
+// Answer ends a request, named by its id or a unique prefix, as an operator says. The first answer wins.
+//
+// A decision is reserved under the lock, synced outside it, and only then sent
+// and published. If it cannot be synced, the request stays open.
+func (s *Service) Answer(ctx context.Context, prefix model.RequestID, answer model.Answer, by model.Operator) (model.Record, error) {
+	s.spool.Drain() // the agent may have moved on while the bridge was not listening
+	id, reviewed, err := s.findRequest(ctx, prefix)
+	if err != nil {
+		return model.Record{}, err
+	}
+	if !reviewed {
+		_, _ = s.Detail(id) // History is to show what the answer was about; without that, the answer still counts
+	}
+	for {
+		var record model.Record
+		var earlier, mine *commit
+		err := s.try(func(now time.Time) (err error) {
+			if earlier = s.holds.committing(id); earlier == nil {
+				record, err = answerOnBoard(s.board, id, answer, by, now)
+				mine = s.holds.committing(id)
+			}
+			return err
+		})
+		switch {
+		case errors.Is(err, errNotOpen):
+			return model.Record{}, endedError(s.journal.Record(id))
+		case err != nil:
+			return model.Record{}, err
+		case earlier != nil:
+			<-earlier.done // if that one fails, this one gets its turn
+		case mine == nil:
+			<-s.journal.Written()
+			return record, nil
+		default:
+			return record, mine.wait(id)
+		}
+	}
+}
+
+func answerOnBoard(board *model.Board, id model.RequestID, answer model.Answer, by model.Operator, now time.Time) (model.Record, error) {
+	key, _ := board.SessionOf(id)
+	// The notice of an exit can be a moment behind the key press.
+	if owner, alive := board.Owner(key); alive && !proc.Alive(owner.Process) {
+		board.Exited(owner.Process, now)
+	}
+	if _, open := board.SessionOf(id); !open {
+		return model.Record{}, errNotOpen
+	}
+	return board.Answer(id, answer, by, now)
+}
+
+func endedError(record model.Record, err error) error {
+	if err != nil {
+		return err
+	}
+	return &model.EndedError{Request: record.Request, Ending: record.Ending}
+}
+
+// commitLocked starts to sync a decision that the board has reserved, and tells the board how that went.
+func (s *Service) commitLocked(decision model.Record, finish func(committed bool, now time.Time)) {
+	h, c := s.holds.of(decision.Request), &commit{done: make(chan struct{})}
+	h.commit = c
+	synced := s.journal.StageDecision(decision)
+	s.jobs.Go(func() {
+		defer close(c.done)
+		c.err = <-synced
+		s.update(func(now time.Time) {
+			h.commit = nil
+			finish(c.err == nil, now)
+		})
+	})
+}
+
+func (c *commit) wait(id model.RequestID) error {
+	if <-c.done; c.err == nil || errors.As(c.err, new(*model.EndedError)) {
+		return c.err
+	}
+	return fmt.Errorf("request %s stays open, as the decision could not be recorded: %w", id, c.err)
+}
+
+// findRequest completes a request's id. A prefix must be unique among ended
+// requests too, or one that was meant for a request that has just ended could
+// decide another.
+func (s *Service) findRequest(ctx context.Context, prefix model.RequestID) (id model.RequestID, reviewed bool, err error) {
+	err = s.try(func(time.Time) (err error) {
+		if id = prefix; s.holds[id] == nil {
+			id, _, err = s.board.FindRequest(prefix)
+		}
+		reviewed = s.holds[id] != nil && s.holds[id].reviewed
+		if err == nil {
+			return nil
+		}
+		if _, isEvidence := s.board.Evidence(prefix); isEvidence {
+			return Refuse(bridgeclient.CodeConflict, "request %s was refused and is in quarantine, so it cannot be answered", prefix)
+		}
+		return err
+	})
+	if id == prefix || (err != nil && !errors.Is(err, model.ErrNotFound)) {
+		return id, reviewed, err
+	}
+	ended, lookupErr := s.journal.EndedWithPrefix(ctx, prefix)
+	ended = slices.DeleteFunc(ended, func(other model.RequestID) bool { return other == id })
+	switch {
+	case lookupErr != nil:
+		return "", false, lookupErr
+	case len(ended) == 0:
+		return id, reviewed, err
+	case len(ended) > 1 || err == nil:
+		return "", false, Refuse(bridgeclient.CodeBadRequest, "%q is the start of more than one request; give more of the id", prefix)
+	default:
+		return ended[0], true, nil
+	}
+}
+
+// Detail returns the whole of a request. An open one is compared with the disk
+// as it is now, and an ended one keeps the diff and warnings that were last shown.
+func (s *Service) Detail(id model.RequestID) (model.Detail, error) {
+	var evidence model.Detail
+	var isEvidence, isOpen bool
+	var cwd string
+	s.update(func(time.Time) {
+		if key, open := s.board.SessionOf(id); open {
+			isOpen, cwd = true, s.board.Facts(key).Cwd
+		} else {
+			evidence, isEvidence = s.board.Evidence(id)
+		}
+	})
+	if isEvidence {
+		return evidence, nil
+	}
+	detail, err := s.journal.Detail(id)
+	if err != nil || !isOpen {
+		return detail, err
+	}
+	shown := review.Of(detail.Content, cwd)
+	detail.Diff, detail.DiffNote, detail.Warnings = shown.Diff, shown.DiffNote, shown.Warnings
+	s.update(func(time.Time) {
+		// Once it is answered, the file may no longer be the one that it was judged against.
+		if _, open := s.board.SessionOf(id); open && s.holds.committing(id) == nil {
+			s.holds.of(id).reviewed = true
+			s.journal.StageReview(id, shown.Diff, shown.DiffNote, shown.Warnings)
+		}
+	})
+	return detail, nil
+}

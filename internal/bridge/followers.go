@@ -1,0 +1,169 @@
+package bridge
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/agenttui/agenttui/internal/agent"
+	"github.com/agenttui/agenttui/internal/agent/agents"
+	"github.com/agenttui/agenttui/internal/bridge/alert"
+	"github.com/agenttui/agenttui/internal/bridge/feed"
+	"github.com/agenttui/agenttui/internal/bridge/identity"
+	"github.com/agenttui/agenttui/internal/bridge/observe"
+	"github.com/agenttui/agenttui/internal/pane"
+	"github.com/agenttui/agenttui/internal/setup/config"
+	"github.com/agenttui/agenttui/internal/sys/proc"
+	"github.com/agenttui/agenttui/internal/workspace"
+	"github.com/agenttui/agenttui/model"
+)
+
+// subagentMark joins a session's id to a subagent's, to name the subagent's transcript. No admitted id contains it.
+const subagentMark = "\n"
+
+// followers are the parts that follow sessions on goroutines of their own: in
+// the agents' files, in tmux, and for alerts. Telling them of a change never waits.
+type followers struct {
+	observer   *observe.Observer
+	recognizer *identity.Recognizer
+	panes      *pane.Tracker
+	alerts     *alert.Alerter
+	// subagents are the transcripts followed for a session besides its own. The service's lock guards it.
+	subagents map[model.SessionKey][]model.SessionKey
+}
+
+func newFollowers(s *Service, settings config.Config, savedBindings []byte) *followers {
+	f := &followers{observer: observe.New(fileSink{s}, s.log), subagents: map[model.SessionKey][]model.SessionKey{}}
+	f.recognizer = identity.NewRecognizer(f.observer.Listing)
+	f.panes = pane.NewTracker(pane.Options{
+		Saved: savedBindings,
+		Save:  func(bindings []byte) { s.update(func(time.Time) { s.journal.StageBindings(bindings) }) },
+		Placed: func(key model.SessionKey, where *model.Pane, detached bool) {
+			s.update(func(now time.Time) { s.board.Place(key, where, detached, now) })
+		},
+		Visited: func(key model.SessionKey) {
+			// tmux says that a client went there, not who sent it.
+			s.update(func(now time.Time) { _ = s.board.Visit(key, model.Operator{Actor: model.ActorBridge}, now) })
+		},
+		Identify: f.recognizer.ByName,
+		Log:      s.log,
+	})
+	f.alerts = alert.New(settings, alert.Options{
+		InFront: f.panes.InFront,
+		Publish: func(raised model.Alert) { s.feed.Publish(feed.Change{Alert: &raised}) },
+		Log:     s.log,
+	})
+	return f
+}
+
+func (f *followers) close() {
+	f.alerts.Close()
+	f.observer.Close()
+	f.panes.Close()
+}
+
+// watchRegistries looks for sessions in each agent's usual folder.
+func (f *followers) watchRegistries(getenv agent.Getenv) {
+	for _, adapter := range agents.All() {
+		if lister, ok := adapter.(agent.Lister); ok {
+			f.observer.WatchConfig(lister, lister.ConfigDir(getenv))
+		}
+	}
+}
+
+// follow has a session placed on its pane, and its transcript and registry read.
+func (f *followers) follow(key model.SessionKey, p *identity.Process, nested bool, transcript string, prompted bool) {
+	session := pane.Session{Key: key, Process: p.Process, Claim: p.Pane, Worker: p.Worker, Headless: p.Headless || p.Traits.Headless, Nested: nested}
+	if decoder, ok := agents.Ability[agent.TranscriptDecoder](key.Agent); ok && transcript != "" {
+		f.observer.Follow(key, decoder, transcript)
+	}
+	if lister, configDir, ok := configDirOf[agent.Lister](key.Agent, transcript); ok {
+		f.observer.WatchConfig(lister, configDir)
+	}
+	if tracer, configDir, ok := configDirOf[agent.ForkTracer](key.Agent, transcript); ok {
+		session.Ancestors = func() []model.SessionID { return tracer.Ancestors(configDir, key.ID) }
+	}
+	f.panes.Observe(session, prompted)
+}
+
+// followSubagent reads the transcript of a subagent that asks, as a No in the pane shows nowhere else.
+func (f *followers) followSubagent(ask model.Event, transcript string) {
+	finder, ok := agents.Ability[agent.SubagentFinder](ask.Session.Agent)
+	if !ok || ask.Subagent.ID == "" {
+		return
+	}
+	path := finder.SubagentTranscript(transcript, ask.Subagent.ID)
+	key := model.SessionKey{Agent: ask.Session.Agent, ID: ask.Session.ID + subagentMark + model.SessionID(ask.Subagent.ID)}
+	if followed := f.subagents[ask.Session]; path != "" && len(followed) < model.MaxOpenRequests && !slices.Contains(followed, key) {
+		f.subagents[ask.Session] = append(followed, key)
+		f.observer.Follow(key, finder, path)
+	}
+}
+
+// sessionChanged passes on what has become of a session. listed says that it has a row, and alive that its process runs it.
+func (f *followers) sessionChanged(key model.SessionKey, row model.Session, listed, alive bool) {
+	if !alive {
+		f.observer.Unfollow(key)
+		f.panes.Forget(key)
+	}
+	if row.Section != model.SectionAttention && row.Section != model.SectionWorking {
+		for _, subagent := range f.subagents[key] {
+			f.observer.Unfollow(subagent)
+		}
+		delete(f.subagents, key)
+	}
+	if !listed {
+		f.alerts.Forget(key)
+		return
+	}
+	f.alerts.Observe(row)
+	hidesPrompt := slices.ContainsFunc(row.Requests, func(r model.Request) bool { return r.Hidden })
+	f.panes.AwaitVisit(key, row.State == model.StateDone || hidesPrompt)
+}
+
+// complete adds to an event what the file system says. It is called before the service's lock is taken.
+func (f *followers) complete(event model.Event, now time.Time) model.Event {
+	event = event.WithinLimits()
+	event.At, event.Facts = notAfter(event.At, now), withProject(event.Facts)
+	if lister, configDir, ok := configDirOf[agent.Lister](event.Session.Agent, event.Facts.Transcript); ok {
+		f.observer.WatchConfig(lister, configDir)
+	}
+	return event
+}
+
+// findListing returns the process of a chain that a registry lists with this
+// session. It reads files, so it is called before the service's lock is taken.
+func (f *followers) findListing(chain []model.Process, key model.SessionKey) (identity.Description, agent.Listing) {
+	for _, process := range chain {
+		if listing, ok := f.observer.Listing(process); ok && listing.Session == key && listing.Started != "" {
+			if info, err := proc.Read(process.PID); err == nil && info.Process == process {
+				return f.recognizer.Describe(info), listing
+			}
+		}
+	}
+	return identity.Description{}, agent.Listing{}
+}
+
+// configDirOf returns an agent's ability, and the agent's folder that a transcript lies in.
+func configDirOf[T agent.ConfigFinder](name model.Agent, transcript string) (able T, configDir string, ok bool) {
+	if able, ok = agents.Ability[T](name); ok {
+		configDir, ok = able.ConfigDirOf(transcript)
+	}
+	return able, configDir, ok
+}
+
+func withProject(facts model.Facts) model.Facts {
+	if facts.Cwd != "" {
+		found := workspace.Describe(facts.Cwd)
+		facts.Project, facts.Worktree, facts.Branch = found.Project, found.Worktree, cmp.Or(facts.Branch, found.Branch)
+	}
+	return facts
+}
+
+// notAfter puts now in the place of a time that is missing, or that would make all later events look late.
+func notAfter(at, now time.Time) time.Time {
+	if at.IsZero() || at.After(now) {
+		return now
+	}
+	return at
+}

@@ -1,0 +1,110 @@
+package bridge
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/internal/bridge/health"
+	"github.com/agenttui/agenttui/internal/bridge/identity"
+	"github.com/agenttui/agenttui/internal/sender/spool"
+	"github.com/agenttui/agenttui/model"
+)
+
+// ErrTakenLate is for a call whose sender gave up, and whose event has been taken from the spool instead.
+var ErrTakenLate = errors.New("the sender gave up, and its event was taken late")
+
+// checkCaller fails for a sender that is not a live process of this machine.
+func (s *Service) checkCaller(caller identity.Caller, nonce string) error {
+	if !errors.Is(caller.Err, identity.ErrCallerGone) {
+		return caller.Err
+	}
+	s.spool.Drain() // a hook writes there before it exits
+	return s.try(func(time.Time) error {
+		if s.arrivals.of(nonce) == late {
+			return ErrTakenLate
+		}
+		return caller.Err
+	})
+}
+
+func lateSink(s *Service) spool.Sink {
+	return spool.Sink{
+		Entry: func(entry spool.Entry) {
+			if err := s.takeLate(entry); err != nil {
+				s.drops.Count(health.LateRefused, "a late event was dropped: "+err.Error())
+			}
+		},
+		Invalid: func(err error) { s.drops.Count(health.LateRefused, err.Error()) },
+		Overflowed: func(count int) {
+			s.drops.Add(health.Overflow, count, "the oldest late events gave way to newer ones")
+		},
+	}
+}
+
+// takeLate applies what a sender left in the spool.
+func (s *Service) takeLate(entry spool.Entry) error {
+	switch {
+	case entry.Report != nil:
+		return s.takeLateReport(entry.Chain, *entry.Report)
+	case entry.Delivery != nil:
+		s.update(func(time.Time) { s.arrivals.note(entry.Delivery.Nonce, late) })
+		_, err := s.conclude(tokenOf(entry.Chain[0], entry.Delivery.Nonce), entry.Delivery.Request, model.Receipt{Delivered: true})
+		return err
+	case entry.Drop != nil && entry.Drop.Unreadable:
+		s.drops.Count(health.NotUnderstood, entry.Drop.What)
+	case entry.Drop != nil:
+		s.drops.Count(health.Overflow, entry.Drop.What)
+	default:
+		return errors.New("it is of a kind that this bridge does not know")
+	}
+	return nil
+}
+
+// takeLateReport applies an event whose sender has gone, so that the kernel can
+// no longer vouch for it. It changes the status of a known session and no more.
+func (s *Service) takeLateReport(chain []model.Process, report bridgeclient.Report) error {
+	if err := checkReport(report); err != nil {
+		return err
+	}
+	report.Event = s.followers.complete(report.Event, s.clock())
+	report.Event.Injected = true // so that a prompt lifts no quarantine, and says nothing of a pane
+	key := report.Event.Session
+	listed, listing := s.followers.findListing(chain, key)
+	return s.try(func(now time.Time) error {
+		if s.arrivals.of(report.Nonce) != notYet {
+			return nil // the call got through after all
+		}
+		// The agent's registry makes a session known too, and may not have been read yet.
+		if _, alive := s.board.Owner(key); !alive && listing.Session == key {
+			_ = s.owners.Claim(s.owners.Adopt(listed), key, false, listing, now) // a failure shows in the next claim
+		}
+		p, err := s.owners.ClaimLate(chain, key, now)
+		if err != nil {
+			return err
+		}
+		s.arrivals.note(report.Nonce, late)
+		s.drops.Count(health.Late, fmt.Sprintf("a %s event of session %s was applied %v after its hook began", report.Event.Kind, key.ID, now.Sub(report.Event.At).Round(time.Millisecond)))
+		if !isAnswerable(report.Event) {
+			return s.takeEventLocked(p, report, now)
+		}
+		defer s.heardLocked(p, report)
+		return s.openAbandonedLocked(report, tokenOf(chain[0], report.Nonce), now)
+	})
+}
+
+// openAbandonedLocked opens a request whose sender has gone and ends it in the
+// same step, so that it is never answerable and its row is left waiting.
+func (s *Service) openAbandonedLocked(report bridgeclient.Report, token string, now time.Time) error {
+	sender := model.Sender{Token: token, Route: report.Route, Action: actionOf(report.Event.Ask.Content)}
+	id, err := s.openLocked(opening{event: report.Event, sender: sender}, now)
+	if err != nil {
+		return err
+	}
+	s.board.SetConnected(id, token, false, now)
+	if _, open := s.board.SessionOf(id); !open || s.board.Joined(id, token) {
+		return nil // it has ended already, or another sender still waits for it
+	}
+	return s.board.Conclude(report.Event.Session, id, model.Receipt{Outcome: model.TransportLost}, now)
+}

@@ -1,0 +1,95 @@
+package bridge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"time"
+
+	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/internal/bridge/feed"
+	"github.com/agenttui/agenttui/internal/bridge/health"
+	"github.com/agenttui/agenttui/model"
+)
+
+// Snapshot returns every row, with its pane looked up afresh.
+func (s *Service) Snapshot(ctx context.Context) (snapshot model.Snapshot, err error) {
+	s.spool.Drain()
+	s.followers.refreshPanes(ctx)
+	err = s.try(func(time.Time) error {
+		snapshot = model.Snapshot{Refused: s.status.refused, Sessions: s.board.Rows()}
+		return nil
+	})
+	return snapshot, err
+}
+
+// Record returns how a request ended. While a decision on it is being synced, it waits to see what comes of that.
+func (s *Service) Record(id model.RequestID) (model.Record, error) {
+	for {
+		var syncing *commit
+		err := s.try(func(time.Time) error {
+			_, open := s.board.SessionOf(id)
+			if syncing = s.holds.committing(id); open && syncing == nil {
+				return Refuse(bridgeclient.CodeConflict, "request %s is still open", id)
+			}
+			return nil
+		})
+		if err != nil {
+			return model.Record{}, err
+		}
+		if syncing == nil {
+			return s.journal.Record(id)
+		}
+		<-syncing.done
+	}
+}
+
+// History yields the matching records, oldest first. An error is the last thing yielded.
+func (s *Service) History(ctx context.Context, filter model.HistoryFilter) iter.Seq2[model.Record, error] {
+	return s.journal.Records(ctx, filter)
+}
+
+// Watch is one client's subscription to changes.
+type Watch struct {
+	service     *Service
+	watcher     *feed.Watcher
+	isDashboard bool
+}
+
+// Watch subscribes to a snapshot and every change after it. isDashboard says
+// that a person sees them and can answer. The caller must close the watch.
+func (s *Service) Watch(isDashboard bool) (*Watch, error) {
+	w := &Watch{service: s, isDashboard: isDashboard}
+	return w, s.try(func(now time.Time) error {
+		w.watcher = s.feed.Subscribe(s.board.Rows())
+		w.countDashboardLocked(+1, now)
+		return nil
+	})
+}
+
+// Next waits for an update. After ctx's error it can be called again.
+func (w *Watch) Next(ctx context.Context) (model.Update, error) {
+	update, err := w.watcher.Next(ctx)
+	if errors.Is(err, feed.ErrBehind) {
+		w.service.drops.Count(health.SlowWatcher, err.Error())
+	}
+	if update.Missed > 0 {
+		w.service.drops.Add(health.SlowWatcher, update.Missed, fmt.Sprintf("a watcher read too slowly, and missed %d records", update.Missed))
+	}
+	update.Now = w.service.clock()
+	return update, err
+}
+
+// Close ends the subscription.
+func (w *Watch) Close() {
+	w.watcher.Close()
+	w.service.update(func(now time.Time) { w.countDashboardLocked(-1, now) })
+}
+
+func (w *Watch) countDashboardLocked(change int, now time.Time) {
+	if s := w.service; w.isDashboard {
+		s.dashboards += change
+		s.board.SetWatched(s.dashboards > 0, now)
+	}
+}

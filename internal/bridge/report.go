@@ -1,0 +1,98 @@
+package bridge
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/internal/agent/agents"
+	"github.com/agenttui/agenttui/internal/bridge/identity"
+	"github.com/agenttui/agenttui/internal/sender"
+	"github.com/agenttui/agenttui/model"
+)
+
+// Report takes an event whose sender waits for no answer.
+func (s *Service) Report(caller identity.Caller, report bridgeclient.Report) error {
+	if err := cmp.Or(s.checkCaller(caller, report.Nonce), checkReport(report)); err != nil {
+		return err
+	}
+	if ask := report.Event.Ask; ask != nil && ask.Prompt != model.PromptOnly {
+		return Refuse(bridgeclient.CodeBadRequest, "a request that waits for an answer goes to /v1/requests")
+	}
+	return s.admit(caller, report, s.takeEventLocked)
+}
+
+func (s *Service) takeEventLocked(p *identity.Process, report bridgeclient.Report, now time.Time) (err error) {
+	event := report.Event
+	if event.Kind != model.EventAsk {
+		s.board.Apply(event, now)
+	}
+	if event.Kind == model.EventEnd {
+		s.owners.End(p, event.Session, now)
+		return nil
+	}
+	if event.Ask != nil {
+		_, err = s.openLocked(opening{event: event, sender: model.Sender{Route: report.Route}}, now)
+	}
+	s.heardLocked(p, report)
+	return err
+}
+
+// heardLocked notes what an admitted report says of its process.
+func (s *Service) heardLocked(p *identity.Process, report bridgeclient.Report) {
+	can, _ := sender.Of(report.Route)
+	p.ReportsTurns = p.ReportsTurns || can.ReportsTurns
+	p.Pane, p.Worker = cmp.Or(report.Pane, p.Pane), p.Worker || report.Worker
+	p.Headless, p.Hooked = p.Headless || !can.InTerminal, p.Hooked || can.InTerminal
+	s.followLocked(p, report.Event.Session, report.Event.Kind == model.EventPrompt && !report.Event.Injected)
+}
+
+// followLocked has a live session's pane looked for, and its files read. prompted says that the user has just typed to it.
+func (s *Service) followLocked(p *identity.Process, key model.SessionKey, prompted bool) {
+	if _, listed := s.board.Row(key); listed {
+		s.followers.follow(key, p, !p.Worker && s.owners.IsNested(p), s.board.Facts(key).Transcript, prompted)
+	}
+}
+
+// Launch makes the caller, or a child of it, a known agent.
+func (s *Service) Launch(ctx context.Context, caller identity.Caller, launch bridgeclient.Launch) (err error) {
+	if err := cmp.Or(caller.Err, checkNamedKey(launch.Session)); err != nil {
+		return err
+	}
+	self := caller.Self()
+	described, adopt := s.recognizer.Describe(self), s.owners.AdoptRun
+	if launch.Child != 0 {
+		if described, err = s.recognizer.Child(self.Process, launch.Child); err != nil {
+			return err
+		}
+		adopt = func(child identity.Description) *identity.Process { return s.owners.AdoptChild(child, self.Process) }
+	}
+	event := s.followers.complete(model.Event{Kind: model.EventStart, Session: launch.Session, Facts: model.Facts{Cwd: launch.Cwd}}, s.clock())
+
+	var nested bool
+	err = s.try(func(now time.Time) error {
+		p := adopt(described)
+		p.Program, nested = model.Line(launch.Program), s.owners.IsNested(p)
+		if err := s.owners.Launch(p, launch.Session, launch.Pinned, now); err != nil {
+			return err
+		}
+		// An agent with hooks gets its row when they first report.
+		if _, hasHooks := agents.Lookup(launch.Session.Agent); hasHooks {
+			event.Kind = model.EventInfo
+			s.board.Observe(event, now)
+			return nil
+		}
+		s.board.Apply(event, now)
+		p.Pane = cmp.Or(launch.Pane, p.Pane)
+		s.followLocked(p, launch.Session, false)
+		return nil
+	})
+	if err == nil && launch.Pinned && launch.Child == 0 && launch.Pane.ID != "" && !nested {
+		// Without the pin, the session is still placed by its terminal.
+		if err := s.Pin(ctx, caller, bridgeclient.Pin{Session: launch.Session, Pane: launch.Pane}); err != nil {
+			s.log.Warn("session not pinned", "error", err)
+		}
+	}
+	return err
+}

@@ -1,0 +1,48 @@
+package bridge
+
+import (
+	"time"
+
+	"github.com/agenttui/agenttui/internal/bridge/health"
+	"github.com/agenttui/agenttui/internal/bridge/identity"
+	"github.com/agenttui/agenttui/internal/sys/proc"
+	"github.com/agenttui/agenttui/model"
+)
+
+// restoreLocked takes up the sessions that the last bridge saved. It reads the
+// journal under the lock, which nobody can be waiting for yet.
+func (s *Service) restoreLocked(sessions [][]byte, now time.Time) {
+	running := map[model.SessionKey]*identity.Process{}
+	for _, saved := range sessions {
+		loaded, err := s.board.Load(saved, s.hasRecord, now)
+		if err != nil {
+			s.drops.Count(health.Journal, "a saved session was not restored: "+err.Error())
+			continue
+		}
+		row, listed := s.board.Row(loaded.Key)
+		if listed {
+			s.followers.alerts.Prime(row)
+		}
+		owner, wasAlive := s.board.Owner(loaded.Key)
+		switch info, err := proc.Read(owner.Process.PID); {
+		case !wasAlive:
+		case err == nil && info.Process == owner.Process:
+			p := s.owners.Restore(s.recognizer.Describe(info), loaded.Key, owner)
+			p.Worker, running[loaded.Key] = p.Worker || len(row.Attach) > 0, p
+		case len(row.Requests) == 0:
+			// With no bridge to hear it, a clean finish looks the same as a crash.
+			s.board.Observe(model.Event{Kind: model.EventEnd, Session: loaded.Key, At: now}, now)
+		}
+		for _, process := range loaded.Processes {
+			if proc.Alive(process) {
+				s.exits.watch(process)
+			} else {
+				s.board.Exited(process, now)
+			}
+		}
+	}
+	// Only now can an agent be told from one that it runs beneath.
+	for key, p := range running {
+		s.followLocked(p, key, false)
+	}
+}

@@ -1,0 +1,236 @@
+// Package bridge is the service at agenttui's centre. It owns the [model.Board],
+// and orders the steps around it: who is calling, what changes, what is written,
+// and who is told. It knows no HTTP; that is package api's.
+//
+// One lock guards the board. Nothing waits under it for a disk, a parser, a
+// process or a client, so one session's load never costs another its request.
+package bridge
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/agenttui/agenttui/internal/agent"
+	"github.com/agenttui/agenttui/internal/bridge/feed"
+	"github.com/agenttui/agenttui/internal/bridge/health"
+	"github.com/agenttui/agenttui/internal/bridge/identity"
+	"github.com/agenttui/agenttui/internal/bridge/journal"
+	"github.com/agenttui/agenttui/internal/sender/spool"
+	"github.com/agenttui/agenttui/internal/setup/config"
+	"github.com/agenttui/agenttui/internal/setup/home"
+	"github.com/agenttui/agenttui/model"
+)
+
+// ErrClosed is returned for a call that came as the bridge was stopping.
+var ErrClosed = errors.New("the bridge is shutting down")
+
+// Options say where a service runs and by what settings. All are required.
+type Options struct {
+	Home   home.Home
+	Config config.Config
+	// Secret is this launch's, which a late event must carry.
+	Secret string
+	Drops  *health.Drops
+	Log    *slog.Logger
+	Now    func() time.Time
+	Getenv agent.Getenv
+}
+
+// Service is one launch of a bridge. It is safe for concurrent use.
+type Service struct {
+	log   *slog.Logger
+	clock func() time.Time
+	// done is closed when the service freezes, and jobs are the goroutines that must end with it.
+	done <-chan struct{}
+	stop context.CancelFunc
+	jobs sync.WaitGroup
+
+	// These have locks of their own.
+	journal     *journal.Journal
+	history     *history
+	spool       *spool.Reader
+	recognizer  *identity.Recognizer
+	feed        *feed.Feed
+	drops       *health.Drops
+	attempts    tokenLocks
+	secondLooks chan struct{}
+
+	mu         sync.Mutex
+	closed     bool
+	board      *model.Board
+	owners     *identity.Owners
+	holds      holds
+	arrivals   arrivals
+	exits      exits
+	followers  *followers
+	saver      *saver
+	status     status
+	deadline   *alarm
+	dashboards int
+}
+
+// New opens the journal and takes up where the last bridge left off. The caller must close the service.
+func New(ctx context.Context, options Options) (*Service, error) {
+	running, stop := context.WithCancel(context.WithoutCancel(ctx))
+	s := &Service{
+		log: options.Log, clock: options.Now, done: running.Done(), stop: stop,
+		feed: &feed.Feed{}, drops: options.Drops, secondLooks: make(chan struct{}, maxSecondLooks), holds: holds{},
+	}
+	// The parts call back from goroutines of their own, which must wait until all of them are there.
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	saved, err := s.openFilesLocked(ctx, options)
+	if err != nil {
+		s.closed = true
+		stop()
+		return nil, err
+	}
+	s.board = model.NewBoard(model.Rules{})
+	s.followers = newFollowers(s, options.Config, saved.Bindings)
+	s.recognizer = s.followers.recognizer
+	s.exits = exits{exited: s.exited}
+	s.saver = newSaver(s.board, s.journal, s.log, s.update)
+	s.owners = identity.NewOwners(s.board, s.recognizer, identity.Hooks{Adopted: s.exits.watch, Assigned: s.saver.saveNow})
+	s.deadline = newAlarm(s.update, func(now time.Time) { s.deadline.set(s.board.Advance(now), now) })
+
+	now := s.clock()
+	s.configureLocked(options.Config, now)
+	s.restoreLocked(saved.Sessions, now)
+	s.passOnLocked(now)
+	s.followers.watchRegistries(options.Getenv)
+	s.jobs.Go(func() { s.spool.Follow(running) })
+	return s, nil
+}
+
+func (s *Service) openFilesLocked(ctx context.Context, options Options) (saved journal.Saved, err error) {
+	s.journal, err = journal.Open(options.Home.Journal(), journal.Options{
+		Log:     s.log,
+		Changed: func() { go s.update(s.publishStatusLocked) },
+		Dropped: func(what string) { s.drops.Count(health.Journal, what) },
+	})
+	if err != nil {
+		return saved, err
+	}
+	s.history = &history{journal: s.journal, feed: s.feed}
+	if saved, err = s.journal.Saved(ctx); err == nil {
+		s.spool, err = spool.Open(options.Home.Spool(), options.Secret, lateSink(s))
+	}
+	if err != nil {
+		s.journal.Close()
+	}
+	return saved, err
+}
+
+// Configure applies new settings. With a mistake it keeps the present ones, and tells watchers why.
+func (s *Service) Configure(settings config.Config, mistake error) {
+	s.update(func(now time.Time) {
+		if s.status.setConfigMistake(mistake, now); mistake == nil {
+			s.configureLocked(settings, now)
+		}
+		s.publishStatusLocked(now)
+	})
+}
+
+func (s *Service) configureLocked(settings config.Config, now time.Time) {
+	s.board.SetRules(model.Rules{
+		OrphanAfter:         settings.OrphanAfter,
+		DenyOrphans:         settings.OrphanAction == config.OrphanDeny,
+		RequestTimeout:      settings.RequestTimeout,
+		HiddenPromptTimeout: settings.HiddenPromptTimeout,
+		Reserve:             s.commitLocked,
+		Mint:                journal.MintID,
+	})
+	s.deadline.set(s.board.Advance(now), now)
+	s.recognizer.SetWrappers(settings.AgentCommands)
+	s.followers.alerts.Configure(settings)
+	s.journal.SetRetention(settings.Retention)
+	s.publishStatusLocked(now)
+}
+
+// Freeze saves the state and takes no further change, so that the connections
+// that a shutdown drops do not look like senders vanishing.
+func (s *Service) Freeze() {
+	s.spool.Drain()
+	s.update(func(time.Time) {
+		s.closed = true
+		s.saver.stop()
+		s.exits.stop()
+		s.deadline.stop()
+	})
+	s.stop()
+}
+
+// Close freezes the service, and releases its files.
+func (s *Service) Close() {
+	s.Freeze()
+	s.followers.close()
+	if err := s.journal.Close(); err != nil {
+		s.log.Error("the journal did not close cleanly", "error", err)
+	}
+	s.jobs.Wait()
+	s.spool.Close()
+}
+
+// try runs a change under the lock, and then passes on all that came of it.
+func (s *Service) try(change func(now time.Time) error) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closed {
+		return ErrClosed
+	}
+	now := s.clock()
+	err := change(now)
+	s.passOnLocked(now)
+	return err
+}
+
+// update is try for a change that cannot fail.
+func (s *Service) update(change func(now time.Time)) {
+	_ = s.try(func(now time.Time) error {
+		change(now)
+		return nil
+	})
+}
+
+// passOnLocked hands the board's changes to the journal, to waiting senders and to watchers.
+func (s *Service) passOnLocked(now time.Time) {
+	changes := s.board.Drain()
+	s.deadline.set(changes.Due, now)
+	news := feed.Change{Records: changes.Ended}
+	for _, key := range changes.Touched {
+		row, listed := s.board.Row(key)
+		if listed {
+			news.Rows = append(news.Rows, row)
+		} else {
+			news.Removed = append(news.Removed, key)
+		}
+		_, alive := s.board.Owner(key)
+		s.followers.sessionChanged(key, row, listed, alive)
+		s.saver.saveSoon(key, now)
+	}
+	for _, record := range changes.Ended {
+		if !record.Outcome.IsDecision() { // a decision is on disk already
+			s.journal.StageRecord(record)
+			s.saver.saveNow(sessionOf(record))
+		}
+	}
+	s.saver.stageUrgent()
+	for _, record := range changes.Ended {
+		s.holds.release(record, s.journal)
+	}
+	s.feed.Publish(news)
+	for _, correction := range changes.Corrections {
+		s.jobs.Go(func() {
+			if err := s.history.correct(correction); err != nil {
+				s.drops.Count(health.Journal, "a correction was not recorded: "+err.Error())
+			}
+		})
+	}
+}
+
+func sessionOf(record model.Record) model.SessionKey {
+	return model.SessionKey{Agent: record.Agent, ID: record.Session}
+}

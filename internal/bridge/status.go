@@ -1,0 +1,51 @@
+package bridge
+
+import (
+	"time"
+
+	"github.com/agenttui/agenttui/internal/bridge/feed"
+	"github.com/agenttui/agenttui/model"
+)
+
+// status is what the service itself has to tell watchers. The journal keeps its own problems.
+type status struct {
+	// refused counts the calls that lacked the secret or a known session.
+	refused       int
+	configMistake *model.Problem
+}
+
+func (s *status) setConfigMistake(mistake error, now time.Time) {
+	if s.configMistake = nil; mistake != nil {
+		s.configMistake = &model.Problem{Kind: model.ProblemConfig, Text: "The last good settings stay in use: " + mistake.Error(), Since: now}
+	}
+}
+
+func (s *status) with(journalProblems []model.Problem) feed.Status {
+	problems := append([]model.Problem{}, journalProblems...)
+	if s.configMistake != nil {
+		problems = append(problems, *s.configMistake)
+	}
+	return feed.Status{Refused: s.refused, Problems: problems}
+}
+
+func (s *Service) publishStatusLocked(time.Time) {
+	s.feed.SetStatus(s.status.with(s.journal.Problems()))
+}
+
+// CountRefusal counts a call that was turned away, in what rows and updates give as Refused.
+func (s *Service) CountRefusal() {
+	s.update(func(now time.Time) {
+		s.status.refused++
+		s.publishStatusLocked(now)
+	})
+}
+
+// Health returns what is wrong now, and what has been dropped.
+func (s *Service) Health() (health model.Health, err error) {
+	s.spool.Drain()
+	err = s.try(func(time.Time) error {
+		health = model.Health{Problems: s.status.with(s.journal.Problems()).Problems, Dropped: s.drops.List()}
+		return nil
+	})
+	return health, err
+}

@@ -1,0 +1,74 @@
+package hook
+
+import (
+	"context"
+	"net/http/httptrace"
+	"time"
+
+	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/internal/setup/home"
+	"github.com/agenttui/agenttui/internal/sys/proc"
+	"github.com/agenttui/agenttui/model"
+)
+
+const (
+	// patience leaves room, within 250 ms, for the process to start, write to the spool and end.
+	patience = 200 * time.Millisecond
+	// patiencePerMiB is added for a request so large that it takes time to send.
+	patiencePerMiB = 250 * time.Millisecond
+
+	// A bridge counts as stuck once it has not been busy at this many looks in a row.
+	idleLooks    = 3
+	lookInterval = 10 * time.Millisecond
+	// These are how much longer a bridge may take that only waits for a processor.
+	// A wait costs the agent nothing while its permission prompt is up as well.
+	overtimeWithPrompt = 15 * time.Second
+	overtime           = 2 * time.Second
+)
+
+// withPatience returns a context that ends when the bridge has had its time to take an event.
+//
+// Most events can be applied late, so they get a fixed time. But a late request
+// can no longer be answered, and a late start makes no session known. For those
+// the hook waits on while the bridge is busy, as it is on an overloaded machine.
+func withPatience(parent context.Context, folder home.Home, event model.Event) (context.Context, context.CancelFunc) {
+	limit, extra := patience, overtime
+	if ask := event.Ask; ask != nil {
+		limit += time.Duration(len(ask.Payload)>>18) * patiencePerMiB / 4
+		if ask.Prompt == model.PromptShown {
+			extra = overtimeWithPrompt
+		}
+	}
+	if !waitsForAnswer(event) && event.Kind != model.EventStart {
+		return context.WithTimeout(parent, limit)
+	}
+	ctx, cancel := context.WithTimeout(parent, limit+extra)
+	check := time.AfterFunc(limit+extra, func() {
+		awaitIdle(ctx, folder)
+		cancel()
+	})
+	// The time counts from the sending, since this process too can be kept from a processor before that.
+	trace := &httptrace.ClientTrace{WroteHeaders: func() { check.Reset(limit - (idleLooks-1)*lookInterval) }}
+	return httptrace.WithClientTrace(ctx, trace), func() {
+		check.Stop()
+		cancel()
+	}
+}
+
+// awaitIdle returns once the bridge has stopped being busy, or ctx has ended.
+func awaitIdle(ctx context.Context, folder home.Home) {
+	endpoint, _ := bridgeclient.ReadEndpoint(folder.Dir) // with none, no bridge is busy
+	for idle := 0; ; {
+		if idle++; proc.IsBusy(endpoint.PID) {
+			idle = 0
+		}
+		if idle == idleLooks {
+			return
+		}
+		select {
+		case <-time.After(lookInterval):
+		case <-ctx.Done():
+			return
+		}
+	}
+}

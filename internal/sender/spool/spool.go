@@ -1,0 +1,134 @@
+// Package spool keeps what a sender could not hand to a slow or stopped bridge,
+// until that bridge wakes.
+//
+// The spool is a folder with one small file for each entry. A bridge makes it
+// as it starts and removes it as it ends, so nothing is kept while none runs.
+package spool
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/internal/setup/home"
+	"github.com/agenttui/agenttui/internal/sys/proc"
+	"github.com/agenttui/agenttui/model"
+)
+
+const (
+	// maxEntries bounds the spool. The oldest entry gives way, since the newest says most about a row.
+	maxEntries = 2048
+	// maxRequestBytes is the largest request that is kept whole. Of a larger one only the summary is.
+	maxRequestBytes = 16 << 10
+	maxEntryBytes   = 256 << 10
+
+	entrySuffix = ".json"
+	// overflowFile grows by one byte for each entry that gave way, which needs no lock.
+	overflowFile = "overflow"
+)
+
+// Entry is one thing that a sender left behind. One of Report, Delivery and Drop is set.
+type Entry struct {
+	// Secret shows which launch of the bridge it was meant for.
+	Secret string `json:"secret"`
+	// Chain is the sender and its ancestors, nearest first.
+	Chain []model.Process `json:"chain"`
+
+	Report   *bridgeclient.Report `json:"report,omitempty"`
+	Delivery *Delivery            `json:"delivery,omitempty"`
+	Drop     *Drop                `json:"drop,omitempty"`
+}
+
+// Delivery says that a decision was written out to the agent.
+type Delivery struct {
+	Request model.RequestID `json:"request"`
+	Nonce   string          `json:"nonce"`
+}
+
+// Drop is something that the sender could make no report of, for the bridge to count.
+type Drop struct {
+	// Unreadable says that it was not understood. Otherwise there was no room for it.
+	Unreadable bool   `json:"unreadable,omitempty"`
+	What       string `json:"what"`
+}
+
+// Put leaves an entry for the folder's bridge, and fills in Secret and Chain.
+// It fails if no bridge runs, or one too old to have a spool.
+func Put(folder home.Home, entry Entry) error {
+	endpoint, err := bridgeclient.ReadEndpoint(folder.Dir)
+	if err != nil {
+		return err
+	}
+	if _, err := proc.Read(endpoint.PID); err != nil {
+		return fmt.Errorf("no bridge runs: %w", err)
+	}
+	entry.Secret = endpoint.Secret
+	for info := range proc.Ancestry(os.Getpid()) {
+		entry.Chain = append(entry.Chain, info.Process)
+	}
+	entry.Report = shortened(entry.Report)
+	text, err := json.Marshal(entry)
+	if err != nil {
+		return err
+	}
+	if err := makeRoom(folder.Spool()); err != nil {
+		return err
+	}
+	// The name sorts by time, and the rename keeps the bridge from reading half a file.
+	draft := filepath.Join(folder.Spool(), fmt.Sprintf("%020d-%d", time.Now().UnixNano(), os.Getpid()))
+	if err := os.WriteFile(draft, text, 0o600); err != nil {
+		return errors.Join(err, os.Remove(draft))
+	}
+	return os.Rename(draft, draft+entrySuffix)
+}
+
+// shortened cuts a large request down to its summary. Nobody can approve a late request, so nothing is approved unseen.
+func shortened(report *bridgeclient.Report) *bridgeclient.Report {
+	if report == nil || report.Event.Ask == nil || len(report.Event.Ask.Payload) <= maxRequestBytes {
+		return report
+	}
+	short, content := *report, report.Event.Ask.Content.Readable()
+	_, subject, _ := strings.Cut(content.Summary(), ": ")
+	short.Event.Ask = &model.Ask{Prompt: report.Event.Ask.Prompt, Content: model.Content{
+		Kind: content.Kind, Tool: content.Tool, Subject: subject, Cwd: content.Cwd,
+		Text: "This request reached the bridge late, and only its summary was kept.",
+	}}
+	return &short
+}
+
+func makeRoom(dir string) error {
+	names, err := entryNames(dir)
+	if err != nil || len(names) < maxEntries {
+		return err
+	}
+	overflow, err := os.OpenFile(filepath.Join(dir, overflowFile), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		return err
+	}
+	defer overflow.Close()
+	for _, name := range names[:len(names)-maxEntries+1] {
+		if os.Remove(filepath.Join(dir, name)) == nil {
+			_, _ = overflow.WriteString(".") // only the count would be wrong
+		}
+	}
+	return nil
+}
+
+// entryNames lists the finished entries, oldest first.
+func entryNames(dir string) ([]string, error) {
+	folder, err := os.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer folder.Close()
+	names, err := folder.Readdirnames(0)
+	names = slices.DeleteFunc(names, func(name string) bool { return !strings.HasSuffix(name, entrySuffix) })
+	slices.Sort(names)
+	return names, err
+}
