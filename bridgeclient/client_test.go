@@ -9,10 +9,10 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/agenttui/agenttui/bridgeclient"
-	"github.com/agenttui/agenttui/internal/bridge"
-	"github.com/agenttui/agenttui/internal/setup/config"
+	"github.com/agenttui/agenttui/internal/bridge/server"
 	"github.com/agenttui/agenttui/internal/setup/home"
 	"github.com/agenttui/agenttui/model"
 )
@@ -27,12 +27,11 @@ func check(err error) {
 func serve(dir string) (stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	ready, exited := make(chan struct{}), make(chan struct{})
-	settings := config.Default()
-	settings.NotifyDesktop = false
+	check(os.WriteFile(home.At(dir).Config, []byte("notify_desktop = false\n"), 0o600))
 	go func() {
 		defer close(exited)
-		check(bridge.Run(ctx, bridge.Options{
-			Home: home.At(dir), Config: settings, Log: slog.Default(),
+		check(server.Run(ctx, server.Options{
+			Home: home.At(dir), Log: slog.Default(), Now: time.Now,
 			Ready:  func() { close(ready) },
 			Getenv: func(name string) string { return map[string]string{"HOME": dir}[name] },
 		}))

@@ -11,8 +11,8 @@ func newDoctorCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the set-up and say how to mend it",
-		Long: "Check the config, the folder, the bridge, each agent's hooks and tmux, and send a test report\n" +
-			"through each installed hook. It exits with status 1 if a check fails.",
+		Long: "Check the config, the folder, the bridge, the journal, each agent's hooks and tmux, show what the bridge\n" +
+			"has dropped, and send a test report through each installed hook. It exits with status 1 if a check fails.",
 		Args: usage(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			folder, err := a.home()

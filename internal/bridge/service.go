@@ -108,6 +108,7 @@ func New(ctx context.Context, options Options) (*Service, error) {
 func (s *Service) openFilesLocked(ctx context.Context, options Options) (saved journal.Saved, err error) {
 	s.journal, err = journal.Open(options.Home.Journal(), journal.Options{
 		Log:     s.log,
+		Now:     s.clock,
 		Changed: func() { go s.update(s.publishStatusLocked) },
 		Dropped: func(what string) { s.drops.Count(health.Journal, what) },
 	})

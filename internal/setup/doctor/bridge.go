@@ -23,6 +23,8 @@ type bridge struct {
 	borrowed model.Process
 	// broken is why no bridge can be had.
 	broken error
+	// health is what the running bridge said of itself, or nil if it could not.
+	health *model.Health
 }
 
 func newBridge(folder home.Home) *bridge {
@@ -35,9 +37,22 @@ func (b *bridge) info(ctx context.Context) (bridgeclient.Info, error) {
 	return b.client.Info(ctx)
 }
 
+func (b *bridge) readHealth(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	health, err := b.client.Health(ctx)
+	if err == nil {
+		b.health = &health
+	}
+	return err
+}
+
 func (b *bridge) check(ctx context.Context) Check {
 	about := subject{name: "bridge"}
 	info, err := b.info(ctx)
+	if err == nil && info.Features.Has(bridgeclient.FeatureHealth) {
+		err = b.readHealth(ctx)
+	}
 	switch {
 	case errors.Is(err, bridgeclient.ErrUnreachable) && !errors.Is(err, context.DeadlineExceeded):
 		b.stopped = true

@@ -38,6 +38,8 @@ type Check struct {
 	Status Status      `json:"status"`
 	Detail string      `json:"detail"`
 	Fix    string      `json:"fix,omitempty"`
+	// Dropped has the counts behind the check of that name.
+	Dropped []model.Drop `json:"dropped,omitempty"`
 }
 
 // Report is every finding, and whether none is a failure.
@@ -49,10 +51,11 @@ type Report struct {
 // Run checks the set-up around a folder. If it needs a bridge and none runs, it
 // starts one and stops it again.
 func Run(ctx context.Context, folder home.Home) Report {
-	conf, confCheck := checkConfig(folder.Config)
 	bridge := newBridge(folder)
 	defer bridge.close()
-	checks := []Check{confCheck, checkFolder(folder), bridge.check(ctx)}
+	folderCheck, bridgeCheck := checkFolder(folder), bridge.check(ctx)
+	conf, confCheck := checkConfig(folder.Config, bridge.health)
+	checks := []Check{confCheck, folderCheck, bridgeCheck, checkJournal(ctx, folder, bridge.health), checkDropped(bridge)}
 	checks = append(checks, checkAgents(ctx, conf, bridge)...)
 	checks = append(checks, checkTmux(ctx))
 	return Report{OK: !slices.ContainsFunc(checks, func(c Check) bool { return c.Status == Fail }), Checks: checks}
@@ -63,6 +66,9 @@ func (r Report) Print(out io.Writer) {
 	const row = "%-4s  %-19s  %s\n"
 	for _, check := range r.Checks {
 		fmt.Fprintf(out, row, check.Status, strings.TrimSpace(string(check.Agent)+" "+check.Name), model.Line(check.Detail))
+		for _, drop := range check.Dropped {
+			fmt.Fprintf(out, row, "", "", model.Line(fmt.Sprintf("%s, last at %s: %s", drop.Cause, drop.At.Local().Format(time.DateTime), drop.Latest)))
+		}
 		if check.Fix != "" {
 			fmt.Fprintf(out, row, "", "", "Fix: "+model.Line(check.Fix))
 		}
@@ -87,11 +93,14 @@ func (s subject) fail(detail, fix string) Check {
 	return Check{Name: s.name, Agent: s.agent, Status: Fail, Detail: detail, Fix: fix}
 }
 
-func checkConfig(path string) (config.Config, Check) {
+func checkConfig(path string, health *model.Health) (config.Config, Check) {
 	about := subject{name: "config"}
 	conf, err := config.Load(path)
 	if err != nil {
-		return config.Default(), about.fail(err.Error(), "Correct the file; no bridge starts until then.")
+		return config.Default(), about.fail(err.Error(), "Correct the file. Until then a running bridge keeps its last good settings, and no new one starts.")
+	}
+	if text, found := problemOf(health, model.ProblemConfig); found {
+		return conf, about.fail(text, "Change that setting in "+path+".")
 	}
 	if _, err := os.Stat(path); err != nil {
 		return conf, about.ok("the defaults, as there is no " + path)
