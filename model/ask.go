@@ -44,7 +44,8 @@ func (b *Board) open(e *entry, event Event, route Route, id RequestID, now time.
 	e.finishWhere(func(earlier *endedRequest) bool {
 		return earlier.StillAsked && route.can().reportEnding && earlier.Call.Fingerprint == event.Call.Fingerprint
 	})
-	if _, taken := b.requests[id]; taken || id == "" {
+	resumed := id != ""
+	if _, taken := b.requests[id]; taken || !resumed {
 		id = RequestID("r" + b.rules.Mint())
 	}
 	r := &openRequest{
@@ -53,7 +54,7 @@ func (b *Board) open(e *entry, event Event, route Route, id RequestID, now time.
 			Call:     Call{ID: event.Call.ID, Fingerprint: event.Call.Fingerprint},
 			Subagent: Subagent{ID: event.Subagent.ID, Type: headline(event.Subagent.Type)},
 		},
-		Prompt: PromptOnly,
+		Prompt: PromptOnly, resumed: resumed,
 	}
 	e.tieToCall(r)
 	e.Open = append(e.Open, r)
@@ -90,6 +91,8 @@ func (b *Board) endsAtOnce(e *entry, r *openRequest, event Event) (Ending, bool)
 		return e.Quarantine.ending(), true
 	case r.endIsInferred() && event.Subagent.ID == "" && event.At.Before(e.TurnEnded):
 		return Ending{Outcome: Withdrawn, Actor: ActorAgent, Reason: "the turn had ended"}, true
+	case e.answeredUnheard(r):
+		return answeredInPane, true
 	case r.Prompt == PromptOversize:
 		return Ending{Outcome: HandedBack, Actor: ActorBridge, Reason: "it is too large to show whole"}, true
 	case r.Prompt == PromptHidden && !b.watched:

@@ -42,3 +42,26 @@ func TestEventsCountAsNewAfterTheClockIsSetBack(t *testing.T) {
 	s.say(model.EventDone)
 	s.wantState(model.StateDone)
 }
+
+func TestAnAnswerInThePaneIsNoticedThoughARestartLostTheWait(t *testing.T) {
+	t.Parallel()
+	t.Run("the request was saved", func(t *testing.T) {
+		t.Parallel()
+		s := newScene(t)
+		s.status(model.StatusBusy)
+		id := s.ask("make")
+		s.restart()
+		s.wantOpen(id)
+		s.status(model.StatusBusy)
+		s.wantEnded(id, model.AnsweredElsewhere, model.ActorAgent)
+	})
+	t.Run("only its sender remembers it", func(t *testing.T) {
+		t.Parallel()
+		s := newScene(t)
+		ask := s.stamp(bash("make", model.PromptShown))
+		s.status(model.StatusBusy)
+		_, err := s.Ask(ask, model.Sender{Token: "hook", Route: model.RouteHook}, "r1", s.tick())
+		s.must(err)
+		s.wantEnded("r1", model.AnsweredElsewhere, model.ActorAgent)
+	})
+}

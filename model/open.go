@@ -57,6 +57,8 @@ type openRequest struct {
 	// WithdrawAt is when to withdraw it, now that its turn is over, unless its sender names another cause.
 	WithdrawAt time.Time `json:"lapses,omitzero"`
 
+	// resumed says that it is from before a restart, so that events may have been missed. It is not saved.
+	resumed bool
 	// reserved is set while a decision on it is being committed. It is not saved.
 	reserved *reservation
 }

@@ -34,13 +34,21 @@ func (b *Board) statusChanged(e *entry, event Event, now time.Time) {
 		if before.Status == StatusWaiting {
 			b.leftPrompt(e, before.At, event.At, now)
 		}
+		b.endWhere(e, answeredInPane, now, e.answeredUnheard)
 		if !stale && before.Status != StatusBusy && e.Phase != StateWorking {
 			e.wake(event)
 		}
 	}
 }
 
-// leftPrompt handles an agent that was at a prompt from since until left.
+// answeredUnheard reports whether the agent left a request's permission prompt
+// while no bridge was listening: it has turned busy since it asked.
+func (e *entry) answeredUnheard(r *openRequest) bool {
+	return r.resumed && r.endIsInferred() && r.Prompt == PromptShown && r.Subagent.ID == "" &&
+		e.Registry.Status == StatusBusy && e.Registry.At.After(r.Asked)
+}
+
+// leftPrompt handles an agent that was at a permission prompt from since until left.
 func (b *Board) leftPrompt(e *entry, since, left, now time.Time) {
 	e.Blocked = nil
 	explained := false

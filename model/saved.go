@@ -45,7 +45,7 @@ func (b *Board) Load(saved []byte, hasEnded func(RequestID) bool, now time.Time)
 	}
 	e.Open = slices.DeleteFunc(e.Open, func(r *openRequest) bool { return hasEnded(r.ID) })
 	for _, r := range e.Open {
-		b.requests[r.ID] = e
+		b.requests[r.ID], r.resumed = e, true
 		if r.Prompt == PromptHidden {
 			r.Unwatched = now.Add(resumeGrace)
 		}
