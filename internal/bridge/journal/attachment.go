@@ -54,7 +54,7 @@ func attach(path string) (_ *attachment, err error) {
 		a.index, err = os.Stat(path + indexSuffix)
 	}
 	if err != nil {
-		a.close()
+		_ = a.close()
 		return nil, err
 	}
 	a.remember()

@@ -65,7 +65,7 @@ func TestAZeroedPageCostsOnlyItsOwnRows(t *testing.T) {
 		rows  int
 	}
 	losses := map[int]loss{1: {}}
-	for _, name := range strings.Fields(selectOne[string](t, sound, "SELECT group_concat(name, ' ') FROM sqlite_schema")) {
+	for name := range strings.FieldsSeq(selectOne[string](t, sound, "SELECT group_concat(name, ' ') FROM sqlite_schema")) {
 		for _, root := range []bool{true, false} {
 			number := pageOf(t, sound, name, root)
 			rows := selectOne[int](t, sound, "SELECT ncell * (pagetype = 'leaf' OR name = 'tickets') FROM dbstat WHERE name = ? AND pageno = ?", name, number)

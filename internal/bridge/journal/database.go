@@ -39,7 +39,7 @@ func openDatabase(path string) (*database, error) {
 		return nil, err
 	}
 	if err := transact(d.conn, func(tx executor) error { return createTables(tx, baseTables+extraTables) }); err != nil {
-		d.close()
+		_ = d.close()
 		return nil, err
 	}
 	return d, nil

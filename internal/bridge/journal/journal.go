@@ -80,7 +80,7 @@ func Open(path string, options Options) (*Journal, error) {
 	}
 	j.store = &store{path: path, folder: folder, rebuilt: func(text string) { j.health.set(model.ProblemJournalReplaced, text) }}
 	if err := j.store.open(context.Background()); err != nil {
-		j.store.close()
+		_ = j.store.close()
 		return nil, err
 	}
 	j.start(options)
