@@ -2,22 +2,20 @@ package compat
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/agenttui/agenttui/e2e/scene"
 	"github.com/agenttui/agenttui/e2e/steer"
 	"github.com/agenttui/agenttui/model"
 )
-
-// newFields leaves out what the first release does not print.
-var newFields = cmpopts.IgnoreFields(model.Record{}, "Cwd")
 
 func TestAJournalOpensWholeInTheOtherVersion(t *testing.T) {
 	bothWays(t, func(t *testing.T, writer, reader string) {
@@ -33,24 +31,42 @@ func TestAJournalOpensWholeInTheOtherVersion(t *testing.T) {
 		reach(s, model.StateDone, done.Stop, "shipped")
 		s.Must("agenttui", "quarantine", aside.Short())
 		build := asks(s, working(s, s.Claude("billing")), "make build")
-		history := s.Log("--full")
+		history := historyOf(t, s)
 
 		s.UseBinary(reader)
 		stopBridge(s) // a kill could lose the latest status, which is saved a moment late
-		whileDown := s.Log("--full")
+		whileDown := historyOf(t, s)
 		s.StartBridge()
 		wantBridgeOf(t, s, reader)
 
-		for when, have := range map[string][]model.Record{"with no bridge": whileDown, "with the new bridge": s.Log("--full")} {
-			if diff := cmp.Diff(history, have, newFields); diff != "" {
-				t.Errorf("the history %s differs:\n%s", when, diff)
+		for _, read := range []facts{whileDown, historyOf(t, s)} {
+			// Today's records may have more fields, but none that differs or is missing.
+			release, today := history, read
+			if writer == scene.Binary(t) {
+				release, today = read, history
 			}
+			wantKept(t, release, today, "0.outcome = approved", "0.delivered = true", "0.input.command = make lint",
+				"1.outcome = denied", "1.actor = script", "1.reason = not yet")
 		}
 		pinned.WantPane(pane, model.SourcePin)
 		done.WantRow("its last message", func(row model.Session) bool { return row.State == model.StateDone && row.Message == "shipped" })
 		aside.WantState(model.StateQuarantined)
 		build.WantHeld().Approve().WantPhase(steer.Ran).WantDelivered()
 	})
+}
+
+// historyOf returns each value that the log prints, by its line and key.
+func historyOf(t *testing.T, s *scene.Scene) facts {
+	t.Helper()
+	history := facts{}
+	for line, record := range decodeAll(t, s.Must("agenttui", "log", "--json", "--full")) {
+		walk(strconv.Itoa(line), record, func(path string, value any) {
+			if _, isObject := value.(map[string]any); !isObject {
+				history[fmt.Sprint(path, " = ", value)] = true
+			}
+		})
+	}
+	return history
 }
 
 // hookFiles are below the home folder.

@@ -111,25 +111,34 @@ func printedJSON(t *testing.T, binary string) facts {
 
 func (f facts) addOutput(t *testing.T, command, output string) {
 	t.Helper()
-	for values := json.NewDecoder(strings.NewReader(output)); values.More(); {
-		var value any
-		if err := values.Decode(&value); err != nil {
-			t.Fatalf("%s: %v in %s", command, err, output)
-		}
-		f.addValue(command, value)
+	for _, line := range decodeAll(t, output) {
+		walk(command, line, func(path string, value any) { f[fmt.Sprintf("%s is %T", path, value)] = true })
 	}
 }
 
-func (f facts) addValue(path string, value any) {
-	f[fmt.Sprintf("%s is %T", path, value)] = true
+func decodeAll(t *testing.T, output string) (values []any) {
+	t.Helper()
+	for decoder := json.NewDecoder(strings.NewReader(output)); decoder.More(); {
+		var value any
+		if err := decoder.Decode(&value); err != nil {
+			t.Fatalf("%v in %s", err, output)
+		}
+		values = append(values, value)
+	}
+	return values
+}
+
+// walk visits a JSON value and all that is in it.
+func walk(path string, value any, visit func(path string, value any)) {
+	visit(path, value)
 	switch value := value.(type) {
 	case map[string]any:
 		for key, inner := range value {
-			f.addValue(path+"."+key, inner)
+			walk(path+"."+key, inner, visit)
 		}
 	case []any:
 		for _, item := range value {
-			f.addValue(path+"[]", item)
+			walk(path+"[]", item, visit)
 		}
 	}
 }
