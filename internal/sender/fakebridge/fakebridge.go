@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -39,7 +40,7 @@ type Bridge struct {
 
 	mu       sync.Mutex
 	requests map[model.RequestID]*request
-	refusal  *bridgeclient.Error
+	refusal  string
 }
 
 type request struct {
@@ -81,8 +82,18 @@ func (b *Bridge) Restart() {
 
 	mux := http.NewServeMux()
 	mux.Handle("GET /v1/info", serve(b, func(w http.ResponseWriter, _ *http.Request, _ struct{}) { reply(w, bridgeclient.Info{}) }))
-	mux.Handle("POST /v1/reports", serve(b, func(_ http.ResponseWriter, _ *http.Request, in bridgeclient.Report) { b.Reports <- in }))
-	mux.Handle("POST /v1/launches", serve(b, func(_ http.ResponseWriter, _ *http.Request, in bridgeclient.Launch) { b.Launches <- in }))
+	var launched atomic.Bool
+	mux.Handle("POST /v1/launches", serve(b, func(_ http.ResponseWriter, _ *http.Request, launch bridgeclient.Launch) {
+		launched.Store(true)
+		b.Launches <- launch
+	}))
+	mux.Handle("POST /v1/reports", serve(b, func(w http.ResponseWriter, _ *http.Request, report bridgeclient.Report) {
+		if report.Child != 0 && !launched.Load() {
+			refuse(w, "this agent was not launched")
+			return
+		}
+		b.Reports <- report
+	}))
 	mux.Handle("POST /v1/requests", serve(b, b.hold))
 	mux.Handle("POST /v1/requests/{id}/receipt", serve(b, b.takeReceipt))
 	server := &http.Server{Handler: mux, ReadHeaderTimeout: patience}
@@ -102,7 +113,7 @@ func (b *Bridge) Stall() (wake func()) {
 func (b *Bridge) Refuse(message string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.refusal = &bridgeclient.Error{Code: bridgeclient.CodeUnknownSession, Message: message}
+	b.refusal = message
 }
 
 // NextRequest waits for a request, skipping events.
@@ -151,9 +162,8 @@ func (b *Bridge) hold(w http.ResponseWriter, r *http.Request, report bridgeclien
 	b.mu.Lock()
 	refusal := b.refusal
 	b.mu.Unlock()
-	if refusal != nil {
-		w.WriteHeader(http.StatusForbidden)
-		reply(w, refusal)
+	if refusal != "" {
+		refuse(w, refusal)
 		return
 	}
 	held := b.request(report.Resumes)
@@ -188,6 +198,11 @@ func serve[In any](b *Bridge, handle func(http.ResponseWriter, *http.Request, In
 			handle(w, r, in)
 		}
 	}
+}
+
+func refuse(w http.ResponseWriter, message string) {
+	w.WriteHeader(http.StatusForbidden)
+	reply(w, bridgeclient.Error{Code: bridgeclient.CodeUnknownSession, Message: message})
 }
 
 // reply ignores errors, which mean that the sender has hung up.

@@ -72,10 +72,7 @@ func Open(options Options) *Link {
 	close(l.receiptsSent)
 	l.cwd, _ = os.Getwd() // a row can do without a folder
 	l.ctx, l.cancel = context.WithCancel(context.Background())
-	l.outbox = newOutbox(func(ctx context.Context, report bridgeclient.Report) error {
-		l.register()
-		return l.client.Report(ctx, report)
-	})
+	l.outbox = newOutbox(l.send)
 	l.outbox.add(step{run: func() {
 		// On failure the agent goes on without a dashboard, and `doctor` says why.
 		_ = daemon.Ensure(l.ctx, options.Home)
@@ -170,14 +167,25 @@ func (l *Link) catchUp(ctx context.Context) {
 	}
 }
 
-// register tells a bridge of the agent, unless that bridge has been told.
-func (l *Link) register() {
+func (l *Link) send(ctx context.Context, report bridgeclient.Report) error {
+	l.register()
+	err := l.client.Report(ctx, report)
+	// A bridge that started between the two calls does not know the agent yet.
+	if err != nil && l.register() {
+		return l.client.Report(ctx, report)
+	}
+	return err
+}
+
+// register tells a bridge of the agent, unless that bridge has been told. It
+// reports whether this call did so.
+func (l *Link) register() bool {
 	if l.options.Launch == nil {
-		return
+		return false
 	}
 	endpoint, err := bridgeclient.ReadEndpoint(l.options.Home.Dir)
 	if err != nil || endpoint.Secret == l.registered {
-		return
+		return false
 	}
 	launch := *l.options.Launch
 	session, cwd := l.current()
@@ -185,7 +193,9 @@ func (l *Link) register() {
 	if session.ID != "" {
 		launch.Session, launch.Pinned = session, true
 	}
-	if l.client.Launch(l.ctx, launch) == nil {
-		l.registered = endpoint.Secret
+	if l.client.Launch(l.ctx, launch) != nil {
+		return false
 	}
+	l.registered = endpoint.Secret
+	return true
 }
