@@ -27,3 +27,21 @@ func TestGuardAndMCPLoseNothingWhileTheBridgeIsStopped(t *testing.T) {
 	s.WantAsked("make test").Approve().WantDelivered()
 	wantMCPReply(t, reply, scene.Reply{Text: `{"behavior":"allow","updatedInput":{"command":"make test"}}`})
 }
+
+func TestATurnThatEndsWhileTheBridgeIsStoppedLeavesNoOrphan(t *testing.T) {
+	t.Parallel()
+	s, bridge := bridged(t)
+	editor := s.Guarded("billing").Prompt("make")
+	s.WantAsked("make")
+	watcher := s.Watch()
+
+	bridge.Signal(syscall.SIGSTOP)
+	editor.Dialog("make").Answer(scene.EditorAllows)
+	editor.WantResults(map[string]string{"make": "ran"})
+	editor.CloseInput()
+	editor.WantEnd("exit status 0")
+	bridge.Signal(syscall.SIGCONT)
+
+	s.WantOnly()
+	watcher.WantNever("an orphan", func(row model.Session) bool { return row.State == model.StateOrphan })
+}

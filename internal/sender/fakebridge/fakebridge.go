@@ -59,6 +59,7 @@ func Start(tb testing.TB) *Bridge {
 		Receipts: make(chan model.Receipt, backlog),
 	}
 	must(b.tb, err)
+	must(tb, os.Mkdir(b.Home.Spool(), 0o700))
 	b.Restart()
 	tb.Cleanup(func() {
 		b.Kill()
@@ -73,7 +74,7 @@ func (b *Bridge) Kill() { _ = b.server.Close() }
 // Restart serves again after [Bridge.Kill], with a new secret.
 func (b *Bridge) Restart() {
 	b.tb.Helper()
-	endpoint := bridgeclient.Endpoint{Socket: filepath.Join(b.Home.Dir, "bridge.sock"), Secret: rand.Text()}
+	endpoint := bridgeclient.Endpoint{Socket: filepath.Join(b.Home.Dir, "bridge.sock"), Secret: rand.Text(), PID: os.Getpid()}
 	encoded, err := json.Marshal(endpoint)
 	must(b.tb, err)
 	must(b.tb, os.WriteFile(b.Home.Endpoint(), encoded, 0o600))

@@ -5,14 +5,17 @@ package uplink
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"io"
 	"os"
 	"sync"
 	"time"
 
 	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/internal/sender/spool"
 	"github.com/agenttui/agenttui/internal/setup/daemon"
 	"github.com/agenttui/agenttui/internal/setup/home"
+	"github.com/agenttui/agenttui/internal/sys/proc"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -50,6 +53,10 @@ type Link struct {
 	ctx     context.Context //nolint:containedctx // it is the link's lifetime
 	cancel  context.CancelFunc
 	outbox  *outbox
+	// stopped is closed once the outbox has finished.
+	stopped chan struct{}
+	// child is the launched agent, which has exited by the time that its last events are left in the spool.
+	child model.Process
 	// registered is the secret of the bridge that has been sent Launch. Only the outbox's goroutine uses it.
 	registered string
 
@@ -68,17 +75,25 @@ func Open(options Options) *Link {
 		client:       bridgeclient.New(options.Home.Dir),
 		session:      options.Session,
 		receiptsSent: make(chan struct{}),
+		stopped:      make(chan struct{}),
+	}
+	if options.Launch != nil {
+		info, _ := proc.Read(options.Launch.Child) // one that has gone already has no session
+		l.child = info.Process
 	}
 	close(l.receiptsSent)
 	l.cwd, _ = os.Getwd() // a row can do without a folder
 	l.ctx, l.cancel = context.WithCancel(context.Background())
-	l.outbox = newOutbox(l.send)
+	l.outbox = newOutbox(l.send, l.leave)
 	l.outbox.add(step{run: func() {
 		// On failure the agent goes on without a dashboard, and `doctor` says why.
 		_ = daemon.Ensure(l.ctx, options.Home)
 		l.register()
 	}})
-	go l.outbox.run(l.ctx)
+	go func() {
+		defer close(l.stopped)
+		l.outbox.run(l.ctx)
+	}()
 	return l
 }
 
@@ -93,7 +108,9 @@ func (l *Link) SetSession(id model.SessionID) bool {
 
 // Report sends an event in the background.
 func (l *Link) Report(event model.Event) {
-	l.outbox.add(step{report: new(l.newReport(event))})
+	report := l.newReport(event)
+	report.Nonce = rand.Text() // so that the bridge can tell it from its copy in the spool
+	l.outbox.add(step{report: &report})
 }
 
 // Flush gives the receipts and the events so far a moment to arrive.
@@ -107,12 +124,17 @@ func (l *Link) Flush() {
 	l.catchUp(ctx)
 }
 
-// Close returns once every closed request is on record.
+// Close returns once every closed request is on record. Events that the bridge
+// has not taken by then are left in the spool.
 func (l *Link) Close() {
 	defer time.AfterFunc(closeTimeout, l.cancel).Stop()
 	<-l.allReceiptsSent()
 	l.Flush()
 	l.cancel()
+	select {
+	case <-l.stopped:
+	case <-time.After(closeTimeout):
+	}
 	l.client.Close()
 }
 
@@ -175,6 +197,14 @@ func (l *Link) send(ctx context.Context, report bridgeclient.Report) error {
 		return l.client.Report(ctx, report)
 	}
 	return err
+}
+
+// leave puts an entry in the spool, for the bridge to find when it wakes.
+func (l *Link) leave(entry spool.Entry) {
+	if entry.Report != nil && l.child.PID != 0 {
+		entry.Chain = []model.Process{l.child} // the spool adds our ancestors, and the agent is not one of them
+	}
+	_ = spool.Put(l.options.Home, entry) // it fails when no bridge runs, and then nothing is kept
 }
 
 // register tells a bridge of the agent, unless that bridge has been told. It

@@ -3,6 +3,8 @@ package uplink_test
 import (
 	"errors"
 	"io"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -28,7 +30,7 @@ func open(t *testing.T) (*fakebridge.Bridge, *uplink.Link) {
 	bridge := fakebridge.Start(t)
 	link := uplink.Open(uplink.Options{
 		Home: bridge.Home, Route: model.RouteGuard, Session: model.SessionKey{Agent: "claude", ID: "s-1"},
-		Launch: &bridgeclient.Launch{Child: 7}, Warnings: io.Discard,
+		Launch: &bridgeclient.Launch{Child: os.Getpid()}, Warnings: io.Discard,
 	})
 	t.Cleanup(link.Close)
 	fakebridge.Next(t, bridge.Launches)
@@ -61,6 +63,40 @@ func TestAStalledBridgeGetsEverythingInOrderWhenItWakes(t *testing.T) {
 	}
 }
 
+// spooled returns the text of all the entries in a bridge's spool.
+func spooled(t *testing.T, bridge *fakebridge.Bridge) (text string) {
+	t.Helper()
+	paths, err := filepath.Glob(bridge.Home.Spool() + "/*.json")
+	for _, path := range paths {
+		entry, readErr := os.ReadFile(path)
+		text, err = text+string(entry), errors.Join(err, readErr)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return text
+}
+
+func TestWhatAStalledBridgeHasNotTakenAtTheEndIsLeftInTheSpool(t *testing.T) {
+	bridge, link := open(t)
+	request := link.Ask(ask)
+	id := bridge.NextRequest().Resumes
+	bridge.End(id, approval)
+	fakebridge.Next(t, request.Result())
+	bridge.Stall()
+	request.Close(model.Receipt{Delivered: true})
+	link.Report(model.Event{Kind: model.EventPrompt, Text: "on its way"})
+	link.Report(model.Event{Kind: model.EventDone, Text: "still queued"})
+	link.Close()
+
+	left := spooled(t, bridge)
+	for _, want := range []string{`"delivery":{"request":"` + string(id), "on its way", "still queued"} {
+		if strings.Count(left, want) != 1 {
+			t.Errorf("want %s once in %s", want, left)
+		}
+	}
+}
+
 func TestAFullQueueKeepsTheNewestEventsAndTheRequestBehindThem(t *testing.T) {
 	bridge, link := open(t)
 	wake := bridge.Stall()
@@ -79,6 +115,9 @@ func TestAFullQueueKeepsTheNewestEventsAndTheRequestBehindThem(t *testing.T) {
 	if count < 250 || count > 260 {
 		t.Errorf("%d events were kept", count)
 	}
+	if left := spooled(t, bridge); !strings.Contains(left, "oldest events") {
+		t.Errorf("the spool does not count the rest: %s", left)
+	}
 }
 
 func TestANewBridgeIsToldOfTheAgentAndOfWhatItMissed(t *testing.T) {
@@ -90,7 +129,7 @@ func TestANewBridgeIsToldOfTheAgentAndOfWhatItMissed(t *testing.T) {
 	bridge.Restart()
 
 	wantReports(t, bridge, "done")
-	if launch := fakebridge.Next(t, bridge.Launches); launch.Session.ID != "s-2" || !launch.Pinned || launch.Child != 7 {
+	if launch := fakebridge.Next(t, bridge.Launches); launch.Session.ID != "s-2" || !launch.Pinned || launch.Child != os.Getpid() {
 		t.Errorf("got %+v", launch)
 	}
 }

@@ -2,11 +2,13 @@ package uplink
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/internal/sender/spool"
 )
 
 // maxQueuedEvents bounds what waits for a bridge that is not answering.
@@ -16,10 +18,14 @@ const maxQueuedEvents = 256
 // a slow bridge for as long as that takes, and tries again with a new one.
 type outbox struct {
 	send func(context.Context, bridgeclient.Report) error
-	wake chan struct{}
+	// leave is given what the bridge can only learn of later.
+	leave func(spool.Entry)
+	wake  chan struct{}
 
 	mu    sync.Mutex
 	steps []step
+	// dropped counts the events that gave way, until the bridge is told.
+	dropped int
 
 	// unsent are the events whose turn has come, and that no bridge has taken.
 	// Only the outbox's goroutine uses it.
@@ -38,8 +44,8 @@ type unsentEvent struct {
 	giveUp time.Time
 }
 
-func newOutbox(send func(context.Context, bridgeclient.Report) error) *outbox {
-	return &outbox{send: send, wake: make(chan struct{}, 1)}
+func newOutbox(send func(context.Context, bridgeclient.Report) error, leave func(spool.Entry)) *outbox {
+	return &outbox{send: send, leave: leave, wake: make(chan struct{}, 1)}
 }
 
 // add never blocks. A full outbox drops its oldest event, since the newest are
@@ -50,6 +56,7 @@ func (o *outbox) add(next step) {
 	if len(o.steps) >= maxQueuedEvents {
 		if oldest := slices.IndexFunc(o.steps, func(s step) bool { return s.report != nil }); oldest >= 0 {
 			o.steps = slices.Delete(o.steps, oldest, oldest+1)
+			o.dropped++
 		}
 	}
 	o.steps = append(o.steps, next)
@@ -70,7 +77,7 @@ func (o *outbox) take() (step, bool) {
 	return next, true
 }
 
-// run works until ctx ends. Events that are left then are dropped.
+// run works until ctx ends, and then leaves the events that are still unsent.
 func (o *outbox) run(ctx context.Context) {
 	for ctx.Err() == nil {
 		next, ok := o.take()
@@ -78,12 +85,31 @@ func (o *outbox) run(ctx context.Context) {
 			o.unsent = append(o.unsent, unsentEvent{report: next.report})
 		}
 		o.sendUnsent(ctx)
+		o.leaveDropCount()
 		if next.run != nil {
 			next.run()
 		}
 		if !ok {
 			o.wait(ctx)
 		}
+	}
+	for _, event := range o.unsent {
+		o.leave(spool.Entry{Report: event.report})
+	}
+	for next, ok := o.take(); ok; next, ok = o.take() {
+		if next.report != nil {
+			o.leave(spool.Entry{Report: next.report})
+		}
+	}
+}
+
+func (o *outbox) leaveDropCount() {
+	o.mu.Lock()
+	dropped := o.dropped
+	o.dropped = 0
+	o.mu.Unlock()
+	if dropped > 0 {
+		o.leave(spool.Entry{Drop: &spool.Drop{What: fmt.Sprintf("guard dropped its %d oldest events while the bridge did not answer", dropped)}})
 	}
 }
 

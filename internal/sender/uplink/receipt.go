@@ -9,6 +9,7 @@ import (
 
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/bridge/journal"
+	"github.com/agenttui/agenttui/internal/sender/spool"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -47,6 +48,9 @@ func (r *Request) Close(receipt model.Receipt) {
 			time.Sleep(firstRetry)
 			err = conclude(ctx, held, receipt)
 		}
+		if bridgeclient.IsTransient(err) && receipt.Delivered {
+			r.link.leave(spool.Entry{Delivery: &spool.Delivery{Request: held.ID(), Nonce: r.nonce()}})
+		}
 	})
 }
 
@@ -84,6 +88,12 @@ func (r *Request) stopAttempts(ctx context.Context) *bridgeclient.Held {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.held
+}
+
+func (r *Request) nonce() string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.report.Nonce
 }
 
 func (r *Request) knownEnding() model.Ending {
