@@ -8,6 +8,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agenttui/agenttui/model"
+	"github.com/agenttui/agenttui/ui/internal/screens/sessions"
 )
 
 const aMoment = 500 * time.Millisecond
@@ -34,7 +35,7 @@ func TestAChosenRowStaysUntilItIsLeftAlone(t *testing.T) {
 	h := newHarness(t, 120, 30, Options{}).works("api").works("web").tap("j")
 	h.asks("billing", bash("make build")).wantNoText("$ make build")
 	h.tap("a").wantText("$ make build").wantAnswers(answers{})
-	h.tap("G").wantNoText("$ make build").wait(choiceLapse + 2*time.Second).wantText("$ make build")
+	h.tap("G").wantNoText("$ make build").wait(sessions.ChoiceLapse + 2*time.Second).wantText("$ make build")
 }
 
 func TestTheTimeOnScreenIsCountedAgain(t *testing.T) {
@@ -62,7 +63,7 @@ func TestTheTimeOnScreenIsCountedAgain(t *testing.T) {
 func TestTimeCountsFromTheDrawingAndNotFromTheRow(t *testing.T) {
 	t.Parallel()
 	h := newHarness(t, 120, 30, Options{})
-	_, slowFetch := h.Update(arrivalsMsg{{update: model.Update{Sessions: []model.Session{h.asking("", "billing", bash("make"))}}}})
+	_, slowFetch := h.Update(h.arrival("", model.Update{Sessions: []model.Session{h.asking("", "billing", bash("make"))}}, nil))
 	h.tap("a").wait(2 * time.Second).send(slowFetch())
 	h.wait(350 * time.Millisecond).hit("a").wantAnswers(answers{})
 	h.tap("a").wantAnswers(answers{"billing": approved})
@@ -74,7 +75,7 @@ func TestTextDecidesNothing(t *testing.T) {
 		"bracketed paste": func(h *harness) { h.send(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("a"), Paste: true}) },
 		"bare paste":      func(h *harness) { h.hit("aaaa").hit("space").hit("a").hit("enter").hit("q") },
 		"bare paste that starts with the key": func(h *harness) {
-			h.burst = func() bool { return true }
+			h.terminal.burst = func() bool { return true }
 			h.hit("a")
 		},
 		"typing":                        func(h *harness) { h.typeOut("please add a quick x and deploy\n") },
@@ -89,7 +90,7 @@ func TestTextDecidesNothing(t *testing.T) {
 			h := newHarness(t, 120, 30, Options{}).asks("billing", bash("make")).wait(time.Second)
 			input(h)
 			h.wait(time.Second).wantAnswers(answers{})
-			if calls := h.bridges[""].count("quarantine") + h.bridges[""].count("location"); calls > 0 || h.quit {
+			if calls := h.bridges[""].Count("quarantine") + h.bridges[""].Count("location"); calls > 0 || h.quit {
 				t.Errorf("%d calls, and quit is %v", calls, h.quit)
 			}
 		})
@@ -226,4 +227,10 @@ func TestADialogThatCrowdsThePreviewKeepsTheRequestInView(t *testing.T) {
 	t.Parallel()
 	h := newHarness(t, 120, 24, Options{}).asks("billing", bash("make"))
 	h.tap("p", "D").wait(aMoment).typeOut("no\n").wantAnswers(answers{"billing": {Outcome: model.Denied, Reason: "no"}})
+}
+
+func TestPagingUnderADialogLeavesItsRequestSelected(t *testing.T) {
+	t.Parallel()
+	h := newHarness(t, 120, 30, Options{}).asks("docs", questions).wait(time.Second).asks("later", questions)
+	h.tap("a", "pgdown", "enter", "space", "enter").wantAnswers(answers{"docs": {Outcome: model.Approved, Choices: [][]string{{"SQLite"}, {"Tests"}}}})
 }

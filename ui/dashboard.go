@@ -3,191 +3,256 @@ package ui
 import (
 	"context"
 	"io"
+	"os"
+	"slices"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agenttui/agenttui/model"
+	"github.com/agenttui/agenttui/ui/internal/chrome"
 	"github.com/agenttui/agenttui/ui/internal/keyguard"
 	"github.com/agenttui/agenttui/ui/internal/keymap"
-	"github.com/agenttui/agenttui/ui/internal/paint"
-	"github.com/agenttui/agenttui/ui/internal/roster"
+	"github.com/agenttui/agenttui/ui/internal/loop"
+	"github.com/agenttui/agenttui/ui/internal/screen"
+	"github.com/agenttui/agenttui/ui/internal/screens/filter"
+	"github.com/agenttui/agenttui/ui/internal/store"
+	"github.com/agenttui/agenttui/ui/internal/tty"
 )
 
-const (
-	callTimeout = 10 * time.Second
-	noticeTime  = 4 * time.Second
-)
-
-// dashboard is the one Bubble Tea model. The bridges own sessions and requests;
-// it owns only what is selected, open and typed.
+// dashboard is the one Bubble Tea model, and a router. It gives updates to the
+// store, and keys, through the key guard, to the actions of the top screen.
 type dashboard struct {
-	ctx     context.Context //nolint:containedctx // it bounds the commands that Update starts
-	options Options
-	keys    *keymap.Map
-	theme   *paint.Theme
+	env         *screen.Env
+	connections *store.Connections
+	chrome      chrome.Chrome
+	terminal    terminal
 
-	clock    func() time.Time
-	sleep    func(time.Duration) tea.Cmd
-	burst    func() bool
-	terminal io.Writer
-	// now is read once for each message.
-	now    time.Time
-	wakeAt time.Time
+	options  Options
+	bindings []keymap.Binding
+	// light says what the terminal's background is, and is nil until it has been asked.
+	light *bool
 
-	links   []*link
-	rows    *roster.Roster
-	answers map[requestRef]*answerState
-
-	view     view
-	cursors  [viewCount]cursor
-	panel    panel
-	preview  preview
-	dialog   dialog
-	filter   filter
-	help     helpPage
-	idleOpen bool
-	notice   notice
-
-	guard     keyguard.Guard[subject]
-	pressedAt time.Time
-	// waiting is the press that counts if the guard sees no repeat of it.
-	waiting func() tea.Cmd
+	guard keyguard.Guard[subject]
+	// waiting is the key that counts if the guard sees nothing follow it.
+	waiting string
 
 	width, height int
-	offsets       map[model.Section]int
-	drawn         drawn
+	frame         screen.Frame
+	drawn         string
+	wakeAt        time.Time
 }
 
-// subject is what a deciding key would act on, and how it is shown.
+// subject is what the key guard judges a press against.
 type subject struct {
-	row              roster.ID
-	request          model.RequestID
-	zoomed, inDialog bool
+	top   screen.Screen
+	shown screen.Shown
 }
 
-// notice is a passing message in the footer.
-type notice struct {
-	text  string
-	ink   paint.Ink
-	until time.Time
-}
-
-// wakeMsg says that a time asked for with schedule has come.
+// wakeMsg says that a time that was asked for has come.
 type wakeMsg struct{}
 
-// resultMsg applies the result of a call, back on the model's goroutine.
-type resultMsg func() tea.Cmd
-
-func newDashboard(ctx context.Context, options Options, keys *keymap.Map) *dashboard {
-	d := &dashboard{
-		ctx: ctx, options: options, keys: keys, clock: time.Now,
-		rows: roster.New(), answers: map[requestRef]*answerState{}, offsets: map[model.Section]int{},
-		filter: filter{field: newField("")},
-		drawn:  drawn{rows: map[rowLook][]string{}, lastRows: map[rowLook][]string{}},
+func newDashboard(ctx context.Context, t terminal, spawn func(func(context.Context)) context.CancelFunc) *dashboard {
+	env := screen.NewEnv(ctx)
+	tabs, bindings := install(env)
+	return &dashboard{
+		env: env, connections: store.NewConnections(env.Store, spawn), chrome: chrome.Chrome{Env: env, Tabs: tabs},
+		terminal: t, bindings: bindings,
 	}
-	d.sleep = func(duration time.Duration) tea.Cmd {
-		return func() tea.Msg {
-			select {
-			case <-time.After(duration):
-			case <-ctx.Done():
-			}
-			return wakeMsg{}
-		}
-	}
-	for _, host := range options.Hosts {
-		d.links = append(d.links, &link{Host: host})
-	}
-	return d
 }
 
 // Init implements [tea.Model].
 func (d *dashboard) Init() tea.Cmd { return d.enableMouse() }
 
 // View implements [tea.Model]. Update draws, since the guard must know what was shown.
-func (d *dashboard) View() string { return d.drawn.frame }
+func (d *dashboard) View() string { return d.drawn }
 
 // Update implements [tea.Model].
 func (d *dashboard) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	d.now = d.clock()
-	handled := d.handle(msg)
-	d.settleSelection()
-	fetches := tea.Batch(d.fetchDetail(), d.fetchPreview(), d.fetchHistory(), d.readBack())
-	d.draw()
-	at := d.cursor()
-	d.guard.Show(subject{at.row, at.request, d.panel.zoomed, d.dialog != nil}, d.drawn.legible, d.now)
-	return d, tea.Batch(handled, fetches, d.schedule())
+	now := d.terminal.clock()
+	d.env.Loop.Begin(now)
+	handled := d.handle(msg, now)
+	top := d.env.Stack.Top()
+	calls := tea.Batch(top.Sync(false), d.env.Store.Answers.ReadBack())
+	d.frame.Reset()
+	d.drawn = d.chrome.View(&d.frame, d.width, d.height)
+	d.guard.Show(subject{top, d.frame.Shown}, d.frame.Legible, now)
+	return d, tea.Batch(handled, calls, d.schedule(now))
 }
 
-func (d *dashboard) handle(msg tea.Msg) tea.Cmd {
+func (d *dashboard) handle(msg tea.Msg, now time.Time) tea.Cmd {
 	switch msg := msg.(type) {
-	case arrivalsMsg:
-		return d.receive(msg)
-	case resultMsg:
+	case store.Arrivals:
+		return d.receive(msg, now)
+	case loop.Result:
 		return msg()
+	case changeMsg:
+		return d.change(msg)
 	case tea.KeyMsg:
-		return d.press(msg)
+		return d.press(msg, now)
 	case tea.MouseMsg:
-		d.point(msg)
+		if msg.Action == tea.MouseActionPress {
+			d.env.Loop.NoteInput()
+			d.frame.Point(msg)
+		}
 	case tea.WindowSizeMsg:
 		d.width, d.height = msg.Width, msg.Height
-		d.guard.Restart(d.now)
+		d.guard.Restart(now)
 	case tea.FocusMsg, tea.BlurMsg:
-		d.guard.Restart(d.now)
+		d.guard.Restart(now)
 	case tea.ResumeMsg:
-		d.guard.Restart(d.now)
+		d.guard.Restart(now)
 		return d.enableMouse()
 	case wakeMsg:
-		if d.guard.Due(d.now) {
-			return d.waiting()
+		if !d.guard.Due(now) {
+			return nil
+		}
+		if action, bound := d.action(d.waiting); bound {
+			return d.run(action)
 		}
 	}
 	return nil
 }
 
-func (d *dashboard) enableMouse() tea.Cmd {
-	if !d.options.Mouse {
-		return nil
+// schedule asks to be woken when the next thing is due.
+func (d *dashboard) schedule(now time.Time) tea.Cmd {
+	due := d.guard.DueAt()
+	if !due.IsZero() && !due.After(now) {
+		return d.terminal.sleep(0)
 	}
-	return tea.EnableMouseCellMotion
-}
-
-// schedule asks to be woken when the next thing is due. There is no steady tick.
-func (d *dashboard) schedule() tea.Cmd {
-	var next time.Time
-	for _, due := range [...]time.Time{d.guard.DueAt(), d.notice.until, d.preview.pollAt, d.panel.retryAt, d.nextReadBack(), d.drawn.agesChangeAt} {
-		if due.After(d.now) && (next.IsZero() || due.Before(next)) {
-			next = due
-		}
-	}
-	if due := d.guard.DueAt(); !due.IsZero() && !due.After(d.now) {
-		return d.sleep(0)
-	}
-	if next.IsZero() || d.wakeAt.After(d.now) && !d.wakeAt.After(next) {
+	d.env.Loop.WakeAt(due)
+	next := d.env.Loop.Next()
+	if next.IsZero() || d.wakeAt.After(now) && !d.wakeAt.After(next) {
 		return nil
 	}
 	d.wakeAt = next
-	return d.sleep(next.Sub(d.now))
+	return d.terminal.sleep(next.Sub(now))
 }
 
-// call runs do on another goroutine, where it must not touch d, and then runs done here.
-func call[T any](d *dashboard, do func(context.Context) (T, error), done func(T, error) tea.Cmd) tea.Cmd {
-	parent := d.ctx
+func (d *dashboard) receive(arrivals store.Arrivals, now time.Time) tea.Cmd {
+	var alerts []tea.Cmd
+	for _, arrival := range arrivals {
+		if !d.connections.Apply(arrival) {
+			continue
+		}
+		if arrival.Update.Reset && arrival.Host == d.frame.Shown.Row.Host {
+			d.guard.Restart(now)
+		}
+		if alert := arrival.Update.Alert; alert != nil {
+			alerts = append(alerts, d.raise(arrival.Host, *alert))
+		}
+	}
+	return tea.Batch(alerts...)
+}
+
+func (d *dashboard) raise(host string, alert model.Alert) tea.Cmd {
+	if host != "" {
+		alert.Title = host + ": " + alert.Title
+	}
+	var sequence string
+	if d.options.Notify {
+		sequence = tty.Notification(alert, os.Getenv)
+	}
+	if d.options.Bell {
+		sequence += tty.Bell
+	}
+	out := d.terminal.out
 	return func() tea.Msg {
-		ctx, cancel := context.WithTimeout(parent, callTimeout)
-		defer cancel()
-		value, err := do(ctx)
-		return resultMsg(func() tea.Cmd { return done(value, err) })
+		_, _ = io.WriteString(out, sequence) // a terminal that has gone ends the program anyway
+		return nil
 	}
 }
 
-// tell puts a message in the footer, for longer when there is more to read.
-func (d *dashboard) tell(ink paint.Ink, text string) {
-	const perCharacter = 20 * time.Millisecond
-	text = paint.Line(text)
-	d.notice = notice{text, ink, d.now.Add(noticeTime + time.Duration(min(len(text), 300))*perCharacter)}
+// action returns what a key does on the top screen.
+func (d *dashboard) action(key string) (screen.Action, bool) {
+	return screen.ByKey(d.env.Stack.ActionsOn(d.env.Stack.Top()), d.env.Keys, key)
 }
 
-func (d *dashboard) refuse(why string) { d.tell(d.theme.Urgent, why) }
+func (d *dashboard) press(key tea.KeyMsg, now time.Time) tea.Cmd {
+	d.env.Loop.NoteInput()
+	if !d.guard.DueAt().IsZero() {
+		d.guard.Type(now) // the press that was in doubt did not stand alone
+		d.env.Notice.Warn(keyguard.Typing.Why())
+	}
+	several := key.Paste || len(key.Runes) > 1
+	if d.terminal.burst() || several {
+		d.guard.Type(now)
+	}
+	if key.Type == tea.KeyCtrlC {
+		return tea.Quit
+	}
+	if action, bound := d.action(keymap.Spell(key)); bound && !several {
+		return d.judge(keymap.Spell(key), action, now)
+	}
+	if typist, ok := d.env.Stack.Top().(screen.Typist); ok && typist.Type(key, d.guard.Spelling(now)) {
+		return nil
+	}
+	if several {
+		d.pressSeveral(key, now)
+	} else {
+		d.pressUnbound(key, now)
+	}
+	return nil
+}
 
-func (d *dashboard) fail(what string, err error) { d.tell(d.theme.Bad, what+": "+err.Error()) }
+// pressSeveral takes characters that came at once. A slow link can bunch up real
+// moves, or a filter and its words; anything else is a paste.
+func (d *dashboard) pressSeveral(keys tea.KeyMsg, now time.Time) {
+	isText := func(r rune) bool {
+		action, _ := d.action(string(r))
+		return action.Name != screen.Down.Name && action.Name != screen.Up.Name
+	}
+	if !keys.Paste && !slices.ContainsFunc(keys.Runes, isText) {
+		for _, r := range keys.Runes {
+			move, _ := d.action(string(r))
+			d.judge(string(r), move, now)
+		}
+		return
+	}
+	if !keys.Paste {
+		if first, _ := d.action(string(keys.Runes[0])); first.Name == filter.Binding.Name {
+			d.run(first)
+			d.press(tea.KeyMsg{Type: tea.KeyRunes, Runes: keys.Runes[1:], Paste: true}, now)
+			return
+		}
+	}
+	d.env.Notice.Warn(keyguard.Typing.Why())
+}
+
+// pressUnbound takes a key that the top screen has no use for. A character may be stray typing.
+func (d *dashboard) pressUnbound(key tea.KeyMsg, now time.Time) {
+	if key.Type == tea.KeyRunes || key.Type == tea.KeySpace || key.Type == tea.KeyBackspace {
+		d.guard.Type(now)
+	}
+	if _, modal := d.env.Stack.Top().(screen.Modal); modal {
+		return
+	}
+	if binding, elsewhere := d.env.Keys.Find(keymap.Spell(key)); elsewhere {
+		d.env.Notice.Warn("Not in this view: " + binding.Help)
+	}
+}
+
+// judge is the one way from a key to its action. A key that does nothing says why.
+func (d *dashboard) judge(key string, action screen.Action, now time.Time) tea.Cmd {
+	switch verdict := d.guard.Press(key, action.Care, now); {
+	case verdict == keyguard.Act:
+		return d.run(action)
+	case verdict != keyguard.Typing && action.Off != "":
+		d.guard.Drop()
+		d.env.Notice.Warn(action.Off)
+	case verdict == keyguard.Wait:
+		d.waiting = key
+	default:
+		d.env.Notice.Warn(verdict.Why())
+	}
+	return nil
+}
+
+func (d *dashboard) run(action screen.Action) tea.Cmd {
+	if action.Off != "" {
+		d.env.Notice.Warn(action.Off)
+		return nil
+	}
+	d.env.Notice.Clear()
+	return action.Run()
+}

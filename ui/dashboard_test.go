@@ -14,7 +14,7 @@ import (
 
 func (h *harness) wantCalls(path string, want int) *harness {
 	h.tb.Helper()
-	if got := h.bridges[""].count(path); got != want {
+	if got := h.bridges[""].Count(path); got != want {
 		h.tb.Fatalf("%d calls of %s, want %d", got, path, want)
 	}
 	return h
@@ -33,7 +33,7 @@ func TestThePreviewPollsOnlyWhileOpen(t *testing.T) {
 	h := newHarness(t, 120, 30, Options{}).works("api").wait(time.Minute).wantCalls("preview", 0)
 	bridge := h.bridges[""]
 	h.hit("p")
-	bridge.edit(func() { bridge.preview = []string{"compiling", "", ""} })
+	bridge.Edit(func() { bridge.Preview = []string{"compiling", "", ""} })
 	h.wait(time.Second).wantText("compiling").wantCalls("preview", 3)
 	h.hit("p").wait(time.Minute).wantNoText("compiling").wantCalls("preview", 3)
 }
@@ -67,9 +67,9 @@ func TestAReplyThatFailsKeepsItsText(t *testing.T) {
 	t.Parallel()
 	h := newHarness(t, 120, 30, Options{})
 	bridge := h.bridges[""]
-	bridge.edit(func() { bridge.broken = "reply" })
+	bridge.Edit(func() { bridge.Broken = "reply" })
 	h.put(h.session("search", model.StateDone, "Done")).tap("r").wait(aMoment).typeOut("now deploy\n").wantText("Cannot reply", "now deploy")
-	bridge.edit(func() { bridge.broken = "" })
+	bridge.Edit(func() { bridge.Broken = "" })
 	h.tap("enter").wantText("Reply sent").wantNoText("now deploy")
 }
 

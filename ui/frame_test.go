@@ -19,10 +19,11 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/agenttui/agenttui/model"
+	"github.com/agenttui/agenttui/ui/internal/chrome"
 	"github.com/agenttui/agenttui/ui/internal/paint"
 )
 
-var rewrite = flag.Bool("update", false, "rewrite the golden screens")
+var rewrite = flag.Bool("update", false, "rewrite the golden screens and docs/keys.md")
 
 // busyScreen has something in every section and view.
 func busyScreen(t *testing.T, width, height int, options Options) *harness {
@@ -43,9 +44,9 @@ func busyScreen(t *testing.T, width, height int, options Options) *harness {
 		{Outcome: model.Denied, Actor: model.ActorUser, Via: model.ViaDashboard, Reason: "use the release target"},
 	} {
 		id := model.RequestID(fmt.Sprint("r", i))
-		bridge.edit(func() {
-			bridge.details[id] = bash("make build")
-			bridge.history = append(bridge.history, model.Record{
+		bridge.Edit(func() {
+			bridge.Details[id] = bash("make build")
+			bridge.History = append(bridge.History, model.Record{
 				Time: epoch.Add(time.Duration(i-3) * time.Hour), Agent: "claude", Request: id, Title: "billing", Tool: "Bash", Summary: "Bash: make build", Ending: ending,
 			})
 		})
@@ -54,7 +55,7 @@ func busyScreen(t *testing.T, width, height int, options Options) *harness {
 }
 
 // everyScreen lists the keys that lead from busyScreen to each thing that can be drawn.
-var everyScreen = []string{"", "A", "D", "p", "o", "?", "/ i", "j", "j j a", "j j j a", "j j j a enter 4", "j j j o a", "j j j j a", "G", "2", "2 i", "3", "u"}
+var everyScreen = []string{"", "A", "D", "p", "o", "?", "/ i", "j", "j j a", "j j j a", "j j j a enter 4", "j j j o a", "j j j j a", "G", "2", "2 i", "3", "u", ":", ": de", "o :", "!"}
 
 func TestGoldenScreens(t *testing.T) {
 	t.Parallel()
@@ -66,22 +67,27 @@ func TestGoldenScreens(t *testing.T) {
 		"always-80": {80, 24, "A"}, "quarantine-80": {80, 24, "2"}, "history-120": {120, 20, "3"},
 	} {
 		got := busyScreen(t, test.width, test.height, Options{}).tap(strings.Fields(test.keys)...).screen() + "\n"
-		path := filepath.Join("testdata", name+".txt")
-		if *rewrite {
-			if err := os.WriteFile(path, []byte(got), 0o600); err != nil {
-				t.Fatal(err)
-			}
+		wantFile(t, filepath.Join("testdata", name+".txt"), got)
+	}
+}
+
+// wantFile compares a text with a file, which -update rewrites first.
+func wantFile(t *testing.T, path, got string) {
+	t.Helper()
+	if *rewrite {
+		if err := os.WriteFile(path, []byte(got), 0o600); err != nil {
+			t.Fatal(err)
 		}
-		want, err := os.ReadFile(path)
-		if diff := cmp.Diff(string(want), got); err != nil || diff != "" {
-			t.Errorf("%s: %v (-want +got; -update accepts it):\n%s", path, err, diff)
-		}
+	}
+	want, err := os.ReadFile(path)
+	if diff := cmp.Diff(string(want), got); err != nil || diff != "" {
+		t.Errorf("%s: %v (-want +got; -update accepts it):\n%s", path, err, diff)
 	}
 }
 
 func overflow(h *harness) error {
 	lines := strings.Split(h.View(), "\n")
-	if len(lines) > h.height || h.width >= minWidth && h.height >= minHeight && len(lines) != h.height {
+	if len(lines) > h.height || h.width >= chrome.MinWidth && h.height >= chrome.MinHeight && len(lines) != h.height {
 		return fmt.Errorf("%d lines at %dx%d:\n%s", len(lines), h.width, h.height, h.screen())
 	}
 	for _, line := range lines {
@@ -119,7 +125,7 @@ func TestASCIIAndNoColour(t *testing.T) {
 	colour := regexp.MustCompile("\x1b\\[[0-9;]*[0-9]{2}")
 	for _, keys := range everyScreen {
 		h := busyScreen(t, 100, 30, Options{})
-		h.theme = paint.NewTheme(paint.Look{Profile: termenv.Ascii, ASCII: true})
+		h.env.Theme = paint.NewTheme(paint.Look{Profile: termenv.Ascii, ASCII: true})
 		frame := h.resize(110, 30).tap(strings.Fields(keys)...).View()
 		if colour.MatchString(frame) || strings.ContainsFunc(frame, func(r rune) bool { return r >= utf8.RuneSelf }) {
 			t.Errorf("after %q:\n%q", keys, frame)
@@ -144,7 +150,7 @@ func TestForeignTextPutsNoControlOnTheTerminal(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		x := hostile.Draw(t, "text")
 		content := model.Content{
-			Tool: "T" + x, Subject: x + "s", Description: x, Command: x, Text: x, Patch: x, File: &model.FileChange{Path: x, Body: &x},
+			Tool: "T" + x, Cwd: "/" + x, Subject: x + "s", Description: x, Command: x, Text: x, Patch: x, File: &model.FileChange{Path: x, Body: &x},
 			Fields: []model.Field{{Label: x, Value: x}}, Grants: []model.Grant{{Allows: x, Stored: x}},
 		}
 		if rapid.Bool().Draw(t, "question") {
@@ -159,14 +165,15 @@ func TestForeignTextPutsNoControlOnTheTerminal(t *testing.T) {
 			s.Agent, s.Title, s.Summary, s.Reason, s.Cwd, s.Branch, s.Worktree = model.Agent(x), x, x, x+"r", x, x, x
 			s.Topic, s.Message, s.Mode, s.Program, s.Pane.Address = x, x, x, x, x
 		}
-		bridge.edit(func() {
-			bridge.preview = []string{strings.ReplaceAll(x, "\x1b[31m", "")} // a preview keeps colour, and only that
-			bridge.history = []model.Record{{
-				Request: "r", Title: x, Tool: x, Summary: x, Subagent: x, Correction: x, Granted: content.Grants,
+		bridge.Edit(func() {
+			bridge.Preview = []string{strings.ReplaceAll(x, "\x1b[31m", "")} // a preview keeps colour, and only that
+			bridge.History = []model.Record{{
+				Request: "r", Title: x, Tool: x, Summary: x, Subagent: x, Correction: x, Cwd: x, Branch: x, Session: model.SessionID(x), Granted: content.Grants,
 				Ending: model.Ending{Outcome: model.Outcome(x), Actor: model.Actor(x), Reason: x, Choices: [][]string{{x}}},
 			}}
 		})
-		h.update("", model.Update{Reset: true}).put(sessions...).resize(rapid.IntRange(minWidth, 160).Draw(t, "width"), 50)
+		sessions = append(sessions, model.Session{ID: "later", State: model.State(x), Section: model.Section(x)})
+		h.update("", model.Update{Reset: true}).update("", model.Update{Sessions: sessions, Problems: []model.Problem{{Text: x}}}).resize(rapid.IntRange(chrome.MinWidth, 160).Draw(t, "width"), 50)
 
 		check := func() {
 			rest := ours.ReplaceAllString(h.View(), "")
@@ -179,12 +186,12 @@ func TestForeignTextPutsNoControlOnTheTerminal(t *testing.T) {
 			}
 		}
 		opener := map[bool]string{true: "A", false: "a"}[content.Questions == nil]
-		for _, key := range []string{"1", opener, "esc", "i", "tab", "d", "j", "p", "esc", "r", "x" + x, "esc", "2", "3"} {
+		for _, key := range []string{"1", opener, "esc", "i", "tab", "d", "j", "p", "esc", "r", "x" + x, "esc", "2", "3", ":", "x" + x, "esc", "!", "esc"} {
 			h.time = h.time.Add(2 * time.Second)
 			h.hit(key)
 			check()
 		}
-		h.send(arrivalsMsg{{err: errors.New(x)}})
+		h.send(h.arrival("", model.Update{}, errors.New(x)))
 		check()
 	})
 }

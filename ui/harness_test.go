@@ -3,14 +3,9 @@ package ui
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"flag"
-	"net"
-	"net/http"
-	"net/http/httptest"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -22,8 +17,8 @@ import (
 
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/model"
-	"github.com/agenttui/agenttui/ui/internal/keymap"
-	"github.com/agenttui/agenttui/ui/internal/paint"
+	"github.com/agenttui/agenttui/ui/internal/screen/screentest"
+	"github.com/agenttui/agenttui/ui/internal/store"
 )
 
 func TestMain(m *testing.M) {
@@ -34,70 +29,13 @@ func TestMain(m *testing.M) {
 
 var epoch = time.Date(2026, 1, 2, 15, 4, 5, 0, time.UTC)
 
-// fakeBridge answers the client's calls from canned data, and notes them.
-type fakeBridge struct {
-	mu      sync.Mutex
-	details map[model.RequestID]model.Detail
-	history []model.Record
-	preview []string
-	answers map[model.RequestID]model.Answer
-	calls   []string
-	// broken is the ending of the paths whose calls lose their connection.
-	broken string
-}
-
-func (b *fakeBridge) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	path := strings.TrimPrefix(r.URL.Path, "/v1/")
-	b.calls = append(b.calls, path)
-	if b.broken != "" && strings.HasSuffix(path, b.broken) {
-		panic(http.ErrAbortHandler)
-	}
-	parts := append(strings.Split(path, "/"), "", "")
-	id, reply := model.RequestID(parts[1]), json.NewEncoder(w)
-	switch parts[0] + " " + parts[2] {
-	case "requests ":
-		_ = reply.Encode(b.details[id])
-	case "requests answer":
-		var answer model.Answer
-		_ = json.NewDecoder(r.Body).Decode(&answer)
-		b.answers[id] = answer
-		_ = reply.Encode(model.Record{Request: id, Ending: model.Ending{Outcome: answer.Outcome, Actor: model.ActorUser}})
-	case "requests record":
-		if at := slices.IndexFunc(b.history, func(r model.Record) bool { return r.Request == id }); at >= 0 {
-			_ = reply.Encode(b.history[at])
-			return
-		}
-		w.WriteHeader(http.StatusConflict)
-		_ = reply.Encode(bridgeclient.Error{Code: bridgeclient.CodeConflict, Message: "still open"})
-	case "history ":
-		_ = reply.Encode(b.history)
-	case "sessions preview":
-		_ = reply.Encode(model.Preview{Lines: b.preview})
-	default:
-		_ = reply.Encode(model.Session{ID: model.SessionID(id)})
-	}
-}
-
-func (b *fakeBridge) edit(change func()) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	change()
-}
-
-func (b *fakeBridge) count(path string) (n int) {
-	b.edit(func() { n = strings.Count(strings.Join(b.calls, "\n")+"\n", path+"\n") })
-	return n
-}
-
 // harness drives a dashboard by a fake clock, and runs its commands in line.
 type harness struct {
 	*dashboard
 	tb      testing.TB
 	time    time.Time
 	timers  []time.Time
-	bridges map[string]*fakeBridge
+	bridges map[string]*screentest.Bridge
 	written bytes.Buffer
 	wakes   int
 	quit    bool
@@ -107,31 +45,25 @@ type harness struct {
 // options.Hosts or else for this machine alone.
 func newHarness(tb testing.TB, width, height int, options Options) *harness {
 	tb.Helper()
-	h := &harness{tb: tb, time: epoch, bridges: map[string]*fakeBridge{}}
+	h := &harness{tb: tb, time: epoch, bridges: map[string]*screentest.Bridge{}}
 	if options.Hosts == nil {
 		options.Hosts = []Host{{Jump: func(context.Context, model.Session) error { return nil }}}
 	}
 	for i, host := range options.Hosts {
-		bridge := &fakeBridge{details: map[model.RequestID]model.Detail{}, answers: map[model.RequestID]model.Answer{}}
-		server := httptest.NewServer(bridge)
-		client := bridgeclient.NewWithDialer(func(ctx context.Context) (net.Conn, error) {
-			return new(net.Dialer).DialContext(ctx, "tcp", server.Listener.Addr().String())
-		})
-		tb.Cleanup(server.Close)
-		tb.Cleanup(client.Close)
-		h.bridges[host.Name], options.Hosts[i].Client = bridge, client
+		h.bridges[host.Name] = screentest.NewBridge(tb)
+		options.Hosts[i].Client = h.bridges[host.Name].Client
 	}
-	keys, err := keymap.New(options.Keys)
-	if err != nil {
+	h.dashboard = newDashboard(tb.Context(), terminal{
+		out: &h.written, profile: termenv.ANSI256, burst: func() bool { return false }, clock: func() time.Time { return h.time },
+		sleep: func(d time.Duration) tea.Cmd {
+			h.timers = append(h.timers, h.time.Add(d))
+			return nil
+		},
+	}, screentest.NoWatch)
+	if err := h.configure(options); err != nil {
 		tb.Fatal(err)
 	}
-	h.dashboard = newDashboard(tb.Context(), options, keys)
-	h.theme = paint.NewTheme(paint.Look{Profile: termenv.ANSI256})
-	h.clock, h.burst, h.terminal = func() time.Time { return h.time }, func() bool { return false }, &h.written
-	h.sleep = func(d time.Duration) tea.Cmd {
-		h.timers = append(h.timers, h.time.Add(d))
-		return nil
-	}
+	h.setBackground(false)
 	h.resize(width, height)
 	for _, host := range options.Hosts {
 		h.update(host.Name, model.Update{Reset: true})
@@ -160,8 +92,12 @@ func (h *harness) resize(width, height int) *harness {
 	return h.send(tea.WindowSizeMsg{Width: width, Height: height})
 }
 
+func (h *harness) arrival(host string, update model.Update, err error) store.Arrivals {
+	return store.Arrivals{{Client: h.bridges[host].Client, Host: host, Update: update, Err: err}}
+}
+
 func (h *harness) update(host string, update model.Update) *harness {
-	return h.send(arrivalsMsg{{host: host, update: update}})
+	return h.send(h.arrival(host, update, nil))
 }
 
 func (h *harness) put(sessions ...model.Session) *harness {
@@ -169,7 +105,7 @@ func (h *harness) put(sessions ...model.Session) *harness {
 }
 
 func (h *harness) lose(host string) *harness {
-	return h.send(arrivalsMsg{{host: host, err: bridgeclient.ErrUnreachable}})
+	return h.send(h.arrival(host, model.Update{}, bridgeclient.ErrUnreachable))
 }
 
 // wait lets time pass, and wakes the dashboard only when it has asked to be woken.
@@ -187,18 +123,8 @@ func (h *harness) wait(d time.Duration) *harness {
 	}
 }
 
-var namedKeys = map[string]tea.KeyType{
-	"enter": tea.KeyEnter, "esc": tea.KeyEsc, "tab": tea.KeyTab, "space": tea.KeySpace,
-	"up": tea.KeyUp, "down": tea.KeyDown, "pgdown": tea.KeyPgDown,
-}
-
 // hit presses a key at once. Several characters come as one run, as from a paste.
-func (h *harness) hit(key string) *harness {
-	if kind, named := namedKeys[key]; named {
-		return h.send(tea.KeyMsg{Type: kind, Runes: map[string][]rune{"space": {' '}}[key]})
-	}
-	return h.send(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(key)})
-}
+func (h *harness) hit(key string) *harness { return h.send(screentest.Key(key)) }
 
 // tap presses each key after time to read the screen.
 func (h *harness) tap(keys ...string) *harness {
@@ -244,7 +170,7 @@ func (h *harness) wantAnswersOn(host string, want answers) *harness {
 	h.tb.Helper()
 	var diff string
 	bridge := h.bridges[host]
-	bridge.edit(func() { diff = cmp.Diff(want, answers(bridge.answers)) })
+	bridge.Edit(func() { diff = cmp.Diff(want, answers(bridge.Answers)) })
 	if diff != "" {
 		h.tb.Fatalf("answers (-want +got):\n%s\n%s", diff, h.screen())
 	}
@@ -257,26 +183,11 @@ func (h *harness) wantAnswers(want answers) *harness {
 }
 
 func (h *harness) session(title string, state model.State, summary string) model.Session {
-	return model.Session{
-		ID: model.SessionID(title), Agent: "claude", State: state, Section: state.Section(), Title: title, Summary: summary,
-		Cwd: "/src/" + title, Branch: "main", PID: 4242, Program: "claude", Alive: true, Since: h.time, Heard: h.time,
-		Pane: &model.Pane{ID: "%3", Source: model.SourceTerminal, Address: "work:2.1"},
-	}
+	return screentest.Session(title, state, summary, h.time)
 }
 
-// asking returns a session with one request, whose id is the session's title.
 func (h *harness) asking(host, title string, detail model.Detail) model.Session {
-	content := detail.Content.Readable()
-	state := model.State(content.Kind)
-	if content.Kind == model.KindUnknown {
-		state = model.StateApproval
-	}
-	session := h.session(title, state, content.Summary())
-	id := model.RequestID(title)
-	session.Requests = []model.Request{{ID: id, Tool: content.Tool, Summary: session.Summary, Kind: content.Kind, Answerable: true, Opened: h.time}}
-	bridge := h.bridges[host]
-	bridge.edit(func() { bridge.details[id] = detail })
-	return session
+	return h.bridges[host].Asking(title, detail, h.time)
 }
 
 func (h *harness) asks(title string, detail model.Detail) *harness {
@@ -288,11 +199,9 @@ func (h *harness) works(title string) *harness {
 	return h.put(h.session(title, model.StateWorking, "Working"))
 }
 
-func bash(command string) model.Detail {
-	return model.Detail{Content: model.Content{Tool: "Bash", Command: command, CanStop: true}, Payload: []byte(`{"tool_name":"Bash"}`)}
-}
-
 var (
+	bash = screentest.Bash
+
 	grantable = model.Detail{Warnings: []string{"rewrites remote history"}, Content: model.Content{
 		Tool: "Bash", Command: "git push --force origin fix/rounding", Description: "Push the rebased branch",
 		Grants: []model.Grant{{Allows: "Bash(git push:*)", Stored: ".claude/settings.local.json"}, {Allows: "accept edits", Stored: "this session", ChangesMode: true}},

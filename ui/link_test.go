@@ -1,15 +1,12 @@
 package ui
 
 import (
-	"context"
 	"strings"
 	"testing"
-	"testing/synctest"
 	"time"
 
-	tea "github.com/charmbracelet/bubbletea"
-
 	"github.com/agenttui/agenttui/model"
+	"github.com/agenttui/agenttui/ui/internal/store"
 )
 
 func twoHosts(t *testing.T) *harness {
@@ -48,10 +45,10 @@ func TestAnAnswerInFlightIsUnconfirmedUntilReadBack(t *testing.T) {
 	} {
 		h := twoHosts(t)
 		lab := h.bridges["lab"]
-		lab.edit(func() { lab.broken, lab.history = "answer", history })
+		lab.Edit(func() { lab.Broken, lab.History = "answer", history })
 		snapshot := model.Update{Reset: true, Sessions: []model.Session{h.asking("lab", "far", bash("make"))}}
 		h.update("lab", snapshot).tap("a").lose("lab").wait(time.Minute).wantText("unconfirmed").wantNoText("approved")
-		h.update("lab", snapshot).wait(readBackInterval).wantText(want).wantNoText("unconfirmed")
+		h.update("lab", snapshot).wait(store.ReadBackInterval).wantText(want).wantNoText("unconfirmed")
 	}
 }
 
@@ -59,21 +56,21 @@ func TestAnAnswerThatAStalledBridgeTakesLateIsNotCalledLost(t *testing.T) {
 	t.Parallel()
 	h := newHarness(t, 120, 30, Options{})
 	bridge := h.bridges[""]
-	bridge.edit(func() { bridge.broken = "answer" })
-	h.asks("billing", bash("make")).tap("a").wait(readBackInterval).wantCalls("billing/record", 1).wantText("unconfirmed")
-	bridge.edit(func() {
-		bridge.history = []model.Record{{Request: "billing", Ending: model.Ending{Outcome: model.Approved, Actor: model.ActorUser}}}
+	bridge.Edit(func() { bridge.Broken = "answer" })
+	h.asks("billing", bash("make")).tap("a").wait(store.ReadBackInterval).wantCalls("billing/record", 1).wantText("unconfirmed")
+	bridge.Edit(func() {
+		bridge.History = []model.Record{{Request: "billing", Ending: model.Ending{Outcome: model.Approved, Actor: model.ActorUser}}}
 	})
-	h.wait(readBackInterval).wantText("billing: approved")
+	h.wait(store.ReadBackInterval).wantText("billing: approved")
 }
 
 func TestHistoryThatCouldNotBeReadIsTriedAtTheNextLook(t *testing.T) {
 	t.Parallel()
 	h := newHarness(t, 120, 30, Options{})
 	bridge := h.bridges[""]
-	bridge.edit(func() { bridge.broken = "history" })
+	bridge.Edit(func() { bridge.Broken = "history" })
 	h.tap("3").wantText("Cannot read the history")
-	bridge.edit(func() { bridge.broken, bridge.history = "", []model.Record{{Request: "r1", Summary: "Bash: make"}} })
+	bridge.Edit(func() { bridge.Broken, bridge.History = "", []model.Record{{Request: "r1", Summary: "Bash: make"}} })
 	h.tap("1", "3").wantText("Bash: make")
 }
 
@@ -88,29 +85,21 @@ func TestAlertsFollowTheOptions(t *testing.T) {
 	}
 }
 
-func TestAFloodIsBatchedButARequestNeverWaits(t *testing.T) {
+func TestAnAnswerThatASlowDiskIsTakingIsNotCalledLost(t *testing.T) {
 	t.Parallel()
-	synctest.Test(t, func(t *testing.T) {
-		ctx, cancel := context.WithCancel(t.Context())
-		defer cancel()
-		arrivals, batches := make(chan arrival, maxBatch), make(chan int, 2000)
-		go forward(ctx, arrivals, func(msg tea.Msg) {
-			batch, _ := msg.(arrivalsMsg)
-			batches <- len(batch)
-		})
-		for range 2000 {
-			time.Sleep(time.Second / 2000)
-			arrivals <- arrival{}
-		}
-		arrivals <- arrival{update: model.Update{Sessions: []model.Session{{Requests: []model.Request{{}}}}}}
-		synctest.Wait()
+	h := newHarness(t, 120, 30, Options{})
+	bridge := h.bridges[""]
+	bridge.Edit(func() { bridge.Broken = "answer" })
+	recording := h.asking("", "billing", bash("make"))
+	recording.Requests[0].Answerable, recording.Requests[0].Blocked = false, "its answer is being recorded"
+	h.asks("billing", bash("make")).tap("a").put(recording).wait(time.Minute).wantText("is unconfirmed").wantNoText("never arrived")
+	h.update("", model.Update{Records: []model.Record{{Request: "billing", Ending: model.Ending{Outcome: model.Approved, Actor: model.ActorUser}}}})
+	h.wantText("billing: approved by you").wantNoText("unconfirmed")
+}
 
-		count, total := len(batches), 0
-		for range count {
-			total += <-batches
-		}
-		if count > 62 || total != 2001 {
-			t.Errorf("%d arrivals in %d batches, want all 2001 in about 60", total, count)
-		}
-	})
+func TestARequestWhoseRecordCameFirstTakesNoAnswer(t *testing.T) {
+	t.Parallel()
+	h := newHarness(t, 120, 30, Options{}).asks("billing", bash("make"))
+	h.update("", model.Update{Records: []model.Record{{Agent: "claude", Session: "billing", Request: "billing", Ending: model.Ending{Outcome: model.Expired}}}})
+	h.tap("a").wantText("This request has ended").wantAnswers(answers{})
 }

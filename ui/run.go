@@ -6,9 +6,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"iter"
 	"os"
 	"runtime/debug"
 	"sync"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/muesli/termenv"
@@ -16,7 +19,8 @@ import (
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/keymap"
-	"github.com/agenttui/agenttui/ui/internal/paint"
+	"github.com/agenttui/agenttui/ui/internal/loop"
+	"github.com/agenttui/agenttui/ui/internal/screen"
 	"github.com/agenttui/agenttui/ui/internal/tty"
 )
 
@@ -59,12 +63,18 @@ type Options struct {
 	Start func(ctx context.Context, folder string) error
 	// QuitAfterJump suits a popup, which would cover the pane that was jumped to.
 	QuitAfterJump bool
+	// Changes, if set, yields options that replace these while the dashboard runs,
+	// until ctx ends. A host whose Name and Client are unchanged stays connected.
+	// An error, or a mistake in Keys, changes nothing and is shown until the next
+	// good options. The Changes of what it yields is not used.
+	Changes func(ctx context.Context) iter.Seq2[Options, error]
 }
 
 // CheckKeys finds a mistake in [Options.Keys], such as one key bound to two
 // actions, and returns the name that it is under and what is wrong.
 func CheckKeys(keys map[string][]string) (action string, cause error) {
-	_, err := keymap.New(keys)
+	_, bindings := install(screen.NewEnv(context.Background()))
+	_, err := keymap.New(bindings, keys)
 	if mistake, ok := errors.AsType[*keymap.Error](err); ok {
 		return mistake.Action, mistake.Cause
 	}
@@ -74,29 +84,37 @@ func CheckKeys(keys map[string][]string) (action string, cause error) {
 // Run shows the dashboard until the person quits or ctx ends. Standard input and
 // output must be a terminal, which it leaves as it found it, even after a panic.
 func Run(ctx context.Context, options Options) error {
-	keys, err := keymap.New(options.Keys)
-	if err != nil {
-		return err
-	}
-	var watchers sync.WaitGroup
-	defer watchers.Wait()
+	var workers sync.WaitGroup
+	defer workers.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
-	input := &tty.Input{File: os.Stdin}
-	d := newDashboard(ctx, options, keys)
-	d.burst, d.terminal = input.TakeBurst, os.Stdout
-	program := tty.NewProgram(d, os.Stdout, tea.WithInput(input), tea.WithReportFocus())
-
-	arrivals := make(chan arrival, maxBatch)
-	for _, host := range options.Hosts {
-		watchers.Go(func() {
+	var program *tea.Program
+	spawn := func(work func(context.Context)) context.CancelFunc {
+		ctx, stop := context.WithCancel(ctx)
+		workers.Go(func() {
 			defer passPanic(program)
-			watch(ctx, host, arrivals)
+			work(ctx)
+		})
+		return stop
+	}
+	input := &tty.Input{File: os.Stdin}
+	d := newDashboard(ctx, realTerminal(ctx, input), spawn)
+	program = tty.NewProgram(d, os.Stdout, tea.WithInput(input), tea.WithReportFocus())
+	if err := d.configure(options); err != nil {
+		return err
+	}
+	spawn(func(ctx context.Context) { d.connections.Forward(ctx, program.Send) })
+	if d.needsBackground() {
+		d.setBackground(d.terminal.isLight()) // the terminal answers while the machines connect
+	}
+	if options.Changes != nil {
+		spawn(func(ctx context.Context) {
+			for next, err := range options.Changes(ctx) {
+				program.Send(changeMsg{next, err})
+			}
 		})
 	}
-	watchers.Go(func() { forward(ctx, arrivals, program.Send) })
-	d.theme = paint.NewTheme(look(options)) // the terminal answers while the hosts connect
 	defer context.AfterFunc(ctx, program.Quit)()
 
 	if _, err := program.Run(); err != nil && !errors.Is(err, tea.ErrInterrupted) {
@@ -109,18 +127,36 @@ func Run(ctx context.Context, options Options) error {
 func passPanic(program *tea.Program) {
 	if value := recover(); value != nil {
 		report := fmt.Sprintf("%v\n\n%s", value, debug.Stack())
-		program.Send(resultMsg(func() tea.Cmd { panic(report) }))
+		program.Send(loop.Result(func() tea.Cmd { panic(report) }))
 	}
 }
 
-func look(options Options) paint.Look {
-	look := paint.Look{ASCII: options.ASCII, Light: options.Theme == ThemeLight, Profile: termenv.Ascii}
-	if os.Getenv("NO_COLOR") != "" || os.Getenv("TERM") == "dumb" {
-		return look
+// terminal is what the dashboard needs from outside, apart from its messages. Tests put their own in its place.
+type terminal struct {
+	out     io.Writer
+	profile termenv.Profile
+	isLight func() bool
+	// burst reports whether several characters have come at once since it was last called.
+	burst func() bool
+	clock func() time.Time
+	// sleep returns a command that sends a wakeMsg later.
+	sleep func(time.Duration) tea.Cmd
+}
+
+func realTerminal(ctx context.Context, input *tty.Input) terminal {
+	t := terminal{out: os.Stdout, profile: termenv.Ascii, burst: input.TakeBurst, clock: time.Now}
+	if os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" {
+		t.profile = min(termenv.NewOutput(os.Stdout, termenv.WithTTY(true)).ColorProfile(), termenv.ANSI)
 	}
-	look.Profile = min(termenv.NewOutput(os.Stdout, termenv.WithTTY(true)).ColorProfile(), termenv.ANSI)
-	if options.Theme != ThemeLight && options.Theme != ThemeDark {
-		look.Light = tty.IsLight(os.Stdin, os.Stdout)
+	t.isLight = func() bool { return tty.IsLight(os.Stdin, os.Stdout) }
+	t.sleep = func(duration time.Duration) tea.Cmd {
+		return func() tea.Msg {
+			select {
+			case <-time.After(duration):
+			case <-ctx.Done():
+			}
+			return wakeMsg{}
+		}
 	}
-	return look
+	return t
 }

@@ -45,6 +45,20 @@ const (
 	Unseen
 )
 
+// Why tells the person why a press was ignored, and is empty if it was not.
+func (v Verdict) Why() string {
+	switch v {
+	case Typing:
+		return "Ignored: that looked like typing or a paste"
+	case Held:
+		return "Ignored: the key is held, or was pressed twice too fast"
+	case Unseen:
+		return "Ignored: this has only just come up; look, then press again"
+	default:
+		return ""
+	}
+}
+
 // Guard judges presses against what is on screen, which S identifies. The zero
 // value is ready for use.
 type Guard[S comparable] struct {

@@ -1,3 +1,4 @@
+// Package keymap applies the person's own keys to the bindings that the screens declare.
 package keymap
 
 import (
@@ -15,11 +16,35 @@ import (
 // Interrupt always quits, and cannot be rebound.
 const Interrupt = "ctrl+c"
 
-// Map is the table with the person's own keys applied.
+// Name is what config.toml calls an action.
+type Name string
+
+// Group is a heading in the help and in the key reference.
+type Group string
+
+// The groups that several screens use. A screen may also name one of its own.
+const (
+	Requests Group = "Requests"
+	Sessions Group = "Sessions"
+	Moving   Group = "Moving"
+	Looking  Group = "Looking"
+)
+
+// Binding is the part of an action that does not depend on what is on screen.
+type Binding struct {
+	// Name is empty for a dialog's own key, which cannot be rebound and is not listed.
+	Name Name
+	// Keys are the defaults. [Map.Keys] returns those that apply.
+	Keys  []string
+	Group Group
+	// Hint is the word or two for the footer, and Help the line for the help and the palette.
+	Hint, Help string
+}
+
+// Map says which keys each action has. The zero value gives each its defaults.
 type Map struct {
-	Groups   []Group
-	bindings map[Action]*Binding
-	actions  map[string]Action
+	bindings []Binding
+	keys     map[Name][]string
 }
 
 // Error is a mistake in the keys given for one action.
@@ -30,48 +55,51 @@ type Error struct {
 
 func (e *Error) Error() string { return "keys." + e.Action + ": " + e.Cause.Error() }
 
-// New returns the table, with the keys of each action in rebound replaced.
-func New(rebound map[string][]string) (*Map, error) {
-	m := &Map{Groups: defaults(), bindings: map[Action]*Binding{}, actions: map[string]Action{}}
-	var ordered []*Binding
-	for _, group := range m.Groups {
-		for i := range group.Bindings {
-			m.bindings[group.Bindings[i].Action] = &group.Bindings[i]
-			ordered = append(ordered, &group.Bindings[i])
+// New returns a map of these bindings, with the keys of each action in rebound
+// replaced. Several screens may declare one name, and the first of them counts.
+func New(bindings []Binding, rebound map[string][]string) (*Map, error) {
+	m := &Map{keys: map[Name][]string{}}
+	for _, binding := range bindings {
+		if _, seen := m.keys[binding.Name]; !seen && binding.Name != "" {
+			m.bindings, m.keys[binding.Name] = append(m.bindings, binding), binding.Keys
 		}
 	}
-	for _, binding := range ordered {
-		if _, replaced := rebound[string(binding.Action)]; !replaced {
-			for _, key := range binding.Keys {
-				m.actions[key] = binding.Action
-			}
-		}
-	}
+	owners := firstKeys()
+	maps.DeleteFunc(owners, func(_ string, name Name) bool {
+		_, replaced := rebound[string(name)]
+		return replaced
+	})
 	for _, name := range slices.Sorted(maps.Keys(rebound)) {
-		binding, ok := m.bindings[Action(name)]
-		if !ok {
-			return nil, &Error{name, fmt.Errorf("no such action; did you mean %q?", nearest(name, ordered))}
+		if err := m.rebind(Name(name), rebound[name], owners); err != nil {
+			return nil, &Error{name, err}
 		}
-		binding.Keys = rebound[name]
-		for _, key := range binding.Keys {
-			if err := m.bind(key, binding.Action); err != nil {
-				return nil, &Error{name, err}
-			}
+	}
+	chosen := slices.Concat(slices.Collect(maps.Values(rebound))...)
+	for name, keys := range m.keys {
+		if _, replaced := rebound[string(name)]; !replaced {
+			m.keys[name] = slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return slices.Contains(chosen, key) })
 		}
 	}
 	return m, nil
 }
 
-func (m *Map) bind(key string, action Action) error {
-	switch other, taken := m.actions[key]; {
-	case key == Interrupt:
-		return fmt.Errorf("%s always quits", Interrupt)
-	case !isKey(key):
-		return fmt.Errorf(`%q is not a key; write one character, or a name such as "enter", "space" or "ctrl+a"`, key)
-	case taken && other != action:
-		return fmt.Errorf("%q is also the key of %s; give one of them another", key, other)
+// rebind gives an action these keys, unless owners says that one is another action's.
+func (m *Map) rebind(name Name, keys []string, owners map[string]Name) error {
+	if _, known := m.keys[name]; !known {
+		return fmt.Errorf("no such action; did you mean %q?", m.nearest(name))
 	}
-	m.actions[key] = action
+	for _, key := range keys {
+		switch owner, taken := owners[key]; {
+		case key == Interrupt:
+			return fmt.Errorf("%s always quits", Interrupt)
+		case !isKey(key):
+			return fmt.Errorf(`%q is not a key; write one character, or a name such as "enter", "space" or "ctrl+a"`, key)
+		case taken && owner != name:
+			return fmt.Errorf("%q is also the key of %s; give one of them another", key, owner)
+		}
+		owners[key] = name
+	}
+	m.keys[name] = keys
 	return nil
 }
 
@@ -81,37 +109,66 @@ func isKey(name string) bool {
 		return size > 0 && r != ' ' && unicode.IsPrint(r)
 	}
 	for kind := tea.KeyF20; kind <= tea.KeyBackspace; kind++ {
-		if kind != tea.KeyRunes && Name(tea.KeyMsg{Type: kind}) == name {
+		if kind != tea.KeyRunes && Spell(tea.KeyMsg{Type: kind}) == name {
 			return true
 		}
 	}
 	return false
 }
 
-// nearest returns the action whose name takes the least editing to reach.
-func nearest(name string, bindings []*Binding) Action {
-	distance := func(binding *Binding) (total int) {
-		for _, edit := range udiff.Strings(name, string(binding.Action)) {
+// nearest returns the name that takes the least editing to reach.
+func (m *Map) nearest(name Name) Name {
+	distance := func(binding Binding) (total int) {
+		for _, edit := range udiff.Strings(string(name), string(binding.Name)) {
 			total += edit.End - edit.Start + len(edit.New)
 		}
 		return total
 	}
-	return slices.MinFunc(bindings, func(a, b *Binding) int { return distance(a) - distance(b) }).Action
+	return slices.MinFunc(m.bindings, func(a, b Binding) int { return distance(a) - distance(b) }).Name
 }
 
-// Name returns a key's name as the table spells it.
-func Name(key tea.KeyMsg) string { return strings.Replace(key.String(), " ", "space", 1) }
+// Spell returns a key as bindings write it.
+func Spell(key tea.KeyMsg) string { return strings.Replace(key.String(), " ", "space", 1) }
 
-// Action returns what the named key does, or nothing.
-func (m *Map) Action(key string) Action { return m.actions[key] }
+// Keys returns the keys that a binding has now.
+func (m *Map) Keys(binding Binding) []string {
+	if keys, known := m.keys[binding.Name]; known {
+		return keys
+	}
+	return binding.Keys
+}
 
-// Key returns the key to show for an action, or nothing if it is unbound.
-func (m *Map) Key(action Action) string {
-	if keys := m.bindings[action].Keys; len(keys) > 0 {
+// Key returns the key to show for a binding, or nothing if it has none.
+func (m *Map) Key(binding Binding) string {
+	if keys := m.Keys(binding); len(keys) > 0 {
 		return keys[0]
 	}
 	return ""
 }
 
-// Hint returns an action's words for the footer.
-func (m *Map) Hint(action Action) string { return m.bindings[action].Hint }
+// Find returns the first binding, of any screen, that has a key.
+func (m *Map) Find(key string) (Binding, bool) {
+	for _, binding := range m.bindings {
+		if slices.Contains(m.Keys(binding), key) {
+			return binding, true
+		}
+	}
+	return Binding{}, false
+}
+
+// Bindings returns the named bindings of every screen.
+func (m *Map) Bindings() []Binding { return m.bindings }
+
+// Groups returns the bindings by heading: the shared headings first, and then the screens' own.
+func (m *Map) Groups() [][]Binding {
+	order := []Group{Requests, Sessions, Moving, Looking}
+	groups := make([][]Binding, len(order))
+	for _, binding := range m.bindings {
+		if !slices.Contains(order, binding.Group) {
+			order, groups = append(order, binding.Group), append(groups, nil)
+		}
+		at := slices.Index(order, binding.Group)
+		groups[at] = append(groups[at], binding)
+	}
+	return slices.DeleteFunc(groups, func(group []Binding) bool { return len(group) == 0 })
+}

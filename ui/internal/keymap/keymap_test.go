@@ -1,58 +1,44 @@
 package keymap_test
 
 import (
-	"flag"
-	"fmt"
-	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/agenttui/agenttui/ui/internal/keymap"
 )
 
-var rewrite = flag.Bool("update", false, "rewrite docs/keys.md")
-
-const preface = "# Keys\n\n" +
-	"<!-- Generated from the key table: go test ./ui/internal/keymap -update -->\n\n" +
-	"`?` shows these in the [dashboard](dashboard.md). `ctrl+c` always quits. In a dialog, `enter` confirms, `esc` cancels,\n" +
-	"and `space` or a digit ticks a choice.\n\n" +
-	"To change a key, name its action in `config.toml`. Your keys replace the action's own, and an empty list unbinds it.\n\n" +
-	"```toml\n[keys]\napprove = \"y\"\ndeny = [\"d\", \"ctrl+x\"]\nhand_back = []\n```\n"
-
-func TestTheKeyReferenceIsCurrent(t *testing.T) {
-	t.Parallel()
-	const path = "../../../docs/keys.md"
-	keys, err := keymap.New(nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	var want strings.Builder
-	want.WriteString(preface)
-	for _, group := range keys.Groups {
-		fmt.Fprintf(&want, "\n## %s\n\n| Key | Does | Action |\n| --- | --- | --- |\n", group.Title)
-		for _, binding := range group.Bindings {
-			fmt.Fprintf(&want, "| `%s` | %s | `%s` |\n", strings.Join(binding.Keys, "` `"), binding.Help, binding.Action)
-		}
-	}
-	if *rewrite {
-		if err := os.WriteFile(path, []byte(want.String()), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if got, err := os.ReadFile(path); err != nil || string(got) != want.String() {
-		t.Errorf("docs/keys.md is stale (%v); run go test ./ui/internal/keymap -update", err)
-	}
+// bindings has four of the first release, and three defaults that came later.
+var bindings = []keymap.Binding{
+	{Name: "approve", Keys: []string{"a"}},
+	{Name: "deny", Keys: []string{"d"}},
+	{Name: "hand_back", Keys: []string{"b"}},
+	{Name: "quit", Keys: []string{"q", "ctrl+q"}},
+	{Name: "commands", Keys: []string{":", "f1"}},
+	{Name: "next_hunk", Keys: []string{"b"}},
 }
 
 func TestRebinding(t *testing.T) {
 	t.Parallel()
-	keys, err := keymap.New(map[string][]string{"approve": {"d", "space", "alt+é"}, "deny": {"a", "ctrl+x", "f5"}, "hand_back": {}})
-	if err != nil {
-		t.Fatal(err)
-	}
-	for key, want := range map[string]keymap.Action{"d": keymap.Approve, "space": keymap.Approve, "a": keymap.Deny, "b": "", "q": keymap.Quit} {
-		if got := keys.Action(key); got != want {
-			t.Errorf("%q does %q, want %q", key, got, want)
+	type keys = map[string][]string
+	for name, test := range map[string]struct{ rebound, want keys }{
+		"two actions swap": {
+			keys{"approve": {"d", "space", "alt+é"}, "deny": {"a", "f5"}, "hand_back": {}},
+			keys{"approve": {"d", "space", "alt+é"}, "deny": {"a", "f5"}, "hand_back": {}, "quit": {"q", "ctrl+q"}},
+		},
+		"a later action gives way":                 {keys{"deny": {":"}}, keys{"deny": {":"}, "commands": {"f1"}}},
+		"a later key of a first action gives way":  {keys{"deny": {"ctrl+q"}}, keys{"deny": {"ctrl+q"}, "quit": {"q"}}},
+		"a later use of a first key gives way":     {keys{"deny": {"b"}, "hand_back": {"B"}}, keys{"deny": {"b"}, "next_hunk": {}}},
+		"screens may share a key that none rebind": {nil, keys{"hand_back": {"b"}, "next_hunk": {"b"}}},
+	} {
+		m, err := keymap.New(bindings, test.rebound)
+		if err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		for action, want := range test.want {
+			if got := m.Keys(keymap.Binding{Name: keymap.Name(action)}); !slices.Equal(got, want) {
+				t.Errorf("%s: %s has %q, want %q", name, action, got, want)
+			}
 		}
 	}
 }
@@ -67,7 +53,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		{"approve", "q", `keys.approve: "q" is also the key of quit`},
 		{"approve", "ctrl+c", "always quits"},
 	} {
-		if _, err := keymap.New(map[string][]string{test.action: {test.key}}); err == nil || !strings.Contains(err.Error(), test.want) {
+		if _, err := keymap.New(bindings, map[string][]string{test.action: {test.key}}); err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%s = %q: got %v, want %s", test.action, test.key, err, test.want)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/lazy"
 	"github.com/agenttui/agenttui/ui/internal/paint"
+	"github.com/agenttui/agenttui/ui/internal/widget/scroll"
 )
 
 // numberedFrom is the least width at which a diff has room for line numbers.
@@ -18,15 +19,25 @@ const numberedFrom = 48
 var hunkHeader = lazy.Regexp(`^@@ -(\d{1,9})(?:,\d+)? \+(\d{1,9})(?:,\d+)? @@`)
 
 // change lays out an edit, a write or a patch.
-func (l Layout) change(detail model.Detail) []string {
-	file := detail.Content.File
-	diff := cmp.Or(detail.Diff, detail.Content.Patch)
-	var name []string
-	if file != nil {
-		name = l.Prose(file.Path, l.Accent)
-		diff = cmp.Or(withoutFileHeader(diff), bareDiff(file))
+func (l Layout) change(detail model.Detail) scroll.Text {
+	file, diff := detail.Content.File, cmp.Or(detail.Diff, detail.Content.Patch)
+	note := l.Item("", detail.DiffNote, l.Muted)
+	if file == nil {
+		return slices.Concat(note, l.diff(diff))
 	}
-	return slices.Concat(name, l.Prose(detail.DiffNote, l.Muted), l.diff(diff))
+	name := l.Item("", file.Path, l.Accent)
+	if diff = withoutFileHeader(diff); diff != "" {
+		return slices.Concat(name, note, l.diff(diff))
+	}
+	var body scroll.Text
+	if file.Body != nil {
+		// With nothing to compare it with, it is not drawn as added lines, which would read as a new file.
+		body = l.Item("", *file.Body, "")
+		if detail.DiffNote == "" {
+			note = l.Item("", "The file's earlier content is not known. This is all of its new content:", l.Muted)
+		}
+	}
+	return slices.Concat(name, note, body, l.diff(bareDiff(file.Edits)))
 }
 
 func withoutFileHeader(diff string) string {
@@ -36,18 +47,15 @@ func withoutFileHeader(diff string) string {
 	return diff
 }
 
-// bareDiff shows a change from the request alone, with no file to compare it with.
-func bareDiff(file *model.FileChange) string {
+// bareDiff shows edits from the request alone, with no file to compare them with.
+func bareDiff(edits []model.Edit) string {
 	var diff strings.Builder
 	add := func(sign, text string) {
 		for line := range strings.Lines(text) {
 			diff.WriteString(sign + strings.TrimSuffix(line, "\n") + "\n")
 		}
 	}
-	if file.Body != nil {
-		add("+", *file.Body)
-	}
-	for _, edit := range file.Edits {
+	for _, edit := range edits {
 		if edit.All {
 			diff.WriteString("Everywhere in the file:\n")
 		}
@@ -57,43 +65,90 @@ func bareDiff(file *model.FileChange) string {
 	return diff.String()
 }
 
-func (l Layout) diff(diff string) []string {
-	var lines []string
-	var oldLine, newLine int
-	numbered := false
-	for line := range strings.Lines(diff) {
-		line = l.Text(strings.TrimSuffix(line, "\n"))
-		if hunk := hunkHeader().FindStringSubmatch(line); hunk != nil && l.Width >= numberedFrom {
-			oldLine, _ = strconv.Atoi(hunk[1])
-			newLine, _ = strconv.Atoi(hunk[2])
-			if numbered {
-				lines = append(lines, l.Muted.Paint("   …"))
+// diffPlace is what the lines of a diff so far say about the next one.
+type diffPlace struct {
+	oldLine, newLine int
+	numbered         bool
+	// sign and number are those of the latest line. The sign is '@' for a hunk's
+	// header, and zero for a line that is no part of a file.
+	sign   byte
+	number int
+}
+
+// step moves past the start of a line.
+func (p *diffPlace) step(line string, wantNumbers bool) {
+	p.sign, p.number = cmp.Or(line, " ")[0], p.newLine
+	switch p.sign {
+	case '+':
+		p.newLine++
+	case '-':
+		p.number = p.oldLine
+		p.oldLine++
+	case ' ':
+		p.oldLine++
+		p.newLine++
+	default:
+		p.sign = 0
+		if hunk := hunkHeader().FindStringSubmatch(line); hunk != nil && wantNumbers {
+			p.oldLine, _ = strconv.Atoi(hunk[1])
+			p.newLine, _ = strconv.Atoi(hunk[2])
+			p.sign, p.numbered = '@', true
+		}
+	}
+}
+
+func (l Layout) diff(diff string) scroll.Text {
+	var place diffPlace
+	return l.inChunks(diff, func(c chunk) func() []string {
+		start, continues := place, c.continues
+		for line := range strings.Lines(c.text) {
+			if !continues {
+				place.step(strings.TrimSuffix(line, "\n"), l.Width >= numberedFrom)
 			}
-			numbered = true
-			continue
+			continues = false
 		}
-		var ink paint.Ink
-		number := newLine
-		switch line = cmp.Or(line, " "); line[0] {
-		case '+':
-			ink = l.Added
-			newLine++
-		case '-':
-			ink, number = l.Removed, oldLine
-			oldLine++
-		case ' ':
-			oldLine++
-			newLine++
-		default:
-			lines = append(lines, paint.Paragraphs(line, l.Muted, l.Width)...)
-			continue
+		return func() []string { return l.diffChunk(c, start) }
+	})
+}
+
+func (l Layout) diffChunk(c chunk, place diffPlace) []string {
+	var lines []string
+	for line := range strings.Lines(c.text) {
+		line = strings.TrimSuffix(line, "\n")
+		afterHunk := place.numbered
+		if !c.continues {
+			place.step(line, l.Width >= numberedFrom)
 		}
-		var gutter string
-		if numbered {
-			gutter = fmt.Sprintf("%4d ", number)
+		switch {
+		case place.sign == 0:
+			lines = append(lines, l.Prose(line, l.Muted)...)
+		case place.sign != '@':
+			lines = append(lines, l.diffLine(line, place, c.continues)...)
+		case afterHunk:
+			lines = append(lines, l.Muted.Paint("   …"))
 		}
-		pieces := paint.Wrap(l.Width-len(gutter)-1, paint.Span{Text: line[1:], Ink: ink})
-		lines = append(lines, paint.Hang(l.Muted.Paint(gutter)+ink.Paint(line[:1]), paint.Spaces(len(gutter))+l.Muted.Paint("↳"), pieces)...)
+		c.continues = false
 	}
 	return lines
+}
+
+// diffLine lays out a line of a file, or the rest of one that an earlier chunk began.
+func (l Layout) diffLine(line string, place diffPlace, continues bool) []string {
+	var ink paint.Ink
+	switch place.sign {
+	case '+':
+		ink = l.Added
+	case '-':
+		ink = l.Removed
+	}
+	var gutter string
+	if place.numbered {
+		gutter = fmt.Sprintf("%4d ", place.number)
+	}
+	wrapped := paint.Spaces(len(gutter)) + l.Muted.Paint("↳")
+	first := wrapped
+	if !continues {
+		first, line = l.Muted.Paint(gutter)+ink.Paint(string(place.sign)), line[min(len(line), 1):]
+	}
+	return paint.Hang(first, wrapped, paint.Wrap(l.Width-len(gutter)-1, paint.Span{Text: l.Text(line), Ink: ink}))
 }

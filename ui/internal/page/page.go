@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/agenttui/agenttui/ui/internal/paint"
+	"github.com/agenttui/agenttui/ui/internal/widget/scroll"
 )
 
 const maxLabelWidth = 16
@@ -34,7 +35,7 @@ func (l Layout) Blocks(blocks ...[]string) []string {
 	return lines
 }
 
-// Prose wraps foreign text.
+// Prose wraps foreign text that is known to be short. [Layout.Item] is for any other.
 func (l Layout) Prose(text string, ink paint.Ink) []string {
 	return paint.Paragraphs(l.Text(text), ink, l.Width)
 }
@@ -51,8 +52,8 @@ type fact struct{ label, value string }
 func (l Layout) facts(facts ...fact) []string {
 	column := 0
 	for _, f := range facts {
-		if width := paint.Width(f.label); f.value != "" && width <= min(maxLabelWidth, l.Width/3) {
-			column = max(column, width)
+		if f.value != "" {
+			column = l.widen(column, f.label)
 		}
 	}
 	var lines []string
@@ -60,27 +61,54 @@ func (l Layout) facts(facts ...fact) []string {
 		if f.value == "" {
 			continue
 		}
-		label := l.Muted.Paint(paint.Fit(f.label, column))
-		if paint.Width(f.label) > column {
+		label, fits := l.label(f.label, column)
+		if !fits {
 			lines = append(lines, paint.Paragraphs(f.label, l.Muted, l.Width)...)
-			label = paint.Spaces(column)
 		}
-		lines = append(lines, paint.Item(label+"  ", f.value, "", l.Width)...)
+		lines = append(lines, paint.Item(label, f.value, "", l.Width)...)
 	}
 	return lines
 }
 
+// widen makes a column of labels wide enough for one more, unless that one is too long.
+func (l Layout) widen(column int, label string) int {
+	if width := paint.Width(label); width <= min(maxLabelWidth, l.Width/3) {
+		return max(column, width)
+	}
+	return column
+}
+
+// label returns what goes before a value. A label that does not fit needs a line of its own.
+func (l Layout) label(label string, column int) (mark string, fits bool) {
+	if paint.Width(label) > column {
+		return paint.Spaces(column + 2), false
+	}
+	return l.Muted.Paint(paint.Fit(label, column)) + "  ", true
+}
+
 // markdown gives headings, lists and code a little shape, and hides no word.
-func (l Layout) markdown(text string) []string {
-	var lines []string
+func (l Layout) markdown(text string) scroll.Text {
 	fenced := false
-	for line := range strings.Lines(l.Text(strings.TrimSpace(text))) {
+	return l.inChunks(strings.TrimSpace(text), func(c chunk) func() []string {
+		startsFenced := fenced
+		for line := range strings.Lines(c.text) {
+			fenced = fenced != isFence(line)
+		}
+		return func() []string { return l.markdownLines(l.Text(c.text), startsFenced) }
+	})
+}
+
+func isFence(line string) bool { return strings.HasPrefix(strings.TrimLeft(line, " \t"), "```") }
+
+func (l Layout) markdownLines(text string, fenced bool) []string {
+	var lines []string
+	for line := range strings.Lines(text) {
 		line = strings.TrimSuffix(line, "\n")
 		words := strings.TrimLeft(line, " ")
 		indent := line[:min(len(line)-len(words), l.Width/2)]
 		mark, rest, _ := strings.Cut(words, " ")
 		switch {
-		case strings.HasPrefix(words, "```"):
+		case isFence(line):
 			fenced = !fenced
 			lines = append(lines, paint.Paragraphs(line, l.Muted, l.Width)...)
 		case fenced:
@@ -113,6 +141,14 @@ func (l Layout) inline(line string) []paint.Span {
 		spans = append(spans, paint.Span{Text: before}, paint.Span{Text: "`" + code + "`", Ink: l.Flag})
 		line = after
 	}
+}
+
+// Pointer marks the current item of a list.
+func Pointer(theme *paint.Theme, current bool) string {
+	if current {
+		return theme.Key.Paint("› ")
+	}
+	return "  "
 }
 
 // Age is a duration in its largest whole unit.

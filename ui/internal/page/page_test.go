@@ -2,6 +2,7 @@ package page_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"unicode"
@@ -12,12 +13,14 @@ import (
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/page"
 	"github.com/agenttui/agenttui/ui/internal/paint"
+	"github.com/agenttui/agenttui/ui/internal/widget/scroll"
 )
 
 var theme = paint.NewTheme(paint.Look{Profile: termenv.ANSI256})
 
 func draw(width int, detail model.Detail) string {
-	return strings.Join(page.Layout{Theme: theme, Width: width, Dense: true}.Request(detail), "\n")
+	var view scroll.View
+	return strings.Join(view.Show(page.Layout{Theme: theme, Width: width, Dense: true}.Request(detail), scroll.Far).Lines, "\n")
 }
 
 func command(text string) model.Detail {
@@ -87,4 +90,35 @@ func FuzzADiffOrAPlanStaysWithinItsWidth(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestALongTextLosesNothingWhereItIsCutIntoChunks(t *testing.T) {
+	t.Parallel()
+	bare := strings.NewReplacer(" ", "", "\n", "", "↳", "", "$", "", "+", "")
+	for _, text := range []string{strings.Repeat("漢字x", 20_000), strings.Repeat("some words ", 10_000), strings.Repeat("a line\n\n", 10_000)} {
+		for name, content := range map[string]model.Content{
+			"command": {Command: text}, "plan": {Text: text}, "description": {Description: text},
+			"patch": {Patch: "+" + strings.ReplaceAll(text, "\n", "\n+")},
+		} {
+			content.Tool = "T"
+			if got, want := bare.Replace(ansi.Strip(draw(60, model.Detail{Content: content}))), bare.Replace(text); got != want {
+				t.Errorf("a %s of %.20q shows %d bytes of %d", name, text, len(got), len(want))
+			}
+		}
+	}
+}
+
+func TestOnlyARealLineBreakStartsALineOfALongCommandOrDiff(t *testing.T) {
+	t.Parallel()
+	unwrapped := func(detail model.Detail) []string {
+		lines := strings.Split(ansi.Strip(draw(60, detail)), "\n")
+		return slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), "↳") })
+	}
+	if got := unwrapped(command("echo a\n" + strings.Repeat(" ", 100_000) + "rm x\nls")); len(got) != 3 || got[2] != "  ls" {
+		t.Errorf("the command's lines start with %q", got)
+	}
+	patch := "@@ -7 +7,2 @@\n+" + strings.Repeat("-", 100_000) + "\n+last\n"
+	if got := unwrapped(model.Detail{Content: model.Content{Tool: "T", Patch: patch}}); len(got) != 2 || got[1] != "   8 +last" {
+		t.Errorf("the diff's lines start with %q", got)
+	}
 }

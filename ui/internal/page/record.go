@@ -21,6 +21,20 @@ func Ending(ending model.Ending) string {
 	}
 }
 
+// EndingMark sets a person's denial apart from every other ending.
+func EndingMark(ending model.Ending) (sign string, tone paint.Tone) {
+	switch {
+	case ending.Outcome == model.Approved:
+		return "✓", paint.ToneGood
+	case ending.Outcome == model.Denied && ending.Actor == model.ActorUser:
+		return "✗", paint.ToneBad
+	case ending.Outcome == model.Denied:
+		return "!", paint.ToneUrgent
+	default:
+		return "○", paint.ToneMuted
+	}
+}
+
 var causes = map[model.Outcome]string{
 	model.AnsweredElsewhere: "It was answered in the agent's pane, or by its host.",
 	model.Withdrawn:         "Nobody decided: the agent stopped asking.",
@@ -57,6 +71,9 @@ func (l Layout) Record(record *model.Record) []string {
 	facts = append(facts,
 		fact{"Delivery", delivery},
 		fact{"Host", paint.Line(string(record.Host))},
+		fact{"Folder", paint.Line(record.Cwd)},
+		fact{"Branch", paint.Line(record.Branch)},
+		fact{"Session", paint.Line(string(record.Session))},
 		fact{"Subagent", paint.Line(record.Subagent)},
 		fact{"Request", paint.Line(paint.Dotted(string(record.Request), string(record.Route)))},
 	)

@@ -4,24 +4,33 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/paint"
+	"github.com/agenttui/agenttui/ui/internal/widget/scroll"
+)
+
+const (
+	// maxIndented is the largest payload that is indented, which can make it a hundred times larger.
+	maxIndented = 128 << 10
+	// shortBytes is more than a label, or an option on one line, can take.
+	shortBytes = 1 << 10
 )
 
 // Request lays out everything that an approval would cover.
-func (l Layout) Request(detail model.Detail) []string {
+func (l Layout) Request(detail model.Detail) scroll.Text {
 	content := detail.Content.Readable()
 	if content.Kind == model.KindUnknown {
-		return l.Blocks(l.Prose("Nothing in this request can be put into words.", l.Muted))
+		return l.Parts(l.Item("", "Nothing in this request can be put into words.", l.Muted))
 	}
-	var warnings []string
+	var warnings scroll.Text
 	for _, warning := range detail.Warnings {
-		warnings = append(warnings, l.Warning(warning)...)
+		warnings = append(warnings, l.Item(l.Urgent.Paint("⚠ "), warning, l.Urgent)...)
 	}
-	return append(l.Prose(content.Description, ""), l.Blocks(
+	return append(l.Item("", content.Description, ""), l.Parts(
 		l.shell(content.Command),
 		warnings,
 		l.arguments(content),
@@ -31,31 +40,61 @@ func (l Layout) Request(detail model.Detail) []string {
 	)...)
 }
 
-func (l Layout) arguments(content model.Content) []string {
-	var facts []fact
-	shown := content.Command != "" || content.Text != "" || content.File != nil || content.Subject == content.Description
-	for _, field := range content.Fields {
-		facts = append(facts, fact{paint.Line(field.Label), cmp.Or(l.Text(field.Value), `""`)})
-		shown = shown || field.Value == content.Subject
-	}
-	if shown {
-		return l.facts(facts...)
-	}
-	return append(l.Prose(content.Subject, l.Accent), l.facts(facts...)...)
+// KnownKind reports whether a kind of request is one that this release knows.
+func KnownKind(kind model.Kind) bool {
+	return slices.Contains([]model.Kind{"", model.KindApproval, model.KindQuestion, model.KindPlan, model.KindUnknown}, kind)
 }
 
-func (l Layout) questions(questions []model.Question) []string {
-	var lines []string
+// Elsewhere names the folder that a call would run in, as seen from its
+// session's folder. It returns nothing if they are the same, or the call's is not known.
+func Elsewhere(call, session string) string {
+	relative, err := filepath.Rel(session, call)
+	switch {
+	case call == "" || relative == ".":
+		return ""
+	case err != nil || strings.HasPrefix(relative, "../..") || relative == "..":
+		return paint.Line(call)
+	case strings.HasPrefix(relative, "../"):
+		return paint.Line(relative)
+	default:
+		return paint.Line("./" + relative)
+	}
+}
+
+func (l Layout) arguments(content model.Content) scroll.Text {
+	shortLabel := func(field model.Field) string { return paint.Line(field.Label[:min(len(field.Label), shortBytes)]) }
+	shown := content.Command != "" || content.Text != "" || content.File != nil || content.Subject == content.Description
+	column := 0
+	for _, field := range content.Fields {
+		column = l.widen(column, shortLabel(field))
+		shown = shown || field.Value == content.Subject
+	}
+	var text scroll.Text
+	if !shown {
+		text = l.Item("", content.Subject, l.Accent)
+	}
+	for _, field := range content.Fields {
+		label, fits := l.label(shortLabel(field), column)
+		if !fits {
+			text = append(text, l.Item("", field.Label, l.Muted)...)
+		}
+		text = append(text, l.Item(label, cmp.Or(field.Value, `""`), "")...)
+	}
+	return text
+}
+
+func (l Layout) questions(questions []model.Question) scroll.Text {
+	var text scroll.Text
 	for i, question := range questions {
 		if i > 0 && !l.Dense {
-			lines = append(lines, "")
+			text = append(text, scroll.Lines("")...)
 		}
-		lines = append(lines, l.Prose(question.Text, l.Strong)...)
+		text = append(text, l.Item("", question.Text, l.Strong)...)
 		for _, option := range question.Options {
-			lines = append(lines, l.Option(l.Muted.Paint(Tick(question.Multiple, false)), option)...)
+			text = append(text, l.Option(l.Muted.Paint(Tick(question.Multiple, false)), option)...)
 		}
 	}
-	return lines
+	return text
 }
 
 // Tick is the box before an option, of which one or several may be chosen.
@@ -73,26 +112,29 @@ func Tick(several, chosen bool) string {
 }
 
 // Option lays out one choice beside a painted mark.
-func (l Layout) Option(mark string, option model.Option) []string {
-	indent := paint.Width(mark)
-	label, description := l.Text(option.Label), l.Text(option.Description)
-	if line := label + "  " + l.Muted.Paint(description); paint.Width(line) <= l.Width-indent && !strings.Contains(line, "\n") {
-		return []string{mark + line}
+func (l Layout) Option(mark string, option model.Option) scroll.Text {
+	if len(option.Label)+len(option.Description) < shortBytes {
+		line := mark + l.Text(option.Label) + "  " + l.Muted.Paint(l.Text(option.Description))
+		if paint.Width(line) <= l.Width && !strings.Contains(line, "\n") {
+			return scroll.Lines(line)
+		}
 	}
-	return paint.Hang(mark, paint.Spaces(indent), slices.Concat(
-		paint.Paragraphs(label, "", l.Width-indent),
-		paint.Paragraphs(description, l.Muted, l.Width-indent),
-	))
+	return append(l.Item(mark, cmp.Or(option.Label, " "), ""), l.Item(paint.Spaces(paint.Width(mark)), option.Description, l.Muted)...)
+}
+
+// PayloadText returns what the agent sent as text for [Layout.Payload].
+func PayloadText(payload []byte) string {
+	var indented bytes.Buffer
+	if len(payload) <= maxIndented && json.Indent(&indented, payload, "", "  ") == nil {
+		return indented.String()
+	}
+	return string(payload)
 }
 
 // Payload lays out what the agent sent, for "Show details".
-func (l Layout) Payload(payload []byte) []string {
-	if len(payload) == 0 {
-		return l.Blocks(l.Prose("No payload was kept.", l.Muted))
+func (l Layout) Payload(payload string) scroll.Text {
+	if payload == "" {
+		return l.Parts(l.Item("", "No payload was kept.", l.Muted))
 	}
-	var indented bytes.Buffer
-	if json.Indent(&indented, payload, "", "  ") == nil {
-		payload = indented.Bytes()
-	}
-	return l.Blocks(l.Prose(string(payload), ""))
+	return l.Parts(l.Item("", payload, ""))
 }

@@ -7,22 +7,19 @@ import (
 
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/paint"
+	"github.com/agenttui/agenttui/ui/internal/widget/scroll"
 )
 
 // Status lays out what a session does, last said, or was set aside for.
-func (l Layout) Status(session *model.Session) []string {
-	var reason []string
-	if session.Reason != "" {
-		reason = l.Warning(session.Reason)
-	}
-	words := l.Prose(session.Summary, "")
+func (l Layout) Status(session *model.Session) scroll.Text {
+	words := l.Item("", session.Summary, "")
 	switch {
 	case len(session.Requests) > 0 || session.Summary == session.Reason:
 		words = nil
 	case session.Message != "" && !model.IsEnvelope(session.Message):
 		words = l.markdown(session.Message)
 	}
-	return l.Blocks(reason, words)
+	return l.Parts(l.Item(l.Urgent.Paint("⚠ "), session.Reason, l.Urgent), words)
 }
 
 // Facts lays out who a session is and where.

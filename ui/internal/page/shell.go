@@ -8,14 +8,11 @@ import (
 
 	"github.com/agenttui/agenttui/ui/internal/lazy"
 	"github.com/agenttui/agenttui/ui/internal/paint"
+	"github.com/agenttui/agenttui/ui/internal/widget/scroll"
 )
 
-const (
-	// maxColoured bounds the work done between two frames.
-	maxColoured = 32 << 10
-	// longBlankRun is the number of blank lines from which a run is squeezed.
-	longBlankRun = 4
-)
+// longBlankRun is the number of blank lines from which a run is squeezed.
+const longBlankRun = 4
 
 var (
 	spelledOut = lazy.Regexp(`<(U\+[0-9A-F]{4,6}|0x[0-9A-F]{2})>`)
@@ -24,22 +21,42 @@ var (
 
 // shell lays out a whole command. A wrapped line is marked, since a real line
 // break would start another command.
-func (l Layout) shell(command string) []string {
-	command = l.Text(spellSpaces(command))
-	inks := l.shellInks(command)
+func (l Layout) shell(command string) scroll.Text {
+	return l.inChunks(command, func(c chunk) func() []string {
+		return func() []string { return l.shellChunk(c) }
+	})
+}
+
+func (l Layout) shellChunk(c chunk) []string {
+	command := l.Text(spellSpaces(c.text))
+	inks := l.shellInks(command, c.first && c.last)
+	wrapped, mark := l.Muted.Paint("↳ "), "  "
+	if c.first {
+		mark = l.Muted.Paint("$ ")
+	} else if c.continues {
+		mark = wrapped
+	}
 	var lines []string
-	prompt, offset, blanks := l.Muted.Paint("$ "), 0, 0
+	offset, blanks := 0, 0
 	for whole := range strings.Lines(command) {
-		line := strings.TrimSuffix(whole, "\n")
-		if strings.TrimSpace(line) == "" {
+		line, ended := strings.CutSuffix(whole, "\n")
+		// A line that goes on in the next chunk is drawn even if it is blank so far.
+		// Otherwise its rest would seem to continue the command before it.
+		if strings.TrimSpace(line) == "" && (ended || c.last) {
 			blanks++
 		} else {
 			lines = append(lines, l.blankRun(blanks)...)
 			pieces := paint.Wrap(l.Width-2, spansOf(line, inks[min(offset, len(inks)):])...)
-			lines = append(lines, paint.Hang(prompt, l.Muted.Paint("↳ "), pieces)...)
-			prompt, blanks = "  ", 0
+			lines = append(lines, paint.Hang(mark, wrapped, pieces)...)
+			blanks = 0
+		}
+		if blanks == 0 || !c.first {
+			mark = "  "
 		}
 		offset += len(whole)
+	}
+	if !c.last {
+		lines = append(lines, l.blankRun(blanks)...)
 	}
 	return lines
 }
@@ -73,7 +90,7 @@ func spansOf(line string, inks []paint.Ink) []paint.Span {
 	return append(spans, paint.Span{Text: line[start:], Ink: inks[start]})
 }
 
-// colouring holds an ink for each byte of a command.
+// colouring has an ink for each byte of a command.
 type colouring []paint.Ink
 
 func (c colouring) fill(from, to int, ink paint.Ink) {
@@ -90,10 +107,8 @@ func (c colouring) token(at syntax.Pos, text string, ink paint.Ink) {
 	c.fill(int(at.Offset()), int(at.Offset())+len(text), ink)
 }
 
-func (l Layout) shellInks(command string) colouring {
-	if len(command) > maxColoured {
-		return nil
-	}
+// shellInks colours a command. Only a whole one can be parsed.
+func (l Layout) shellInks(command string, whole bool) colouring {
 	inks := make(colouring, len(command))
 	// What was spelled out would parse as redirections, and matters more than syntax.
 	if hidden := spelledOut().FindAllStringIndex(command, -1); hidden != nil {
@@ -101,6 +116,9 @@ func (l Layout) shellInks(command string) colouring {
 			inks.fill(match[0], match[1], l.Alarm)
 		}
 		return inks
+	}
+	if !whole {
+		return nil
 	}
 	file, err := syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(command), "")
 	if err != nil {

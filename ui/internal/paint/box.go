@@ -5,6 +5,9 @@ import "strings"
 // BoxMargin is the width that a box's borders and padding take.
 const BoxMargin = 4
 
+// MinBoxHeight is a frame and one line.
+const MinBoxHeight = 3
+
 // Box is a frame with painted words in its top and bottom edges.
 type Box struct {
 	Title, Note string

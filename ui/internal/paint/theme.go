@@ -54,6 +54,28 @@ type Theme struct {
 	toASCII, spellSigns *strings.Replacer
 }
 
+// Tone says how good some news is, apart from any theme.
+type Tone int
+
+// The tones.
+const (
+	ToneMuted Tone = iota
+	ToneGood
+	ToneUrgent
+	ToneBad
+)
+
+// Ink returns the ink of a tone.
+func (t *Theme) Ink(tone Tone) Ink { return [...]Ink{t.Muted, t.Good, t.Urgent, t.Bad}[tone] }
+
+// Hint paints a key and what it does, or nothing for an action that has no key.
+func (t *Theme) Hint(key, words string) string {
+	if key == "" {
+		return ""
+	}
+	return t.Key.Paint(key) + " " + t.Muted.Paint(words)
+}
+
 // signs pairs each sign that the dashboard draws with an ASCII one.
 const signs = "╭+╮+╰+╯+─-│|▌>●*○o✓+✗x⚠!…~·-↓v↑^↳>⏎$≡=†+›>⊘/"
 
@@ -85,7 +107,7 @@ func NewTheme(look Look) *Theme {
 	t.Variable, t.Operator = inkOf(purple), inkOf(amber)
 	t.Added, t.Removed = inkOf(green), inkOf(red)
 	t.Selected, t.Current = t.Strong, inkOf(plain.Bold(true).Underline(true))
-	if look.Profile < termenv.ANSI { // sixteen colours hold no quiet background
+	if look.Profile < termenv.ANSI { // sixteen colours include no quiet background
 		t.Selected = inkOf(plain.Background(shade("236", "254")))
 	}
 	if look.ASCII {

@@ -62,13 +62,23 @@ func pieceLength(s string, width int) int {
 	return len(s)
 }
 
-// Paragraphs wraps safe text that may hold line feeds.
+// Paragraphs wraps safe text that may contain line feeds.
 func Paragraphs(text string, ink Ink, width int) []string {
 	var lines []string
 	for line := range strings.Lines(text) {
 		lines = append(lines, Wrap(width, Span{strings.TrimSuffix(line, "\n"), ink})...)
 	}
 	return lines
+}
+
+// ParagraphsUpTo wraps safe text to at most limit lines, and says whether that cut it.
+func ParagraphsUpTo(text string, width, limit int) (lines []string, cut bool) {
+	lines = Paragraphs(text, "", width)
+	if len(lines) <= limit {
+		return lines, false
+	}
+	lines[limit-1] = Cut(lines[limit-1]+lines[limit]+"…", width)
+	return lines[:limit], true
 }
 
 // Hang puts first before the first line and rest before each other, in place.

@@ -6,7 +6,7 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-// idTail is how much of an id tells twins apart. Ids that are made from the
+// idTail is how much of an id tells sessions of one name apart. Ids that are made from the
 // time differ at the end, not at the start.
 const idTail = 4
 

@@ -10,8 +10,13 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-// History is the section of ended requests.
-const History model.Section = "history"
+// The sections that the dashboard adds to the bridge's.
+const (
+	// History is the section of ended requests.
+	History model.Section = "history"
+	// Other is for the rows that a later bridge puts in a section unknown to us.
+	Other model.Section = "other"
+)
 
 // ID identifies a row. Hosts may use the same ids as each other.
 type ID struct {
@@ -27,6 +32,8 @@ type Row struct {
 	model.Session
 	Host   string
 	Record *model.Record
+	// UnknownSection is the bridge's own name for the section of a row in [Other].
+	UnknownSection model.Section
 }
 
 // Ref returns the row's identity.
@@ -48,11 +55,53 @@ func (r *Row) Request(id model.RequestID) *model.Request {
 	return nil
 }
 
+// FirstRequest returns the oldest request that can be answered, or else the oldest, or nil.
+func (r *Row) FirstRequest() *model.Request {
+	if len(r.Requests) == 0 {
+		return nil
+	}
+	return &r.Requests[max(slices.IndexFunc(r.Requests, func(r model.Request) bool { return r.Answerable }), 0)]
+}
+
+// Summarised returns the request that the row's summary is about, or nil.
+func (r *Row) Summarised() *model.Request {
+	first := r.FirstRequest()
+	if first == nil {
+		return r.Last
+	}
+	if at := slices.IndexFunc(r.Requests, func(q model.Request) bool { return q.Summary == r.Summary }); at >= 0 && first.Summary != r.Summary {
+		return &r.Requests[at]
+	}
+	return first
+}
+
+// KnownState reports whether the row's state is one that this release knows.
+func (r *Row) KnownState() bool {
+	switch r.State {
+	case model.StateApproval, model.StateQuestion, model.StatePlan, model.StateWaiting, model.StateFailed,
+		model.StateOrphan, model.StateDone, model.StateWorking, model.StateIdle, model.StateQuarantined:
+		return true
+	default:
+		return r.Record != nil
+	}
+}
+
+// FromSession returns the row for a session.
+func FromSession(host string, session model.Session) *Row {
+	row := &Row{Host: host, Session: session}
+	switch session.Section {
+	case model.SectionAttention, model.SectionWorking, model.SectionIdle, model.SectionQuarantine:
+	default:
+		row.Section, row.UnknownSection = Other, session.Section
+	}
+	return row
+}
+
 // FromRecord returns the row of [History] for an ended request.
 func FromRecord(host string, record model.Record) *Row {
 	return &Row{Host: host, Record: &record, Session: model.Session{
 		ID: record.Session, Agent: record.Agent, Section: History,
-		Title: record.Title, Summary: record.Summary, Since: record.Time,
+		Title: record.Title, Summary: record.Summary, Since: record.Time, Cwd: record.Cwd, Branch: record.Branch,
 	}}
 }
 
@@ -62,6 +111,7 @@ type Roster struct {
 	shown  map[model.Section][]*Row
 	totals map[model.Section]int
 	names  map[name]int
+	query  string
 	terms  []string
 }
 
@@ -120,9 +170,12 @@ func (r *Roster) Index(row *Row) (int, bool) {
 	return slices.BinarySearchFunc(r.shown[row.Section], row, compare)
 }
 
-// Filter shows only the rows that hold every word of query.
+// Query returns what [Roster.Filter] was last given.
+func (r *Roster) Query() string { return r.query }
+
+// Filter shows only the rows that contain every word of query.
 func (r *Roster) Filter(query string) {
-	r.terms = strings.Fields(strings.ToLower(query))
+	r.query, r.terms = query, strings.Fields(strings.ToLower(query))
 	clear(r.shown)
 	for _, row := range r.rows {
 		if r.matches(row) {
@@ -140,7 +193,7 @@ func (r *Roster) matches(row *Row) bool {
 	}
 	words := []string{row.Host, row.Title, row.Branch, row.Worktree, row.Topic, row.Summary, row.Reason, string(row.Agent), string(row.State)}
 	for _, request := range row.Requests {
-		words = append(words, request.Summary, request.Subagent)
+		words = append(words, request.Summary, request.Subagent, request.Cwd)
 	}
 	if row.Record != nil {
 		words = append(words, string(row.Record.Outcome), string(row.Record.Actor), row.Record.Reason)
@@ -152,8 +205,14 @@ func (r *Roster) matches(row *Row) bool {
 }
 
 func compare(a, b *Row) int {
+	if a.State != b.State && a.KnownState() != b.KnownState() {
+		if a.KnownState() {
+			return -1
+		}
+		return 1
+	}
 	order := model.CompareSessions(a.Session, b.Session)
-	if a.Section != model.SectionAttention && a.Section != model.SectionWorking {
+	if a.Section != model.SectionAttention && a.Section != model.SectionWorking && a.Section != Other {
 		order = -order // where nothing waits, the newest matters most
 	}
 	if order != 0 {

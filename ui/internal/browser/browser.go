@@ -1,0 +1,212 @@
+// Package browser is the layout that the views of rows share: lists, and beside
+// or beneath them the detail of the selected row.
+package browser
+
+import (
+	"slices"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/agenttui/agenttui/model"
+	"github.com/agenttui/agenttui/ui/internal/browser/detail"
+	"github.com/agenttui/agenttui/ui/internal/browser/lists"
+	"github.com/agenttui/agenttui/ui/internal/browser/preview"
+	"github.com/agenttui/agenttui/ui/internal/browser/selection"
+	"github.com/agenttui/agenttui/ui/internal/keyguard"
+	"github.com/agenttui/agenttui/ui/internal/keymap"
+	"github.com/agenttui/agenttui/ui/internal/paint"
+	"github.com/agenttui/agenttui/ui/internal/roster"
+	"github.com/agenttui/agenttui/ui/internal/screen"
+	"github.com/agenttui/agenttui/ui/internal/screens/filter"
+)
+
+const (
+	// sideBySideFrom is the least width at which the detail goes beside the lists.
+	sideBySideFrom = 100
+	maxListWidth   = 90
+)
+
+// Browser is embedded by a view, which adds its own rule for what is selected, and its own actions.
+type Browser struct {
+	Env       *screen.Env
+	Selection *selection.Selection
+	Lists     *lists.Lists
+	Detail    *detail.Panel
+	// PreviewOnly says that the preview left no room for the detail in the last drawing.
+	PreviewOnly bool
+
+	preview     preview.Panel
+	underDialog bool
+	whenEmpty   func() (title, words string)
+}
+
+// New returns a browser of some sections. whenEmpty says what to do next when they have no rows.
+func New(env *screen.Env, whenEmpty func() (title, words string), sections ...model.Section) *Browser {
+	selected := selection.New(env.Store.Rows, sections...)
+	return &Browser{Env: env, Selection: selected, Lists: lists.New(env, selected), Detail: detail.New(env, selected), whenEmpty: whenEmpty}
+}
+
+// Selected implements [screen.View].
+func (b *Browser) Selected() *roster.Row { return b.Selection.Row() }
+
+// Leave implements [screen.View].
+func (b *Browser) Leave() { b.Detail.Reset() }
+
+// Follow is a view's Sync. It calls mend to put the selection right, except
+// under a dialog, which must go on being about what it was opened for.
+func (b *Browser) Follow(underDialog bool, mend func()) tea.Cmd {
+	if b.underDialog = underDialog; !underDialog {
+		mend()
+	}
+	read := b.Detail.Sync()
+	if !b.previewing() {
+		return read
+	}
+	return tea.Batch(read, b.preview.Poll(b.Env, b.Selection.At.Row))
+}
+
+func (b *Browser) previewing() bool {
+	row := b.Selected()
+	return b.preview.Open && !b.Detail.Zoomed && row != nil && row.Record == nil
+}
+
+// Actions returns the actions that only move about and look.
+func (b *Browser) Actions() []screen.Action {
+	return slices.Concat(screen.Moves(b.step, b.turnPage, &b.Detail.Scroll), b.Detail.Actions(), []screen.Action{
+		{Binding: preview.Binding, Care: keyguard.Calm, Run: screen.Do(b.preview.Toggle)},
+		{Binding: filter.Binding, Care: keyguard.Calm, Run: screen.Do(func() {
+			b.Detail.Zoom(false)
+			b.Env.Stack.Open(filter.New(b.Env, b.Selection.Move))
+		})},
+		{Binding: screen.Back, Run: screen.Do(b.back)},
+	})
+}
+
+// Offer returns the names of some bindings for the footer, with the way back from a detail that is open in full.
+func (b *Browser) Offer(bindings ...keymap.Binding) []keymap.Name {
+	names := make([]keymap.Name, 0, len(bindings)+1)
+	for _, binding := range bindings {
+		if row := b.Selected(); binding.Name != preview.Binding.Name || row != nil && row.Pane != nil {
+			names = append(names, binding.Name)
+		}
+	}
+	if b.Detail.Zoomed {
+		return slices.Insert(names, 1, screen.Back.Name)
+	}
+	return names
+}
+
+// step moves through the lists, or through the detail that covers them.
+func (b *Browser) step(by int) {
+	if b.Detail.Zoomed {
+		b.Detail.Scroll.Scroll(by)
+	} else {
+		b.Selection.Move(by)
+	}
+}
+
+// turnPage reads on through a long request before it moves through the lists.
+func (b *Browser) turnPage(by int) {
+	unread := by > 0 && b.Detail.Drawn.Below || by < 0 && b.Detail.Drawn.Above
+	if b.Env.Stack.Covered() || b.Detail.Zoomed || unread && b.Selection.Request() != nil {
+		b.Detail.Scroll.Page(by)
+	} else {
+		b.Selection.Move(by * max(b.Lists.Visible-1, 1))
+	}
+}
+
+// back undoes the innermost thing that is open.
+func (b *Browser) back() {
+	switch stack := b.Env.Stack; {
+	case b.Detail.Zoomed || b.Detail.Payload:
+		b.Detail.Zoom(false)
+		b.Detail.Payload = false
+	case b.preview.Open:
+		b.preview.Toggle()
+	case b.Env.Store.Rows.Query() != "":
+		b.Env.Store.Rows.Filter("")
+	case stack.Current() != stack.Views[0]:
+		stack.Show(0)
+	default:
+		b.Selection.At = selection.Cursor{}
+	}
+}
+
+// View implements [screen.Screen].
+func (b *Browser) View(f *screen.Frame, room screen.Area) []string {
+	return b.ViewBeside(f, room, func(side screen.Area) []string { return b.side(f, side) })
+}
+
+// ViewBeside draws the lists, with side beside them where there is room and else below.
+func (b *Browser) ViewBeside(f *screen.Frame, room screen.Area, side func(screen.Area) []string) []string {
+	f.Shown = screen.Shown{Row: b.Selection.At.Row, Request: b.Selection.At.Request, Zoomed: b.Detail.Zoomed}
+	f.OnWheel(room, func(steps int) { b.Detail.Scroll.Scroll(steps * screen.WheelLines) })
+	b.PreviewOnly, b.Detail.Drawn = false, detail.Drawn{}
+	switch {
+	case len(b.Selection.Sections) == 1 && b.Selection.RowAt(0) == nil:
+		return b.empty(room)
+	case b.Detail.Zoomed, b.underDialog && room.Height < screen.DenseBelow:
+		return b.detail(f, room)
+	case room.Width >= sideBySideFrom:
+		left, right := room, room
+		left.Width = min(room.Width*45/100, maxListWidth)
+		right.X, right.Width = left.Width, room.Width-left.Width
+		lines := b.lists(f, left, true)
+		for i, line := range side(right) {
+			lines[i] += line
+		}
+		return lines
+	default:
+		upper, _ := room.Split(room.Height * 45 / 100)
+		lines := b.lists(f, upper, false)
+		_, lower := room.Split(len(lines))
+		return append(lines, side(lower)...)
+	}
+}
+
+func (b *Browser) lists(f *screen.Frame, room screen.Area, fill bool) []string {
+	lines := b.Lists.View(f, room, fill)
+	if used, _ := room.Split(len(lines)); !b.underDialog {
+		f.OnWheel(used, b.Selection.Move)
+	}
+	return lines
+}
+
+// side draws the detail, and the preview if that is open.
+func (b *Browser) side(f *screen.Frame, room screen.Area) []string {
+	short := room.Height < 2*screen.DenseBelow
+	switch {
+	case !b.previewing(), short && b.underDialog && b.Selection.Request() != nil:
+		return b.detail(f, room)
+	case short:
+		b.PreviewOnly = true
+		return b.preview.View(b.Env, room)
+	default:
+		upper, lower := room.Split(room.Height * 2 / 5)
+		return append(b.detail(f, upper), b.preview.View(b.Env, lower)...)
+	}
+}
+
+func (b *Browser) detail(f *screen.Frame, room screen.Area) []string {
+	if b.Selected() == nil {
+		return b.empty(room)
+	}
+	return b.Detail.View(f, room, b.Detail.Zoomed && b.underDialog) // snug, so that the dialog follows what it is about
+}
+
+// empty stands in for the detail when nothing is selected, and says what to do next.
+func (b *Browser) empty(room screen.Area) []string {
+	title, words := b.whenEmpty()
+	if live, _, _ := b.Env.Store.Count(); live == 0 {
+		title, words = "Waiting for the bridge", ""
+	} else if b.Env.Store.Rows.Query() != "" {
+		title, words = "Nothing matches the filter", "Press "+b.Env.Keys.Key(screen.Back)+" to clear it."
+	}
+	layout := b.Env.Layout(room)
+	if layout.Dense {
+		words, _, _ = strings.Cut(words, "\n")
+	}
+	lines := layout.Blocks(layout.Prose(title, layout.Strong), layout.Prose(words, layout.Muted))
+	return paint.Box{Ink: layout.Border, Width: room.Width}.Around(lines, room.Height)
+}

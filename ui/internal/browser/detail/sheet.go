@@ -1,0 +1,149 @@
+package detail
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/agenttui/agenttui/model"
+	"github.com/agenttui/agenttui/ui/internal/page"
+	"github.com/agenttui/agenttui/ui/internal/paint"
+	"github.com/agenttui/agenttui/ui/internal/roster"
+	"github.com/agenttui/agenttui/ui/internal/screen"
+	"github.com/agenttui/agenttui/ui/internal/store"
+	"github.com/agenttui/agenttui/ui/internal/widget/scroll"
+)
+
+// maxSiblings bounds the list of a session's other requests.
+const maxSiblings = 8
+
+// sheet lays out what goes around a request's own text.
+type sheet struct {
+	page.Layout
+	env *screen.Env
+	row *roster.Row
+	// content is nil until the request has been read.
+	content *model.Content
+}
+
+// surround returns what goes before the request, and after it.
+func surround(p *Panel, row *roster.Row, layout page.Layout) (head scroll.Text, tail []string) {
+	s := sheet{layout, p.env, row, p.Content()}
+	var toggle []string
+	if p.hasRequest() {
+		words := "Show details"
+		if p.Payload {
+			words = "Hide details"
+		}
+		toggle = []string{p.env.Hint(screen.Hinted(Details, words))}
+	}
+	switch request := p.selected.Request(); {
+	case request != nil:
+		if request.Hidden {
+			toggle = append(toggle, s.Prose("The agent shows no prompt of its own until this is answered or handed back.", s.Muted)...)
+		}
+		return scroll.Lines(s.requestHead(request)...), s.Blocks(toggle, s.siblings(request), s.Facts(&row.Session))
+	case row.Record != nil:
+		return scroll.Lines(s.recordHead()...), s.Blocks(toggle)
+	default:
+		head = slices.Concat(scroll.Lines(s.heading(page.State(row), "")), s.Status(&row.Session), scroll.Lines(s.elsewhere(row.Last)...))
+		return head, s.Blocks(toggle, s.Facts(&row.Session))
+	}
+}
+
+// heading is the row's state in words, and its age.
+func (s sheet) heading(words, afterAge string) string {
+	_, ink := page.Mark(s.Theme, s.row)
+	return paint.Spread(ink.Paint(words), s.Muted.Paint(page.Age(s.env.Loop.Age(s.row.Since))+afterAge), s.Width)
+}
+
+// recordHead ends with the request's name, in the place that an open one has its heading.
+func (s sheet) recordHead() []string {
+	record := s.row.Record
+	caption := record.Summary
+	if s.content != nil && s.content.Kind != model.KindUnknown {
+		caption = record.Tool
+	}
+	return slices.Concat(
+		[]string{s.heading(page.Ending(record.Ending), " ago")},
+		s.Record(record),
+		s.Blocks([]string{s.Strong.Paint(paint.Line(caption))}),
+	)
+}
+
+func (s sheet) requestHead(request *model.Request) []string {
+	spans := []paint.Span{{Text: requestName(request), Ink: s.Strong}}
+	if request.Subagent != "" {
+		spans = append(spans, paint.Span{Text: " from " + paint.Line(request.Subagent), Ink: s.Variable})
+	}
+	progress := s.env.Store.Answers.Progress(s.row.Host, request.ID)
+	status := [...]string{
+		store.Open:    "waiting " + page.Age(s.env.Loop.Age(request.Opened)),
+		store.Sending: "sending…", store.Unconfirmed: "unconfirmed", store.Ended: "ended",
+	}[progress]
+	if count := len(s.row.Requests); count > 1 {
+		at := slices.IndexFunc(s.row.Requests, func(r model.Request) bool { return r.ID == request.ID })
+		status = fmt.Sprintf("%d of %d · %s", at+1, count, status)
+	}
+
+	head := paint.Wrap(s.Width, spans...)
+	if last := len(head) - 1; paint.Width(head[last]+status) < s.Width {
+		head[last] = paint.Spread(head[last], s.Muted.Paint(status), s.Width)
+	}
+	head = append(head, s.elsewhere(request)...)
+	// Our own answer blocks the request while it is being recorded, which is no cause for a warning.
+	if !request.Answerable && (progress == store.Open || progress == store.Unconfirmed) {
+		head = append(head, s.Warning(cmp.Or(request.Blocked, "answer it in its pane"))...)
+	}
+	return head
+}
+
+func requestName(request *model.Request) string {
+	switch {
+	case request.Kind == model.KindQuestion:
+		return "Question"
+	case request.Kind == model.KindPlan:
+		return "Plan"
+	case request.Kind == model.KindUnknown:
+		return model.UnknownRequest
+	case page.KnownKind(request.Kind):
+		return paint.Line(request.Tool)
+	default:
+		return paint.Line(request.Tool + " [" + string(request.Kind) + "]")
+	}
+}
+
+// elsewhere says where a request would run, if that is not its session's folder.
+func (s sheet) elsewhere(request *model.Request) []string {
+	if request == nil {
+		return nil
+	}
+	folder := request.Cwd
+	if s.content != nil {
+		folder = cmp.Or(s.content.Cwd, folder)
+	}
+	if page.Elsewhere(folder, s.row.Cwd) == "" {
+		return nil
+	}
+	return paint.Wrap(s.Width, paint.Span{Text: "Runs in " + paint.Line(folder), Ink: s.Urgent}, paint.Span{Text: ", not in the session's folder", Ink: s.Muted})
+}
+
+// siblings lists the session's requests, when it has several.
+func (s sheet) siblings(current *model.Request) []string {
+	requests := s.row.Requests
+	if len(requests) < 2 {
+		return nil
+	}
+	var lines []string
+	for _, request := range requests[:min(len(requests), maxSiblings)] {
+		line := page.Pointer(s.Theme, request.ID == current.ID) + s.Variable.Paint(paint.Line(cmp.Or(request.Subagent, "main"))) + "  "
+		if folder := page.Elsewhere(request.Cwd, s.row.Cwd); folder != "" {
+			line += s.Urgent.Paint("in "+paint.CutStart(folder, s.Width/3)) + " "
+		}
+		lines = append(lines, line+paint.Line(request.Summary))
+	}
+	if rest := len(requests) - maxSiblings; rest > 0 {
+		lines = append(lines, s.Muted.Paint(fmt.Sprintf("  and %d more", rest)))
+	}
+	return lines
+}

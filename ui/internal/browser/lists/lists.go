@@ -1,0 +1,147 @@
+// Package lists draws the sections of a view, each as a list of rows.
+package lists
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/agenttui/agenttui/model"
+	"github.com/agenttui/agenttui/ui/internal/browser/selection"
+	"github.com/agenttui/agenttui/ui/internal/paint"
+	"github.com/agenttui/agenttui/ui/internal/roster"
+	"github.com/agenttui/agenttui/ui/internal/screen"
+	"github.com/agenttui/agenttui/ui/internal/widget/list"
+)
+
+// framedFrom is the least height at which lists get frames rather than rules.
+const framedFrom = 14
+
+// Lists is how a view's sections are folded and scrolled.
+type Lists struct {
+	// Visible is the number of rows in the last drawing.
+	Visible int
+
+	env      *screen.Env
+	selected *selection.Selection
+	places   map[model.Section]*list.List
+	idleOpen bool
+	painter  painter
+}
+
+// New returns the lists of a selection's sections.
+func New(env *screen.Env, selected *selection.Selection) *Lists {
+	l := &Lists{env: env, selected: selected, places: map[model.Section]*list.List{}, painter: newPainter(env)}
+	for _, section := range selected.Sections {
+		l.places[section] = &list.List{}
+	}
+	return l
+}
+
+// IdleFolded reports whether Idle shows only its count while this row, which may be nil, is selected.
+func (l *Lists) IdleFolded(selected *roster.Row) bool {
+	return !l.idleOpen && l.env.Store.Rows.Query() == "" && (selected == nil || selected.Section != model.SectionIdle)
+}
+
+// ToggleIdle unfolds or folds Idle.
+func (l *Lists) ToggleIdle() {
+	row := l.selected.Row()
+	if l.idleOpen = l.IdleFolded(row); !l.idleOpen && row != nil && row.Section == model.SectionIdle {
+		l.selected.At = selection.Cursor{}
+	}
+}
+
+// View draws the lists. With fill they take all of room, and otherwise only what they need of it.
+func (l *Lists) View(f *screen.Frame, room screen.Area, fill bool) []string {
+	layout := l.plan(room.Height, fill)
+	var visible []*roster.Row
+	for i := range layout.open {
+		section := &layout.open[i]
+		section.shown, section.note = list.Window(l.place(section.name), section.rows, section.lines/layout.rowHeight)
+		visible = append(visible, section.shown...)
+	}
+	l.Visible = len(visible)
+	l.painter.begin(visible, room.Width-2, layout.rowHeight)
+
+	var lines []string
+	for _, section := range layout.open {
+		firstRow := screen.Area{X: room.X, Y: room.Y + len(lines) + 1, Width: room.Width, Height: layout.rowHeight}
+		lines = append(lines, l.box(f, section, layout.framed, firstRow)...)
+	}
+	if len(layout.folded) > 0 {
+		var titles []string
+		for _, section := range layout.folded {
+			titles = append(titles, l.title(section, l.env.Theme.Muted))
+		}
+		f.OnClick(screen.Area{X: room.X, Y: room.Y + len(lines), Width: room.Width, Height: 1}, l.ToggleIdle)
+		lines = append(lines, paint.Fit("   "+strings.Join(titles, "   "), room.Width))
+	}
+	return lines[:min(len(lines), room.Height)]
+}
+
+// place returns a section's list with its cursor on the selected row, or at the top if that is elsewhere.
+func (l *Lists) place(section model.Section) *list.List {
+	place := l.places[section]
+	place.At = 0
+	if row := l.selected.Row(); row != nil && row.Section == section {
+		place.At, _ = l.env.Store.Rows.Index(row)
+	}
+	return place
+}
+
+func (l *Lists) plan(height int, fill bool) plan {
+	layout, selected := plan{framed: height >= framedFrom, rowHeight: 1}, l.selected.Row()
+	for _, name := range l.selected.Sections {
+		switch s := (section{name: name, rows: l.env.Store.Rows.Shown(name), lines: 1}); {
+		case name == roster.Other && len(s.rows) == 0:
+		case name == model.SectionIdle && (l.IdleFolded(selected) || len(s.rows) == 0):
+			layout.folded = append(layout.folded, s)
+		default:
+			layout.open = append(layout.open, s)
+		}
+	}
+	layout.deal(layout.foldToFit(height, selected), fill)
+	return layout
+}
+
+func (l *Lists) title(s section, ink paint.Ink) string {
+	words := strings.ToUpper(string(s.name[:1])) + string(s.name[1:])
+	if s.name == model.SectionAttention {
+		if words = "Needs attention"; len(s.rows) > 0 {
+			ink = l.env.Theme.Urgent
+		}
+	}
+	return ink.Paint(fmt.Sprintf("%s (%d)", words, len(s.rows)))
+}
+
+// box draws one list. at is where its first row goes.
+func (l *Lists) box(f *screen.Frame, s section, framed bool, at screen.Area) []string {
+	theme, selected := l.env.Theme, l.selected.Row()
+	if hidden := l.env.Store.Rows.Total(s.name) - len(s.rows); hidden > 0 {
+		s.note = paint.Dotted(s.note, fmt.Sprintf("%d filtered out", hidden))
+	}
+	box := paint.Box{Title: l.title(s, theme.Strong), Note: theme.Muted.Paint(s.note), Ink: theme.Border, Width: at.Width}
+	if selected != nil && selected.Section == s.name {
+		box.Ink = theme.Accent
+	}
+
+	lines := make([]string, 0, s.lines)
+	for _, row := range s.shown {
+		lines = append(lines, l.painter.lines(row, row == selected)...)
+		f.OnClick(at, func() { l.selected.Choose(row) })
+		at.Y += at.Height
+	}
+	if len(s.shown) == 0 {
+		lines = append(lines, paint.Fit(theme.Muted.Paint(" none"), at.Width-2))
+	}
+	if framed {
+		return box.Tight(lines, s.lines+2)
+	}
+	ruled := append(make([]string, 0, s.lines+1), box.Rule())
+	for _, line := range lines {
+		ruled = append(ruled, " "+line+" ")
+	}
+	for len(ruled) <= s.lines {
+		ruled = append(ruled, paint.Spaces(at.Width))
+	}
+	return ruled
+}

@@ -1,0 +1,116 @@
+// Package selection keeps a view's selected row and request. It keeps their
+// ids, so rows can move beneath it.
+package selection
+
+import (
+	"github.com/agenttui/agenttui/model"
+	"github.com/agenttui/agenttui/ui/internal/roster"
+	"github.com/agenttui/agenttui/ui/internal/store"
+)
+
+// Cursor is a place in a view. The zero value is nowhere.
+type Cursor struct {
+	Row     roster.ID
+	Request model.RequestID
+	// Chosen says that the person put it there.
+	Chosen bool
+}
+
+// On returns a cursor on a row, and on its first request that can be answered.
+func On(row *roster.Row, chosen bool) Cursor {
+	if row == nil {
+		return Cursor{}
+	}
+	at := Cursor{Row: row.Ref(), Chosen: chosen}
+	if request := row.FirstRequest(); request != nil {
+		at.Request = request.ID
+	}
+	return at
+}
+
+// Selection is a cursor among the rows of some sections.
+type Selection struct {
+	At       Cursor
+	Sections []model.Section
+
+	rows store.Rows
+	// position is where the row last was, and is used only once the row has gone.
+	position int
+}
+
+// New returns a selection of nothing among these sections.
+func New(rows store.Rows, sections ...model.Section) *Selection {
+	return &Selection{rows: rows, Sections: sections}
+}
+
+// Row returns the selected row, or nil.
+func (s *Selection) Row() *roster.Row { return s.rows.Find(s.At.Row) }
+
+// Request returns the selected open request, or nil.
+func (s *Selection) Request() *model.Request {
+	if row := s.Row(); row != nil {
+		return row.Request(s.At.Request)
+	}
+	return nil
+}
+
+// Gone reports whether what was selected has left the view.
+func (s *Selection) Gone() bool {
+	return s.place() < 0 || s.At.Request != "" && s.Request() == nil
+}
+
+// StayInPlace selects the row that has taken the place of one that has gone.
+func (s *Selection) StayInPlace() {
+	if s.Gone() {
+		s.At = On(s.RowAt(s.position), s.At.Chosen)
+	}
+	s.position = s.place()
+}
+
+// place returns the selected row's position among all that the view shows, or -1.
+func (s *Selection) place() int {
+	row, before := s.Row(), 0
+	for _, section := range s.Sections {
+		if row != nil && row.Section == section {
+			if at, shown := s.rows.Index(row); shown {
+				return before + at
+			}
+		}
+		before += len(s.rows.Shown(section))
+	}
+	return -1
+}
+
+// RowAt returns the row nearest to a position, or nil in an empty view.
+func (s *Selection) RowAt(position int) *roster.Row {
+	var last *roster.Row
+	position = max(position, 0)
+	for _, section := range s.Sections {
+		rows := s.rows.Shown(section)
+		if position < len(rows) {
+			return rows[position]
+		}
+		if position -= len(rows); len(rows) > 0 {
+			last = rows[len(rows)-1]
+		}
+	}
+	return last
+}
+
+// Choose selects a row for the person.
+func (s *Selection) Choose(row *roster.Row) {
+	if row != nil && row.Ref() == s.At.Row {
+		s.At.Chosen = true
+	} else {
+		s.At = On(row, true)
+	}
+}
+
+// Move goes down by some rows, or up by a negative number.
+func (s *Selection) Move(rows int) {
+	from := s.place()
+	if from < 0 && rows == 1 {
+		rows = 0
+	}
+	s.Choose(s.RowAt(max(from, 0) + rows))
+}

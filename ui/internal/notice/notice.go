@@ -1,0 +1,57 @@
+// Package notice keeps the passing message that the footer shows.
+package notice
+
+import (
+	"time"
+
+	"github.com/agenttui/agenttui/model"
+	"github.com/agenttui/agenttui/ui/internal/loop"
+	"github.com/agenttui/agenttui/ui/internal/page"
+	"github.com/agenttui/agenttui/ui/internal/paint"
+)
+
+// A notice stays for longer when there is more to read.
+const leastTime, timePerCharacter, countedCharacters = 4 * time.Second, 20 * time.Millisecond, 300
+
+// Notice is the latest message. Its methods take foreign text.
+type Notice struct {
+	loop  *loop.Loop
+	text  string
+	tone  paint.Tone
+	until time.Time
+}
+
+// New returns a notice that says nothing yet.
+func New(l *loop.Loop) *Notice { return &Notice{loop: l} }
+
+func (n *Notice) say(tone paint.Tone, text string) {
+	n.text, n.tone = paint.Line(text), tone
+	n.until = n.loop.Now().Add(leastTime + time.Duration(min(len(n.text), countedCharacters))*timePerCharacter)
+}
+
+// Done says that something worked.
+func (n *Notice) Done(text string) { n.say(paint.ToneGood, text) }
+
+// Warn says why something was not done, or what to do next.
+func (n *Notice) Warn(text string) { n.say(paint.ToneUrgent, text) }
+
+// Fail says what went wrong.
+func (n *Notice) Fail(what string, err error) { n.say(paint.ToneBad, what+": "+err.Error()) }
+
+// Ended says how a session's request ended.
+func (n *Notice) Ended(title string, ending model.Ending) {
+	sign, tone := page.EndingMark(ending)
+	n.say(tone, sign+" "+title+": "+page.Ending(ending))
+}
+
+// Clear takes the message away.
+func (n *Notice) Clear() { n.until = time.Time{} }
+
+// Current returns the safe text to draw now, if any, and asks to be woken when it lapses.
+func (n *Notice) Current() (string, paint.Tone) {
+	if !n.loop.Now().Before(n.until) {
+		return "", paint.ToneMuted
+	}
+	n.loop.WakeAt(n.until)
+	return n.text, n.tone
+}

@@ -1,0 +1,91 @@
+package page
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/agenttui/agenttui/model"
+	"github.com/agenttui/agenttui/ui/internal/paint"
+	"github.com/agenttui/agenttui/ui/internal/roster"
+)
+
+// Name is what a row is called, in safe parts.
+type Name struct {
+	// Host ends with a colon, and Qualifier tells the row from others with its title.
+	Host, Title, Qualifier string
+}
+
+// NameOf returns a row's name, given what the roster adds to its title.
+func NameOf(row *roster.Row, qualifier string) Name {
+	name := Name{Title: paint.Line(cmp.Or(row.Title, string(row.Agent))), Qualifier: paint.Line(qualifier)}
+	if row.Host != "" {
+		name.Host = paint.Line(row.Host) + ":"
+	}
+	return name
+}
+
+func (n Name) String() string { return n.Host + n.Title + n.Qualifier }
+
+// Legend explains the signs that [Mark] gives.
+const Legend = "! approval   ? question   ≡ plan   › waits in its pane   ✗ failed   † orphan   ✓ done   ● working   ○ idle"
+
+// Mark returns the sign that tells a row's state without colour, and its ink.
+func Mark(theme *paint.Theme, row *roster.Row) (sign string, ink paint.Ink) {
+	if row.Record != nil {
+		sign, tone := EndingMark(row.Record.Ending)
+		return sign, theme.Ink(tone)
+	}
+	switch row.State {
+	case model.StateApproval:
+		return "!", theme.Urgent
+	case model.StateWaiting:
+		return "›", theme.Urgent
+	case model.StateQuestion:
+		return "?", theme.Asking
+	case model.StatePlan:
+		return "≡", theme.Asking
+	case model.StateFailed:
+		return "✗", theme.Bad
+	case model.StateOrphan:
+		return "†", theme.Bad
+	case model.StateQuarantined:
+		return "⊘", theme.Bad
+	case model.StateDone:
+		return "✓", theme.Good
+	case model.StateWorking:
+		return "●", theme.Busy
+	case model.StateIdle:
+		return "○", theme.Muted
+	default:
+		return "·", theme.Muted
+	}
+}
+
+// Unfamiliar names a row's state and section where they are a later release's, and else is empty.
+func Unfamiliar(row *roster.Row) string {
+	var state model.State
+	if !row.KnownState() {
+		state = cmp.Or(row.State, "no state")
+	}
+	if string(row.UnknownSection) == string(state) {
+		return paint.Line(string(state))
+	}
+	return paint.Line(paint.Dotted(string(state), string(row.UnknownSection)))
+}
+
+// State puts a row's state in words.
+func State(row *roster.Row) string {
+	var words string
+	switch row.State {
+	case model.StateApproval, model.StateQuestion, model.StatePlan:
+		words = "Needs attention"
+	case model.StateWaiting:
+		words = "Waiting in its pane"
+	case model.StateFailed, model.StateOrphan, model.StateDone, model.StateWorking, model.StateIdle, model.StateQuarantined:
+		words = strings.ToUpper(string(row.State[:1])) + string(row.State[1:])
+	}
+	if row.Refused {
+		words = "Refused report"
+	}
+	return paint.Dotted(words, Unfamiliar(row))
+}

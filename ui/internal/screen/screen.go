@@ -1,0 +1,102 @@
+// Package screen says what a screen of the dashboard is, and what it is given.
+// The screens themselves are the packages in ../screens.
+package screen
+
+import (
+	"context"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/agenttui/agenttui/ui/internal/keymap"
+	"github.com/agenttui/agenttui/ui/internal/loop"
+	"github.com/agenttui/agenttui/ui/internal/notice"
+	"github.com/agenttui/agenttui/ui/internal/page"
+	"github.com/agenttui/agenttui/ui/internal/paint"
+	"github.com/agenttui/agenttui/ui/internal/roster"
+	"github.com/agenttui/agenttui/ui/internal/store"
+)
+
+// Screen is a view or a dialog on the stack. It reads the store, and owns
+// everything else that it shows. The router calls only the top screen, and one
+// that lets the screen beneath show through calls that one in turn.
+type Screen interface {
+	// Sync follows the store after each message, and starts any calls that are due.
+	// While it is under a dialog, a screen must not change what is selected.
+	Sync(underDialog bool) tea.Cmd
+	// View returns exactly room.Height lines.
+	View(f *Frame, room Area) []string
+	// Actions lists all that the screen can do, including what is off now.
+	// A key goes to the first action that has it.
+	Actions() []Action
+}
+
+// View is a screen with a tab in the header. It lasts as long as the dashboard does.
+type View interface {
+	Screen
+	// Selected returns the selected row, or nil, for the screens that open over the view.
+	Selected() *roster.Row
+	// Count is the number on the tab: what would be missed by not looking.
+	Count(current bool) int
+	// Leave is called when another view takes its place.
+	Leave()
+}
+
+// Modal is a screen that takes every key, so that not even help or quit works in it.
+type Modal interface {
+	Screen
+	Modal()
+}
+
+// Typist is a screen that takes text.
+type Typist interface {
+	// Type is offered each key that no action has, and reports whether it took it.
+	// runsOn says that the key followed the last command as one word would.
+	Type(key tea.KeyMsg, runsOn bool) bool
+}
+
+// Offerer is a screen with more actions than a footer has room for.
+type Offerer interface {
+	// Offers returns the actions to hint at, most useful first.
+	Offers() []keymap.Name
+}
+
+// FooterTypist is a screen whose text is typed in the footer.
+type FooterTypist interface {
+	FooterInput(width int) string
+}
+
+// Env is what a screen is given. The router replaces the settings when they change,
+// so a screen reads them each time and keeps no copy.
+type Env struct {
+	Store  *store.Store
+	Stack  *Stack
+	Loop   *loop.Loop
+	Notice *notice.Notice
+	Settings
+}
+
+// Settings are the options that screens read.
+type Settings struct {
+	Theme *paint.Theme
+	Keys  *keymap.Map
+	// Start and QuitAfterJump are those of ui.Options.
+	Start         func(ctx context.Context, folder string) error
+	QuitAfterJump bool
+}
+
+// NewEnv returns an environment with an empty store and stack, and no colour.
+func NewEnv(ctx context.Context) *Env {
+	l := loop.New(ctx)
+	n := notice.New(l)
+	return &Env{Store: store.New(l, n), Stack: &Stack{}, Loop: l, Notice: n, Settings: Settings{Theme: &paint.Theme{}, Keys: &keymap.Map{}}}
+}
+
+// Layout returns the room for a page inside a box that fills an area.
+func (e *Env) Layout(box Area) page.Layout {
+	return page.Layout{Theme: e.Theme, Width: box.Width - paint.BoxMargin, Dense: box.Height < DenseBelow}
+}
+
+// Hint paints a binding's key and its words for the footer.
+func (e *Env) Hint(binding keymap.Binding) string {
+	return e.Theme.Hint(e.Keys.Key(binding), binding.Hint)
+}

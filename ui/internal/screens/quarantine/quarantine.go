@@ -1,0 +1,44 @@
+// Package quarantine is the view of orphans, refused reports and the sessions that were set aside.
+package quarantine
+
+import (
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/agenttui/agenttui/model"
+	"github.com/agenttui/agenttui/ui/internal/browser"
+	"github.com/agenttui/agenttui/ui/internal/browser/answer"
+	"github.com/agenttui/agenttui/ui/internal/browser/detail"
+	"github.com/agenttui/agenttui/ui/internal/browser/operate"
+	"github.com/agenttui/agenttui/ui/internal/keymap"
+	"github.com/agenttui/agenttui/ui/internal/screen"
+	"github.com/agenttui/agenttui/ui/internal/screens/filter"
+)
+
+// Binding goes to this view.
+var Binding = keymap.Binding{Name: "view_quarantine", Keys: []string{"2"}, Group: keymap.Looking, Hint: "Quarantine", Help: "Quarantine"}
+
+type view struct{ *browser.Browser }
+
+// New returns the view.
+func New(env *screen.Env) screen.Screen {
+	return &view{browser.New(env, whenEmpty, model.SectionQuarantine)}
+}
+
+func whenEmpty() (title, words string) {
+	return "Quarantine is empty", "Sessions that died in mid-turn, and reports that no known agent sent, are kept here for you to inspect."
+}
+
+func (v *view) Count(bool) int { return v.Env.Store.Rows.Total(model.SectionQuarantine) }
+
+func (v *view) Sync(underDialog bool) tea.Cmd { return v.Follow(underDialog, v.Selection.StayInPlace) }
+
+// Actions includes the answers, so that their keys can say why nothing here is decided.
+func (v *view) Actions() []screen.Action {
+	return slices.Concat(answer.Actions(v.Browser), operate.Actions(v.Browser), v.Browser.Actions())
+}
+
+func (v *view) Offers() []keymap.Name {
+	return v.Offer(operate.Restore, operate.Purge, detail.Details, filter.Binding)
+}

@@ -1,0 +1,164 @@
+// Package sessions is the first view: the sessions that need attention, work or
+// are idle. It brings the most urgent request up by itself.
+package sessions
+
+import (
+	"slices"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/agenttui/agenttui/model"
+	"github.com/agenttui/agenttui/ui/internal/browser"
+	"github.com/agenttui/agenttui/ui/internal/browser/answer"
+	"github.com/agenttui/agenttui/ui/internal/browser/operate"
+	"github.com/agenttui/agenttui/ui/internal/browser/preview"
+	"github.com/agenttui/agenttui/ui/internal/browser/selection"
+	"github.com/agenttui/agenttui/ui/internal/keyguard"
+	"github.com/agenttui/agenttui/ui/internal/keymap"
+	"github.com/agenttui/agenttui/ui/internal/roster"
+	"github.com/agenttui/agenttui/ui/internal/screen"
+	"github.com/agenttui/agenttui/ui/internal/screens/filter"
+)
+
+// ChoiceLapse is how long after the last key a chosen row keeps a request from coming up.
+const ChoiceLapse = 30 * time.Second
+
+// Binding goes to this view.
+var Binding = keymap.Binding{Name: "view_sessions", Keys: []string{"1"}, Group: keymap.Looking, Hint: "Sessions", Help: "Sessions"}
+
+var (
+	nextRequest     = keymap.Binding{Name: "next_request", Keys: []string{"tab", "right"}, Group: keymap.Moving, Hint: "next request", Help: "Next request"}
+	previousRequest = keymap.Binding{Name: "previous_request", Keys: []string{"shift+tab", "left"}, Group: keymap.Moving, Help: "Previous request"}
+	idle            = keymap.Binding{Name: "idle", Keys: []string{"z"}, Group: keymap.Looking, Hint: "idle", Help: "Unfold or fold Idle"}
+)
+
+type view struct{ *browser.Browser }
+
+// New returns the view.
+func New(env *screen.Env) screen.Screen {
+	v := &view{}
+	v.Browser = browser.New(env, v.whenEmpty, model.SectionAttention, roster.Other, model.SectionWorking, model.SectionIdle)
+	return v
+}
+
+func (v *view) Count(current bool) int {
+	if current {
+		return 0
+	}
+	return v.Env.Store.Rows.Total(model.SectionAttention)
+}
+
+func (v *view) Sync(underDialog bool) tea.Cmd { return v.Follow(underDialog, v.mendSelection) }
+
+func (v *view) Actions() []screen.Action {
+	actions := slices.Concat(answer.Actions(v.Browser), operate.Actions(v.Browser), v.Browser.Actions(), []screen.Action{
+		{Binding: nextRequest, Run: screen.Do(func() { v.stepRequest(1) })},
+		{Binding: previousRequest, Run: screen.Do(func() { v.stepRequest(-1) })},
+		{Binding: idle, Care: keyguard.Calm, Run: screen.Do(v.Lists.ToggleIdle)},
+	})
+	// On a row that asks nothing, the key brings up a request. The palette says why it is off instead.
+	if v.Selection.Request() == nil && !v.Env.Stack.Covered() && v.mostUrgent() != nil {
+		at := slices.IndexFunc(actions, func(a screen.Action) bool { return a.Name == answer.Approve.Name })
+		actions[at] = screen.Action{Binding: answer.Approve, Care: keyguard.Calm, Run: screen.Do(func() {
+			v.Selection.At = selection.Cursor{}
+			v.Env.Notice.Warn("That row asks nothing. This is the most urgent request")
+		})}
+	}
+	return actions
+}
+
+func (v *view) Offers() []keymap.Name {
+	switch row := v.Selected(); {
+	case row == nil:
+		return append(v.Offer(operate.Start, idle), screen.Quit.Name)
+	case v.Selection.Request() == nil:
+		return v.Offer(operate.Reply, operate.Seen, operate.Jump, operate.Quarantine, preview.Binding, filter.Binding, operate.Start)
+	default:
+		offered := []keymap.Binding{answer.Approve, answer.Always, answer.Deny}
+		if len(row.Requests) > 1 {
+			offered = append(offered, nextRequest)
+		}
+		return v.Offer(append(offered, answer.DenyReason, operate.Quarantine, operate.Jump, filter.Binding, answer.DenyStop, answer.HandBack, preview.Binding)...)
+	}
+}
+
+func (v *view) whenEmpty() (title, words string) {
+	if v.Env.Store.Rows.Total(model.SectionIdle) > 0 {
+		return "Nothing needs you", "Every session is idle. Press " + v.Env.Keys.Key(idle) + " to list them."
+	}
+	return "No sessions yet", "Run `agenttui install` once, then start an agent in any terminal.\n\nTo look around first, run `agenttui demo`. If a session does not appear, `agenttui doctor` says why."
+}
+
+// mendSelection puts the cursor right after any change. It never leaves a request
+// that can be answered, so an arrival cannot take over the next key.
+func (v *view) mendSelection() {
+	at := &v.Selection.At
+	if v.Selection.Gone() {
+		*at = selection.Cursor{}
+	} else if at.Request == "" {
+		*at = selection.On(v.Selected(), at.Chosen)
+	}
+	row := v.Selected()
+	if request := v.Selection.Request(); request != nil && request.Answerable && v.Env.Store.Live(row.Host) {
+		return
+	}
+	urgent := v.mostUrgent()
+	lapsed := urgent != nil && v.Env.Loop.SinceInput() > ChoiceLapse
+	if row != nil && (v.Detail.Zoomed || at.Chosen && !lapsed) {
+		return
+	}
+	first := v.Selection.RowAt(0)
+	switch {
+	case urgent != nil:
+		*at = selection.On(urgent, false)
+	case at.Request != "":
+		// It cannot be approved, but it may be about to be denied.
+	case first == nil || first.Section == model.SectionIdle && v.Lists.IdleFolded(nil):
+		*at = selection.Cursor{}
+	case row == nil || first.Section != row.Section:
+		*at = selection.On(first, false)
+	}
+}
+
+// mostUrgent returns the first row with a request that can be approved, or nil.
+// It runs for every message, so it does not read the rows that ask nothing.
+func (v *view) mostUrgent() *roster.Row {
+	attention := v.Env.Store.Rows.Shown(model.SectionAttention)
+	// Rows that ask come first, except those in an unknown state, which come last.
+	unknown := len(attention)
+	for unknown > 0 && !attention[unknown-1].KnownState() {
+		unknown--
+	}
+	for i, rows := range [...][]*roster.Row{attention[:unknown], attention[unknown:], v.Env.Store.Rows.Shown(roster.Other)} {
+		for _, row := range rows {
+			request := row.FirstRequest()
+			if request == nil && i == 0 {
+				break
+			}
+			if request != nil && request.Answerable && v.Env.Store.Live(row.Host) {
+				return row
+			}
+		}
+	}
+	return nil
+}
+
+// stepRequest goes to the next or the previous open request, of any session.
+func (v *view) stepRequest(step int) {
+	var stops []selection.Cursor
+	for _, row := range slices.Concat(v.Env.Store.Rows.Shown(model.SectionAttention), v.Env.Store.Rows.Shown(roster.Other)) {
+		for _, request := range row.Requests {
+			stops = append(stops, selection.Cursor{Row: row.Ref(), Request: request.ID, Chosen: true})
+		}
+	}
+	if len(stops) == 0 {
+		return
+	}
+	at := &v.Selection.At
+	from := slices.IndexFunc(stops, func(stop selection.Cursor) bool { return stop.Row == at.Row && stop.Request == at.Request })
+	if from < 0 {
+		from, step = 0, 0
+	}
+	*at = stops[(from+step+len(stops))%len(stops)]
+}

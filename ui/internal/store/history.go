@@ -1,0 +1,89 @@
+package store
+
+import (
+	"context"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/agenttui/agenttui/model"
+	"github.com/agenttui/agenttui/ui/internal/loop"
+	"github.com/agenttui/agenttui/ui/internal/roster"
+)
+
+// historyLength is how many of each machine's newest records are loaded.
+const historyLength = 1000
+
+// historyLoad is one reading of a machine's records.
+type historyLoad struct {
+	failed bool
+	// fresher are the records that the watch has brought while the load was under way.
+	fresher map[model.RequestID]bool
+}
+
+// History fills the section of ended requests. It loads nothing until a screen asks.
+type History struct{ store *Store }
+
+// Load asks each machine whose records are missing or out of date.
+func (h *History) Load() tea.Cmd {
+	var loads []tea.Cmd
+	for _, link := range h.store.links {
+		if link.live && link.history == nil {
+			loads = append(loads, h.load(link))
+		}
+	}
+	return tea.Batch(loads...)
+}
+
+// Retry lets the next [History.Load] ask the machines that failed.
+func (h *History) Retry() {
+	for _, link := range h.store.links {
+		if load := link.history; load != nil && load.failed {
+			link.history = nil
+		}
+	}
+}
+
+func (h *History) load(l *link) tea.Cmd {
+	load, client := &historyLoad{fresher: map[model.RequestID]bool{}}, l.Client
+	l.history = load
+	return loop.Call(h.store.loop, func(ctx context.Context) ([]model.Record, error) {
+		return client.History(ctx, model.HistoryFilter{Last: historyLength})
+	}, func(records []model.Record, err error) tea.Cmd {
+		if h.store.link(l.Name).history != load {
+			return nil
+		}
+		if load.failed = err != nil; load.failed {
+			h.store.notice.Fail("Cannot read the history", err)
+		}
+		for _, record := range records {
+			if !load.fresher[record.Request] {
+				h.put(l, record)
+			}
+		}
+		load.fresher = nil
+		return nil
+	})
+}
+
+func (h *History) put(l *link, record model.Record) {
+	record.Time = record.Time.Add(l.skew)
+	h.store.roster.Put(roster.FromRecord(l.Name, record))
+}
+
+// add takes in a record from the watch, and starts afresh when there are too many.
+func (h *History) add(l *link, record model.Record) {
+	load := l.history
+	if load == nil {
+		return
+	}
+	if load.fresher != nil {
+		load.fresher[record.Request] = true
+	}
+	h.put(l, record)
+	if h.store.roster.Total(roster.History) > 2*historyLength*len(h.store.links) {
+		h.store.roster.RemoveIf(func(row *roster.Row) bool { return row.Record != nil })
+		for _, link := range h.store.links {
+			link.history = nil
+		}
+	}
+}

@@ -1,0 +1,109 @@
+// Package store keeps what the bridges have reported. Screens read a [Store],
+// and only [Connections], which the router has, changes its rows.
+package store
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/model"
+	"github.com/agenttui/agenttui/ui/internal/loop"
+	"github.com/agenttui/agenttui/ui/internal/notice"
+	"github.com/agenttui/agenttui/ui/internal/roster"
+)
+
+// Host is one machine's bridge. It has the fields of ui.Host, which explains them.
+type Host struct {
+	Name   string
+	Client *bridgeclient.Client
+	Revive func(context.Context) error
+	Jump   func(context.Context, model.Session) error
+}
+
+// Rows is what a screen may do with the roster. The filter changes no row, and all views share it.
+type Rows interface {
+	Find(roster.ID) *roster.Row
+	Shown(model.Section) []*roster.Row
+	Total(model.Section) int
+	Index(*roster.Row) (int, bool)
+	Qualifier(*roster.Row) string
+	Filter(query string)
+	Query() string
+}
+
+// link is a machine, and how our connection to it stands.
+type link struct {
+	Host
+	stop context.CancelFunc
+	// live says that it is connected now, and reached that it ever was.
+	live, reached bool
+	// lost is why it is not live, and nil before the first attempt has ended.
+	lost error
+	// skew is what to add to the machine's times to get ours.
+	skew     time.Duration
+	problems []model.Problem
+	// history is nil until its records are asked for, and again once they are out of date.
+	history *historyLoad
+}
+
+// Store is the rows of every machine, and what is known about them.
+type Store struct {
+	Rows     Rows
+	Answers  *Answers
+	History  *History
+	Problems *Problems
+
+	roster *roster.Roster
+	links  []*link
+	loop   *loop.Loop
+	notice *notice.Notice
+}
+
+// New returns an empty store.
+func New(l *loop.Loop, n *notice.Notice) *Store {
+	s := &Store{roster: roster.New(), loop: l, notice: n}
+	s.Rows, s.History = s.roster, &History{s}
+	s.Answers = &Answers{store: s, sent: map[requestRef]*sentAnswer{}, ended: map[requestRef]roster.ID{}}
+	s.Problems = &Problems{store: s, dismissed: map[string]bool{}}
+	return s
+}
+
+// link returns the link to a machine. One that was taken out of the config is never live.
+func (s *Store) link(host string) *link {
+	if at := slices.IndexFunc(s.links, func(l *link) bool { return l.Name == host }); at >= 0 {
+		return s.links[at]
+	}
+	return &link{}
+}
+
+// Host returns the machine of this name.
+func (s *Store) Host(name string) Host { return s.link(name).Host }
+
+// Live reports whether a machine is connected now.
+func (s *Store) Live(host string) bool { return s.link(host).live }
+
+// Count returns how many machines are connected, how many have failed to be, and how many there are.
+func (s *Store) Count() (live, lost, all int) {
+	for _, link := range s.links {
+		if link.live {
+			live++
+		} else if link.lost != nil {
+			lost++
+		}
+	}
+	return live, lost, len(s.links)
+}
+
+// WhyStale says why nothing can be done about a row, if its machine is lost.
+func (s *Store) WhyStale(row *roster.Row) string {
+	switch {
+	case s.Live(row.Host):
+		return ""
+	case row.Host == "":
+		return "The bridge is lost, so decisions are off until it is back"
+	default:
+		return "The link to " + row.Host + " is lost, so its rows are stale and cannot be decided"
+	}
+}

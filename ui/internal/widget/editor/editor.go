@@ -1,0 +1,77 @@
+// Package editor is the dashboard's one text editor. Bubbles' textarea does the
+// editing. The text is drawn here, so that it passes through the sanitiser like all other text.
+package editor
+
+import (
+	"math"
+	"strings"
+
+	"github.com/charmbracelet/bubbles/cursor"
+	"github.com/charmbracelet/bubbles/textarea"
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/agenttui/agenttui/ui/internal/paint"
+)
+
+// Editor is some text and a cursor in it.
+type Editor struct {
+	area    textarea.Model
+	oneLine bool
+}
+
+// New returns an editor for several lines, with the cursor after text.
+func New(text string) *Editor {
+	area := textarea.New()
+	area.KeyMap.Paste.SetEnabled(false)         // it would run a clipboard program
+	area.KeyMap.InsertNewline.SetEnabled(false) // enter belongs to the screen
+	area.MaxHeight, area.MaxWidth = 0, 0
+	area.SetWidth(math.MaxInt32) // the lines are wrapped when they are drawn
+	area.Cursor.SetMode(cursor.CursorStatic)
+	area.SetValue(text)
+	area.Focus()
+	return &Editor{area: area}
+}
+
+// NewLine returns an editor for one line, in which a pasted line break becomes a space.
+func NewLine(text string) *Editor {
+	e := New(text)
+	e.oneLine = true
+	return e
+}
+
+// Text returns what has been typed.
+func (e *Editor) Text() string { return e.area.Value() }
+
+// Edit applies a key.
+func (e *Editor) Edit(key tea.KeyMsg) {
+	if key.Type != tea.KeyRunes || key.Alt {
+		e.area, _ = e.area.Update(key)
+		return
+	}
+	// Inserted directly, since textarea would take the letters "end" for that key.
+	lineBreak := "\n"
+	if e.oneLine {
+		lineBreak = " "
+	}
+	e.area.InsertString(strings.NewReplacer("\r\n", lineBreak, "\r", lineBreak, "\n", lineBreak).Replace(string(key.Runes)))
+}
+
+// BreakLine starts a new line at the cursor.
+func (e *Editor) BreakLine() { e.Edit(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{'\n'}}) }
+
+// Lines returns the wrapped text, and the index of the line with the cursor.
+func (e *Editor) Lines(theme *paint.Theme, width int) (lines []string, cursorLine int) {
+	for row, line := range strings.Split(e.Text(), "\n") {
+		if row != e.area.Line() {
+			lines = append(lines, paint.Wrap(width, paint.Span{Text: paint.Line(line)})...)
+			continue
+		}
+		info := e.area.LineInfo()
+		text, at := append([]rune(line), ' '), info.StartColumn+info.ColumnOffset
+		before := paint.Span{Text: paint.Line(string(text[:at]))}
+		under := paint.Span{Text: paint.Line(string(text[at])), Ink: theme.Cursor}
+		cursorLine = len(lines) + len(paint.Wrap(width, before, under)) - 1
+		lines = append(lines, paint.Wrap(width, before, under, paint.Span{Text: paint.Line(string(text[at+1:]))})...)
+	}
+	return lines, cursorLine
+}

@@ -1,0 +1,67 @@
+package ui
+
+import (
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/agenttui/agenttui/ui/internal/keyguard"
+	"github.com/agenttui/agenttui/ui/internal/keymap"
+	"github.com/agenttui/agenttui/ui/internal/screen"
+	"github.com/agenttui/agenttui/ui/internal/screens/help"
+	"github.com/agenttui/agenttui/ui/internal/screens/history"
+	"github.com/agenttui/agenttui/ui/internal/screens/palette"
+	"github.com/agenttui/agenttui/ui/internal/screens/problems"
+	"github.com/agenttui/agenttui/ui/internal/screens/quarantine"
+	"github.com/agenttui/agenttui/ui/internal/screens/sessions"
+)
+
+// entry is a screen that has a key of its own.
+type entry struct {
+	binding keymap.Binding
+	build   func(*screen.Env) screen.Screen
+	// view marks a [screen.View], which is built once and has a tab. Any other is built each time it opens.
+	view bool
+}
+
+// screens is the one table of screens. A dialog that an action opens needs no entry.
+func screens() []entry {
+	return []entry{
+		{sessions.Binding, sessions.New, true},
+		{quarantine.Binding, quarantine.New, true},
+		{history.Binding, history.New, true},
+		{palette.Binding, palette.New, false},
+		{problems.Binding, problems.New, false},
+		{help.Binding, help.New, false},
+	}
+}
+
+var suspend = keymap.Binding{Name: "suspend", Keys: []string{"ctrl+z"}, Group: keymap.Looking, Help: "Suspend"}
+
+// install puts the table's views on an environment's stack, with the actions that
+// reach each screen. It returns the views' bindings, and then those of all actions.
+func install(env *screen.Env) (tabs, all []keymap.Binding) {
+	var shared []screen.Action
+	for _, e := range screens() {
+		open := func() { env.Stack.Open(e.build(env)) }
+		if e.view {
+			index := len(tabs)
+			open = func() { env.Stack.Show(index) }
+			tabs, env.Stack.Views = append(tabs, e.binding), append(env.Stack.Views, e.build(env).(screen.View)) //nolint:errcheck // the table says that it is one
+		}
+		shared = append(shared, screen.Action{Binding: e.binding, Care: keyguard.Calm, Run: screen.Do(open)})
+	}
+	env.Stack.Shared = append(shared,
+		screen.Action{Binding: suspend, Run: func() tea.Cmd { return tea.Suspend }},
+		screen.Action{Binding: screen.Quit, Care: keyguard.Calm, Run: func() tea.Cmd { return tea.Quit }},
+	)
+
+	// A screen lists its actions even when they are off, so an empty one shows them all.
+	all = slices.Clone(tabs)
+	for _, e := range screens() {
+		for _, action := range env.Stack.ActionsOn(e.build(env)) {
+			all = append(all, action.Binding)
+		}
+	}
+	return tabs, all
+}
