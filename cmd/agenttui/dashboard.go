@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"iter"
 	"os"
 	"slices"
 
@@ -11,6 +12,7 @@ import (
 
 	"github.com/agenttui/agenttui/internal/pane/jump"
 	"github.com/agenttui/agenttui/internal/setup/config"
+	"github.com/agenttui/agenttui/internal/setup/home"
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui"
 )
@@ -32,21 +34,15 @@ func (a *app) dashboard(ctx context.Context, remotes []string) error {
 	if err != nil {
 		return err
 	}
-	options := ui.Options{
-		Theme: ui.Theme(conf.Theme), ASCII: conf.ASCII, Mouse: conf.Mouse, Keys: conf.Keys,
-		Bell: conf.Bell, Notify: conf.NotifyTerminal, QuitAfterJump: jump.InPopup(),
-		Start: func(ctx context.Context, dir string) error { return jump.Start(ctx, folder, dir) },
-	}
-	if action, err := ui.CheckKeys(conf.Keys); err != nil {
-		return config.BadBinding(folder.Config, action, err)
-	}
-	hosts, closeHosts, err := a.hosts(ctx, slices.Concat(conf.Remotes, remotes), model.ViaDashboard)
+	local, err := a.client(model.ViaDashboard)
 	if err != nil {
 		return err
 	}
-	defer closeHosts()
-	for _, host := range hosts {
-		options.Hosts = append(options.Hosts, ui.Host(host))
+	setup := &dashboardSetup{folder: folder, flagged: remotes, inPopup: jump.InPopup(), machines: a.machines(local, model.ViaDashboard)}
+	defer setup.machines.close()
+	options, err := setup.options(ctx, conf)
+	if err != nil {
+		return err
 	}
 	if err := needTerminal(); err != nil {
 		return err
@@ -54,7 +50,56 @@ func (a *app) dashboard(ctx context.Context, remotes []string) error {
 	if err := a.ensureBridge(ctx); err != nil {
 		return err
 	}
+	options.Changes = setup.changes
 	return ui.Run(ctx, options)
+}
+
+// dashboardSetup turns the config file into the dashboard's options, at the start and after each edit.
+type dashboardSetup struct {
+	folder home.Home
+	// flagged are the machines named with --remote, and remotes all those in the latest good options.
+	flagged  []string
+	remotes  []config.Remote
+	inPopup  bool
+	machines *machines
+}
+
+func (s *dashboardSetup) options(ctx context.Context, conf config.Config) (ui.Options, error) {
+	if len(conf.Keys) > 0 {
+		if action, err := ui.CheckKeys(conf.Keys); err != nil {
+			return ui.Options{}, config.BadBinding(s.folder.Config, action, err)
+		}
+	}
+	remotes, err := parseRemotes(conf, slices.Concat(conf.Remotes, s.flagged))
+	if err != nil {
+		return ui.Options{}, err
+	}
+	s.remotes = remotes
+	options := ui.Options{
+		Theme: ui.Theme(conf.Theme), ASCII: conf.ASCII, Mouse: conf.Mouse, Keys: conf.Keys,
+		Bell: conf.Bell, Notify: conf.NotifyTerminal, QuitAfterJump: s.inPopup,
+		Start: func(ctx context.Context, dir string) error { return jump.Start(ctx, s.folder, dir) },
+	}
+	for _, host := range s.machines.hosts(ctx, remotes) {
+		options.Hosts = append(options.Hosts, ui.Host(host))
+	}
+	return options, nil
+}
+
+// changes is [ui.Options.Changes]. It logs out of a machine once the dashboard has let go of it.
+func (s *dashboardSetup) changes(ctx context.Context) iter.Seq2[ui.Options, error] {
+	return func(yield func(ui.Options, error) bool) {
+		for conf, err := range config.Watch(ctx, s.folder.Config) {
+			var options ui.Options
+			if err == nil {
+				options, err = s.options(ctx, conf)
+			}
+			if !yield(options, err) {
+				return
+			}
+			s.machines.keepOnly(s.remotes)
+		}
+	}
 }
 
 // needTerminal is asked before anything is started for a dashboard that could not open.

@@ -35,22 +35,57 @@ func (a *app) hosts(ctx context.Context, names []string, via model.Via) ([]host,
 	if err != nil {
 		return nil, nil, err
 	}
-	hosts := []host{{Client: local, Revive: a.ensureBridge, Jump: jump.Jump}}
-	closers := []func(){local.Close}
-	for _, machine := range remotes {
-		link := remote.NewLink(ctx, machine, a.role(local))
-		client := bridgeclient.NewWithDialer(link.Dial).As(operator(via))
-		hosts = append(hosts, host{Name: machine.Host, Client: client, Jump: jumpOverSSH(machine.Host)})
-		closers = append(closers, client.Close, link.Close)
-	}
-	return hosts, func() {
-		for _, closeOne := range closers {
-			closeOne()
-		}
-	}, nil
+	all := a.machines(local, via)
+	return all.hosts(ctx, remotes), all.close, nil
 }
 
-// remotes parses the names and drops repeats. A name with no command takes the one in the config.
+// machines keeps one link to each machine that has been asked for.
+type machines struct {
+	local host
+	via   model.Via
+	role  func(context.Context) (remote.Role, error)
+	links map[config.Remote]remoteLink
+}
+
+type remoteLink struct {
+	*remote.Link
+	client *bridgeclient.Client
+}
+
+func (a *app) machines(local *bridgeclient.Client, via model.Via) *machines {
+	return &machines{host{Client: local, Revive: a.ensureBridge, Jump: jump.Jump}, via, a.role(local), map[config.Remote]remoteLink{}}
+}
+
+// hosts returns the local bridge and then each of these. One that was asked for before keeps its client.
+func (m *machines) hosts(ctx context.Context, remotes []config.Remote) []host {
+	hosts := []host{m.local}
+	for _, machine := range remotes {
+		if _, linked := m.links[machine]; !linked {
+			link := remote.NewLink(ctx, machine, m.role)
+			m.links[machine] = remoteLink{link, bridgeclient.NewWithDialer(link.Dial).As(operator(m.via))}
+		}
+		hosts = append(hosts, host{Name: machine.Host, Client: m.links[machine].client, Jump: jumpOverSSH(machine.Host)})
+	}
+	return hosts
+}
+
+// keepOnly closes the link to every other machine.
+func (m *machines) keepOnly(remotes []config.Remote) {
+	for machine, link := range m.links {
+		if !slices.Contains(remotes, machine) {
+			link.client.Close()
+			link.Close()
+			delete(m.links, machine)
+		}
+	}
+}
+
+func (m *machines) close() {
+	m.local.Client.Close()
+	m.keepOnly(nil)
+}
+
+// remotes is [parseRemotes] with the config file, which it reads only if there are names.
 func (a *app) remotes(names []string) ([]config.Remote, error) {
 	if len(names) == 0 {
 		return nil, nil
@@ -59,6 +94,11 @@ func (a *app) remotes(names []string) ([]config.Remote, error) {
 	if err != nil {
 		return nil, err
 	}
+	return parseRemotes(conf, names)
+}
+
+// parseRemotes parses the names and drops repeats. A name with no command takes the one in the config.
+func parseRemotes(conf config.Config, names []string) ([]config.Remote, error) {
 	var remotes []config.Remote
 	commands := map[string]string{}
 	for i, name := range slices.Concat(conf.Remotes, names) {
