@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"sync"
 
@@ -67,7 +68,7 @@ func list(ctx context.Context, hosts []host) (all listing, failures []error) {
 	}
 	calls.Wait()
 	slices.SortFunc(all.Sessions, func(x, y hostedRow) int {
-		return cmp.Or(model.CompareSessions(x.Session, y.Session), cmp.Compare(x.Host, y.Host))
+		return cmp.Or(compareRows(x.Session, y.Session), cmp.Compare(x.Host, y.Host))
 	})
 	return all, failures
 }
@@ -77,6 +78,27 @@ var sectionTitles = map[model.Section]string{
 	model.SectionWorking:    "Working",
 	model.SectionIdle:       "Idle",
 	model.SectionQuarantine: "Quarantine",
+}
+
+func knownSection(section model.Section) bool { return sectionTitles[section] != "" }
+
+// compareRows keeps each section's rows together. A later release's sections go
+// below Needs attention, and its states below the known ones of their section.
+func compareRows(x, y model.Session) int {
+	place := func(s model.Session) int {
+		if !knownSection(s.Section) {
+			return 1
+		}
+		return 2 * slices.Index([]model.Section{model.SectionAttention, model.SectionWorking, model.SectionIdle, model.SectionQuarantine}, s.Section)
+	}
+	// A state that is unknown counts as needing attention, and so differs from any other section.
+	misplaced := func(s model.Session) int {
+		if knownSection(s.Section) && s.State.Section() != s.Section {
+			return 1
+		}
+		return 0
+	}
+	return cmp.Or(cmp.Compare(place(x), place(y)), cmp.Compare(x.Section, y.Section), cmp.Compare(misplaced(x), misplaced(y)), model.CompareSessions(x, y))
 }
 
 func printRows(out io.Writer, rows []hostedRow) error {
@@ -91,7 +113,7 @@ func printRows(out io.Writer, rows []hostedRow) error {
 		if count < 0 {
 			count = len(rows)
 		}
-		t.row(fmt.Sprintf("%s (%d)", sectionTitles[section], count))
+		t.row(fmt.Sprintf("%s (%d)", cmp.Or(sectionTitles[section], string(section), "Other"), count))
 		for _, row := range rows[:count] {
 			printRow(t, row)
 		}
@@ -106,11 +128,14 @@ func printRow(t table, row hostedRow) {
 		where = cmp.Or(row.Pane.Address, string(row.Pane.ID))
 	}
 	lines := []string{row.Summary}
+	if row.Last != nil {
+		lines[0] = elsewhere(*row.Last, row.Session) + row.Summary
+	}
 	if len(row.Requests) > 0 {
 		lines = nil
 	}
 	for _, request := range row.Requests {
-		line := string(request.ID) + "  " + request.Summary
+		line := string(request.ID) + "  " + elsewhere(request, row.Session) + request.Summary
 		if request.Subagent != "" {
 			line += "  [" + request.Subagent + "]"
 		}
@@ -123,4 +148,12 @@ func printRow(t table, row hostedRow) {
 	for _, line := range lines[1:] {
 		t.row("", "", "", "", "", line)
 	}
+}
+
+// elsewhere names the folder that a request would run in, if that is not its session's.
+func elsewhere(request model.Request, session model.Session) string {
+	if request.Cwd == "" || filepath.Clean(request.Cwd) == filepath.Clean(session.Cwd) {
+		return ""
+	}
+	return "in " + request.Cwd + "  "
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -48,10 +49,7 @@ func goToNext(ctx context.Context, client *bridgeclient.Client) (went bool, err 
 		return false, err
 	}
 	var firstFailure error
-	for _, row := range snapshot.Sessions {
-		if row.Section != model.SectionAttention {
-			continue
-		}
+	for _, row := range worthAVisit(snapshot.Sessions) {
 		session, err := client.Locate(ctx, row.Key())
 		if err == nil {
 			err = jump.Jump(ctx, session)
@@ -62,4 +60,11 @@ func goToNext(ctx context.Context, client *bridgeclient.Client) (went bool, err 
 		firstFailure = cmp.Or(firstFailure, fmt.Errorf("%s needs attention: %w", row.Title, err))
 	}
 	return false, firstFailure
+}
+
+// worthAVisit returns the sessions that need attention, and then any in a section of a later release.
+func worthAVisit(sessions []model.Session) []model.Session {
+	return slices.DeleteFunc(slices.SortedFunc(slices.Values(sessions), compareRows), func(s model.Session) bool {
+		return knownSection(s.Section) && s.Section != model.SectionAttention
+	})
 }

@@ -29,13 +29,19 @@ func newStatusCommand(a *app) *cobra.Command {
 }
 
 func statusLine(sessions []model.Session) string {
-	counts := map[model.Section]int{}
+	counts, others := map[model.Section]int{}, 0
 	for _, session := range sessions {
-		counts[session.Section]++
+		if counts[session.Section]++; !knownSection(session.Section) {
+			others++
+		}
 	}
 	verb := "need"
 	if counts[model.SectionAttention] == 1 {
 		verb = "needs"
 	}
-	return fmt.Sprintf("%d %s attention, %d working", counts[model.SectionAttention], verb, counts[model.SectionWorking])
+	line := fmt.Sprintf("%d %s attention, %d working", counts[model.SectionAttention], verb, counts[model.SectionWorking])
+	if others > 0 {
+		line += fmt.Sprintf(", %d other", others)
+	}
+	return line
 }
