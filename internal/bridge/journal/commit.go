@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"runtime"
 	"sync"
 
 	"github.com/agenttui/agenttui/model"
@@ -109,6 +110,9 @@ func (c *committer) commit(ctx context.Context, group []*staged) error {
 	for _, s := range group {
 		c.finish(s)
 	}
+	if options.synced {
+		runtime.Gosched() // those who waited run now, on this thread, and need not wait for another to wake
+	}
 	c.trimLog()
 	return nil
 }
@@ -123,7 +127,7 @@ func (c *committer) transact(ctx context.Context, options commitOptions, work fu
 
 // trimLog comes after the decisions are answered, so that they do not wait for it.
 func (c *committer) trimLog() {
-	if c.store.isSound() && c.store.current.needsCheckpoint() {
+	if c.store.current != nil && c.store.current.needsCheckpoint() && c.store.isSound() {
 		_ = c.store.current.copyLog(copyFree) // it is tried again after the next commit
 	}
 }

@@ -25,7 +25,7 @@ type database struct {
 	pool *sql.DB
 	conn *sql.Conn
 	// settings are the pragmas as last set, to save setting them for every commit.
-	settings string
+	settings map[string]int64
 }
 
 func openDatabase(path string) (*database, error) {
@@ -33,7 +33,7 @@ func openDatabase(path string) (*database, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &database{pool: pool}
+	d := &database{pool: pool, settings: map[string]int64{}}
 	if d.conn, err = pool.Conn(context.Background()); err != nil {
 		pool.Close()
 		return nil, err
@@ -61,27 +61,38 @@ func (d *database) commit(options commitOptions, work func(tx *sql.Conn) error) 
 	// must also leave a quarter of it for the ordinary ones to come.
 	limit := fileSizeLimit()
 	room := limit
-	if options.size >= largeWrite {
+	if options.size >= largeWrite && limit < noLimit {
 		room -= limit / 4
 	}
-	synchronous := "NORMAL"
+	synchronous := syncAtCheckpoint
 	if options.synced {
-		synchronous = "FULL"
+		synchronous = syncAtCommit
 	}
-	settings := fmt.Sprintf("PRAGMA synchronous = %s; PRAGMA max_page_count = %d", synchronous, max(1, room/rawfile.PageSize))
-	var err error
-	if settings != d.settings {
-		d.settings = ""
-		err = exec(d.conn, settings)
-	}
+	err := markDamage(errors.Join(d.set("synchronous", synchronous), d.set("max_page_count", max(1, room/rawfile.PageSize))))
 	if err == nil {
-		d.settings = settings
 		err = markDamage(transact(d.conn, func(executor) error { return work(d.conn) }))
 	}
 	if err != nil && limit < noLimit {
 		return fmt.Errorf("%w, with files limited to %d KB (ulimit -f)", err, limit>>10)
 	}
 	return err
+}
+
+// The values of SQLite's synchronous pragma, which it calls NORMAL and FULL.
+const (
+	syncAtCheckpoint int64 = 1
+	syncAtCommit     int64 = 2
+)
+
+func (d *database) set(pragma string, value int64) error {
+	if d.settings[pragma] == value {
+		return nil
+	}
+	if err := exec(d.conn, fmt.Sprintf("PRAGMA %s = %d", pragma, value)); err != nil {
+		return err
+	}
+	d.settings[pragma] = value
+	return nil
 }
 
 // noLimit is the size of the largest database that SQLite is asked to allow.

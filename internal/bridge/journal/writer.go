@@ -50,7 +50,7 @@ func (w *writer) run(ctx context.Context, closing <-chan struct{}) error {
 			return w.round(ctx, true)
 		}
 		_ = w.round(ctx, false)        // a failure is kept as the outage
-		if w.commits.store.isSound() { // pruning may be what ends an outage
+		if w.outage == nil || w.commits.store.isSound() { // pruning may be what ends an outage
 			w.pruner.step(ctx, w.commits)
 		}
 	}
@@ -88,9 +88,6 @@ func (w *writer) isWorthTrying(changes []*staged) bool {
 }
 
 func (w *writer) writeAll(ctx context.Context, changes []*staged) error {
-	if err := w.commits.repair(ctx); err != nil {
-		return err
-	}
 	if w.outage != nil {
 		if err := w.commits.probe(ctx); err != nil {
 			return err
@@ -104,7 +101,7 @@ func (w *writer) writeAll(ctx context.Context, changes []*staged) error {
 		}
 		changes = changes[count:]
 	}
-	return nil
+	return w.commits.repair(ctx) // a read that met damage asks for a round too, perhaps with nothing to write
 }
 
 // groupLength is how many changes go in the next transaction. A large one goes
