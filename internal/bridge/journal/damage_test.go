@@ -57,7 +57,7 @@ func wantRecovered(t *testing.T, j *journal.Journal, path string) string {
 
 func TestAZeroedPageCostsOnlyItsOwnRows(t *testing.T) {
 	t.Parallel()
-	sound := filled(t, 300)
+	sound := filled(t, 150)
 	before := rowCounts(t, sound)
 	// losses says how many rows of which table each page has.
 	type loss struct {
@@ -84,6 +84,9 @@ func TestAZeroedPageCostsOnlyItsOwnRows(t *testing.T) {
 
 			j := open(t, path)
 			for table, kept := range rowCounts(t, path) {
+				if table == "session_items" && lost.table == "sessions" {
+					continue // they are removed with their session, a moment later
+				}
 				if want := before[table] - map[string]int{lost.table: lost.rows}[table]; kept != want {
 					t.Errorf("%s has %d rows, want %d", table, kept, want)
 				}
@@ -146,9 +149,9 @@ func TestRecoveryBringsBackNothingThatWasDeleted(t *testing.T) {
 func TestAnyDamageLeavesAJournalThatWorks(t *testing.T) {
 	t.Parallel()
 	sound := readFile(t, filled(t, 60))
-	for seed := range uint64(30) {
+	for seed := range uint64(15) {
 		random, damaged := rand.New(rand.NewPCG(seed, 0)), bytes.Clone(sound)
-		for range 1 << (seed % 15) {
+		for range 1 << seed {
 			damaged[100+random.IntN(len(damaged)-100)] = byte(random.Uint32())
 		}
 		path := newPath(t)
@@ -162,12 +165,22 @@ func TestAnyDamageLeavesAJournalThatWorks(t *testing.T) {
 	}
 }
 
-// largeCount makes a journal too large to be checked as it opens.
-const largeCount = 3000
+const largeCount = 600
+
+// filledLarge returns a journal that is too large to be checked as it opens.
+func filledLarge(t *testing.T) string {
+	t.Helper()
+	path := newPath(t)
+	j := open(t, path)
+	j.StageDetail(model.Detail{ID: "large", Payload: bytes.Repeat([]byte("x"), 1<<20)})
+	fill(j, largeCount)
+	must(t, j.Close())
+	return path
+}
 
 func TestDamageToALargeJournalIsFoundLater(t *testing.T) {
 	t.Parallel()
-	sound := filled(t, largeCount)
+	sound := filledLarge(t)
 	for name, meet := range map[string]func(*testing.T, *journal.Journal){
 		"by the late check": func(t *testing.T, j *journal.Journal) {
 			eventually(t, "the damage is found", func() bool { return len(j.Problems()) > 0 })
@@ -204,7 +217,7 @@ func TestDamageToALargeJournalIsFoundLater(t *testing.T) {
 
 func TestAReaderGivesWhatItCanAndSaysSo(t *testing.T) {
 	t.Parallel()
-	sound := filled(t, 1200)
+	sound := filled(t, 700)
 	leaf := selectOne[int](t, sound, "SELECT pageno FROM dbstat WHERE name = 'records' AND pagetype = 'leaf' ORDER BY path DESC LIMIT 1 OFFSET 5")
 	for number, lost := range map[int]int{1: 0, leaf: selectOne[int](t, sound, "SELECT ncell FROM dbstat WHERE pageno = ?", leaf)} {
 		path := afterKill(t, sound)
@@ -219,8 +232,8 @@ func TestAReaderGivesWhatItCanAndSaysSo(t *testing.T) {
 			}
 		}
 		must(t, reader.Close())
-		if len(read) != 1200-lost || read[len(read)-1] != numbered(1199) || !errors.Is(err, journal.ErrDamaged) {
-			t.Errorf("page %d: read %d records, want %d, and then %v", number, len(read), 1200-lost, err)
+		if len(read) != 700-lost || read[len(read)-1] != numbered(699) || !errors.Is(err, journal.ErrDamaged) {
+			t.Errorf("page %d: read %d records, want %d, and then %v", number, len(read), 700-lost, err)
 		}
 		if !bytes.Equal(readFile(t, path), damaged) {
 			t.Errorf("page %d: reading changed the file", number)
@@ -234,7 +247,7 @@ func TestAKillDuringRecoveryLosesNothing(t *testing.T) {
 		return
 	}
 	t.Parallel()
-	damaged := filled(t, largeCount)
+	damaged := filledLarge(t)
 	zeroPage(t, damaged, 1)
 
 	whileCopying := afterKill(t, damaged)

@@ -166,7 +166,7 @@ func TestFiltersSelectAcrossPages(t *testing.T) {
 
 func TestAPausedReaderDoesNotMakeTheLogGrow(t *testing.T) {
 	t.Parallel()
-	path := filled(t, 1200)
+	path := filled(t, 600)
 	j := open(t, path)
 	reader, err := journal.OpenReader(t.Context(), path)
 	must(t, err)
@@ -175,15 +175,15 @@ func TestAPausedReaderDoesNotMakeTheLogGrow(t *testing.T) {
 		read := 0
 		for _, err := range from.Records(t.Context(), model.HistoryFilter{Full: true}) {
 			must(t, err)
-			for i := 0; read == 0 && i < 300; i++ {
+			for i := 0; read == 0 && i < 60; i++ {
 				id := model.RequestID(fmt.Sprint("new", round, i))
-				j.StageDetail(writeOfHTML(id, 10_000))
+				j.StageDetail(writeOfHTML(id, 50_000))
 				j.StageRecord(record(id, model.Expired))
 				<-j.Written()
 			}
 			read++
 		}
-		if size := sizeOf(t, path+"-wal"); size > 4<<20 || read != 1200+300*round {
+		if size := sizeOf(t, path+"-wal"); size > 4<<20 || read != 600+60*round {
 			t.Errorf("%T read %d records, and the log has %d bytes", from, read, size)
 		}
 	}

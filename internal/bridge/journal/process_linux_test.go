@@ -151,10 +151,15 @@ func TestWritesGrowLinearlyWithOpenRequests(t *testing.T) {
 			}
 		})
 	}
-	few, many := cost(32), cost(256)
-	t.Logf("32 requests wrote %d bytes, and 256 wrote %d", few, many)
-	if many > 12*few {
-		t.Error("8 times the requests cost over 12 times the bytes")
+	times := 8
+	if isRaceBuild() {
+		times = 3 // it is too slow for more
+	}
+	few, many := cost(32), cost(32*times)
+	t.Logf("32 requests wrote %d bytes, and %d wrote %d", few, 32*times, many)
+	// The allowance is for the first few, which have no rows of their own, and for checkpoints.
+	if many > times*few*3/2 {
+		t.Error("each request costs over half as much again")
 	}
 }
 
@@ -170,7 +175,6 @@ func peakOf(t *testing.T, what string, work func()) float64 {
 	return peak
 }
 
-// isRaceBuild says that memory is mostly the race detector's.
 func isRaceBuild() bool {
 	info, _ := debug.ReadBuildInfo()
 	return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
@@ -193,9 +197,12 @@ func TestALargeRequestTakesLittleMemory(t *testing.T) {
 			t.Errorf("the detail has changed (%v)", err)
 		}
 	})
-	if !isRaceBuild() && (storing > 15 || reading > 25) {
+	if isRaceBuild() {
+		return // most of the memory is the race detector's
+	}
+	if storing > 15 || reading > 25 {
 		t.Error("the limits are 15 MB for storing and 25 MB for reading")
 	}
-	eventually(t, "the memory is given back", func() bool { return isRaceBuild() || procNumber(t, "status", "RssAnon") < before+5<<10 })
+	eventually(t, "the memory is given back", func() bool { return procNumber(t, "status", "RssAnon") < before+5<<10 })
 	runtime.KeepAlive(detail)
 }

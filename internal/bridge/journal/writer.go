@@ -49,7 +49,7 @@ func (w *writer) run(ctx context.Context, closing <-chan struct{}) error {
 		case <-closing:
 			return w.round(ctx, true)
 		}
-		_ = w.round(ctx, false)        // a failure is kept as the outage
+		_ = w.round(ctx, false)                           // a failure is kept as the outage
 		if w.outage == nil || w.commits.store.isSound() { // pruning may be what ends an outage
 			w.pruner.step(ctx, w.commits)
 		}
