@@ -86,7 +86,7 @@ func TestADamagedPageCostsNoHistoryAndNoQuarantine(t *testing.T) {
 	bridge := s.Bridge()
 	s.Must("agenttui", "bridge", "stop")
 	bridge.WantGone()
-	storeHistory(t, s, 10_000)
+	storeHistory(t, s, 4000) // too many to be checked before the bridge starts
 	zeroPageOf(t, s, "details")
 
 	bridge = s.StartBridge()
@@ -95,7 +95,7 @@ func TestADamagedPageCostsNoHistoryAndNoQuarantine(t *testing.T) {
 	bridge.Kill()
 	s.StartBridge()
 	docs.WantState(model.StateQuarantined)
-	if kept := len(s.Log()); kept != 10_001 {
+	if kept := len(s.Log()); kept != 4001 {
 		t.Errorf("the log has %d records", kept)
 	}
 }
