@@ -30,7 +30,9 @@ type agent struct {
 
 func startAgent(b *testing.B, s *scene.Scene) *agent {
 	b.Helper()
-	program, socket := filepath.Join(s.Dir, "claude"), filepath.Join(s.Dir, "driver.sock")
+	dir, err := os.MkdirTemp(s.Dir, "driver")
+	check(b, err)
+	program, socket := filepath.Join(dir, "claude"), filepath.Join(dir, "driver.sock")
 	check(b, os.Symlink(scene.Build(b, "./bench/driver"), program))
 	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: socket})
 	check(b, err)

@@ -12,8 +12,8 @@ import (
 	"time"
 )
 
-// The rows of the two tables, in the order measured.
-var speedRows, memoryRows []string
+// The rows of the tables, in the order measured.
+var speedRows, memoryRows, growthRows []string
 
 func TestMain(m *testing.M) {
 	// Each benchmark takes its own samples, in turns with its floor.
@@ -22,8 +22,9 @@ func TestMain(m *testing.M) {
 	}
 	status := m.Run()
 	printTable("What\tAgainst\tMedian\tp95\tTarget\tSamples", speedRows)
-	printTable("Bridge's memory\tResident\tTarget", memoryRows)
-	if len(speedRows)+len(memoryRows) > 0 {
+	printTable("Memory\tResident\tTarget", memoryRows)
+	printTable("Growth\tSmall\tLarge\tRatio", growthRows)
+	if len(speedRows)+len(memoryRows)+len(growthRows) > 0 {
 		fmt.Printf("\n%s, %s/%s, %d CPUs\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
 	}
 	os.Exit(status)
@@ -79,14 +80,17 @@ type comparison struct {
 	atMost float64
 }
 
-func (c comparison) report(b *testing.B) {
+func (c comparison) report(b *testing.B) { c.reportAt(b, 50) }
+
+// reportAt is for a target that is set at another percentile than the median.
+func (c comparison) reportAt(b *testing.B, percentile int) {
 	ratio := func(p int) float64 { return float64(c.ours.percentile(p)) / float64(c.floor.percentile(p)) }
 	cell := func(p int) string {
 		return fmt.Sprintf("%.3g× (%.2f / %.2f ms)", ratio(p), c.ours.percentile(p).Seconds()*1e3, c.floor.percentile(p).Seconds()*1e3)
 	}
 	target := "none"
 	if c.atMost > 0 {
-		target = fmt.Sprintf("≤ %.3g×: %s", c.atMost, verdict(ratio(50) <= c.atMost))
+		target = fmt.Sprintf("p%d ≤ %.3g×: %s", percentile, c.atMost, verdict(ratio(percentile) <= c.atMost))
 	}
 	b.ReportMetric(0, "ns/op")
 	speedRows = append(speedRows, fmt.Sprintf("%s\t%s\t%s\t%s\t%s\t%d", c.what, c.against, cell(50), cell(95), target, min(len(c.ours), len(c.floor))))
@@ -95,6 +99,11 @@ func (c comparison) report(b *testing.B) {
 func reportMemory(b *testing.B, what string, megabytes, atMost float64) {
 	b.ReportMetric(0, "ns/op")
 	memoryRows = append(memoryRows, fmt.Sprintf("%s\t%.1f MB\t≤ %.1f MB: %s", what, megabytes, atMost, verdict(megabytes <= atMost)))
+}
+
+func reportGrowth(b *testing.B, what string, smallBytes, largeBytes int) {
+	b.ReportMetric(0, "ns/op")
+	growthRows = append(growthRows, fmt.Sprintf("%s\t%d kB\t%d kB\t%.1f×", what, smallBytes/1e3, largeBytes/1e3, float64(largeBytes)/float64(smallBytes)))
 }
 
 func verdict(met bool) string {

@@ -132,7 +132,7 @@ func BenchmarkMemory(b *testing.B) {
 		atMost   float64
 	}{{scaled(100), 40}, {scaled(1000), 100}} {
 		addCrowd(s, step.sessions)
-		reportMemory(b, fmt.Sprint(step.sessions, " sessions"), residentMegabytes(b, s.Bridge().PID), step.atMost)
+		reportMemory(b, fmt.Sprint("The bridge with ", step.sessions, " sessions"), residentMegabytes(b, s.Bridge().PID), step.atMost)
 	}
 }
 
@@ -152,6 +152,6 @@ func BenchmarkMemoryOverEvents(b *testing.B) {
 			last = max(last, resident)
 		}
 	}
-	reportMemory(b, fmt.Sprintf("Peak in the first quarter of %d events", events), first, 40)
-	reportMemory(b, "Peak in the last quarter", last, flatWithin*first)
+	reportMemory(b, fmt.Sprintf("Its peak in the first quarter of %d events", events), first, 40)
+	reportMemory(b, "Its peak in the last quarter", last, flatWithin*first)
 }

@@ -62,3 +62,24 @@ func residentMegabytes(b *testing.B, pid int) float64 {
 	check(b, err)
 	return float64(resident*os.Getpagesize()) / 1e6
 }
+
+// peakGrowth starts to follow a process's peak resident memory. The function
+// that it returns says by how many megabytes that has since passed the present size.
+func peakGrowth(b *testing.B, pid int) func() float64 {
+	b.Helper()
+	const resetPeak = "5"
+	check(b, os.WriteFile(fmt.Sprintf("/proc/%d/clear_refs", pid), []byte(resetPeak), 0))
+	before := residentMegabytes(b, pid)
+	return func() float64 { return float64(procCounter(b, pid, "status", "VmHWM:"))*1024/1e6 - before }
+}
+
+// procCounter returns the number after a label in one of a process's files.
+func procCounter(b *testing.B, pid int, file, label string) (count int) {
+	b.Helper()
+	text, err := os.ReadFile(fmt.Sprintf("/proc/%d/%s", pid, file))
+	check(b, err)
+	_, after, _ := bytes.Cut(text, []byte(label))
+	_, err = fmt.Sscan(string(after), &count)
+	check(b, err)
+	return count
+}

@@ -31,6 +31,17 @@ func runDoctor(t *testing.T, s *scene.Scene) []diagnosis {
 	return report.Checks
 }
 
+// wantDiagnosis waits until doctor's check of this name has a status, and says all of these.
+func wantDiagnosis(t *testing.T, s *scene.Scene, name, status string, texts ...string) {
+	t.Helper()
+	s.Eventually(func() error {
+		checks := runDoctor(t, s)
+		return scene.Unless(slices.ContainsFunc(checks, func(d diagnosis) bool {
+			return d.Name == name && d.Status == status && !slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(d.Detail, text) })
+		}), "want %s to be %s and say %q, have %+v", name, status, texts, checks)
+	})
+}
+
 func TestDoctorPassesASoundSetUpAndLeavesNothingBehind(t *testing.T) {
 	t.Parallel()
 	s := scene.New(t)

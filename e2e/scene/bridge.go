@@ -14,7 +14,7 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-// Configure writes these lines as config.toml. A bridge reads it when it starts.
+// Configure writes these lines as config.toml. A running bridge takes it up a moment later.
 func (s *Scene) Configure(lines ...string) {
 	s.tb.Helper()
 	s.WriteFile(filepath.Join(s.State, "config.toml"), strings.Join(lines, "\n")+"\n")
@@ -26,11 +26,21 @@ func (s *Scene) Install() {
 	s.Must("agenttui", "install", "claude")
 }
 
-// StartBridge starts a bridge, and waits until it answers.
-func (s *Scene) StartBridge() *Process {
+// SlowDisk returns the start of a command line under which each fsync takes this much longer.
+func (s *Scene) SlowDisk(delay time.Duration) []string {
+	s.tb.Helper()
+	const syncs = "fsync,fdatasync"
+	return []string{
+		Tool(s.tb, "strace"), "-f", "--seccomp-bpf", "-o", os.DevNull,
+		"-e", "trace=" + syncs, "-e", fmt.Sprintf("inject=%s:delay_enter=%d", syncs, delay.Microseconds()),
+	}
+}
+
+// StartBridge starts a bridge, under a command such as [Scene.SlowDisk] if one is given, and waits until it answers.
+func (s *Scene) StartBridge(under ...string) *Process {
 	s.tb.Helper()
 	s.check(os.MkdirAll(s.State, 0o700))
-	bridge := s.Launch(Spec{Argv: []string{"agenttui", "bridge"}, Log: filepath.Join(s.State, "bridge.log")})
+	bridge := s.Launch(Spec{Argv: slices.Concat(under, []string{"agenttui", "bridge"}), Log: filepath.Join(s.State, "bridge.log")})
 	s.Eventually(func() error {
 		if !bridge.Alive() {
 			s.tb.Fatalf("the bridge exited with status %d", bridge.Wait().Code)
@@ -70,6 +80,18 @@ func query[T any](s *Scene, method func(*bridgeclient.Client, context.Context) (
 	client := s.Client()
 	defer client.Close()
 	return method(client, ctx)
+}
+
+// Dropped returns how many things the bridge has dropped for each cause.
+func (s *Scene) Dropped() map[model.DropCause]int {
+	s.tb.Helper()
+	health, err := query(s, (*bridgeclient.Client).Health)
+	s.check(err)
+	counts := map[model.DropCause]int{}
+	for _, drop := range health.Dropped {
+		counts[drop.Cause] = drop.Count
+	}
+	return counts
 }
 
 // Ls runs `agenttui ls --json`.

@@ -146,7 +146,15 @@ func TestAFloodingSessionLeavesRoomForOthers(t *testing.T) {
 	}
 	quiet.hold(quiet.asking("make"))
 	if a, b := len(flood.row().Requests), len(quiet.row().Requests); a != model.MaxOpenRequests || b != 1 {
-		t.Errorf("the sessions hold %d and %d requests", a, b)
+		t.Errorf("the sessions have %d and %d requests", a, b)
+	}
+	info, err := r.client.Info(t.Context())
+	must(t, err)
+	state, err := r.client.Health(t.Context())
+	must(t, err)
+	if dropped := state.Dropped; !info.Features.Has(bridgeclient.FeatureHealth) || len(dropped) != 1 ||
+		dropped[0].Cause != "limit" || dropped[0].Count != 4*model.MaxOpenRequests || !strings.Contains(dropped[0].Latest, "256") {
+		t.Errorf("the features are %v, and the drops %+v", info.Features, dropped)
 	}
 }
 
