@@ -74,9 +74,13 @@ func BenchmarkBesideHugeRequest(b *testing.B) {
 		defer exited()
 		// It is in flight from the start of its hook until a moment after it shows, while it is written.
 		var shown time.Time
+		began := time.Now()
 		taken := other.hooksWhile(func() bool {
 			if shown.IsZero() && showsRequest(watcher.Updates()[seen:]) {
 				shown = time.Now()
+			}
+			if time.Since(began) > scene.Patience {
+				b.Fatalf("the request never showed, and the bridge dropped %v", s.Dropped())
 			}
 			return shown.IsZero() || time.Since(shown) < settle
 		})

@@ -92,7 +92,7 @@ type Grant struct {
 // names no tool or would put an envelope on the screen.
 func (c Content) Readable() Content {
 	if c.Tool == "" || c.Kind == KindUnknown || IsEnvelope(c.Tool) || IsEnvelope(c.Command) || IsEnvelope(c.Text) {
-		unknown := Content{Kind: KindUnknown, CanStop: c.CanStop}
+		unknown := Content{Kind: KindUnknown, Cwd: c.Cwd, CanStop: c.CanStop}
 		if !IsEnvelope(c.Tool) {
 			unknown.Tool = c.Tool
 		}

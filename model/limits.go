@@ -33,6 +33,7 @@ func (e Event) WithinLimits() Event {
 	reduced := Ask{Prompt: PromptOversize, Content: Content{
 		Tool:    headline(content.Tool),
 		Subject: cmp.Or(headline(content.Command), headline(content.Subject)),
+		Cwd:     clip(content.Cwd, maxPathLength),
 		Text:    "This request is too large to show here. Read it and answer it in its pane.",
 	}}
 	if e.Ask.Prompt == PromptOnly {

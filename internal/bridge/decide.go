@@ -134,10 +134,10 @@ func (s *Service) findRequest(ctx context.Context, prefix model.RequestID) (id m
 func (s *Service) Detail(id model.RequestID) (model.Detail, error) {
 	var evidence model.Detail
 	var isEvidence, isOpen bool
-	var cwd string
+	var row model.Session
 	s.update(func(time.Time) {
 		if key, open := s.board.SessionOf(id); open {
-			isOpen, cwd = true, s.board.Facts(key).Cwd
+			row, isOpen = s.board.Row(key)
 		} else {
 			evidence, isEvidence = s.board.Evidence(id)
 		}
@@ -149,7 +149,10 @@ func (s *Service) Detail(id model.RequestID) (model.Detail, error) {
 	if err != nil || !isOpen {
 		return detail, err
 	}
-	shown := review.Of(detail.Content, cwd)
+	// Another sender of the same call may have named its folder, or the session may have moved since.
+	content := detail.Content
+	content.Cwd = row.Requests[slices.IndexFunc(row.Requests, func(r model.Request) bool { return r.ID == id })].Cwd
+	shown := review.Of(content, row.Cwd)
 	detail.Diff, detail.DiffNote, detail.Warnings = shown.Diff, shown.DiffNote, shown.Warnings
 	s.update(func(time.Time) {
 		// Once it is answered, the file may no longer be the one that it was judged against.

@@ -7,8 +7,8 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-// writeGrace is how long a sender waits for a record that is no decision to be
-// written. That keeps the log in step with what senders hear, short of keeping an agent waiting for a slow disk.
+// writeGrace is how long news of a request waits for the journal, unless it is a
+// decision. So a crash erases nothing that was heard, and a slow disk delays nobody for long.
 const writeGrace = 100 * time.Millisecond
 
 // hold is what the senders of one open request wait on. The service's lock guards it until ended is closed.

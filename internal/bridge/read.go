@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 	"time"
 
 	"github.com/agenttui/agenttui/bridgeclient"
@@ -21,6 +22,7 @@ func (s *Service) Snapshot(ctx context.Context) (snapshot model.Snapshot, err er
 		snapshot = model.Snapshot{Refused: s.status.refused, Sessions: s.board.Rows()}
 		return nil
 	})
+	awaitWrite(s.journal.Written())
 	return snapshot, err
 }
 
@@ -76,6 +78,9 @@ func (w *Watch) Next(ctx context.Context) (model.Update, error) {
 	}
 	if update.Missed > 0 {
 		w.service.drops.Add(health.SlowWatcher, update.Missed, fmt.Sprintf("a watcher read too slowly, and missed %d records", update.Missed))
+	}
+	if len(update.Records) > 0 || slices.ContainsFunc(update.Sessions, func(row model.Session) bool { return len(row.Requests) > 0 }) {
+		awaitWrite(w.service.journal.Written())
 	}
 	update.Now = w.service.clock()
 	return update, err

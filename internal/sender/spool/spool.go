@@ -37,7 +37,7 @@ const (
 type Entry struct {
 	// Secret shows which launch of the bridge it was meant for.
 	Secret string `json:"secret"`
-	// Chain is the sender and its ancestors, nearest first.
+	// Chain is the sender and its ancestors, nearest first. Guard puts its child before them.
 	Chain []model.Process `json:"chain"`
 
 	Report   *bridgeclient.Report `json:"report,omitempty"`
@@ -58,7 +58,8 @@ type Drop struct {
 	What       string `json:"what"`
 }
 
-// Put leaves an entry for the folder's bridge, and fills in Secret and Chain.
+// Put leaves an entry for the folder's bridge, with Secret set and this process
+// and its ancestors added to Chain.
 // It fails if no bridge runs, or one too old to have a spool.
 func Put(folder home.Home, entry Entry) error {
 	endpoint, err := bridgeclient.ReadEndpoint(folder.Dir)
