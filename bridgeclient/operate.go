@@ -39,11 +39,6 @@ func (c *Client) Snapshot(ctx context.Context) (model.Snapshot, error) {
 	return get[model.Snapshot](ctx, c, "/v1/sessions")
 }
 
-// Detail returns the whole of a request, open or ended.
-func (c *Client) Detail(ctx context.Context, id model.RequestID) (model.Detail, error) {
-	return get[model.Detail](ctx, c, requestPath(id))
-}
-
 // Record returns how a request ended. It fails with [CodeConflict] while the
 // request is open, so it tells whether an unconfirmed answer took effect.
 func (c *Client) Record(ctx context.Context, id model.RequestID) (model.Record, error) {
