@@ -1,6 +1,9 @@
 package e2e_test
 
 import (
+	"fmt"
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/agenttui/agenttui/e2e/scene"
@@ -64,4 +67,32 @@ func TestAReasonOfSeveralLinesIsSentFromThePalette(t *testing.T) {
 	if record := build.WantOutcome(model.Denied, model.ActorUser); record.Reason != "not yet\nrun the tests" {
 		t.Errorf("the reason is %q", record.Reason)
 	}
+}
+
+func TestHistoryShowsTheDiffThatWasApproved(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	file := filepath.Join(s.Project("notes"), "todo.txt")
+	s.WriteFile(file, "old words\n")
+	session := s.Claude("notes").Prompt("tidy up")
+	write := session.AsksFor("Write", fmt.Sprintf(`{"file_path":%q,"content":"new words\n"}`, file))
+	dashboard := s.Dashboard(120, 40).WantText("-old words", "+new words").Decide("a")
+	write.WantOutcome(model.Approved, model.ActorUser)
+
+	s.WriteFile(file, "later words\n")
+	dashboard.Decide("3").WantText("History (1)", "-old words", "+new words", string(session.ID()))
+}
+
+func TestTheScreenAndLsSayWhereASubagentsCommandWouldRun(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	shop, ledger := s.Claude("shop").Prompt("clean up"), s.Project("ledger")
+	answered := shop.SendAsync("PermissionRequest", fmt.Appendf(nil,
+		`{"hook_event_name":"PermissionRequest","session_id":%q,"agent_id":"a1","cwd":%q,"tool_name":"Bash","tool_input":{"command":"make clean"}}`, shop.ID(), ledger))
+	dashboard := s.Dashboard(160, 40).WantText("shop  in ../ledger Bash: make clean", "Runs in "+ledger)
+	if listed := s.Must("agenttui", "ls"); !strings.Contains(listed, "in "+ledger+"  Bash: make clean") {
+		t.Errorf("ls printed:\n%s", listed)
+	}
+	dashboard.Decide("d")
+	answered()
 }

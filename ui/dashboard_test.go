@@ -110,9 +110,9 @@ func TestSessionsOfOneRepositoryDiffer(t *testing.T) {
 	t.Parallel()
 	h := newHarness(t, 80, 24, Options{})
 	for id, branch := range map[model.SessionID]string{"s-1111": "main", "s-2222": "main", "s-3333": "fix"} {
-		twin := h.session("billing", model.StateWorking, "Working")
-		twin.ID, twin.Branch = id, branch
-		h.put(twin)
+		sibling := h.session("billing", model.StateWorking, "Working")
+		sibling.ID, sibling.Branch = id, branch
+		h.put(sibling)
 	}
 	h.wantText("billing#1111", "billing#2222", "billing/fix")
 }

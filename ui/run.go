@@ -26,7 +26,7 @@ import (
 
 // Host is one machine's bridge.
 type Host struct {
-	// Name labels the host's rows, and is empty for this machine.
+	// Name labels the machine's rows, and is empty for this machine.
 	Name   string
 	Client *bridgeclient.Client
 	// Revive, if set, starts a bridge when there is none.
@@ -64,7 +64,7 @@ type Options struct {
 	// QuitAfterJump suits a popup, which would cover the pane that was jumped to.
 	QuitAfterJump bool
 	// Changes, if set, yields options that replace these while the dashboard runs,
-	// until ctx ends. A host whose Name and Client are unchanged stays connected.
+	// until ctx ends. A [Host] whose Name and Client are unchanged stays connected.
 	// An error, or a mistake in Keys, changes nothing and is shown until the next
 	// good options. The Changes of what it yields is not used.
 	Changes func(ctx context.Context) iter.Seq2[Options, error]

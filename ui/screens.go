@@ -41,7 +41,6 @@ var suspend = keymap.Binding{Name: "suspend", Keys: []string{"ctrl+z"}, Group: k
 // install puts the table's views on an environment's stack, with the actions that
 // reach each screen. It returns the views' bindings, and then those of all actions.
 func install(env *screen.Env) (tabs, all []keymap.Binding) {
-	var shared []screen.Action
 	for _, e := range screens() {
 		open := func() { env.Stack.Open(e.build(env)) }
 		if e.view {
@@ -49,9 +48,9 @@ func install(env *screen.Env) (tabs, all []keymap.Binding) {
 			open = func() { env.Stack.Show(index) }
 			tabs, env.Stack.Views = append(tabs, e.binding), append(env.Stack.Views, e.build(env).(screen.View)) //nolint:errcheck // the table says that it is one
 		}
-		shared = append(shared, screen.Action{Binding: e.binding, Care: keyguard.Calm, Run: screen.Do(open)})
+		env.Stack.Shared = append(env.Stack.Shared, screen.Action{Binding: e.binding, Care: keyguard.Calm, Run: screen.Do(open)})
 	}
-	env.Stack.Shared = append(shared,
+	env.Stack.Shared = append(env.Stack.Shared,
 		screen.Action{Binding: suspend, Run: func() tea.Cmd { return tea.Suspend }},
 		screen.Action{Binding: screen.Quit, Care: keyguard.Calm, Run: func() tea.Cmd { return tea.Quit }},
 	)

@@ -39,12 +39,24 @@ type Browser struct {
 	preview     preview.Panel
 	underDialog bool
 	whenEmpty   func() (title, words string)
+	// moves and looks are the actions that never change, which are made once since each frame asks for them.
+	moves, looks []screen.Action
 }
 
 // New returns a browser of some sections. whenEmpty says what to do next when they have no rows.
 func New(env *screen.Env, whenEmpty func() (title, words string), sections ...model.Section) *Browser {
 	selected := selection.New(env.Store.Rows, sections...)
-	return &Browser{Env: env, Selection: selected, Lists: lists.New(env, selected), Detail: detail.New(env, selected), whenEmpty: whenEmpty}
+	b := &Browser{Env: env, Selection: selected, Lists: lists.New(env, selected), Detail: detail.New(env, selected), whenEmpty: whenEmpty}
+	b.moves = screen.Moves(b.step, b.turnPage, &b.Detail.Scroll)
+	b.looks = []screen.Action{
+		{Binding: preview.Binding, Care: keyguard.Calm, Run: screen.Do(b.preview.Toggle)},
+		{Binding: filter.Binding, Care: keyguard.Calm, Run: screen.Do(func() {
+			b.Detail.Zoom(false)
+			env.Stack.Open(filter.New(env, selected.Move))
+		})},
+		{Binding: screen.Back, Run: screen.Do(b.back)},
+	}
+	return b
 }
 
 // Selected implements [screen.View].
@@ -71,16 +83,9 @@ func (b *Browser) previewing() bool {
 	return b.preview.Open && !b.Detail.Zoomed && row != nil && row.Record == nil
 }
 
-// Actions returns the actions that only move about and look.
-func (b *Browser) Actions() []screen.Action {
-	return slices.Concat(screen.Moves(b.step, b.turnPage, &b.Detail.Scroll), b.Detail.Actions(), []screen.Action{
-		{Binding: preview.Binding, Care: keyguard.Calm, Run: screen.Do(b.preview.Toggle)},
-		{Binding: filter.Binding, Care: keyguard.Calm, Run: screen.Do(func() {
-			b.Detail.Zoom(false)
-			b.Env.Stack.Open(filter.New(b.Env, b.Selection.Move))
-		})},
-		{Binding: screen.Back, Run: screen.Do(b.back)},
-	})
+// With returns a view's actions with those that only move about and look, in the order that the palette lists them.
+func (b *Browser) With(answers, operations, others []screen.Action) []screen.Action {
+	return slices.Concat(answers, operations, b.moves, b.Detail.Actions(), b.looks, others)
 }
 
 // Offer returns the names of some bindings for the footer, with the way back from a detail that is open in full.
@@ -201,7 +206,7 @@ func (b *Browser) empty(room screen.Area) []string {
 	if live, _, _ := b.Env.Store.Count(); live == 0 {
 		title, words = "Waiting for the bridge", ""
 	} else if b.Env.Store.Rows.Query() != "" {
-		title, words = "Nothing matches the filter", "Press "+b.Env.Keys.Key(screen.Back)+" to clear it."
+		title, words = "Nothing matches the filter", "Press "+b.Env.Keys.Way(screen.Back)+" to clear it."
 	}
 	layout := b.Env.Layout(room)
 	if layout.Dense {

@@ -2,7 +2,6 @@
 package chrome
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 
@@ -13,7 +12,10 @@ import (
 )
 
 // The least size at which anything is drawn.
-const MinWidth, MinHeight = 30, 9
+const (
+	MinWidth  = 30
+	MinHeight = 9
+)
 
 // Chrome draws the top screen of an environment's stack with all that surrounds it.
 type Chrome struct {
@@ -62,7 +64,7 @@ func (c *Chrome) withWayToMore(lines []string, leftOut, width, limit int) []stri
 	if leftOut > 0 {
 		words = strconv.Itoa(leftOut) + " " + words
 	}
-	way := "[" + cmp.Or(c.Keys.Key(problems.Binding), ":"+string(problems.Binding.Name)) + " " + words + "]"
+	way := "[" + c.Keys.Way(problems.Binding) + " " + words + "]"
 	if len(lines) < limit && paint.Width(lines[len(lines)-1]+way) >= width {
 		lines = append(lines, "")
 	}

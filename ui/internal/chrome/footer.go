@@ -40,7 +40,7 @@ func (c *Chrome) footer(width int) string {
 // hints joins those of the top screen's hints that fit. Where the help can be opened, they end with that.
 func (c *Chrome) hints(width int) string {
 	top := c.Stack.Top()
-	actions := c.Stack.ActionsOn(top)
+	actions := top.Actions()
 	var last string
 	if _, modal := top.(screen.Modal); !modal {
 		last = c.Hint(help.Binding)
@@ -60,7 +60,11 @@ func (c *Chrome) hints(width int) string {
 		return line + last
 	}
 	for _, name := range append(offerer.Offers(), palette.Binding.Name) {
-		if action, found := screen.ByName(actions, name); found && action.Off == "" {
+		action, found := screen.ByName(actions, name)
+		if !found {
+			action, found = screen.ByName(c.Stack.Shared, name)
+		}
+		if found && action.Off == "" {
 			add(&action)
 		}
 	}

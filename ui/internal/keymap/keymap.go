@@ -2,6 +2,7 @@
 package keymap
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -146,6 +147,9 @@ func (m *Map) Key(binding Binding) string {
 	return ""
 }
 
+// Way returns what to tell the person to press for a binding: its key, or else its name in the palette.
+func (m *Map) Way(binding Binding) string { return cmp.Or(m.Key(binding), ":"+string(binding.Name)) }
+
 // Find returns the first binding, of any screen, that has a key.
 func (m *Map) Find(key string) (Binding, bool) {
 	for _, binding := range m.bindings {
@@ -162,7 +166,7 @@ func (m *Map) Bindings() []Binding { return m.bindings }
 // Groups returns the bindings by heading: the shared headings first, and then the screens' own.
 func (m *Map) Groups() [][]Binding {
 	order := []Group{Requests, Sessions, Moving, Looking}
-	groups := make([][]Binding, len(order))
+	groups := slices.Repeat([][]Binding{nil}, len(order))
 	for _, binding := range m.bindings {
 		if !slices.Contains(order, binding.Group) {
 			order, groups = append(order, binding.Group), append(groups, nil)

@@ -1,4 +1,4 @@
-// Package roster keeps the rows of every host merged, filtered and in display
+// Package roster keeps the rows of every machine merged, filtered and in display
 // order. A change costs a binary search, however many rows there are.
 package roster
 
@@ -18,7 +18,7 @@ const (
 	Other model.Section = "other"
 )
 
-// ID identifies a row. Hosts may use the same ids as each other.
+// ID identifies a row. Machines may use the same ids as each other.
 type ID struct {
 	Host    string
 	Session model.SessionKey

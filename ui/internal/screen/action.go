@@ -19,8 +19,8 @@ type Action struct {
 	KeyHint string
 	// Care is how much evidence of intent the key guard asks for.
 	Care keyguard.Care
-	// Target is what the action would change, if it changes anything outside the dashboard.
-	Target Target
+	// Target is what the action would change, and is nil if that is only what the dashboard shows.
+	Target *Target
 	// Off says why the action cannot run now, if it cannot.
 	Off string
 	Run func() tea.Cmd

@@ -57,7 +57,7 @@ func Actions(b *browser.Browser) []screen.Action {
 	if content != nil && !content.CanStop {
 		noStop = cmp.Or(noStop, "This agent cannot be stopped by a denial; deny, or stop it in its pane")
 	}
-	target := screen.Target{Row: b.Selection.At.Row, Request: b.Selection.At.Request, Content: content}
+	target := &screen.Target{Row: b.Selection.At.Row, Request: b.Selection.At.Request, Content: content}
 	sends := func(answer model.Answer) func() tea.Cmd { return func() tea.Cmd { return a.send(answer) } }
 	return []screen.Action{
 		{Binding: approve, Care: keyguard.Sighted, Target: target, Off: noApproval, Run: a.approve},
@@ -92,7 +92,7 @@ func (a answerer) approve() tea.Cmd {
 	case unreadable && (!panel.Zoomed || !panel.Payload), !panel.Zoomed && (content.Kind == model.KindPlan || !panel.Drawn.Whole):
 		panel.Zoom(true)
 		panel.Payload = unreadable
-		a.Env.Notice.Warn("Opened in full. Read it, then press " + a.Env.Keys.Key(Approve) + " again to approve")
+		a.Env.Notice.Warn("Opened in full. Read it, then press " + a.Env.Keys.Way(Approve) + " again to approve")
 		return nil
 	default:
 		return a.send(model.Answer{Outcome: model.Approved, Force: content.Kind == model.KindUnknown})
@@ -136,7 +136,7 @@ func (a answerer) whyNotDeny() string {
 	case !request.Answerable && !request.Orphaned:
 		return whyBlocked(request)
 	case a.PreviewOnly:
-		return "The preview hides the request; close it with " + a.Env.Keys.Key(preview.Binding)
+		return "The preview hides the request; close it with " + a.Env.Keys.Way(preview.Binding)
 	case a.Detail.Err() != nil:
 		return "The request could not be read: " + a.Detail.Err().Error()
 	default:

@@ -44,7 +44,7 @@ func Actions(b *browser.Browser) []screen.Action {
 	env, selected := b.Env, b.Selection
 	o := operator{env, selected}
 	row, off := o.session()
-	quarantined, target, quarantineCare := row.State == model.StateQuarantined, screen.Target{Row: selected.At.Row}, keyguard.Single
+	quarantined, target, quarantineCare := row.State == model.StateQuarantined, &screen.Target{Row: selected.At.Row}, keyguard.Single
 	if count := len(row.Requests); count > 0 {
 		// Quarantine ends the session's requests, and a jump may hand them back.
 		target.Request, target.Content, quarantineCare = row.Requests[count-1].ID, b.Detail.Content(), keyguard.Sighted

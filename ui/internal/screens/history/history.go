@@ -48,7 +48,7 @@ func (v *view) mendSelection() {
 }
 
 func (v *view) Actions() []screen.Action {
-	return append(operate.Actions(v.Browser), v.Browser.Actions()...)
+	return v.With(nil, operate.Actions(v.Browser), nil)
 }
 
 func (v *view) Offers() []keymap.Name { return v.Offer(detail.Details, detail.Open, filter.Binding) }

@@ -46,7 +46,9 @@ type finder struct {
 func New(env *screen.Env) screen.Screen {
 	p := &finder{Base: dialog.Over(env), query: editor.NewLine(""), targets: map[keymap.Name]screen.Target{}}
 	for _, action := range env.Stack.ActionsOn(p.Beneath) {
-		p.targets[action.Name] = action.Target
+		if action.Target != nil {
+			p.targets[action.Name] = *action.Target
+		}
 	}
 	return p
 }
@@ -84,7 +86,7 @@ func (p *finder) rank(action screen.Action) int {
 func (p *finder) matches() []screen.Action {
 	var ranks [3][]screen.Action
 	for _, action := range p.Env.Stack.ActionsOn(p.Beneath) {
-		if action.Decides() && action.Target != p.targets[action.Name] {
+		if action.Target != nil && *action.Target != p.targets[action.Name] {
 			action.Off = cmp.Or(action.Off, "That has changed since the palette opened; press esc and look again")
 		}
 		if rank := p.rank(action); rank >= 0 {

@@ -2,8 +2,6 @@
 package quarantine
 
 import (
-	"slices"
-
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agenttui/agenttui/model"
@@ -36,7 +34,7 @@ func (v *view) Sync(underDialog bool) tea.Cmd { return v.Follow(underDialog, v.S
 
 // Actions includes the answers, so that their keys can say why nothing here is decided.
 func (v *view) Actions() []screen.Action {
-	return slices.Concat(answer.Actions(v.Browser), operate.Actions(v.Browser), v.Browser.Actions())
+	return v.With(answer.Actions(v.Browser), operate.Actions(v.Browser), nil)
 }
 
 func (v *view) Offers() []keymap.Name {

@@ -52,7 +52,7 @@ func (v *view) Count(current bool) int {
 func (v *view) Sync(underDialog bool) tea.Cmd { return v.Follow(underDialog, v.mendSelection) }
 
 func (v *view) Actions() []screen.Action {
-	actions := slices.Concat(answer.Actions(v.Browser), operate.Actions(v.Browser), v.Browser.Actions(), []screen.Action{
+	actions := v.With(answer.Actions(v.Browser), operate.Actions(v.Browser), []screen.Action{
 		{Binding: nextRequest, Run: screen.Do(func() { v.stepRequest(1) })},
 		{Binding: previousRequest, Run: screen.Do(func() { v.stepRequest(-1) })},
 		{Binding: idle, Care: keyguard.Calm, Run: screen.Do(v.Lists.ToggleIdle)},
@@ -85,7 +85,7 @@ func (v *view) Offers() []keymap.Name {
 
 func (v *view) whenEmpty() (title, words string) {
 	if v.Env.Store.Rows.Total(model.SectionIdle) > 0 {
-		return "Nothing needs you", "Every session is idle. Press " + v.Env.Keys.Key(idle) + " to list them."
+		return "Nothing needs you", "Every session is idle. Press " + v.Env.Keys.Way(idle) + " to list them."
 	}
 	return "No sessions yet", "Run `agenttui install` once, then start an agent in any terminal.\n\nTo look around first, run `agenttui demo`. If a session does not appear, `agenttui doctor` says why."
 }
