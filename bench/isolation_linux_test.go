@@ -111,8 +111,10 @@ func BenchmarkMemoryOfHugeRequest(b *testing.B) {
 		dashboard.await(func(screen string) bool {
 			return strings.Contains(screen, name) && strings.Contains(screen, "Totals round once")
 		})
-		rest(reading, frame)
-		dashboard.press("a")
+		for range 2 { // the first press opens a long request in full
+			rest(reading, frame)
+			dashboard.press("a")
+		}
 		if span := exited(); !strings.Contains(span.Stdout, `"allow"`) {
 			b.Fatalf("the hook printed %.200q", span.Stdout)
 		}
