@@ -63,18 +63,27 @@ while read -r run; do sh "$run.sh" <"$run.in" >"$run.out"; echo $? >"$run.status
 // start runs the hook for an event, and returns a wait for what it prints.
 func (a *hookedAgent) start(event, fields string) (wait func() string) {
 	a.t.Helper()
+	envelope := fmt.Sprintf(`"session_id":%q,"hook_event_name":%q`, a.session, event)
+	if a.name == "copilot" {
+		envelope = fmt.Sprintf(`"sessionId":%q`, a.session)
+	}
+	return a.send(event, fmt.Sprintf(`{%s,"cwd":%q,%s}`, envelope, a.scene.Project("billing"), fields))
+}
+
+// send is start for a whole payload.
+func (a *hookedAgent) send(event, payload string) (wait func() string) {
+	a.t.Helper()
 	if len(a.hooks.Hooks[event]) != 1 {
 		a.t.Fatalf("%s has %d hooks for %s", a.name, len(a.hooks.Hooks[event]), event)
 	}
-	group := a.hooks.Hooks[event][0]
-	command, envelope := group.Bash, fmt.Sprintf(`"sessionId":%q`, a.session)
+	command := a.hooks.Hooks[event][0].Bash
 	if command == "" {
-		command, envelope = group.Hooks[0].Command, fmt.Sprintf(`"session_id":%q,"hook_event_name":%q`, a.session, event)
+		command = a.hooks.Hooks[event][0].Hooks[0].Command
 	}
 	a.fired++
 	run := filepath.Join(a.scene.Dir, fmt.Sprint("run", a.fired))
 	a.scene.WriteFile(run+".sh", command)
-	a.scene.WriteFile(run+".in", fmt.Sprintf(`{%s,"cwd":%q,%s}`, envelope, a.scene.Project("billing"), fields))
+	a.scene.WriteFile(run+".in", payload)
 	fmt.Fprintln(a.orders, run)
 	return func() string {
 		a.t.Helper()

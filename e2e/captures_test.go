@@ -90,6 +90,72 @@ func (want replay) check(t *testing.T, recording string) {
 	wantNoEnvelope(t, dashboard.Screen()+s.Must("agenttui", "ls"))
 }
 
+// A recordedAgent sends its recorded request, and returns a wait for what the agent was then told.
+type recordedAgent func(t *testing.T, s *scene.Scene, recording func(name string) string) (told func() string)
+
+func recordedClaude(t *testing.T, s *scene.Scene, recording func(string) string) func() string {
+	claude := s.Claude("billing")
+	for _, name := range []string{"session-start", "user-prompt-submit", "pre-tool-use-bash"} {
+		claude.Send(readdress(t, recording("claude-code/hooks/"+name), claude.Status()))
+	}
+	wait := claude.SendAsync(readdress(t, recording("claude-code/hooks/permission-request"), claude.Status()))
+	return func() string { return wait()[0].Stdout }
+}
+
+func recordedCodex(t *testing.T, s *scene.Scene, recording func(string) string) func() string {
+	codex := startHooked(t, s, "codex", ".codex/hooks.json")
+	codex.send("SessionStart", recording("codex/hooks/session-start"))()
+	codex.send("UserPromptSubmit", recording("codex/hooks/user-prompt-submit"))()
+	codex.send("PreToolUse", recording("codex/hooks/pre-tool-use"))()
+	return codex.send("PermissionRequest", recording("codex/hooks/permission-request"))
+}
+
+func recordedOpenCode(t *testing.T, s *scene.Scene, recording func(string) string) func() string {
+	o := startOpenCode(t, s, "1")
+	for _, name := range []string{"session-created", "session-status-busy", "permission-asked"} {
+		o.do("replay", recording("opencode/events/"+name))
+	}
+	return func() (told string) {
+		s.Eventually(func() error {
+			told = o.process.Output().Stdout
+			return scene.Unless(told != "", "OpenCode has been told nothing")
+		})
+		return told
+	}
+}
+
+func TestEachAgentsRecordedRequestIsApprovedAndDeniedByKey(t *testing.T) {
+	t.Parallel()
+	folder := scene.Shared(t, "captures")
+	for _, test := range []struct {
+		name       string
+		agent      recordedAgent
+		key, shown string
+		outcome    model.Outcome
+		told       string
+	}{
+		{"claude", recordedClaude, "a", "touch /tmp/example-marker.txt", model.Approved, `"allow"`},
+		{"claude", recordedClaude, "d", "touch /tmp/example-marker.txt", model.Denied, `"deny"`},
+		{"codex", recordedCodex, "a", "touch ./cx-approval-marker.txt", model.Approved, `"allow"`},
+		{"codex", recordedCodex, "d", "touch ./cx-approval-marker.txt", model.Denied, `"deny"`},
+		{"opencode", recordedOpenCode, "a", "touch /tmp/cmate-oc-spike-marker.txt", model.Approved, "| once"},
+		{"opencode", recordedOpenCode, "d", "touch /tmp/cmate-oc-spike-marker.txt", model.Denied, "| reject"},
+	} {
+		t.Run(test.name+" "+string(test.outcome), func(t *testing.T) {
+			t.Parallel()
+			s := scene.Ready(t)
+			dashboard := s.Dashboard(160, 40)
+			told := test.agent(t, s, func(name string) string { return s.ReadFile(filepath.Join(folder, name+".json")) })
+			dashboard.WantText("Needs attention (1)", test.shown, "a approve").Decide(test.key)
+			if got := told(); !strings.Contains(got, test.told) {
+				t.Errorf("the agent was told %q", got)
+			}
+			s.WantRecord("the decision", func(r model.Record) bool { return r.Outcome == test.outcome && r.Actor == model.ActorUser })
+			dashboard.WantText("Needs attention (0)", "Working (1)")
+		})
+	}
+}
+
 // readdress gives a recorded payload a live session's id and paths, and changes nothing else.
 func readdress(t *testing.T, recorded string, to steer.Status) (event string, payload []byte) {
 	t.Helper()

@@ -19,22 +19,26 @@ type openCode struct {
 	orders  *json.Encoder
 }
 
+func startOpenCode(t *testing.T, s *scene.Scene, generation string) *openCode {
+	t.Helper()
+	s.Need("node")
+	s.Must("agenttui", "install", "opencode")
+	s.WriteFile(filepath.Join(s.Home, ".config", "opencode", "package.json"), `{"type":"module"}`)
+	s.Link("opencode", filepath.Join(scene.Root(t), "e2e", "testdata", "opencode.mjs"))
+	orders := openOrders(t, s)
+	process := s.Launch(scene.Spec{Argv: []string{"node", filepath.Join(s.Bin, "opencode"), generation, orders.Name()}, Dir: s.Project("billing")})
+	return &openCode{Scene: s, t: t, process: process, orders: json.NewEncoder(orders)}
+}
+
 func forEachOpenCode(t *testing.T, test func(*testing.T, *openCode)) {
 	t.Helper()
 	t.Parallel()
 	for _, generation := range []string{"1", "2"} {
 		t.Run("version "+generation, func(t *testing.T) {
 			t.Parallel()
-			s := scene.Ready(t)
-			s.Need("node")
-			s.Must("agenttui", "install", "opencode")
-			s.WriteFile(filepath.Join(s.Home, ".config", "opencode", "package.json"), `{"type":"module"}`)
-			s.Link("opencode", filepath.Join(scene.Root(t), "e2e", "testdata", "opencode.mjs"))
-			orders := openOrders(t, s)
-			process := s.Launch(scene.Spec{Argv: []string{"node", filepath.Join(s.Bin, "opencode"), generation, orders.Name()}, Dir: s.Project("billing")})
-			o := &openCode{Scene: s, t: t, process: process, orders: json.NewEncoder(orders)}
+			o := startOpenCode(t, scene.Ready(t), generation)
 			o.do("prompt", "main", "ship it")
-			wantOnlyRow(t, s, model.StateWorking, "Ship the release")
+			wantOnlyRow(t, o.Scene, model.StateWorking, "Ship the release")
 			test(t, o)
 		})
 	}

@@ -71,6 +71,13 @@ const orders = {
       publish("permission.asked", { id, sessionID, action: "bash", resources: [command], save: always, source: { type: "tool", id: call } });
     }
   },
+  replay(recorded) {
+    const { type, properties } = JSON.parse(recorded);
+    const { id, sessionID, metadata, tool } = properties;
+    if (type === "permission.asked") pending.set(id, { id, sessionID, call: tool.callID, command: metadata.command });
+    if (type === "session.created") sessions[sessionID] = properties.info;
+    publish(type, properties);
+  },
   press: (command, reply) => answer(`per_${command}`, reply),
   refuse: () => (refusesReplies = true),
   finish(sessionID, text) {
