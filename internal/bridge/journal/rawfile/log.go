@@ -20,17 +20,12 @@ func committedPages(log io.ReaderAt) map[uint32]int64 {
 	if _, err := log.ReadAt(header, 0); err != nil {
 		return nil
 	}
-	sum := checksum{order: binary.LittleEndian}
-	if header[3]&1 == 1 {
-		sum.order = binary.BigEndian
-	}
-	sum.add(header[:24])
+	sum := startChecksum(header)
 	for offset := int64(logHeaderSize); ; offset += int64(len(frame)) {
 		if _, err := log.ReadAt(frame, offset); err != nil {
 			return committed
 		}
-		sum.add(frame[:8])
-		sum.add(frame[frameHeaderSize:])
+		sum.addFrame(frame)
 		if sum.first != binary.BigEndian.Uint32(frame[16:]) || sum.second != binary.BigEndian.Uint32(frame[20:]) {
 			return committed
 		}
@@ -46,6 +41,20 @@ func committedPages(log io.ReaderAt) map[uint32]int64 {
 type checksum struct {
 	order         binary.ByteOrder
 	first, second uint32
+}
+
+func startChecksum(header []byte) checksum {
+	sum := checksum{order: binary.LittleEndian}
+	if header[3]&1 == 1 {
+		sum.order = binary.BigEndian
+	}
+	sum.add(header[:24])
+	return sum
+}
+
+func (c *checksum) addFrame(frame []byte) {
+	c.add(frame[:8])
+	c.add(frame[frameHeaderSize:])
 }
 
 func (c *checksum) add(data []byte) {

@@ -9,7 +9,9 @@ import (
 	"encoding/binary"
 	"io"
 	"iter"
+	"maps"
 	"os"
+	"slices"
 )
 
 // PageSize is SQLite's default, and the only size that this package reads.
@@ -39,29 +41,38 @@ type pages struct {
 	main, log *os.File
 	// logged gives the offset in the log of each page that is newer there.
 	logged map[uint32]int64
-	count  uint32
+	// followed counts the times that each page has been read as the rest of a long row.
+	followed map[uint32]int
 }
 
 // Rows yields every row that can be read, in no order. The write-ahead log may be nil.
+// Whatever the files contain, its time and memory grow only in step with their size.
 func Rows(main, log *os.File) iter.Seq[Row] {
 	return func(yield func(Row) bool) {
-		p := pages{main: main, log: log}
+		p := pages{main: main, log: log, followed: map[uint32]int{}}
 		if log != nil {
 			p.logged = committedPages(log)
 		}
-		if info, err := main.Stat(); err == nil {
-			p.count = uint32((info.Size() + PageSize - 1) / PageSize)
-		}
-		for number := range p.logged {
-			p.count = max(p.count, number)
-		}
-		free, page := p.freePages(), make([]byte, PageSize)
-		for number := uint32(2); number <= p.count; number++ { // the first page has only the schema
+		numbers := p.numbers()
+		free, page := p.freePages(numbers), make([]byte, PageSize)
+		for _, number := range numbers {
 			if !free[number] && p.read(number, page) && !p.eachRow(page, yield) {
 				return
 			}
 		}
 	}
+}
+
+// numbers lists the pages that the files have, but for the first, which has only the schema.
+func (p pages) numbers() []uint32 {
+	numbers := slices.Collect(maps.Keys(p.logged))
+	if info, err := p.main.Stat(); err == nil {
+		for before := range uint32(info.Size() / PageSize) {
+			numbers = append(numbers, before+1)
+		}
+	}
+	slices.Sort(numbers)
+	return slices.DeleteFunc(slices.Compact(numbers), func(number uint32) bool { return number < 2 })
 }
 
 // read reports whether the whole page could be read.
@@ -81,9 +92,9 @@ func (p pages) read(number uint32, page []byte) bool {
 // or old versions of rows. The pages that list them are known by their form, since
 // the header that leads to them may be lost: two small numbers, where any other
 // page has its kind or text.
-func (p pages) freePages() map[uint32]bool {
+func (p pages) freePages(numbers []uint32) map[uint32]bool {
 	free, page := map[uint32]bool{}, make([]byte, PageSize)
-	for number := uint32(2); number <= p.count; number++ {
+	for _, number := range numbers {
 		if !p.read(number, page) || page[0] != 0 {
 			continue
 		}
@@ -107,7 +118,7 @@ func (p pages) eachRow(page []byte, yield func(Row) bool) bool {
 		return true
 	}
 	offsets := cursor{rest: page[header:]}
-	for range binary.BigEndian.Uint16(page[3:]) {
+	for range min(binary.BigEndian.Uint16(page[3:]), PageSize/2) {
 		offset := offsets.number(2)
 		if offsets.broken || offset < int64(header) || offset >= PageSize {
 			continue
@@ -128,7 +139,7 @@ func (p pages) cell(kind byte, data []byte) (row Row, ok bool) {
 	if row.InIndex = kind != tableLeaf; !row.InIndex {
 		row.ID = cell.varint()
 	}
-	if size < 0 || size > int64(p.count)*PageSize {
+	if size < 0 {
 		return row, false
 	}
 	record := append([]byte(nil), cell.take(sizeInCell(size, row.InIndex))...)
@@ -158,10 +169,15 @@ func sizeInCell(size int64, inIndex bool) int64 {
 	return least
 }
 
+// A page belongs to one chain, but a damaged row may lead to it too, and must not take
+// it from its owner. Allowing a few visits still ends a chain that goes round in a circle.
+const maxVisits = 3
+
 // appendOverflow follows a chain of pages until the record has its size, or the chain breaks.
 func (p pages) appendOverflow(record []byte, next uint32, size int64) []byte {
 	page := make([]byte, PageSize)
-	for int64(len(record)) < size && p.read(next, page) {
+	for int64(len(record)) < size && p.followed[next] < maxVisits && p.read(next, page) {
+		p.followed[next]++
 		next = binary.BigEndian.Uint32(page)
 		record = append(record, page[4:4+min(PageSize-4, size-int64(len(record)))]...)
 	}
