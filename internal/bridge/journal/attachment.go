@@ -6,28 +6,36 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"sync"
 	"sync/atomic"
 )
 
-// readKind says which connections a read may use. History has its own, so that a long search delays no look-up.
+// readKind chooses a connection. Each kind has its own, so that neither a large
+// request nor a long search delays the small look-ups that every request needs.
 type readKind int
 
 const (
 	lookUp readKind = iota
+	wholeDetail
 	historyPage
+	readKinds
 )
 
-var connectionsFor = [...]int{lookUp: 2, historyPage: 1}
+// readConn is used for one read at a time.
+type readConn struct {
+	mu   sync.Mutex
+	conn *sql.Conn
+}
 
 // attachment is everything that is open on one journal file. Every connection
 // is opened at the start and kept, since one that was opened later could find other
 // files under the same names.
 type attachment struct {
 	*database
-	readers *sql.DB
-	idle    [len(connectionsFor)]chan *sql.Conn
-	files   openFiles
-	index   fs.FileInfo
+	readPool *sql.DB
+	readers  [readKinds]readConn
+	files    openFiles
+	index    fs.FileInfo
 	// known is the main file as our last checkpoint left it.
 	known fingerprint
 	// damage is the latest sign of damage that anyone has met.
@@ -62,20 +70,16 @@ func attach(path string) (_ *attachment, err error) {
 }
 
 func (a *attachment) openReaders(path string) (err error) {
-	if a.readers, err = connect(path, readOnly); err != nil {
+	if a.readPool, err = connect(path, readOnly); err != nil {
 		return err
 	}
-	for kind, count := range connectionsFor {
-		a.idle[kind] = make(chan *sql.Conn, count)
-		for range count {
-			conn, err := a.readers.Conn(context.Background())
-			if err != nil {
-				return err
-			}
-			a.idle[kind] <- conn
-			if _, err := pragma(conn, "user_version"); err != nil { // the first read opens the log
-				return err
-			}
+	for kind := range readKinds {
+		reader := &a.readers[kind]
+		if reader.conn, err = a.readPool.Conn(context.Background()); err != nil {
+			return err
+		}
+		if _, err := pragma(reader.conn, "user_version"); err != nil { // the first read opens the log
+			return err
 		}
 	}
 	return nil
@@ -83,22 +87,23 @@ func (a *attachment) openReaders(path string) (err error) {
 
 // close must not be called during a read.
 func (a *attachment) close() error {
-	for _, idle := range a.idle {
-		for len(idle) > 0 {
-			(<-idle).Close()
+	for kind := range readKinds {
+		if conn := a.readers[kind].conn; conn != nil {
+			conn.Close()
 		}
 	}
-	if a.readers != nil {
-		a.readers.Close()
+	if a.readPool != nil {
+		a.readPool.Close()
 	}
 	defer a.files.close()
 	return a.database.close() // last, so that it can empty the log
 }
 
 func (a *attachment) read(kind readKind, query func(*sql.Conn) error) error {
-	conn := <-a.idle[kind]
-	defer func() { a.idle[kind] <- conn }()
-	return a.noteDamage(markDamage(query(conn)))
+	reader := &a.readers[kind]
+	reader.mu.Lock()
+	defer reader.mu.Unlock()
+	return a.noteDamage(markDamage(query(reader.conn)))
 }
 
 // noteDamage returns err.
@@ -141,8 +146,16 @@ const (
 	replaced
 )
 
-// fault must be asked around every commit, since SQLite goes on writing to a deleted file without an error.
 func (a *attachment) fault() fault {
+	found := a.fileFault()
+	if found == noFault && a.damage.Load() != nil {
+		return damaged
+	}
+	return found
+}
+
+// fileFault must be asked around every commit, since SQLite goes on writing to a deleted file without an error.
+func (a *attachment) fileFault() fault {
 	path := a.files.path
 	switch {
 	case !isAt(path, a.files.main):
@@ -154,8 +167,6 @@ func (a *attachment) fault() fault {
 		return overwritten
 	case !isAt(path+logSuffix, a.files.log) || !isSame(path+indexSuffix, a.index):
 		return sideFilesGone
-	case a.damage.Load() != nil:
-		return damaged
 	default:
 		return noFault
 	}

@@ -29,7 +29,6 @@ const (
 	kindRecord    changeKind = "the record of request"
 	kindAmendment changeKind = "an addition to the record of request"
 	kindDecision  changeKind = "the decision on request"
-	kindSweep     changeKind = "the removal of leftover rows"
 )
 
 type changeKey struct {
@@ -108,11 +107,14 @@ func (c amendment) key() changeKey           { return keyOf(kindAmendment, c.Req
 func (c amendment) size() int                { return rowSize + len(c.Reason) }
 func (c amendment) write(tx *sql.Conn) error { return updateRecord(tx, model.Record(c)) }
 
+// errNoContent refuses a decision, because history must show what was decided on.
+var errNoContent = errors.New("the request's content is not in the journal, as it could not be written or was lost to damage: answer it in its pane")
+
 type decision struct {
 	record model.Record
 	result chan<- error
-	// tooLate is set if the request has a record already, which must not fail the rest of the group.
-	tooLate error
+	// refusal is why it was left out of its transaction. That must not fail the rest of the group.
+	refusal error
 }
 
 func (d *decision) key() changeKey {
@@ -120,22 +122,20 @@ func (d *decision) key() changeKey {
 }
 func (d *decision) size() int { return rowSize + len(d.record.Reason) }
 func (d *decision) write(tx *sql.Conn) error {
-	d.tooLate = nil
+	d.refusal = nil
+	var hasContent bool
+	if err := queryRow(tx, "SELECT EXISTS (SELECT 1 FROM details WHERE request = ?)", d.record.Request).Scan(&hasContent); err != nil {
+		return err
+	}
+	if !hasContent {
+		d.refusal = errNoContent
+		return nil
+	}
 	err := insertRecord(tx, d.record)
 	if errors.As(err, new(*model.EndedError)) {
-		d.tooLate, err = err, nil
+		d.refusal, err = err, nil
 	}
 	return err
 }
 
 func isDecision(c change) bool { return c.key().kind == kindDecision }
-
-// sweep removes one kind of [leftovers].
-type sweep string
-
-func (c sweep) key() changeKey {
-	table, _, _ := strings.Cut(string(c), " ")
-	return keyOf(kindSweep, "of "+table)
-}
-func (c sweep) size() int                { return rowSize }
-func (c sweep) write(tx *sql.Conn) error { return exec(tx, "DELETE FROM "+string(c)) }

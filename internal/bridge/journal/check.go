@@ -2,14 +2,18 @@ package journal
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"log/slog"
 	"time"
 )
 
-const lateCheckDelay = 3 * time.Second
+// A journal up to quickCheckBytes is checked before it opens. A larger one is checked
+// a little later, so that a long history does not delay the first frame.
+const (
+	quickCheckBytes = 1 << 20
+	lateCheckDelay  = 3 * time.Second
+)
 
 // Check reads the whole journal at path, with or without a bridge, and changes
 // nothing. Damage is an error that matches [ErrDamaged]. A missing journal is sound.
@@ -27,29 +31,36 @@ func Check(ctx context.Context, path string) error {
 	return describe("check "+path, err)
 }
 
-// checkAfterOpening does what would delay the start, beside the writer: it checks
-// a large file, and looks for rows that an older release left behind.
-func checkAfterOpening(ctx context.Context, s *store, q *queue, opened *attachment, log *slog.Logger) {
-	var err error
-	if sizeOf(s.path) > quickCheckBytes {
-		select {
-		case <-time.After(lateCheckDelay):
-			err = opened.noteDamage(Check(ctx, s.path))
-		case <-ctx.Done():
-		}
+// checkLater checks a journal that was too large to check as it opened, and reports whether it is damaged.
+func checkLater(ctx context.Context, opened *attachment, log *slog.Logger) bool {
+	path := opened.files.path
+	if sizeOf(path) <= quickCheckBytes {
+		return false
 	}
-	for _, rows := range leftovers {
-		var found bool
-		if err == nil && ctx.Err() == nil {
-			err = s.read(historyPage, func(db *sql.Conn) error { return queryRow(db, "SELECT EXISTS (SELECT 1 FROM "+rows+")").Scan(&found) })
-		}
-		if found {
-			q.add(sweep(rows))
-		}
+	select {
+	case <-time.After(lateCheckDelay):
+	case <-ctx.Done():
+		return false
 	}
-	if errors.Is(err, ErrDamaged) {
-		q.wakeWriter()
-	} else if err != nil && ctx.Err() == nil {
-		log.Error("the journal could not be checked", "error", err)
+	err := opened.noteDamage(Check(ctx, path))
+	if err != nil && ctx.Err() == nil {
+		log.Error("the journal failed its check", "error", err)
 	}
+	return errors.Is(err, ErrDamaged)
+}
+
+// inspect looks for a newer format and for damage, and changes nothing.
+func inspect(ctx context.Context, path string) error {
+	size := sizeOf(path)
+	if size == 0 && !isMissing(path) && sizeOf(path+logSuffix) > 0 { // SQLite would delete the log
+		return fmt.Errorf("%w: it is empty", ErrDamaged)
+	}
+	if size <= quickCheckBytes {
+		return Check(ctx, path)
+	}
+	db, err := openReadOnly(path)
+	if db != nil {
+		db.Close()
+	}
+	return err
 }

@@ -89,9 +89,6 @@ func (c *committer) commit(ctx context.Context, group []*staged) error {
 	}
 	err := c.transact(ctx, options, func(tx *sql.Conn) error {
 		for _, s := range group {
-			if c.refusalOf(s) != nil {
-				continue
-			}
 			if err := s.write(tx); err != nil {
 				return err
 			}
@@ -103,9 +100,11 @@ func (c *committer) commit(ctx context.Context, group []*staged) error {
 	}
 	// The files may have been deleted during the commit. A repair saves it, even
 	// one that then cannot open the new file.
-	if err := c.repair(ctx); err != nil && c.store.current != nil {
-		c.retract(group)
-		return err
+	if c.store.current.fileFault() != noFault {
+		if err := c.repair(ctx); err != nil && c.store.current != nil {
+			c.retract(group)
+			return err
+		}
 	}
 	for _, s := range group {
 		c.finish(s)
@@ -135,31 +134,16 @@ func (c *committer) trimLog() {
 // retract removes decisions that are about to be refused, so that a later repair does not bring them back.
 func (c *committer) retract(group []*staged) {
 	for _, s := range group {
-		if d, ok := s.change.(*decision); ok && d.tooLate == nil {
+		if d, ok := s.change.(*decision); ok && d.refusal == nil {
 			_ = exec(c.store.current.conn, "DELETE FROM records WHERE request = ?", d.record.Request) // nothing more can be done
 		}
 	}
 }
 
-// refusalOf is why a decision may not be written: history must show what was decided on.
-func (c *committer) refusalOf(s *staged) error {
-	if d, ok := s.change.(*decision); ok {
-		return c.lost.cause(d.record.Request)
-	}
-	return nil
-}
-
 func (c *committer) finish(s *staged) {
 	switch written := s.change.(type) {
 	case *decision:
-		refusal := c.refusalOf(s)
-		if refusal == nil {
-			refusal = written.tooLate
-		}
-		c.answer(s, refusal)
-		return
-	case detailChange:
-		c.lost.forget(written.ID)
+		c.answer(s, c.lost.explain(written.record.Request, written.refusal))
 	case recordChange:
 		c.lost.forget(written.Request)
 	}
@@ -193,7 +177,7 @@ func (c *committer) refuseDecisions(changes []*staged, err error) {
 	}
 }
 
-// lostDetails are the open requests whose content was given up, each with the reason.
+// lostDetails remembers why the content of an open request was given up, for a better message.
 type lostDetails struct {
 	mu     sync.Mutex
 	causes map[model.RequestID]error
@@ -211,8 +195,12 @@ func (l *lostDetails) forget(id model.RequestID) {
 	delete(l.causes, id)
 }
 
-func (l *lostDetails) cause(id model.RequestID) error {
+// explain replaces an error that says only that a request's content is missing.
+func (l *lostDetails) explain(id model.RequestID, err error) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.causes[id]
+	if cause := l.causes[id]; cause != nil && (errors.Is(err, errNoContent) || errors.Is(err, model.ErrNotFound)) {
+		return cause
+	}
+	return err
 }

@@ -84,9 +84,6 @@ func TestAZeroedPageCostsOnlyItsOwnRows(t *testing.T) {
 
 			j := open(t, path)
 			for table, kept := range rowCounts(t, path) {
-				if table == "session_items" && lost.table == "sessions" {
-					continue // they are removed with their session, a moment later
-				}
 				if want := before[table] - map[string]int{lost.table: lost.rows}[table]; kept != want {
 					t.Errorf("%s has %d rows, want %d", table, kept, want)
 				}
@@ -196,7 +193,6 @@ func TestDamageToALargeJournalIsFoundLater(t *testing.T) {
 			}
 		},
 		"by a write": func(t *testing.T, j *journal.Journal) {
-			j.StageDetail(command("new"))
 			must(t, approve(j, "new"))
 		},
 	} {

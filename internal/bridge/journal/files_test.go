@@ -73,6 +73,20 @@ func TestAFileThatSomeonePutThereIsKept(t *testing.T) {
 	}
 }
 
+func TestClosingDoesNotLeaveOurLogBesideAnotherJournal(t *testing.T) {
+	t.Parallel()
+	backup := readFile(t, filled(t, 1))
+	j, path := inUse(t)
+	must(t, errors.Join(os.WriteFile(path+".mine", backup, 0o600), os.Rename(path+".mine", path)))
+	must(t, j.Close())
+	j = open(t, path)
+	must(t, approve(j, "later"))
+	wantAfterKill(t, path, 22)
+	if aside, err := journal.KeptAside(path); len(aside) != 1 || !bytes.Equal(readFile(t, aside[0]), backup) {
+		t.Errorf("the file that was put there is not kept as it was: %q (%v)", aside, err)
+	}
+}
+
 func wantKept(t *testing.T, j *journal.Journal, path string, content []byte) {
 	t.Helper()
 	j.StageBindings([]byte("{}"))
@@ -103,7 +117,9 @@ func TestARemovedFolderIsLeftAlone(t *testing.T) {
 		if err := approve(j, "later"); err == nil || !strings.Contains(err.Error(), "removed") {
 			t.Errorf("the decision returned %v", err)
 		}
-		must(t, j.Close())
+		if err := j.Close(); err == nil {
+			t.Error("closing did not say that the request's content is unwritten")
+		}
 		if entries, err := os.ReadDir(folder); len(entries) > 0 || (err == nil) != madeAgain {
 			t.Errorf("the folder has %v (%v)", entries, err)
 		}

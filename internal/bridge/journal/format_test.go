@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/agenttui/agenttui/internal/bridge/journal"
 	"github.com/agenttui/agenttui/model"
@@ -62,15 +63,21 @@ func TestAnOlderReleaseCanRunInBetween(t *testing.T) {
 	if seen := selectOne[int](t, path, "SELECT json_array_length(CAST(saved AS TEXT), '$.open') FROM sessions"); seen != 8 {
 		t.Errorf("it would see %d open requests", seen)
 	}
-	if body := selectOne[string](t, path, "SELECT CAST(content AS TEXT) ->> '$.file.body' FROM details"); body != *writeOfHTML("", 300<<10).Content.File.Body {
+	if body := selectOne[string](t, path, "SELECT CAST(content AS TEXT) ->> '$.file.body' FROM details WHERE request = 'r000000'"); body != *writeOfHTML("", 300<<10).Content.File.Body {
 		t.Errorf("it would see a body of %d bytes", len(body))
 	}
 	rewritten := sessionWith(billing, 100, 102)
 	runSQL(t, path, "UPDATE sessions SET saved = ? WHERE id = 'billing'", rewritten)
 	runSQL(t, path, "DELETE FROM sessions WHERE id = 'gone'; DELETE FROM details; DELETE FROM tickets; DELETE FROM records")
 
-	wantSessions(t, open(t, path), rewritten)
-	eventually(t, "what it left behind is removed", func() bool {
+	j = open(t, path)
+	wantSessions(t, j, rewritten)
+	j.StageReview("later", "", "", nil)
+	j.StageRecord(record("later", model.Expired))
+	<-j.Written()
+	j.StageSession(billing, rewritten)
+	j.SetRetention(time.Hour)
+	eventually(t, "what it left behind is pruned", func() bool {
 		return selectOne[bool](t, path, "SELECT NOT EXISTS (SELECT 1 FROM reviews UNION SELECT 1 FROM session_items WHERE session = 'gone')")
 	})
 }

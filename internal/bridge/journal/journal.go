@@ -103,7 +103,11 @@ func (j *Journal) start(options Options) {
 	open, closing := context.WithCancel(repairs)
 	var checker sync.WaitGroup
 	opened, result := j.store.current, make(chan error, 1)
-	checker.Go(func() { checkAfterOpening(open, j.store, j.queue, opened, options.Log) })
+	checker.Go(func() {
+		if checkLater(open, opened, options.Log) {
+			j.queue.wakeWriter() // it repairs the journal in its next round
+		}
+	})
 	go func() {
 		err := w.run(repairs, open.Done())
 		checker.Wait()

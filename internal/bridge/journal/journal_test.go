@@ -22,7 +22,7 @@ func TestTheFirstOutcomeStands(t *testing.T) {
 	j := open(t, path)
 	lost := record("r1", model.TransportLost)
 	must(t, journal.Note(path, lost, model.Content{}))
-	tooLate, other := j.StageDecision(record("r1", model.Approved)), j.StageDecision(record("r2", model.Denied))
+	tooLate, other := j.StageDecision(record("r1", model.Approved)), decide(j, "r2", model.Denied)
 	if err := <-tooLate; !errors.As(err, new(*model.EndedError)) {
 		t.Errorf("a second outcome returned %v", err)
 	}
@@ -53,7 +53,7 @@ func TestWhatIsStagedIsFoundWhileTheWriterWaits(t *testing.T) {
 	j.StageTicket("token", journal.Ticket{Request: "r1"})
 	j.StageRecord(record("r1", model.Expired))
 	j.StageRecord(record("r1", model.Withdrawn))
-	j.StageDecision(record("q2", model.Approved))
+	decide(j, "q2", model.Approved)
 	if _, err := j.Record("q2"); !errors.Is(err, model.ErrNotFound) {
 		t.Errorf("a decision that is not synced returned %v", err)
 	}
@@ -78,6 +78,19 @@ func TestWhatIsStagedIsFoundWhileTheWriterWaits(t *testing.T) {
 	<-j.Written()
 }
 
+func TestADecisionNeedsItsRequestsContent(t *testing.T) {
+	t.Parallel()
+	j := open(t, newPath(t))
+	refused, other := j.StageDecision(record("r1", model.Approved)), decide(j, "r2", model.Approved)
+	if err := <-refused; err == nil || !strings.Contains(err.Error(), "content") {
+		t.Errorf("the decision returned %v", err)
+	}
+	must(t, <-other)
+	if got := ids(t, j, model.HistoryFilter{}); got != "r2" {
+		t.Errorf("the records are %q", got)
+	}
+}
+
 func TestDecisionsThatWaitShareACommit(t *testing.T) {
 	t.Parallel()
 	path := newPath(t)
@@ -92,7 +105,7 @@ func TestDecisionsThatWaitShareACommit(t *testing.T) {
 	before, release := commits(), blockWrites(t, path)
 	var results []<-chan error
 	for i := range 50 {
-		results = append(results, j.StageDecision(record(numbered(i), model.Approved)))
+		results = append(results, decide(j, numbered(i), model.Approved))
 	}
 	release()
 	for _, result := range results {
@@ -210,6 +223,22 @@ func TestOldHistoryIsPruned(t *testing.T) {
 	elapsed.Store(int64(9 * time.Hour))
 	<-j.Written()
 	eventually(t, "it too is pruned in its time", func() bool { return countRecords(t, j) == 0 })
+}
+
+func TestRowsThatLostTheirRecordArePrunedInTheirTurn(t *testing.T) {
+	t.Parallel()
+	path := filled(t, 40) // its session has the first 20 open
+	runSQL(t, path, "DELETE FROM records WHERE request NOT IN ('r000030', 'r000039'); UPDATE records SET unix_ms = 1e15 WHERE request = 'r000039'")
+	zeroPage(t, path, 1) // the order of the rows must outlast a recovery
+	j := open(t, path)
+	j.SetRetention(time.Hour)
+	eventually(t, "the old record is pruned", func() bool { return countRecords(t, j) == 1 })
+	for _, table := range []string{"details", "reviews", "tickets"} {
+		const query = "SELECT sum(request < 'r000020') || ' open, ' || sum(request BETWEEN 'r000020' AND 'r000030') || ' old, ' || sum(request > 'r000030') || ' newer' FROM "
+		if left := selectOne[string](t, path, query+table); left != "20 open, 0 old, 9 newer" {
+			t.Errorf("%s has %s", table, left)
+		}
+	}
 }
 
 func TestLongTextsComeBackWhole(t *testing.T) {

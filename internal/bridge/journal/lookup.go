@@ -109,12 +109,13 @@ func (j *Journal) content(id model.RequestID) (model.Detail, error) {
 	if detail, ok := find[detailChange](j.queue, keyOf(kindDetail, id)); ok {
 		return model.Detail(detail), nil
 	}
-	if err := j.lost.cause(id); err != nil {
-		return model.Detail{}, err
-	}
-	detail, err := lookUpValue(context.Background(), j, func(db *sql.Conn) (model.Detail, error) { return selectDetail(db, id) })
+	var detail model.Detail
+	err := j.read(context.Background(), wholeDetail, func(db *sql.Conn) (err error) {
+		detail, err = selectDetail(db, id)
+		return err
+	})
 	releaseMemory(detailSize(detail))
-	return detail, lookupError(id, err)
+	return detail, j.lost.explain(id, lookupError(id, err))
 }
 
 // Ticket returns what a token was given for. The zero Ticket means nothing.

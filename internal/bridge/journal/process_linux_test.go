@@ -65,7 +65,7 @@ func TestAWriteThatCannotFitFailsAlone(t *testing.T) {
 	// The smaller one would fit in the log, but leave the main file no room to take it.
 	for id, size := range map[model.RequestID]int{"huge": 3 << 20, "large": 950 << 10} {
 		j.StageDetail(writeOfHTML(id, size))
-		refused, other := j.StageDecision(record(id, model.Approved)), j.StageDecision(record("beside"+id, model.Approved))
+		refused, other := j.StageDecision(record(id, model.Approved)), decide(j, "beside"+id, model.Approved)
 		if err := <-refused; err == nil || !strings.Contains(err.Error(), "content of request "+string(id)) || !strings.Contains(err.Error(), "ulimit -f") {
 			t.Errorf("its decision returned %v", err)
 		}
@@ -76,7 +76,6 @@ func TestAWriteThatCannotFitFailsAlone(t *testing.T) {
 		j.StageRecord(record(id, model.AnsweredElsewhere))
 	}
 	for i := range 200 { // several times what the log can take
-		j.StageDetail(command(numbered(i)))
 		must(t, approve(j, numbered(i)))
 	}
 	wantNoProblem(t, j)
@@ -114,7 +113,7 @@ func TestAFailingDiskIsReportedUntilItIsBack(t *testing.T) {
 	if _, err := j.Record("refused"); !errors.Is(err, model.ErrNotFound) {
 		t.Errorf("the refused decision returned %v", err)
 	}
-	must(t, approve(j, "kept"))
+	must(t, <-j.StageDecision(record("kept", model.Approved)))
 }
 
 func TestTheBacklogIsBounded(t *testing.T) {

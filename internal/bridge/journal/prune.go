@@ -4,9 +4,12 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"log/slog"
 	"sync/atomic"
 	"time"
+
+	"github.com/agenttui/agenttui/model"
 )
 
 const (
@@ -64,10 +67,40 @@ func (p *pruner) step(ctx context.Context, commits *committer) {
 	}
 }
 
+// The queries take the time before which history is too old, and the size of a batch.
+const (
+	oldestRequests = "SELECT request FROM records WHERE unix_ms < ?1 ORDER BY unix_ms, seq LIMIT ?2"
+	// strayRequests have a row in a table, but no record and no session: damage or a kill took
+	// those, or an older release removed them. Such a row has no time of its own. It is
+	// too old if it was written before a row that is.
+	strayRequests = `SELECT request FROM %[1]s
+		WHERE rowid < (SELECT max(rowid) FROM %[1]s WHERE request IN (` + oldestRequests + `))
+		AND request NOT IN (SELECT request FROM records)
+		AND NOT EXISTS (SELECT 1 FROM sessions WHERE instr(saved, request))
+		AND NOT EXISTS (SELECT 1 FROM session_items WHERE instr(saved, request))
+		LIMIT ?2`
+)
+
+// deleteOldest removes a batch of old requests from every table.
 func deleteOldest(tx executor, beforeMilli int64) error {
-	const oldest = "(SELECT request FROM records WHERE unix_ms < ? ORDER BY unix_ms, seq LIMIT ?)"
-	for _, name := range []table{"details", "reviews", "tickets", recordsTable} {
-		if err := exec(tx, "DELETE FROM "+string(name)+" WHERE request IN "+oldest, beforeMilli, pruneBatch); err != nil {
+	// An older release removes a session without its items.
+	if err := exec(tx, "DELETE FROM session_items WHERE (agent, session) NOT IN (SELECT agent, id FROM sessions)"); err != nil {
+		return err
+	}
+	var requests []model.RequestID
+	for _, query := range []string{oldestRequests, fmt.Sprintf(strayRequests, detailsTable), fmt.Sprintf(strayRequests, reviewsTable)} {
+		found, err := selectColumn[model.RequestID](tx, query, beforeMilli, pruneBatch)
+		if err != nil {
+			return err
+		}
+		requests = append(requests, found...)
+	}
+	list, err := encode(requests)
+	if err != nil {
+		return err
+	}
+	for _, name := range []table{detailsTable, reviewsTable, ticketsTable, recordsTable} {
+		if err := exec(tx, "DELETE FROM "+string(name)+" WHERE request IN (SELECT value FROM json_each(?))", string(list)); err != nil {
 			return err
 		}
 	}

@@ -25,7 +25,9 @@ func writeDraft(ctx context.Context, old openFiles) (kept tally, err error) {
 	if err != nil {
 		return nil, err
 	}
-	kept, err = salvage(ctx, old, db)
+	if kept, err = salvage(ctx, old, db); err == nil {
+		err = exec(db, "PRAGMA journal_mode = WAL") // left to the first opening, it would make look-ups wait for a sync
+	}
 	if err := errors.Join(err, db.Close()); err != nil {
 		return nil, err
 	}

@@ -55,9 +55,13 @@ func record(id model.RequestID, outcome model.Outcome) model.Record {
 	return model.Record{Time: noon, Request: id, Session: "s1", Ending: model.Ending{Outcome: outcome}}
 }
 
-func approve(j *journal.Journal, id model.RequestID) error {
-	return <-j.StageDecision(record(id, model.Approved))
+// decide opens a request, and stages a decision on it.
+func decide(j *journal.Journal, id model.RequestID, outcome model.Outcome) <-chan error {
+	j.StageDetail(command(id))
+	return j.StageDecision(record(id, outcome))
 }
+
+func approve(j *journal.Journal, id model.RequestID) error { return <-decide(j, id, model.Approved) }
 
 func numbered(i int) model.RequestID { return model.RequestID(fmt.Sprintf("r%06d", i)) }
 

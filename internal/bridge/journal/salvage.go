@@ -11,15 +11,14 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-type table string
-
-const (
-	recordsTable  table = "records"
-	sessionsTable table = "sessions"
-)
-
 // tally counts the rows that were kept.
 type tally map[table]int
+
+// columnsWithID is for the tables whose row ids must be kept, since pruning goes by their order.
+var columnsWithID = map[table]string{
+	detailsTable: "(request, content, payload, rowid)",
+	reviewsTable: "(request, diff, diff_note, warnings, rowid)",
+}
 
 // salvage copies every row that can be read from a journal's files to an empty database.
 func salvage(ctx context.Context, from openFiles, to *sql.DB) (tally, error) {
@@ -34,11 +33,14 @@ func salvage(ctx context.Context, from openFiles, to *sql.DB) (tally, error) {
 			if name == "" {
 				continue
 			}
-			if row.Values[0] == nil { // an INTEGER PRIMARY KEY is stored as the row's id
+			columns, keepsID := columnsWithID[name]
+			if keepsID {
+				row.Values = append(row.Values, row.ID)
+			} else if row.Values[0] == nil { // an INTEGER PRIMARY KEY is stored as the row's id
 				row.Values[0] = row.ID
 			}
 			if inserts[name] == nil {
-				insert, err := tx.PrepareContext(ctx, "INSERT OR IGNORE INTO "+string(name)+" VALUES (?"+strings.Repeat(", ?", len(row.Values)-1)+")") //nolint:sqlclosecheck // see above
+				insert, err := tx.PrepareContext(ctx, "INSERT OR IGNORE INTO "+string(name)+columns+" VALUES (?"+strings.Repeat(", ?", len(row.Values)-1)+")") //nolint:sqlclosecheck // see above
 				if err != nil {
 					return err
 				}
@@ -63,7 +65,7 @@ func salvage(ctx context.Context, from openFiles, to *sql.DB) (tally, error) {
 func tableOf(row rawfile.Row) table {
 	if row.InIndex {
 		if row.Types == "ttt" {
-			return "tickets"
+			return ticketsTable
 		}
 		return ""
 	}
@@ -73,13 +75,13 @@ func tableOf(row rawfile.Row) table {
 	case row.Types == "ttb" && isSession(row):
 		return sessionsTable
 	case slices.Contains([]string{"ttb", "ttn", "tbb"}, row.Types) && decodes[model.Content](row.Values[1]):
-		return "details"
+		return detailsTable
 	case row.Types == "nb" && decodes[json.RawMessage](row.Values[1]):
-		return "bindings"
+		return bindingsTable
 	case row.Types == "tttt" && decodes[[]string](row.Values[3]):
-		return "reviews"
+		return reviewsTable
 	case row.Types == "tttib" && decodes[json.RawMessage](row.Values[4]):
-		return "session_items"
+		return itemsTable
 	default:
 		return ""
 	}

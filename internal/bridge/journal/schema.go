@@ -47,8 +47,14 @@ func createTables(db executor, tables string) error {
 	return exec(db, tables)
 }
 
-// leftovers are the rows of the extra tables whose owners an older release has removed.
-var leftovers = []string{
-	"reviews WHERE request NOT IN (SELECT request FROM details) AND request NOT IN (SELECT request FROM records)",
-	"session_items WHERE (agent, session) NOT IN (SELECT agent, id FROM sessions)",
-}
+type table string
+
+const (
+	recordsTable  table = "records"
+	detailsTable  table = "details"
+	reviewsTable  table = "reviews"
+	ticketsTable  table = "tickets"
+	sessionsTable table = "sessions"
+	itemsTable    table = "session_items"
+	bindingsTable table = "bindings"
+)

@@ -10,10 +10,6 @@ import (
 	"sync"
 )
 
-// A journal up to this size is checked before it opens. A larger one is checked
-// a little later, so that a long history does not delay the first frame.
-const quickCheckBytes = 1 << 20
-
 var errNotOpen = errors.New("the journal is not open")
 
 // store keeps a sound journal open at a path, whatever happens to its files.
@@ -46,7 +42,10 @@ func (s *store) open(ctx context.Context) error {
 	}
 	err := inspect(ctx, s.path)
 	if err == nil {
-		err = s.reopen(func() error { return createPrivate(s.path) })
+		err = createPrivate(s.path)
+	}
+	if err == nil {
+		err = s.reopen()
 	}
 	if !errors.Is(err, ErrDamaged) {
 		return err
@@ -59,30 +58,12 @@ func (s *store) open(ctx context.Context) error {
 	return s.rebuild(ctx, files, damaged)
 }
 
-// inspect looks for a newer format and for damage, and changes nothing.
-func inspect(ctx context.Context, path string) error {
-	size := sizeOf(path)
-	if size == 0 && !isMissing(path) && sizeOf(path+logSuffix) > 0 { // SQLite would delete the log
-		return fmt.Errorf("%w: it is empty", ErrDamaged)
-	}
-	if size <= quickCheckBytes {
-		return Check(ctx, path)
-	}
-	db, err := openReadOnly(path)
-	if db != nil {
-		db.Close()
-	}
-	return err
-}
-
-// reopen runs prepare and opens the journal again, while look-ups wait. The old
-// attachment is closed after prepare, so that SQLite finds its file moved and leaves it alone.
-func (s *store) reopen(prepare func() error) (err error) {
+// reopen changes to the files that are now at the path. Look-ups wait for it, so
+// whatever needs a sync must be done before. If the old file is to be kept as it is,
+// it must have been moved: SQLite then leaves it alone as it closes.
+func (s *store) reopen() (err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if err := prepare(); err != nil {
-		return err
-	}
 	_ = s.detachLocked() // all that it had is in the file that is opened next
 	s.current, err = attach(s.path)
 	return describe("open "+s.path, err)
@@ -106,8 +87,10 @@ func (s *store) close() error {
 // isSound reports whether the journal is open with nothing to repair.
 func (s *store) isSound() bool { return s.current != nil && s.current.fault() == noFault }
 
-// isDisplaced reports whether the open file is no longer the one at the path.
-func (s *store) isDisplaced() bool { return s.current != nil && !isAt(s.path, s.current.files.main) }
+// isAbandoned reports whether neither of the open files is in the folder any longer.
+func (s *store) isAbandoned() bool {
+	return s.current != nil && !isAt(s.path, s.current.files.main) && !isAt(s.path+logSuffix, s.current.files.log)
+}
 
 // repair makes the journal sound, and keeps all that was committed to it and can be read.
 func (s *store) repair(ctx context.Context) error {
@@ -121,10 +104,8 @@ func (s *store) repair(ctx context.Context) error {
 	if found == noFault {
 		return nil
 	}
-	if found == sideFilesGone {
-		if err := s.reopen(s.saveLog); err == nil || s.current == nil {
-			return err
-		}
+	if found == sideFilesGone && s.saveLog() == nil {
+		return s.reopen()
 	}
 	return s.rebuild(ctx, s.current.files, found)
 }
@@ -149,12 +130,11 @@ func (s *store) rebuild(ctx context.Context, old openFiles, cause fault) error {
 	if err != nil {
 		return fmt.Errorf("%s, and could not be rebuilt: %w", cause.describe(s.path), err)
 	}
-	var aside string
-	err = s.reopen(func() (err error) {
-		aside, err = installDraft(old, cause)
-		_ = s.folder.Sync() // some file systems cannot sync a folder
-		return err
-	})
+	aside, err := installDraft(old, cause)
+	_ = s.folder.Sync() // some file systems cannot sync a folder
+	if err == nil {
+		err = s.reopen()
+	}
 	if err == nil || aside != "" {
 		s.rebuilt(recoveryText(cause, kept, aside))
 	}

@@ -61,7 +61,7 @@ func (w *writer) round(ctx context.Context, last bool) error {
 	changes := w.queue.all()
 	var err error
 	switch {
-	case last && w.commits.store.isDisplaced():
+	case last && w.commits.store.isAbandoned():
 		// The folder may have been emptied for a new bridge, whose journal must be left alone.
 		err = errors.New("its file has been removed")
 	case last || w.isWorthTrying(changes):
