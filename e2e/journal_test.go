@@ -73,6 +73,14 @@ func wantSetAside(t *testing.T, s *scene.Scene) (path string) {
 	return path
 }
 
+// wantBanner waits for texts that the dashboard may have wrapped.
+func wantBanner(dashboard *scene.Pane, texts ...string) {
+	squeeze := func(text string) string { return strings.Join(strings.Fields(text), "") }
+	for _, text := range texts {
+		dashboard.WantScreen(text, func(screen string) bool { return strings.Contains(squeeze(screen), squeeze(text)) })
+	}
+}
+
 func writeOf(size int) string {
 	return fmt.Sprintf(`{"file_path":"page.html","content":%q}`, strings.Repeat("<p>hi</p>\n", size/10))
 }
@@ -88,11 +96,17 @@ func TestADamagedPageCostsNoHistoryAndNoQuarantine(t *testing.T) {
 	bridge.WantGone()
 	storeHistory(t, s, 4000) // too many to be checked before the bridge starts
 	zeroPageOf(t, s, "details")
+	wantDiagnosis(t, s, "journal", "fail", "damaged", journalOf(s))
 
 	bridge = s.StartBridge()
-	wantSetAside(t, s)
+	dashboard := s.Dashboard(160, 30)
+	old := wantSetAside(t, s)
+	wantBanner(dashboard, "The journal was damaged", "4000 records", old)
+	wantDiagnosis(t, s, "journal", "warn", "was damaged", "4000 records", old)
+	dashboard.Process().Kill() // it would start the next bridge
 	s.Claude("billing").Prompt("ship it").Asks("make build").Approve().WantPhase(steer.Ran)
 	bridge.Kill()
+	wantDiagnosis(t, s, "journal", "warn", "damaged", old)
 	s.StartBridge()
 	docs.WantState(model.StateQuarantined)
 	if kept := len(s.Log()); kept != 4001 {
@@ -118,13 +132,22 @@ func TestAWriteOverTheFileSizeLimitFailsAlone(t *testing.T) {
 	s.Install()
 	// sh counts in blocks of 512 bytes, or on macOS of 1024. The Write is too large for either.
 	s.Start("/bin/sh", "-c", "ulimit -f 4096; exec agenttui bridge")
-	s.Bridge()
+	bridge := s.Bridge()
 	build := s.Claude("billing").Prompt("ship it").Asks("make build")
 	huge := s.Claude("site").Prompt("write it").AsksFor("Write", writeOf(3<<20))
 
 	s.MustFail("ulimit -f", "agenttui", "approve", string(huge.Request.ID))
 	huge.WantHeld()
 	build.Approve().WantPhase(steer.Ran).WantOutcome(model.Approved, model.ActorScript)
+	wantDiagnosis(t, s, "journal", "ok")
+	wantDiagnosis(t, s, "dropped", "warn", "1 journal")
+	if report := s.Run("agenttui", "doctor").Stdout; !strings.Contains(report, "content of request "+string(huge.Request.ID)) {
+		t.Errorf("doctor does not say what was given up:\n%s", report)
+	}
+
+	bridge.Kill()
+	s.StartBridge()
+	s.MustFail("content is not in the journal", "agenttui", "approve", string(huge.Request.ID))
 	huge.RefuseInPane()
 	s.WantRecord("the Write", func(r model.Record) bool { return r.Request == huge.Request.ID && !r.Outcome.IsDecision() })
 	s.Claude("docs").Prompt("write it").Asks("make docs").Deny().WantOutcome(model.Denied, model.ActorScript)
@@ -141,30 +164,46 @@ func TestDecisionsOutlastTheJournalsFiles(t *testing.T) {
 			return err
 		}
 	}
-	for name, lose := range map[string]func(path string) error{
-		"log deleted":     remove("-wal", "-shm"),
-		"journal deleted": remove(""),
-		"all deleted":     remove("-wal", "-shm", ""),
-		"replaced": func(path string) error {
-			return errors.Join(os.WriteFile(path+".mine", []byte(foreign), 0o600), os.Rename(path+".mine", path))
-		},
+	replace := func(path string) error {
+		return errors.Join(os.WriteFile(path+".mine", []byte(foreign), 0o600), os.Rename(path+".mine", path))
+	}
+	for name, loss := range map[string]struct {
+		cause  func(path string) error
+		notice string
+	}{
+		"log deleted":     {remove("-wal", "-shm"), ""},
+		"journal deleted": {remove(""), "The journal was deleted"},
+		"all deleted":     {remove("-wal", "-shm", ""), "The journal was deleted"},
+		"replaced":        {replace, "The journal was replaced"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s := scene.Ready(t)
-			bridge := s.Bridge()
+			bridge, dashboard := s.Bridge(), s.Dashboard(160, 30)
 			earlier := s.Claude("docs").Prompt("write it").Asks("make docs").Deny()
 			build := s.Claude("billing").Prompt("ship it").Asks("make build")
-			if err := lose(journalOf(s)); err != nil {
+			if err := loss.cause(journalOf(s)); err != nil {
 				t.Fatal(err)
 			}
 			s.Run("agenttui", "log") // a reader makes side files of its own
 
 			build.Approve()
+			if loss.notice == "" {
+				wantDiagnosis(t, s, "journal", "ok")
+			} else {
+				wantBanner(dashboard, loss.notice)
+				wantDiagnosis(t, s, "journal", "warn", loss.notice)
+			}
+			dashboard.Process().Kill() // it would start the next bridge
 			bridge.Kill()
 			earlier.WantOutcome(model.Denied, model.ActorScript)
 			build.WantOutcome(model.Approved, model.ActorScript)
-			if name == "replaced" && s.ReadFile(wantSetAside(t, s)) != foreign {
+			if name != "replaced" {
+				return
+			}
+			other := wantSetAside(t, s)
+			wantDiagnosis(t, s, "journal", "warn", other)
+			if s.ReadFile(other) != foreign {
 				t.Error("the file that was put there has changed")
 			}
 		})
