@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -132,7 +133,7 @@ func TestARefusalOrAMissingBridgeLeavesNothing(t *testing.T) {
 	r.Refuse("no")
 	refused := r.runSilently(request)
 	r.Kill()
-	if left := append(refused, r.runSilently(request)...); len(left) > 0 {
+	if left := slices.Concat(refused, r.runSilently(request)); len(left) > 0 {
 		t.Errorf("the spool has %+v", left)
 	}
 }

@@ -115,7 +115,7 @@ func (r *Reader) Follow(ctx context.Context) {
 		}
 		select {
 		case <-changes:
-		case <-missed:
+		case <-missed: //nolint:errcheck // whatever was missed, the next Drain finds it
 		case <-retry:
 		case <-ctx.Done():
 			return

@@ -55,7 +55,7 @@ func Chain(pid int) ([]Info, error) {
 		}
 		chain, pid = append(chain, info), info.Parent
 	}
-	return chain, nil
+	return chain, nil //nolint:nilerr // the walk ends at a parent that is gone or hidden, or at pid 0
 }
 
 // Ancestry yields the process pid and then its ancestors, nearest first.
