@@ -85,7 +85,7 @@ func (s *Service) takeLateReport(chain []model.Process, report bridgeclient.Repo
 			return err
 		}
 		s.arrivals.note(report.Nonce, late)
-		s.drops.Count(health.Late, fmt.Sprintf("a %s event of session %s was applied %v after its hook began", report.Event.Kind, key.ID, now.Sub(report.Event.At).Round(time.Millisecond)))
+		s.drops.Count(health.Late, fmt.Sprintf("the %s event of session %s was applied %v after its hook began", report.Event.Kind, key.ID, now.Sub(report.Event.At).Round(time.Millisecond)))
 		if !isAnswerable(report.Event) {
 			return s.takeEventLocked(p, report, now)
 		}

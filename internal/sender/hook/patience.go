@@ -20,6 +20,8 @@ const (
 	// A bridge counts as stuck once it has not been busy at this many looks in a row.
 	idleLooks    = 3
 	lookInterval = 10 * time.Millisecond
+	// busyPause follows a look that found it busy. Hundreds of hooks that looked often would starve it themselves.
+	busyPause = 500 * time.Millisecond
 	// These are how much longer a bridge may take that only waits for a processor.
 	// A wait costs the agent nothing while its permission prompt is up as well.
 	overtimeWithPrompt = 15 * time.Second
@@ -59,14 +61,15 @@ func withPatience(parent context.Context, folder home.Home, event model.Event) (
 func awaitIdle(ctx context.Context, folder home.Home) {
 	endpoint, _ := bridgeclient.ReadEndpoint(folder.Dir) // with none, no bridge is busy
 	for idle := 0; ; {
+		pause := lookInterval
 		if idle++; proc.IsBusy(endpoint.PID) {
-			idle = 0
+			idle, pause = 0, busyPause
 		}
 		if idle == idleLooks {
 			return
 		}
 		select {
-		case <-time.After(lookInterval):
+		case <-time.After(pause):
 		case <-ctx.Done():
 			return
 		}
