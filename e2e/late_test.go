@@ -46,7 +46,7 @@ func TestWhatHooksCouldNotHandOverIsAppliedWhenTheBridgeWakes(t *testing.T) {
 	dashboard.WantText("Needs attention (2)", "make build", "Written.")
 	watcher.WantNever("answerable", func(row model.Session) bool { return len(row.Requests) > 0 })
 	for _, record := range s.Log() {
-		if record.Outcome != model.TransportLost {
+		if record.Outcome.IsDecision() || record.Actor == model.ActorUser {
 			t.Errorf("a late request ended as %+v", record)
 		}
 	}
@@ -57,6 +57,33 @@ func TestWhatHooksCouldNotHandOverIsAppliedWhenTheBridgeWakes(t *testing.T) {
 
 	build.AllowInPane().WantPhase(steer.Ran)
 	asks.WantState(model.StateWorking)
+}
+
+func TestALateRequestThatThePaneHasAnsweredIsNotWaiting(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	claude := s.Claude("billing").Prompt("go")
+	claude.WantState(model.StateWorking)
+	whileStopped(s, func() {
+		slow := scene.Bash("make build")
+		slow.Slow = true
+		claude.Use(slow).WantSilentHook().AllowInPane().WantPhase(steer.Running)
+	})
+	s.WantRecord("the request", func(record model.Record) bool { return record.Summary == "Bash: make build" })
+	claude.WantState(model.StateWorking)
+}
+
+func TestASpoolThatIsRemovedComesBack(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	claude, spool := s.Claude("billing").Prompt("go"), filepath.Join(s.State, "spool")
+	must(t, os.RemoveAll(spool))
+	s.Eventually(func() error {
+		_, err := os.Stat(spool)
+		return err
+	})
+	whileStopped(s, func() { claude.Stop("Shipped.") })
+	claude.WantRow("its message", func(row model.Session) bool { return row.Message == "Shipped." })
 }
 
 func TestASessionThatBeganWhileTheBridgeWasStoppedIsRight(t *testing.T) {

@@ -316,7 +316,7 @@ func (b *Board) endTurn(e *entry, phase State, event Event, now time.Time) {
 	// A hook that still waits shows that its subagent lives on, unless the
 	// turn has finished and the prompt could have been answered in the pane.
 	b.closeTurn(e, now, func(r *openRequest) bool {
-		waits := r.Subagent.ID != "" && len(r.Waiters) > 0 && r.lost().IsZero()
+		waits := r.Subagent.ID != "" && len(r.Senders) > 0 && r.lost().IsZero()
 		return !waits || (event.Kind == EventDone && r.Prompt != PromptHidden)
 	})
 	e.forgetTurn()

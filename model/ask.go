@@ -54,7 +54,7 @@ func (b *Board) open(e *entry, event Event, route Route, id RequestID, now time.
 			Call:     Call{ID: event.Call.ID, Fingerprint: event.Call.Fingerprint},
 			Subagent: Subagent{ID: event.Subagent.ID, Type: headline(event.Subagent.Type)},
 		},
-		Prompt: PromptOnly, resumed: resumed,
+		Prompt: PromptOnly, unheard: resumed,
 	}
 	e.tieToCall(r)
 	e.Open = append(e.Open, r)
@@ -66,7 +66,7 @@ func (b *Board) open(e *entry, event Event, route Route, id RequestID, now time.
 
 // join adds a sender. The first that waits says what the request is.
 func (r *openRequest) join(event Event, sender Sender) {
-	if len(r.Waiters) == 0 {
+	if len(r.Senders) == 0 {
 		content := event.Ask.Content.Readable()
 		r.Tool, r.Summary, r.Kind = headline(content.Tool), content.Summary(), content.Kind
 		r.Questions, r.Grants, r.CanStop = len(content.Questions), content.Grants, content.CanStop
@@ -82,7 +82,7 @@ func (r *openRequest) join(event Event, sender Sender) {
 	if sender.Route.can().reportEnding {
 		r.Route = sender.Route
 	}
-	r.Waiters = append(r.Waiters, &waiter{Sender: sender})
+	r.Senders = append(r.Senders, &waitingSender{Sender: sender})
 }
 
 func (b *Board) endsAtOnce(e *entry, r *openRequest, event Event) (Ending, bool) {
@@ -91,7 +91,7 @@ func (b *Board) endsAtOnce(e *entry, r *openRequest, event Event) (Ending, bool)
 		return e.Quarantine.ending(), true
 	case r.endIsInferred() && event.Subagent.ID == "" && event.At.Before(e.TurnEnded):
 		return Ending{Outcome: Withdrawn, Actor: ActorAgent, Reason: "the turn had ended"}, true
-	case e.answeredUnheard(r):
+	case e.answeredWhileUnheard(r):
 		return answeredInPane, true
 	case r.Prompt == PromptOversize:
 		return Ending{Outcome: HandedBack, Actor: ActorBridge, Reason: "it is too large to show whole"}, true
@@ -132,7 +132,7 @@ func (b *Board) SetConnected(id RequestID, token string, connected bool, now tim
 	if r == nil {
 		return
 	}
-	for _, w := range r.Waiters {
+	for _, w := range r.Senders {
 		if w.Token == token {
 			w.Lost, w.Resuming = now.Add(causeWindow), false
 			if connected {

@@ -26,18 +26,18 @@ func (e *entry) duplicateOf(event Event, sender Sender) *openRequest {
 
 // canShare reports whether an answer to the request, as it is shown, would be true for this sender too.
 func (r *openRequest) canShare(ask Ask, sender Sender) bool {
-	if len(r.Waiters) == 0 || ask.Prompt == PromptOnly {
+	if len(r.Senders) == 0 || ask.Prompt == PromptOnly {
 		return true
 	}
 	grants := ask.Content.Grants
 	sameGrants := len(grants) == 0 || len(r.Grants) == 0 || slices.Equal(grants, r.Grants)
-	return !r.hasWaiter(sender.Route) && sender.Action == r.Waiters[0].Action && sameGrants
+	return !r.hasSender(sender.Route) && sender.Action == r.Senders[0].Action && sameGrants
 }
 
 // Joined reports whether some other sender than this one says what an open request is.
 func (b *Board) Joined(id RequestID, token string) bool {
 	_, r := b.find(id)
-	return r != nil && len(r.Waiters) > 0 && r.Waiters[0].Token != token
+	return r != nil && len(r.Senders) > 0 && r.Senders[0].Token != token
 }
 
 // duplicateWindow is how far a hook can trail guard in putting the same request.

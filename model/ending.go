@@ -45,7 +45,7 @@ func (b *Board) close(e *entry, r *openRequest, record Record, now time.Time) {
 		StillAsked: r.leavesAgentWaiting(record.Outcome) && record.Host == "",
 		Finished:   record.Actor == ActorAgent,
 		Hidden:     r.Prompt == PromptHidden,
-		Hooked:     r.hasWaiter(RouteHook),
+		Hooked:     r.hasSender(RouteHook),
 	}
 	e.remember(ended)
 	if record.Outcome.IsDecision() {
@@ -54,7 +54,7 @@ func (b *Board) close(e *entry, r *openRequest, record Record, now time.Time) {
 	if r.reserved == nil {
 		b.changes.Ended = append(b.changes.Ended, record)
 	} else {
-		r.reserved.otherwise, r.reserved.ended = record, ended
+		r.reserved.fallback, r.reserved.ended = record, ended
 	}
 	b.touch(e, now)
 }

@@ -65,3 +65,21 @@ func TestAnAnswerInThePaneIsNoticedThoughARestartLostTheWait(t *testing.T) {
 		s.wantEnded("r1", model.AnsweredElsewhere, model.ActorAgent)
 	})
 }
+
+func TestAfterARestartOneApprovalEndsNoOtherRequest(t *testing.T) {
+	t.Parallel()
+	for _, sawWaitBefore := range []bool{true, false} {
+		s := newScene(t)
+		s.status(model.StatusBusy)
+		first, second := s.ask("make one"), s.ask("make two")
+		if sawWaitBefore {
+			s.status(model.StatusWaiting)
+		}
+		if s.restart(); !sawWaitBefore {
+			s.status(model.StatusWaiting)
+		}
+		s.decide(first, model.Approved)
+		s.status(model.StatusBusy)
+		s.wantOpen(second)
+	}
+}

@@ -17,8 +17,8 @@ type Sender struct {
 	Asker Process `json:"asker,omitzero"`
 }
 
-// waiter is a sender that waits for its request to end.
-type waiter struct {
+// waitingSender is a sender that waits for its request to end.
+type waitingSender struct {
 	Sender
 	// Lost is when a sender that has dropped its connection counts as gone.
 	Lost time.Time `json:"lost,omitzero"`
@@ -43,11 +43,11 @@ type asked struct {
 
 type openRequest struct {
 	asked
-	Prompt    Prompt    `json:"prompt"`
-	Waiters   []*waiter `json:"holders,omitempty"`
-	Questions int       `json:"questions,omitempty"`
-	Grants    []Grant   `json:"grants,omitempty"`
-	CanStop   bool      `json:"can_stop,omitempty"`
+	Prompt    Prompt           `json:"prompt"`
+	Senders   []*waitingSender `json:"holders,omitempty"`
+	Questions int              `json:"questions,omitempty"`
+	Grants    []Grant          `json:"grants,omitempty"`
+	CanStop   bool             `json:"can_stop,omitempty"`
 	// Ambiguous marks a request that cannot be told from another like it.
 	Ambiguous bool `json:"ambiguous,omitempty"`
 	// Orphaned is when the agent or the asker died.
@@ -57,8 +57,9 @@ type openRequest struct {
 	// WithdrawAt is when to withdraw it, now that its turn is over, unless its sender names another cause.
 	WithdrawAt time.Time `json:"lapses,omitzero"`
 
-	// resumed says that it is from before a restart, so that events may have been missed. It is not saved.
-	resumed bool
+	// unheard says that the bridge was not listening for a time since it was asked, and
+	// has yet to see from the registry that the agent still waits. It is not saved.
+	unheard bool
 	// reserved is set while a decision on it is being committed. It is not saved.
 	reserved *reservation
 }
@@ -102,9 +103,9 @@ func (r *openRequest) blocked() string {
 		return "the process that asked has died"
 	case r.outlivedTurn():
 		return "its turn has ended"
-	case len(r.Waiters) == 0:
+	case len(r.Senders) == 0:
 		return answerInPane
-	case !slices.ContainsFunc(r.Waiters, func(w *waiter) bool { return w.Lost.IsZero() || w.Resuming }):
+	case !slices.ContainsFunc(r.Senders, func(w *waitingSender) bool { return w.Lost.IsZero() || w.Resuming }):
 		return "its sender has gone; " + answerInPane
 	default:
 		return ""
@@ -116,7 +117,7 @@ func (r *openRequest) orphaned() bool { return !r.Orphaned.IsZero() }
 func (r *openRequest) outlivedTurn() bool { return !r.WithdrawAt.IsZero() }
 
 func (r *openRequest) askerNotice() string {
-	for _, w := range r.Waiters {
+	for _, w := range r.Senders {
 		if w.Asker.PID != 0 {
 			return fmt.Sprintf("the process that asked (pid %d) died", w.Asker.PID)
 		}
@@ -139,8 +140,8 @@ func (r *openRequest) state() State {
 	}
 }
 
-func (r *openRequest) hasWaiter(route Route) bool {
-	return slices.ContainsFunc(r.Waiters, func(w *waiter) bool { return w.Route == route })
+func (r *openRequest) hasSender(route Route) bool {
+	return slices.ContainsFunc(r.Senders, func(w *waitingSender) bool { return w.Route == route })
 }
 
 // endIsInferred reports whether the request's end must be worked out from other events.

@@ -14,7 +14,7 @@ func (b *Board) Exited(process Process, now time.Time) {
 			b.endWhere(e, turnEnded, now, (*openRequest).outlivedTurn) // these do not make it mid-turn
 		}
 		for _, r := range e.Open {
-			asked := slices.ContainsFunc(r.Waiters, func(w *waiter) bool { return w.Asker == process })
+			asked := slices.ContainsFunc(r.Senders, func(w *waitingSender) bool { return w.Asker == process })
 			if (ownsSession || asked) && !r.orphaned() {
 				r.Orphaned = now
 				b.touch(e, now)
@@ -76,7 +76,7 @@ func (b *Board) due(e *entry) time.Time {
 // lost returns when the last of a request's senders counts as gone, or zero while one is there.
 func (r *openRequest) lost() time.Time {
 	var last time.Time
-	for _, w := range r.Waiters {
+	for _, w := range r.Senders {
 		if w.Lost.IsZero() {
 			return time.Time{}
 		}
@@ -88,7 +88,7 @@ func (r *openRequest) lost() time.Time {
 }
 
 func (r *openRequest) lossNotice() string {
-	if slices.ContainsFunc(r.Waiters, func(w *waiter) bool { return w.Resuming }) {
+	if slices.ContainsFunc(r.Senders, func(w *waitingSender) bool { return w.Resuming }) {
 		return "the bridge stopped, and its sender did not come back"
 	}
 	return "its sender vanished"
@@ -143,7 +143,7 @@ func (b *Board) quarantineRequest(from *entry, r *openRequest, now time.Time) {
 	request := r.view()
 	e := &entry{
 		Key:   b.mintKey(from.Key.Agent),
-		Owner: Owner{Process: r.Waiters[0].Asker},
+		Owner: Owner{Process: r.Senders[0].Asker},
 		Facts: from.Facts, Phase: StateIdle, Died: r.Orphaned, Heard: r.Opened,
 		Quarantine: &quarantine{
 			By: Operator{Actor: ActorReaper}, At: now, Summary: r.Summary, Request: &request,

@@ -16,6 +16,11 @@ func (b *Board) statusChanged(e *entry, event Event, now time.Time) {
 	if event.At.After(e.Heard) || !e.Reports {
 		e.Heard = event.At
 	}
+	if event.Status == StatusWaiting || before.Status == StatusWaiting {
+		for _, r := range e.Open {
+			r.unheard = false
+		}
+	}
 	stale := event.At.Before(e.TurnEnded)
 
 	switch event.Status {
@@ -34,18 +39,24 @@ func (b *Board) statusChanged(e *entry, event Event, now time.Time) {
 		if before.Status == StatusWaiting {
 			b.leftPrompt(e, before.At, event.At, now)
 		}
-		b.endWhere(e, answeredInPane, now, e.answeredUnheard)
+		// Busy twice over means that the wait in between was missed.
+		b.endWhere(e, answeredInPane, now, e.answeredWhileUnheard)
+		e.finishWhere(func(r *endedRequest) bool { return r.StillAsked && !r.Hidden && e.busySince(r.asked) })
 		if !stale && before.Status != StatusBusy && e.Phase != StateWorking {
 			e.wake(event)
 		}
 	}
 }
 
-// answeredUnheard reports whether the agent left a request's permission prompt
-// while no bridge was listening: it has turned busy since it asked.
-func (e *entry) answeredUnheard(r *openRequest) bool {
-	return r.resumed && r.endIsInferred() && r.Prompt == PromptShown && r.Subagent.ID == "" &&
-		e.Registry.Status == StatusBusy && e.Registry.At.After(r.Asked)
+// answeredWhileUnheard reports whether the agent left a request's permission prompt
+// while no bridge was listening: it has turned busy since it asked, with no other request to explain that.
+func (e *entry) answeredWhileUnheard(r *openRequest) bool {
+	return r.unheard && len(e.Open) == 1 && r.endIsInferred() && r.Prompt == PromptShown && e.busySince(r.asked)
+}
+
+// busySince reports whether the registry turned busy after the main thread asked.
+func (e *entry) busySince(a asked) bool {
+	return a.Subagent.ID == "" && e.Registry.Status == StatusBusy && e.Registry.At.After(a.Asked)
 }
 
 // leftPrompt handles an agent that was at a permission prompt from since until left.

@@ -9,9 +9,9 @@ import "time"
 // recorded only if the decision cannot be.
 type reservation struct {
 	decision Record
-	// ended is set once the request has ended some other way, and otherwise says how.
-	ended     *endedRequest
-	otherwise Record
+	// ended is set once the request has ended some other way. fallback is the record of that.
+	ended    *endedRequest
+	fallback Record
 }
 
 func (b *Board) reserve(e *entry, r *openRequest, decision Record) {
@@ -25,7 +25,7 @@ func (b *Board) reserve(e *entry, r *openRequest, decision Record) {
 		case committed:
 			b.upholdDecision(e, r, reserved, now)
 		case reserved.ended != nil:
-			b.changes.Ended = append(b.changes.Ended, reserved.otherwise)
+			b.changes.Ended = append(b.changes.Ended, reserved.fallback)
 		}
 	})
 }
@@ -40,7 +40,7 @@ func (b *Board) upholdDecision(e *entry, r *openRequest, reserved *reservation, 
 	}
 	b.changes.Ended = append(b.changes.Ended, decision)
 	// The agent had yet to hear the decision, so it went by the other answer.
-	if reserved.otherwise.Outcome == AnsweredElsewhere && reserved.otherwise.Host == "" {
+	if reserved.fallback.Outcome == AnsweredElsewhere && reserved.fallback.Host == "" {
 		b.changes.Corrections = append(b.changes.Corrections, Correction{Request: r.ID, Text: "the pane answered first"})
 	}
 	b.touch(e, now)

@@ -45,11 +45,11 @@ func (b *Board) Load(saved []byte, hasEnded func(RequestID) bool, now time.Time)
 	}
 	e.Open = slices.DeleteFunc(e.Open, func(r *openRequest) bool { return hasEnded(r.ID) })
 	for _, r := range e.Open {
-		b.requests[r.ID], r.resumed = e, true
+		b.requests[r.ID], r.unheard = e, true
 		if r.Prompt == PromptHidden {
 			r.Unwatched = now.Add(resumeGrace)
 		}
-		for _, w := range r.Waiters {
+		for _, w := range r.Senders {
 			if w.Route.can().stayConnected {
 				w.Lost, w.Resuming = now.Add(resumeGrace), true
 			}

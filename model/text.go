@@ -79,6 +79,7 @@ var unescaped = strings.NewReplacer(`\\`, "", `\"`, "")
 // than words for a person. A shell group such as `{ make; }` is not one.
 func IsEnvelope(s string) bool {
 	const space = " \t\r\n\ufeff"
+	s = strings.TrimLeft(s, " \t\r\n[") // a set of ASCII alone is many times quicker over a long run
 	rest, isObject := strings.CutPrefix(strings.TrimLeft(s, space+"["), "{")
 	if !isObject {
 		return false

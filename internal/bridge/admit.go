@@ -3,6 +3,7 @@ package bridge
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"time"
 
 	"github.com/agenttui/agenttui/bridgeclient"
@@ -30,13 +31,9 @@ type accept func(p *identity.Process, report bridgeclient.Report, now time.Time)
 // sender is refused at once, and the report is looked at again in its absence.
 func (s *Service) admit(caller identity.Caller, report bridgeclient.Report, accept accept) error {
 	s.spool.Drain() // what an earlier hook left there happened first
-	report.Event = s.followers.complete(report.Event, s.clock())
+	report.Event = s.followers.addFileFacts(report.Event, s.clock())
 	if report.Child != 0 {
-		err := s.admitFromParent(caller, report, accept)
-		if identity.IsNotOwn(err) {
-			s.drops.Count(health.UnknownSession, err.Error())
-		}
-		return err
+		return s.admitFromParent(caller, report, accept)
 	}
 	err := s.admitBelowAgent(caller, report, accept)
 	if !identity.IsNotOwn(err) {
@@ -52,7 +49,7 @@ func (s *Service) admit(caller identity.Caller, report bridgeclient.Report, acce
 	default:
 		s.refuse(refusal, err)
 	}
-	return err
+	return CountedError{err}
 }
 
 func (s *Service) lookAgain(caller identity.Caller, report bridgeclient.Report, refusal model.Refusal) {
@@ -68,10 +65,17 @@ func (s *Service) lookAgain(caller identity.Caller, report bridgeclient.Report, 
 			return
 		}
 		if err = s.admitBelowAgent(caller, report, s.takeEventLocked); !identity.IsNotOwn(err) {
-			return
+			break
 		}
 	}
-	s.refuse(refusal, err)
+	switch {
+	case identity.IsNotOwn(err):
+		s.refuse(refusal, err)
+	case errors.Is(err, identity.ErrEnded):
+		s.drops.Count(health.EndedSession, err.Error())
+	case errors.Is(err, model.ErrLimit):
+		s.drops.Count(health.Limit, err.Error())
+	}
 }
 
 // admitBelowAgent admits a sender that its agent started, as a hook is.
@@ -114,6 +118,9 @@ func (s *Service) admitFromParent(caller identity.Caller, report bridgeclient.Re
 		return err
 	}
 	return s.try(func(now time.Time) (err error) {
+		if s.arrivals.of(report.Nonce) == late {
+			return ErrTakenLate
+		}
 		p, key := s.owners.AdoptChild(child, caller.Self().Process), &report.Event.Session
 		switch {
 		case key.ID != "":
@@ -127,6 +134,7 @@ func (s *Service) admitFromParent(caller identity.Caller, report bridgeclient.Re
 		if err != nil {
 			return err
 		}
+		s.arrivals.note(report.Nonce, onTime)
 		return accept(p, report, now)
 	})
 }
@@ -163,7 +171,7 @@ func (s *Service) refuse(refusal model.Refusal, reason error) {
 	s.drops.Count(health.UnknownSession, refusal.Reason)
 	s.update(func(now time.Time) {
 		s.status.refused++
-		s.publishStatusLocked(now)
+		s.publishStatusLocked()
 		s.board.Refuse(refusal, now)
 		if refusal.Sender.Process.PID != 0 {
 			s.exits.watch(refusal.Sender.Process)

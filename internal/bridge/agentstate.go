@@ -30,7 +30,7 @@ func (s *Service) ReportState(caller identity.Caller, state StateReport) error {
 	if caller.IsOverTCP() {
 		chain = identity.CallerOf(state.PID).Processes()
 	}
-	state.Event = s.followers.complete(state.Event, s.clock())
+	state.Event = s.followers.addFileFacts(state.Event, s.clock())
 	sender := model.Sender{Token: stateToken(state.AgentID, state.RequestID), Route: model.RouteAgentState, Asker: askerOf(state.PID)}
 	contentDigest := func(p *identity.Process) string {
 		return digestOf(nameOf(p.Process), state.Tool, state.PromptB64, state.Cwd)
@@ -50,6 +50,7 @@ func (s *Service) ReportState(caller identity.Caller, state StateReport) error {
 	})
 	if identity.IsNotOwn(err) {
 		s.refuse(stateRefusal(caller, state), err)
+		return CountedError{err}
 	}
 	if err != nil {
 		return err

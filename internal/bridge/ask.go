@@ -37,7 +37,7 @@ func (s *Service) Ask(caller identity.Caller, report bridgeclient.Report) (*Wait
 
 	ticket, earlier, err := s.findTicket(w.token)
 	switch {
-	case err != nil:
+	case err != nil && report.Resumes != "": // a first attempt can do without a journal that cannot be read
 		return nil, err
 	case earlier != nil && ticket.Digest != request.digest:
 		return nil, Refuse(bridgeclient.CodeConflict, "request %s was made with other content", ticket.Request)
@@ -67,10 +67,11 @@ func (s *Service) Ask(caller identity.Caller, report bridgeclient.Report) (*Wait
 // openLocked opens a request and stages it for the journal. It has a hold until
 // this change is passed on, even if it has ended already. An empty id means that there was nothing left to ask.
 func (s *Service) openLocked(request opening, now time.Time) (model.RequestID, error) {
+	event, token := request.event, request.sender.Token
 	if s.journal.IsBacklogged() {
+		s.board.Apply(model.Event{Kind: model.EventWaiting, Session: event.Session, At: event.At, Text: event.Ask.Content.Summary()}, now)
 		return "", Refuse(bridgeclient.CodeLimit, "the journal cannot be written, and the limit on requests kept in memory is reached")
 	}
-	event, token := request.event, request.sender.Token
 	id, err := s.board.Ask(event, request.sender, request.resumes, now)
 	if err != nil || id == "" {
 		return "", err
@@ -105,7 +106,10 @@ func (s *Service) findTicket(token string) (ticket journal.Ticket, h *hold, err 
 	if errors.Is(err, model.ErrNotFound) {
 		return ticket, nil, nil
 	}
-	return ticket, endedHold(record.Ending), err
+	if err != nil {
+		return ticket, nil, err
+	}
+	return ticket, endedHold(record.Ending), nil
 }
 
 func (s *Service) hasRecord(id model.RequestID) bool {
@@ -137,16 +141,16 @@ func (s *Service) conclude(token string, id model.RequestID, receipt model.Recei
 	// the request ends meanwhile, the board can find it only through its record.
 	for applied := false; !applied; {
 		record, lookupErr := s.journal.Record(id)
-		var syncing *commit
+		var committing *commit
 		if err := s.try(func(now time.Time) error {
 			_, open := s.board.SessionOf(id)
-			syncing, applied = s.holds.committing(id), open || lookupErr == nil
+			committing, applied = s.holds.committing(id), open || lookupErr == nil
 			return s.board.Conclude(sessionOf(record), id, receipt, now)
 		}); err != nil {
 			return model.Record{}, err
 		}
-		if syncing != nil {
-			<-syncing.done
+		if committing != nil {
+			<-committing.done
 		} else if !applied && !s.hasRecord(id) {
 			return model.Record{}, lookupErr
 		}

@@ -26,7 +26,7 @@ func (s *Service) Answer(ctx context.Context, prefix model.RequestID, answer mod
 		return model.Record{}, err
 	}
 	if !reviewed {
-		_, _ = s.Detail(id) // History is to show what the answer was about; without that, the answer still counts
+		_, _ = s.Detail(id, true) // History is to show what the answer was about; without that, the answer still counts
 	}
 	for {
 		var record model.Record
@@ -92,7 +92,7 @@ func (c *commit) wait(id model.RequestID) error {
 	if <-c.done; c.err == nil || errors.As(c.err, new(*model.EndedError)) {
 		return c.err
 	}
-	return fmt.Errorf("request %s stays open, as the decision could not be recorded: %w", id, c.err)
+	return fmt.Errorf("request %s was not decided, as the decision could not be recorded: %w", id, c.err)
 }
 
 // findRequest completes a request's id. A prefix must be unique among ended
@@ -130,8 +130,9 @@ func (s *Service) findRequest(ctx context.Context, prefix model.RequestID) (id m
 }
 
 // Detail returns the whole of a request. An open one is compared with the disk
-// as it is now, and an ended one keeps the diff and warnings that were last shown.
-func (s *Service) Detail(id model.RequestID) (model.Detail, error) {
+// as it is now, and an ended one has the diff and warnings that were last kept.
+// keep is for a caller that shows them to whoever answers.
+func (s *Service) Detail(id model.RequestID, keep bool) (model.Detail, error) {
 	var evidence model.Detail
 	var isEvidence, isOpen bool
 	var row model.Session
@@ -156,7 +157,7 @@ func (s *Service) Detail(id model.RequestID) (model.Detail, error) {
 	detail.Diff, detail.DiffNote, detail.Warnings = shown.Diff, shown.DiffNote, shown.Warnings
 	s.update(func(time.Time) {
 		// Once it is answered, the file may no longer be the one that it was judged against.
-		if _, open := s.board.SessionOf(id); open && s.holds.committing(id) == nil {
+		if _, open := s.board.SessionOf(id); keep && open && s.holds.committing(id) == nil {
 			s.holds.of(id).reviewed = true
 			s.journal.StageReview(id, shown.Diff, shown.DiffNote, shown.Warnings)
 		}

@@ -19,3 +19,8 @@ func asConflict(err error) error {
 	}
 	return Refuse(bridgeclient.CodeConflict, "%v", err)
 }
+
+// CountedError is a refusal that the service counts itself, if a second look does not undo it.
+type CountedError struct{ error }
+
+func (e CountedError) Unwrap() error { return e.error }

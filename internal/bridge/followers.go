@@ -24,17 +24,15 @@ const subagentMark = "\n"
 // followers are the parts that follow sessions on goroutines of their own: in
 // the agents' files, in tmux, and for alerts. Telling them of a change never waits.
 type followers struct {
-	observer   *observe.Observer
-	recognizer *identity.Recognizer
-	panes      *pane.Tracker
-	alerts     *alert.Alerter
+	observer *observe.Observer
+	panes    *pane.Tracker
+	alerts   *alert.Alerter
 	// subagents are the transcripts followed for a session besides its own. The service's lock guards it.
 	subagents map[model.SessionKey][]model.SessionKey
 }
 
-func newFollowers(s *Service, settings config.Config, savedBindings []byte) *followers {
-	f := &followers{observer: observe.New(fileSink{s}, s.log), subagents: map[model.SessionKey][]model.SessionKey{}}
-	f.recognizer = identity.NewRecognizer(f.observer.Listing)
+func newFollowers(s *Service, observer *observe.Observer, settings config.Config, savedBindings []byte) *followers {
+	f := &followers{observer: observer, subagents: map[model.SessionKey][]model.SessionKey{}}
 	f.panes = pane.NewTracker(pane.Options{
 		Saved: savedBindings,
 		Save:  func(bindings []byte) { s.update(func(time.Time) { s.journal.StageBindings(bindings) }) },
@@ -45,7 +43,7 @@ func newFollowers(s *Service, settings config.Config, savedBindings []byte) *fol
 			// tmux says that a client went there, not who sent it.
 			s.update(func(now time.Time) { _ = s.board.Visit(key, model.Operator{Actor: model.ActorBridge}, now) })
 		},
-		Identify: f.recognizer.ByName,
+		Identify: s.recognizer.ByName,
 		Log:      s.log,
 	})
 	f.alerts = alert.New(settings, alert.Options{
@@ -121,8 +119,8 @@ func (f *followers) sessionChanged(key model.SessionKey, row model.Session, list
 	f.panes.AwaitVisit(key, row.State == model.StateDone || hidesPrompt)
 }
 
-// complete adds to an event what the file system says. It is called before the service's lock is taken.
-func (f *followers) complete(event model.Event, now time.Time) model.Event {
+// addFileFacts bounds an event, and adds its project and branch. It is called before the service's lock is taken.
+func (f *followers) addFileFacts(event model.Event, now time.Time) model.Event {
 	event = event.WithinLimits()
 	event.At, event.Facts = notAfter(event.At, now), withProject(event.Facts)
 	if lister, configDir, ok := configDirOf[agent.Lister](event.Session.Agent, event.Facts.Transcript); ok {
@@ -133,15 +131,15 @@ func (f *followers) complete(event model.Event, now time.Time) model.Event {
 
 // findListing returns the process of a chain that a registry lists with this
 // session. It reads files, so it is called before the service's lock is taken.
-func (f *followers) findListing(chain []model.Process, key model.SessionKey) (identity.Description, agent.Listing) {
+func (f *followers) findListing(chain []model.Process, key model.SessionKey) (proc.Info, agent.Listing) {
 	for _, process := range chain {
 		if listing, ok := f.observer.Listing(process); ok && listing.Session == key && listing.Started != "" {
 			if info, err := proc.Read(process.PID); err == nil && info.Process == process {
-				return f.recognizer.Describe(info), listing
+				return info, listing
 			}
 		}
 	}
-	return identity.Description{}, agent.Listing{}
+	return proc.Info{}, agent.Listing{}
 }
 
 // configDirOf returns an agent's ability, and the agent's folder that a transcript lies in.

@@ -6,9 +6,12 @@ import (
 	"time"
 
 	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/internal/agent"
 	"github.com/agenttui/agenttui/internal/bridge/health"
 	"github.com/agenttui/agenttui/internal/bridge/identity"
+	"github.com/agenttui/agenttui/internal/bridge/journal"
 	"github.com/agenttui/agenttui/internal/sender/spool"
+	"github.com/agenttui/agenttui/internal/sys/proc"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -43,19 +46,25 @@ func lateSink(s *Service) spool.Sink {
 	}
 }
 
-// takeLate applies what a sender left in the spool.
+// takeLate applies what a sender left in the spool. Every other call waits for
+// the spool, so this reads neither the journal nor a session's folder.
 func (s *Service) takeLate(entry spool.Entry) error {
-	switch {
+	switch delivery := entry.Delivery; {
 	case entry.Report != nil:
 		return s.takeLateReport(entry.Chain, *entry.Report)
-	case entry.Delivery != nil:
-		s.update(func(time.Time) { s.arrivals.note(entry.Delivery.Nonce, late) })
-		_, err := s.conclude(tokenOf(entry.Chain[0], entry.Delivery.Nonce), entry.Delivery.Request, model.Receipt{Delivered: true})
-		return err
+	case delivery != nil:
+		s.update(func(time.Time) {
+			s.arrivals.note(delivery.Nonce, late)
+			s.jobs.Go(func() {
+				if _, err := s.conclude(tokenOf(entry.Chain[0], delivery.Nonce), delivery.Request, model.Receipt{Delivered: true}); err != nil {
+					s.drops.Count(health.LateRefused, "a late receipt was dropped: "+err.Error())
+				}
+			})
+		})
 	case entry.Drop != nil && entry.Drop.Unreadable:
 		s.drops.Count(health.NotUnderstood, entry.Drop.What)
 	case entry.Drop != nil:
-		s.drops.Count(health.Overflow, entry.Drop.What)
+		s.drops.Add(health.Overflow, max(entry.Drop.Count, 1), entry.Drop.What)
 	default:
 		return errors.New("it is of a kind that this bridge does not know")
 	}
@@ -68,19 +77,30 @@ func (s *Service) takeLateReport(chain []model.Process, report bridgeclient.Repo
 	if err := checkReport(report); err != nil {
 		return err
 	}
-	report.Event = s.followers.complete(report.Event, s.clock())
+	report.Event = report.Event.WithinLimits()
+	report.Event.At = notAfter(report.Event.At, s.clock())
 	report.Event.Injected = true // so that a prompt lifts no quarantine, and says nothing of a pane
-	key := report.Event.Session
-	listed, listing := s.followers.findListing(chain, key)
+	key := &report.Event.Session
+	// The agent's registry makes a session known too, and may not have been read yet.
+	var listed identity.Description
+	var listing agent.Listing
+	if s.ownerOf(*key).PID == 0 {
+		var info proc.Info
+		if info, listing = s.followers.findListing(chain, *key); info.PID != 0 {
+			listed = s.recognizer.Describe(info)
+		}
+	}
 	return s.try(func(now time.Time) error {
 		if s.arrivals.of(report.Nonce) != notYet {
 			return nil // the call got through after all
 		}
-		// The agent's registry makes a session known too, and may not have been read yet.
-		if _, alive := s.board.Owner(key); !alive && listing.Session == key {
-			_ = s.owners.Claim(s.owners.Adopt(listed), key, false, listing, now) // a failure shows in the next claim
+		if _, alive := s.board.Owner(*key); !alive && listed.Process.PID != 0 {
+			_ = s.owners.Claim(s.owners.Adopt(listed), *key, false, listing, now) // a failure shows in the next claim
 		}
-		p, err := s.owners.ClaimLate(chain, key, now)
+		if p := s.owners.Lookup(chain[0]); key.ID == "" && p != nil {
+			*key = p.Current // guard names its child first, and may not know the id
+		}
+		p, err := s.owners.ClaimLate(chain, *key, now)
 		if err != nil {
 			return err
 		}
@@ -98,7 +118,8 @@ func (s *Service) takeLateReport(chain []model.Process, report bridgeclient.Repo
 // same step, so that it is never answerable and its row is left waiting.
 func (s *Service) openAbandonedLocked(report bridgeclient.Report, token string, now time.Time) error {
 	sender := model.Sender{Token: token, Route: report.Route, Action: actionOf(report.Event.Ask.Content)}
-	id, err := s.openLocked(opening{event: report.Event, sender: sender}, now)
+	// With an id of its own the board takes it for resumed, and so checks that the pane has not answered it meanwhile.
+	id, err := s.openLocked(opening{event: report.Event, sender: sender, resumes: journal.MintRequestID()}, now)
 	if err != nil {
 		return err
 	}

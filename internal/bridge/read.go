@@ -29,10 +29,10 @@ func (s *Service) Snapshot(ctx context.Context) (snapshot model.Snapshot, err er
 // Record returns how a request ended. While a decision on it is being synced, it waits to see what comes of that.
 func (s *Service) Record(id model.RequestID) (model.Record, error) {
 	for {
-		var syncing *commit
+		var committing *commit
 		err := s.try(func(time.Time) error {
 			_, open := s.board.SessionOf(id)
-			if syncing = s.holds.committing(id); open && syncing == nil {
+			if committing = s.holds.committing(id); open && committing == nil {
 				return Refuse(bridgeclient.CodeConflict, "request %s is still open", id)
 			}
 			return nil
@@ -40,10 +40,10 @@ func (s *Service) Record(id model.RequestID) (model.Record, error) {
 		if err != nil {
 			return model.Record{}, err
 		}
-		if syncing == nil {
+		if committing == nil {
 			return s.journal.Record(id)
 		}
-		<-syncing.done
+		<-committing.done
 	}
 }
 

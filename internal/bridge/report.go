@@ -68,7 +68,7 @@ func (s *Service) Launch(ctx context.Context, caller identity.Caller, launch bri
 		}
 		adopt = func(child identity.Description) *identity.Process { return s.owners.AdoptChild(child, self.Process) }
 	}
-	event := s.followers.complete(model.Event{Kind: model.EventStart, Session: launch.Session, Facts: model.Facts{Cwd: launch.Cwd}}, s.clock())
+	event := s.followers.addFileFacts(model.Event{Kind: model.EventStart, Session: launch.Session, Facts: model.Facts{Cwd: launch.Cwd}}, s.clock())
 
 	var nested bool
 	err = s.try(func(now time.Time) error {

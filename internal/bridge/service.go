@@ -2,8 +2,8 @@
 // and orders the steps around it: who is calling, what changes, what is written,
 // and who is told. It knows no HTTP; that is package api's.
 //
-// One lock guards the board. Nothing waits under it for a disk, a parser, a
-// process or a client, so one session's load never costs another its request.
+// One lock guards the board. Nothing waits under it for a disk, a parser, tmux
+// or a client, so one session's load never costs another its request.
 package bridge
 
 import (
@@ -18,6 +18,7 @@ import (
 	"github.com/agenttui/agenttui/internal/bridge/health"
 	"github.com/agenttui/agenttui/internal/bridge/identity"
 	"github.com/agenttui/agenttui/internal/bridge/journal"
+	"github.com/agenttui/agenttui/internal/bridge/observe"
 	"github.com/agenttui/agenttui/internal/sender/spool"
 	"github.com/agenttui/agenttui/internal/setup/config"
 	"github.com/agenttui/agenttui/internal/setup/home"
@@ -89,11 +90,12 @@ func New(ctx context.Context, options Options) (*Service, error) {
 		return nil, err
 	}
 	s.board = model.NewBoard(model.Rules{})
-	s.followers = newFollowers(s, options.Config, saved.Bindings)
-	s.recognizer = s.followers.recognizer
+	observer := observe.New(fileSink{s}, s.log)
+	s.recognizer = identity.NewRecognizer(observer.Listing)
+	s.followers = newFollowers(s, observer, options.Config, saved.Bindings)
 	s.exits = exits{exited: s.exited}
 	s.saver = newSaver(s.board, s.journal, s.log, s.update)
-	s.owners = identity.NewOwners(s.board, s.recognizer, identity.Hooks{Adopted: s.exits.watch, Assigned: s.saver.saveNow})
+	s.owners = identity.NewOwners(s.board, s.recognizer, identity.Callbacks{Adopted: s.exits.watch, Assigned: s.saver.saveNow})
 	s.deadline = newAlarm(s.update, func(now time.Time) { s.deadline.set(s.board.Advance(now), now) })
 
 	now := s.clock()
@@ -109,7 +111,7 @@ func (s *Service) openFilesLocked(ctx context.Context, options Options) (saved j
 	s.journal, err = journal.Open(options.Home.Journal(), journal.Options{
 		Log:     s.log,
 		Now:     s.clock,
-		Changed: func() { go s.update(s.publishStatusLocked) },
+		Changed: func() { go s.update(func(time.Time) { s.publishStatusLocked() }) },
 		Dropped: func(what string) { s.drops.Count(health.Journal, what) },
 	})
 	if err != nil {
@@ -131,7 +133,7 @@ func (s *Service) Configure(settings config.Config, mistake error) {
 		if s.status.setConfigMistake(mistake, now); mistake == nil {
 			s.configureLocked(settings, now)
 		}
-		s.publishStatusLocked(now)
+		s.publishStatusLocked()
 	})
 }
 
@@ -148,7 +150,7 @@ func (s *Service) configureLocked(settings config.Config, now time.Time) {
 	s.recognizer.SetWrappers(settings.AgentCommands)
 	s.followers.alerts.Configure(settings)
 	s.journal.SetRetention(settings.Retention)
-	s.publishStatusLocked(now)
+	s.publishStatusLocked()
 }
 
 // Freeze saves the state and takes no further change, so that the connections

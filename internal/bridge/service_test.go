@@ -104,15 +104,17 @@ func TestAnEndedRequestKeepsWhatWasShown(t *testing.T) {
 			must(t, os.WriteFile(path, []byte("PORT=1\n"), 0o600))
 			id := r.ask("n1", model.Content{Tool: "Write", File: &model.FileChange{Path: path, Body: new("PORT=2\n")}})
 			if fetched {
-				_, err := r.Detail(id)
+				_, err := r.Detail(id, true)
 				must(t, errors.Join(err, os.WriteFile(path, []byte("changed since it was shown\n"), 0o600)))
+				_, err = r.Detail(id, false) // as a script that only reads
+				must(t, err)
 			}
 			record, err := r.Answer(t.Context(), id, model.Answer{Outcome: model.Approved}, user)
 			must(t, errors.Join(err, os.WriteFile(path, []byte("PORT=2\n"), 0o600)))
 			r.Close()
 			r.start()
 
-			detail, err := r.Detail(id)
+			detail, err := r.Detail(id, true)
 			must(t, err)
 			if !strings.Contains(detail.Diff, "-PORT=1\n+PORT=2") || len(detail.Warnings) != 1 {
 				t.Errorf("the detail is %+v", detail)

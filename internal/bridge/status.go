@@ -28,15 +28,15 @@ func (s *status) with(journalProblems []model.Problem) feed.Status {
 	return feed.Status{Refused: s.refused, Problems: problems}
 }
 
-func (s *Service) publishStatusLocked(time.Time) {
+func (s *Service) publishStatusLocked() {
 	s.feed.SetStatus(s.status.with(s.journal.Problems()))
 }
 
 // CountRefusal counts a call that was turned away, in what rows and updates give as Refused.
 func (s *Service) CountRefusal() {
-	s.update(func(now time.Time) {
+	s.update(func(time.Time) {
 		s.status.refused++
-		s.publishStatusLocked(now)
+		s.publishStatusLocked()
 	})
 }
 

@@ -14,7 +14,8 @@ import (
 )
 
 // A token names one request of one sender, so that no other can resume or
-// conclude it. Tokens and digests are stored, so they must stay as they are.
+// conclude it. A sender can outlive an upgrade, so tokens and the digests in
+// tickets must stay as they are.
 
 func tokenOf(sender model.Process, nonce string) string { return digestOf(nameOf(sender), nonce) }
 

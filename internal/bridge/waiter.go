@@ -20,8 +20,8 @@ type Waiter struct {
 	id      model.RequestID
 	token   string
 	hold    *hold
-	// neverHeld says that the request ended as it was opened, so no saved state can contradict its ending.
-	neverHeld bool
+	// endedAtOnce says that the request ended as it was opened, so no saved state can contradict its ending.
+	endedAtOnce bool
 }
 
 // joinLocked connects the waiter to the request that it has just opened.
@@ -40,7 +40,7 @@ func (w *Waiter) joinLocked(canHold bool, now time.Time) {
 		}
 	}
 	_, open := s.board.SessionOf(w.id)
-	w.neverHeld = !open
+	w.endedAtOnce = !open
 }
 
 func (w *Waiter) countConnectionLocked(change int, now time.Time) {
@@ -55,7 +55,7 @@ func (w *Waiter) Bulletins(ctx context.Context) iter.Seq[bridgeclient.Bulletin] 
 		for ctx.Err() == nil {
 			select {
 			case <-w.hold.ended:
-				if !w.neverHeld {
+				if !w.endedAtOnce {
 					awaitWrite(w.hold.written)
 				}
 				yield(bridgeclient.Bulletin{Request: w.id, Ending: &w.hold.ending})

@@ -21,8 +21,8 @@ const (
 	// Bodies past smallBodyBytes take turns, so that many at once cannot exhaust memory.
 	smallBodyBytes = 256 << 10
 	maxLargeBodies = 2
-	// hugeBodyBytes is a size after which memory is given back at once, before the next step adds its own copies.
-	hugeBodyBytes = 1 << 20
+	// releaseAfterBytes is the size of a body after which memory is given back at once, before the next step adds its own copies.
+	releaseAfterBytes = 1 << 20
 )
 
 // bodies reads the bodies of calls.
@@ -63,7 +63,7 @@ func (b *bodies) read(w http.ResponseWriter, r *http.Request, limit int64, use f
 // decode reads a body that is one JSON object.
 func decode[T any](b *bodies, w http.ResponseWriter, r *http.Request, limit int64) (decoded T, err error) {
 	err = b.read(w, r, limit, func(body []byte) error { return decodeObject(body, &decoded) })
-	if r.ContentLength > hugeBodyBytes && err == nil {
+	if r.ContentLength > releaseAfterBytes && err == nil {
 		debug.FreeOSMemory()
 	}
 	return decoded, err

@@ -81,10 +81,10 @@ func (a *api) forSenders(serve handler) handler {
 
 func causeOf(err error) (cause model.DropCause, isDrop bool) {
 	switch {
-	case err == nil, errors.Is(err, bridge.ErrClosed), errors.Is(err, bridge.ErrTakenLate):
+	case err == nil, errors.Is(err, bridge.ErrClosed), errors.Is(err, bridge.ErrTakenLate), errors.As(err, new(bridge.CountedError)):
 		return "", false
 	case identity.IsNotOwn(err):
-		return "", false // the service counts it, if a second look does not admit it
+		return health.UnknownSession, true
 	case errors.Is(err, identity.ErrEnded):
 		return health.EndedSession, true
 	case errors.Is(err, identity.ErrCallerGone):

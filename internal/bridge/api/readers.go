@@ -33,7 +33,7 @@ func (a *api) locate(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (a *api) detail(w http.ResponseWriter, r *http.Request) error {
-	detail, err := a.Service.Detail(requestIn(r))
+	detail, err := a.Service.Detail(requestIn(r), operatorOf(r).Via == model.ViaDashboard)
 	if err != nil {
 		return err
 	}

@@ -85,7 +85,7 @@ func TestABurstOfRequestsIsSentInLinearSpace(t *testing.T) {
 	})
 }
 
-func TestARowThatRestsKeepsNoOtherWaiting(t *testing.T) {
+func TestADelayedRowKeepsNoOtherWaiting(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var f Feed
 		w := subscribed(t, &f)

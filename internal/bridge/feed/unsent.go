@@ -12,9 +12,9 @@ const (
 	// at once, and so does anything about a request.
 	interval = 25 * time.Millisecond
 	// A row lists all of its open requests, so sending it for each of a burst would
-	// take quadratic space. One with many rests for a time in proportion to them.
-	manyRequests   = 8
-	restPerRequest = 2 * time.Millisecond
+	// take quadratic space. One with many is delayed for a time in proportion to them.
+	manyRequests    = 8
+	delayPerRequest = 2 * time.Millisecond
 
 	// These bound what a watcher that has stopped reading costs.
 	maxRecords = 10_000
@@ -32,14 +32,14 @@ type unsent struct {
 	status  bool
 
 	urgent, overflowed bool
-	// nextTurn is when routine changes may next go out, and restsUntil the same for rows with many requests.
-	nextTurn     time.Time
-	waitsForTurn bool
-	restsUntil   map[model.SessionKey]time.Time
+	// nextSend is when routine changes may next go out, and delayedUntil the same for rows with many requests.
+	nextSend         time.Time
+	waitsForInterval bool
+	delayedUntil     map[model.SessionKey]time.Time
 }
 
 func newUnsent() unsent {
-	return unsent{rows: map[model.SessionKey]*model.Session{}, restsUntil: map[model.SessionKey]time.Time{}}
+	return unsent{rows: map[model.SessionKey]*model.Session{}, delayedUntil: map[model.SessionKey]time.Time{}}
 }
 
 func (u *unsent) add(change Change) {
@@ -70,8 +70,8 @@ func (u *unsent) add(change Change) {
 // take returns what is due, or else when something will be.
 func (u *unsent) take(now time.Time) (*model.Update, time.Time) {
 	hasNews := len(u.rows) > 0 || u.status
-	if u.waitsForTurn = hasNews && !u.urgent && now.Before(u.nextTurn); u.waitsForTurn {
-		return nil, u.nextTurn
+	if u.waitsForInterval = hasNews && !u.urgent && now.Before(u.nextSend); u.waitsForInterval {
+		return nil, u.nextSend
 	}
 	update := &model.Update{Missed: u.missed}
 	due := u.takeRows(update, now)
@@ -86,23 +86,23 @@ func (u *unsent) take(now time.Time) (*model.Update, time.Time) {
 	if isEmpty {
 		return nil, due
 	}
-	u.nextTurn = now.Add(interval)
+	u.nextSend = now.Add(interval)
 	return update, time.Time{}
 }
 
-// takeRows moves the rows to an update, and returns when the first of those that rest is due.
+// takeRows moves the rows to an update, and returns when the first of those that are delayed is due.
 func (u *unsent) takeRows(update *model.Update, now time.Time) (due time.Time) {
-	maps.DeleteFunc(u.restsUntil, func(_ model.SessionKey, until time.Time) bool { return !now.Before(until) })
+	maps.DeleteFunc(u.delayedUntil, func(_ model.SessionKey, until time.Time) bool { return !now.Before(until) })
 	for key, row := range u.rows {
-		until, rests := u.restsUntil[key]
+		until, delayed := u.delayedUntil[key]
 		switch {
 		case row == nil:
 			update.Removed = append(update.Removed, key)
 		case len(row.Requests) < manyRequests:
 			update.Sessions = append(update.Sessions, *row)
-		case !rests:
+		case !delayed:
 			update.Sessions = append(update.Sessions, *row)
-			u.restsUntil[key] = now.Add(time.Duration(len(row.Requests)) * restPerRequest)
+			u.delayedUntil[key] = now.Add(time.Duration(len(row.Requests)) * delayPerRequest)
 		default:
 			if due.IsZero() || until.Before(due) {
 				due = until

@@ -63,8 +63,8 @@ func (w *Watcher) take(now time.Time) (update *model.Update, due time.Time, err 
 }
 
 func (w *Watcher) wake() {
-	// A routine change need not wake a watcher that is already waiting for its turn.
-	if w.unsent.waitsForTurn && !w.unsent.urgent {
+	// A routine change need not wake a watcher that is already waiting out the interval.
+	if w.unsent.waitsForInterval && !w.unsent.urgent {
 		return
 	}
 	select {

@@ -135,7 +135,7 @@ func (o *Owners) assign(p *Process, key model.SessionKey, byEvent bool, now time
 	if wrapper := o.above(p, func(outer *Process) bool { return outer.provisional && !outer.ReportsTurns }); wrapper != nil {
 		o.endIfOwned(wrapper, wrapper.Current, now)
 	}
-	o.hooks.Assigned(key)
+	o.callbacks.Assigned(key)
 	return nil
 }
 

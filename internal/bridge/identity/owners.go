@@ -42,8 +42,8 @@ func (p *Process) OwnID() model.SessionID {
 	return p.Current.ID
 }
 
-// Hooks tell the user of [Owners] what to follow up. They are called from its methods.
-type Hooks struct {
+// Callbacks tell the user of [Owners] what to follow up. They are called from its methods.
+type Callbacks struct {
 	// Adopted is told of each new process, whose exit must reach [Owners.Forget].
 	Adopted func(model.Process)
 	// Assigned is told of each session that is given to a process.
@@ -55,13 +55,13 @@ type Hooks struct {
 type Owners struct {
 	board      *model.Board
 	recognizer *Recognizer
-	hooks      Hooks
+	callbacks  Callbacks
 	processes  map[model.Process]*Process
 }
 
 // NewOwners returns an Owners that knows no process.
-func NewOwners(board *model.Board, recognizer *Recognizer, hooks Hooks) *Owners {
-	return &Owners{board: board, recognizer: recognizer, hooks: hooks, processes: map[model.Process]*Process{}}
+func NewOwners(board *model.Board, recognizer *Recognizer, callbacks Callbacks) *Owners {
+	return &Owners{board: board, recognizer: recognizer, callbacks: callbacks, processes: map[model.Process]*Process{}}
 }
 
 // Lookup returns a process that has been adopted, or nil.
@@ -74,7 +74,7 @@ func (o *Owners) Adopt(d Description) *Process {
 	case !known:
 		p = &Process{Description: d, past: map[model.SessionKey]bool{}}
 		o.processes[d.Process] = p
-		o.hooks.Adopted(d.Process)
+		o.callbacks.Adopted(d.Process)
 	case p.aboutToExec:
 		p.Agent, p.Traits, p.aboutToExec = d.Agent, d.Traits, false
 	default:
@@ -125,7 +125,7 @@ func (o *Owners) Launch(p *Process, key model.SessionKey, pinned bool, now time.
 	}
 	p.alias, p.Current, p.provisional = key.ID, key, !pinned
 	o.recognizer.remember(p)
-	o.hooks.Assigned(key)
+	o.callbacks.Assigned(key)
 	return nil
 }
 

@@ -27,7 +27,7 @@ type world struct {
 func newWorld(t *testing.T) *world {
 	t.Helper()
 	w := &world{t: t, board: model.NewBoard(model.Rules{})}
-	w.Owners = identity.NewOwners(w.board, identity.NewRecognizer(noListing), identity.Hooks{Adopted: func(model.Process) {}, Assigned: func(model.SessionKey) {}})
+	w.Owners = identity.NewOwners(w.board, identity.NewRecognizer(noListing), identity.Callbacks{Adopted: func(model.Process) {}, Assigned: func(model.SessionKey) {}})
 	w.first = w.process(100)
 	if err := w.Claim(w.first, key("billing"), true, agent.Listing{}, now); err != nil {
 		t.Fatal(err)

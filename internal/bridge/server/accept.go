@@ -14,15 +14,15 @@ const (
 	acceptPause  = 5 * time.Millisecond
 )
 
-// carefulListener leaves connections waiting while the bridge is near its limit
+// fileLimitListener leaves connections waiting while the bridge is near its limit
 // on open files. One that it took then could be neither identified nor served.
-type carefulListener struct {
+type fileLimitListener struct {
 	net.Listener
 	drops *health.Drops
 	done  <-chan struct{}
 }
 
-func (l *carefulListener) Accept() (net.Conn, error) {
+func (l *fileLimitListener) Accept() (net.Conn, error) {
 	for counted := false; !proc.CanOpen(workingFiles); counted = true {
 		if !counted {
 			l.drops.Count(health.OpenFiles, "calls had to wait, as the bridge is at its limit on open files")

@@ -70,7 +70,7 @@ func Run(parent context.Context, options Options) error {
 	defer jobs.Wait()
 	listeners, err := listen(ctx, options.Home, settings.Listen, secret, func(listener net.Listener) {
 		jobs.Go(func() {
-			if err := web.Serve(&carefulListener{Listener: listener, drops: drops, done: ctx.Done()}); !errors.Is(err, net.ErrClosed) {
+			if err := web.Serve(&fileLimitListener{Listener: listener, drops: drops, done: ctx.Done()}); !errors.Is(err, net.ErrClosed) {
 				stop(err)
 			}
 		})

@@ -23,9 +23,9 @@ const (
 	// busyPause follows a look that found it busy. Hundreds of hooks that looked often would starve it themselves.
 	busyPause = 500 * time.Millisecond
 	// These are how much longer a bridge may take that only waits for a processor.
-	// A wait costs the agent nothing while its permission prompt is up as well.
-	overtimeWithPrompt = 15 * time.Second
-	overtime           = 2 * time.Second
+	// It is longer for a request whose permission prompt is up as well, since the person can answer there.
+	busyLimitWithPrompt = 10 * time.Second
+	busyLimit           = 2 * time.Second
 )
 
 // withPatience returns a context that ends when the bridge has had its time to take an event.
@@ -34,11 +34,11 @@ const (
 // can no longer be answered, and a late start makes no session known. For those
 // the hook waits on while the bridge is busy, as it is on an overloaded machine.
 func withPatience(parent context.Context, folder home.Home, event model.Event) (context.Context, context.CancelFunc) {
-	limit, extra := patience, overtime
+	limit, extra := patience, busyLimit
 	if ask := event.Ask; ask != nil {
 		limit += time.Duration(len(ask.Payload)>>18) * patiencePerMiB / 4
 		if ask.Prompt == model.PromptShown {
-			extra = overtimeWithPrompt
+			extra = busyLimitWithPrompt
 		}
 	}
 	if !waitsForAnswer(event) && event.Kind != model.EventStart {

@@ -17,7 +17,7 @@ import (
 	"github.com/agenttui/agenttui/internal/sys/safefile"
 )
 
-// retryInterval is for a spool that cannot be watched, or could not be read.
+// retryInterval is for a spool that was removed, cannot be watched, or could not be read.
 const retryInterval = time.Second
 
 // Sink is told what a [Reader] finds, one call at a time.
@@ -36,24 +36,48 @@ type Reader struct {
 	sink        Sink
 
 	mu sync.Mutex
+	// folder is the one that this launch made. A later launch may have another at the same path.
+	folder os.FileInfo
 	// overflowed is how much of the overflow file has been reported.
 	overflowed int64
 }
 
 // Open makes an empty spool. What an earlier launch left in it is dropped.
 func Open(dir, secret string, sink Sink) (*Reader, error) {
+	if left, _ := entryNames(dir); len(left) > 0 {
+		sink.Invalid(fmt.Errorf("%d late events were meant for an earlier launch of the bridge", len(left)))
+	}
+	_ = os.RemoveAll(dir) // a failure shows in the next step
 	r := &Reader{dir: dir, secret: secret, sink: sink}
-	r.Drain()
-	r.overflowed = 0
-	_ = os.RemoveAll(dir) // a sender may be adding to it, and the next Drain sees to that
-	if err := os.Mkdir(dir, 0o700); err != nil && !os.IsExist(err) {
+	if err := r.create(); err != nil {
 		return nil, fmt.Errorf("make the spool: %w", err)
 	}
 	return r, nil
 }
 
+func (r *Reader) create() (err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if err = os.Mkdir(r.dir, 0o700); err == nil {
+		r.overflowed = 0
+		r.folder, err = os.Stat(r.dir)
+	}
+	return err
+}
+
+func (r *Reader) isOursLocked() bool {
+	present, err := os.Stat(r.dir)
+	return err == nil && os.SameFile(present, r.folder)
+}
+
 // Close removes the spool.
-func (r *Reader) Close() { os.RemoveAll(r.dir) }
+func (r *Reader) Close() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.isOursLocked() {
+		os.RemoveAll(r.dir)
+	}
+}
 
 // Drain returns once the sink has had every entry that was there at the call,
 // and reports whether it could read them. With an empty spool it waits for nobody.
@@ -63,6 +87,9 @@ func (r *Reader) Drain() (done bool) {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if !r.isOursLocked() {
+		return true
+	}
 	if info, err := os.Stat(filepath.Join(r.dir, overflowFile)); err == nil && info.Size() > r.overflowed {
 		r.sink.Overflowed(int(info.Size() - r.overflowed))
 		r.overflowed = info.Size()
@@ -102,21 +129,23 @@ func (r *Reader) read(path string) (entry Entry, err error) {
 func (r *Reader) Follow(ctx context.Context) {
 	var changes <-chan fsnotify.Event
 	var missed <-chan error
-	if watcher, err := fsnotify.NewWatcher(); err == nil {
+	watcher, err := fsnotify.NewWatcher()
+	if err == nil {
 		defer watcher.Close()
-		if watcher.Add(r.dir) == nil {
-			changes, missed = watcher.Events, watcher.Errors
-		}
+		changes, missed = watcher.Events, watcher.Errors
 	}
 	for {
+		watched := watcher != nil && watcher.Add(r.dir) == nil
 		var retry <-chan time.Time
-		if !r.Drain() || changes == nil {
+		if !r.Drain() || !watched {
 			retry = time.After(retryInterval)
 		}
 		select {
 		case <-changes:
 		case <-missed: //nolint:errcheck // whatever was missed, the next Drain finds it
 		case <-retry:
+			// If it was removed, it is made again only now, so as not to fight the removal of the whole folder.
+			_ = r.create()
 		case <-ctx.Done():
 			return
 		}

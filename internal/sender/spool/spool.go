@@ -56,6 +56,8 @@ type Drop struct {
 	// Unreadable says that it was not understood. Otherwise there was no room for it.
 	Unreadable bool   `json:"unreadable,omitempty"`
 	What       string `json:"what"`
+	// Count is how many it stands for, if more than one.
+	Count int `json:"count,omitempty"`
 }
 
 // Put leaves an entry for the folder's bridge, with Secret set and this process
@@ -81,12 +83,21 @@ func Put(folder home.Home, entry Entry) error {
 	if err := makeRoom(folder.Spool()); err != nil {
 		return err
 	}
-	// The name sorts by time, and the rename keeps the bridge from reading half a file.
-	draft := filepath.Join(folder.Spool(), fmt.Sprintf("%020d-%d", time.Now().UnixNano(), os.Getpid()))
+	// The rename keeps the bridge from reading half a file.
+	draft := filepath.Join(folder.Spool(), nameOf(entry, time.Now()))
 	if err := os.WriteFile(draft, text, 0o600); err != nil {
 		return errors.Join(err, os.Remove(draft))
 	}
 	return os.Rename(draft, draft+entrySuffix)
+}
+
+// nameOf sorts by when an event happened, since some hooks wait longer than others before they give up.
+func nameOf(entry Entry, now time.Time) string {
+	at := now
+	if entry.Report != nil && !entry.Report.Event.At.IsZero() {
+		at = entry.Report.Event.At
+	}
+	return fmt.Sprintf("%020d-%020d-%d", at.UnixNano(), now.UnixNano(), os.Getpid())
 }
 
 // shortened cuts a large request down to its summary. Nobody can approve a late request, so nothing is approved unseen.

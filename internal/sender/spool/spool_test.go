@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/setup/home"
@@ -85,6 +86,32 @@ func TestOnlyThisLaunchsEntriesCount(t *testing.T) {
 
 	if l.Close(); Put(folder, note(1)) == nil {
 		t.Error("an entry was kept with no spool")
+	}
+}
+
+func TestEntriesComeInTheOrderOfTheirEvents(t *testing.T) {
+	t.Parallel()
+	folder := home.At(t.TempDir())
+	l := start(t, folder, "s1")
+	for _, second := range []int64{2, 1} {
+		must(t, Put(folder, Entry{Report: &bridgeclient.Report{Event: model.Event{At: time.Unix(second, 0)}}}))
+	}
+	if l.Drain(); l.entries[0].Report.Event.At.Unix() != 1 {
+		t.Errorf("the first is %+v", l.entries[0].Report)
+	}
+}
+
+func TestABridgeWhoseFolderWasMovedLeavesTheNextOnesSpoolAlone(t *testing.T) {
+	t.Parallel()
+	folder := home.At(t.TempDir())
+	old := start(t, folder, "s1")
+	must(t, os.Rename(folder.Spool(), folder.Spool()+".moved"))
+	l := start(t, folder, "s2")
+	must(t, Put(folder, note(0)))
+	old.Drain()
+	old.Close()
+	if l.Drain(); len(l.entries) != 1 {
+		t.Errorf("%d entries came", len(l.entries))
 	}
 }
 
