@@ -234,3 +234,20 @@ func TestPagingUnderADialogLeavesItsRequestSelected(t *testing.T) {
 	h := newHarness(t, 120, 30, Options{}).asks("docs", questions).wait(time.Second).asks("later", questions)
 	h.tap("a", "pgdown", "enter", "space", "enter").wantAnswers(answers{"docs": {Outcome: model.Approved, Choices: [][]string{{"SQLite"}, {"Tests"}}}})
 }
+
+func TestAReasonIsKeptWhenTheBridgeRefusesTheDenial(t *testing.T) {
+	t.Parallel()
+	h := newHarness(t, 120, 30, Options{}).asks("billing", bash("make"))
+	bridge := h.bridges[""]
+	bridge.Edit(func() { bridge.Refusal = "the disk is full" })
+	h.tap("D", "run the tests", "enter").wantText("Not sent: the disk is full", "› run the tests")
+	bridge.Edit(func() { bridge.Refusal = "" })
+	h.tap("enter").wantAnswers(answers{"billing": {Outcome: model.Denied, Reason: "run the tests"}}).wantNoText("Deny with a reason")
+}
+
+func TestAlwaysShowsThePayloadOfAKindThatIsUnknown(t *testing.T) {
+	t.Parallel()
+	later := grantable
+	later.Content.Kind, later.Payload = "teleport", []byte(`{"to":"mars"}`)
+	newHarness(t, 120, 30, Options{}).asks("billing", later).tap("A").wantText("always allow", "mars")
+}

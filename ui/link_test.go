@@ -31,7 +31,7 @@ func TestALostHostDecidesNothingAndDelaysNobody(t *testing.T) {
 	t.Parallel()
 	h := twoHosts(t)
 	h.update("lab", model.Update{Sessions: []model.Session{h.asking("lab", "far", bash("make there"))}})
-	h.lose("lab").wantText("lab lost", "stale 0s", "1 of 2 hosts")
+	h.lose("lab").wantText("lab lost", "stale 0s", "1 of 2 machines")
 	h.tap("d").wantText("cannot be decided").wantAnswersOn("lab", answers{})
 	h.asks("near", bash("make here")).tap("a").wantAnswers(answers{"near": approved})
 }

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"context"
 	"strings"
 	"testing"
 	"time"
@@ -74,6 +75,7 @@ func TestStrayTypingDecidesNothingThroughThePalette(t *testing.T) {
 		"more text after a pause":   func(h *harness) { h.typeOut(":approve").tap("enter").typeOut("it") },
 		"an editor's commands":      func(h *harness) { h.tap(":", "x", "enter", "esc", ":", "d", "enter", "esc", ":", "a", "enter") },
 		"enter alone":               func(h *harness) { h.tap(":", "enter", "enter", "enter") },
+		"an editor's last command":  func(h *harness) { h.tap(":", "up", "enter") },
 		"a word of the help":        func(h *harness) { h.tap(":").typeOut("answer").tap("enter") },
 		"a paste":                   func(h *harness) { h.hit(":approve").hit("enter") },
 		"a paste into it":           func(h *harness) { h.tap(":", "approve").hit("enter") },
@@ -97,4 +99,29 @@ func TestThePaletteDoesNotApproveWhatItHides(t *testing.T) {
 	t.Parallel()
 	h := newHarness(t, 80, 24, Options{}).asks("billing", bash(strings.Repeat("echo\n", 8)+"rm -rf ~")).wantText("rm -rf ~")
 	h.tap(":").typeOut("approve").wantNoText("$ rm").tap("enter").wait(aMoment).wantText("again to approve").wantAnswers(answers{})
+}
+
+func TestAnEnterKeptDownDoesNotAlsoSubmitTheBoxThatItOpened(t *testing.T) {
+	t.Parallel()
+	for command, title := range map[string]string{"deny r": "Deny with a reason", "start": "Start a session in this folder"} {
+		t.Run(command, func(t *testing.T) {
+			t.Parallel()
+			start := func(context.Context, string) error {
+				t.Error("a session was started")
+				return nil
+			}
+			h := newHarness(t, 120, 30, Options{Start: start}).asks("billing", bash("make"))
+			h.tap(":").typeOut(command).tap("enter").wait(500 * time.Millisecond) // the keyboard's delay before it repeats
+			for range 20 {
+				h.hit("enter").wait(30 * time.Millisecond)
+			}
+			h.wait(time.Second).wantAnswers(answers{}).wantText(title, "esc cancel")
+		})
+	}
+}
+
+func TestGrantsNameAKeyThatConfirmsWhenTheirOwnIsUnbound(t *testing.T) {
+	t.Parallel()
+	h := newHarness(t, 120, 30, Options{Keys: map[string][]string{"always": {}}}).asks("billing", grantable)
+	h.tap(":").typeOut("always").tap("enter").wait(aMoment).wantText("enter confirm")
 }

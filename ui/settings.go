@@ -41,7 +41,7 @@ func (d *dashboard) change(msg changeMsg) tea.Cmd {
 		err = d.configure(msg.options)
 	}
 	d.env.Store.Problems.SetSettings(err)
-	d.guard.Drop() // the key that waits may mean something else now
+	d.guard.Restart(d.env.Loop.Now()) // a key that waits, or is about to be pressed, may mean something else now
 	var mouse, background tea.Cmd
 	if hadMouse && !d.options.Mouse {
 		mouse = tea.DisableMouse

@@ -81,6 +81,30 @@ func TestALongProblemCanBeReadWholeAndDismissed(t *testing.T) {
 		{Kind: model.ProblemJournalFailing, Text: "The disk is full"},
 	}}
 	h := newHarness(t, 80, 24, Options{}).update("", problems).wantText("[! more]").wantNoText("journal.db.damaged")
-	h.tap("!").wantText("/var/journal.db.damaged", "enter dismiss").tap("enter", "esc")
+	h.tap("!").wantText("/var/journal.db.damaged", "enter dismiss").wantNoText("[! more]").tap("enter", "esc")
 	h.update("", problems).wantNoText("damaged").wantText("The disk is full")
+}
+
+func TestAKeyThatHasJustChangedItsMeaningDecidesNothing(t *testing.T) {
+	t.Parallel()
+	h := newHarness(t, 120, 30, Options{}).asks("billing", bash("make")).wait(time.Second)
+	h.edit(func(o *Options) { o.Keys = map[string][]string{"approve": {"d"}, "deny": {"a"}} })
+	h.hit("d").wait(time.Second).wantAnswers(answers{}).tap("d").wantAnswers(answers{"billing": approved})
+}
+
+func TestTheScreenNeverSendsThePersonToAKeyThatMeansSomethingElse(t *testing.T) {
+	t.Parallel()
+	problem := model.Update{Problems: []model.Problem{{Kind: model.ProblemJournalReplaced, Text: "The journal was replaced"}}}
+	for want, keys := range map[string]map[string][]string{
+		"[:problems more]":             {"deny": {"!"}},
+		"[ctrl+p problems more]":       {"deny": {"!"}, "approve": {":"}, "commands": {"ctrl+p"}},
+		"[(no key for problems) more]": {"deny": {"!"}, "approve": {":"}},
+	} {
+		newHarness(t, 120, 30, Options{Keys: keys}).update("", problem).wantText(want)
+	}
+}
+
+func TestProblemsWithNoWordsStillFitTheBanner(t *testing.T) {
+	t.Parallel()
+	newHarness(t, 80, 9, Options{}).update("", model.Update{Problems: make([]model.Problem, 3)}).wantText("[! 2 more]")
 }

@@ -206,7 +206,7 @@ func (b *Browser) empty(room screen.Area) []string {
 	if live, _, _ := b.Env.Store.Count(); live == 0 {
 		title, words = "Waiting for the bridge", ""
 	} else if b.Env.Store.Rows.Query() != "" {
-		title, words = "Nothing matches the filter", "Press "+b.Env.Keys.Way(screen.Back)+" to clear it."
+		title, words = "Nothing matches the filter", "Press "+b.Env.Keys.ToPress(screen.Back)+" to clear it."
 	}
 	layout := b.Env.Layout(room)
 	if layout.Dense {

@@ -42,15 +42,18 @@ func (c *Chrome) View(f *screen.Frame, width, height int) string {
 
 // banner tells of each problem for as long as it lasts, in at most limit lines.
 func (c *Chrome) banner(width, limit int) []string {
+	if problems.Is(c.Stack.Top()) {
+		return nil
+	}
 	all := c.Store.Problems.List()
 	var lines []string
 	more := len(all) > limit
 	for _, problem := range all[:min(len(all), limit)] {
-		wrapped, cut := paint.ParagraphsUpTo(paint.Line(problem.Text), width-2, max(limit/len(all), 1))
+		wrapped, cut := paint.ParagraphsUpTo("⚠ "+paint.Line(problem.Text), width-2, max(limit/len(all), 1))
 		lines, more = append(lines, wrapped...), more || cut || problem.Dismissible
 	}
 	if more {
-		lines = c.withWayToMore(lines, len(all)-limit, width-2, limit)
+		lines = c.withKeyForMore(lines, len(all)-limit, width-2, limit)
 	}
 	for i, line := range lines {
 		lines[i] = c.Theme.Alarm.Paint(paint.Fit(" "+line, width))
@@ -58,16 +61,16 @@ func (c *Chrome) banner(width, limit int) []string {
 	return lines
 }
 
-// withWayToMore ends a banner with the key that shows it whole, and a count of the problems left out.
-func (c *Chrome) withWayToMore(lines []string, leftOut, width, limit int) []string {
+// withKeyForMore ends a banner with the key that shows it whole, and a count of the problems left out.
+func (c *Chrome) withKeyForMore(lines []string, leftOut, width, limit int) []string {
 	words := problems.Binding.Hint
 	if leftOut > 0 {
 		words = strconv.Itoa(leftOut) + " " + words
 	}
-	way := "[" + c.Keys.Way(problems.Binding) + " " + words + "]"
-	if len(lines) < limit && paint.Width(lines[len(lines)-1]+way) >= width {
+	hint := "[" + c.Keys.ToPress(problems.Binding) + " " + words + "]"
+	if len(lines) < limit && paint.Width(lines[len(lines)-1]+hint) >= width {
 		lines = append(lines, "")
 	}
-	lines[len(lines)-1] = paint.Spread(lines[len(lines)-1], way, width)
+	lines[len(lines)-1] = paint.Spread(lines[len(lines)-1], hint, width)
 	return lines
 }

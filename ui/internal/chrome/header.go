@@ -62,6 +62,6 @@ func (c *Chrome) connection() string {
 	case live == 0:
 		return c.Theme.Bad.Paint("○ offline")
 	default:
-		return c.Theme.Bad.Paint(fmt.Sprintf("○ %d of %d hosts", live, all))
+		return c.Theme.Bad.Paint(fmt.Sprintf("○ %d of %d machines", live, all))
 	}
 }

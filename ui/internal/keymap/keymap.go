@@ -2,7 +2,6 @@
 package keymap
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -19,6 +18,9 @@ const Interrupt = "ctrl+c"
 
 // Name is what config.toml calls an action.
 type Name string
+
+// Palette is the name of the action that finds any other by its name.
+const Palette Name = "commands"
 
 // Group is a heading in the help and in the key reference.
 type Group string
@@ -147,8 +149,19 @@ func (m *Map) Key(binding Binding) string {
 	return ""
 }
 
-// Way returns what to tell the person to press for a binding: its key, or else its name in the palette.
-func (m *Map) Way(binding Binding) string { return cmp.Or(m.Key(binding), ":"+string(binding.Name)) }
+// ToPress returns what to tell the person to press for a binding: its key, or else the palette's key and its name.
+func (m *Map) ToPress(binding Binding) string {
+	switch key, palette := m.Key(binding), m.Key(Binding{Name: Palette}); {
+	case key != "":
+		return key
+	case palette == "":
+		return "(no key for " + string(binding.Name) + ")"
+	case palette == ":":
+		return palette + string(binding.Name)
+	default:
+		return palette + " " + string(binding.Name)
+	}
+}
 
 // Find returns the first binding, of any screen, that has a key.
 func (m *Map) Find(key string) (Binding, bool) {

@@ -5,9 +5,11 @@ package answer
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/browser"
 	"github.com/agenttui/agenttui/ui/internal/browser/preview"
@@ -29,7 +31,7 @@ var (
 	Deny       = keymap.Binding{Name: "deny", Keys: []string{"d"}, Group: keymap.Requests, Hint: "deny", Help: "Deny"}
 	DenyReason = keymap.Binding{Name: "deny_reason", Keys: []string{"D"}, Group: keymap.Requests, Hint: "deny with reason", Help: "Deny with a reason or feedback"}
 	DenyStop   = keymap.Binding{Name: "deny_stop", Keys: []string{"S"}, Group: keymap.Requests, Hint: "deny and stop", Help: "Deny and stop the turn"}
-	HandBack   = keymap.Binding{Name: "hand_back", Keys: []string{"b"}, Group: keymap.Requests, Hint: "hand back", Help: "Hand back to the agent's prompt"}
+	HandBack   = keymap.Binding{Name: "hand_back", Keys: []string{"b"}, Group: keymap.Requests, Hint: "hand back", Help: "Hand back to its permission prompt"}
 )
 
 const ended = "This request has ended"
@@ -70,19 +72,29 @@ func Actions(b *browser.Browser) []screen.Action {
 }
 
 // send answers the selected request. Its row changes only when the bridge reports the outcome.
-func (a answerer) send(answer model.Answer) tea.Cmd {
+func (a answerer) send(answer model.Answer) tea.Cmd { return a.sendThen(answer, func(bool) {}) }
+
+// sendThen is send, and then tells done whether the answer was sent. One that lost its connection counts, since it may have arrived.
+func (a answerer) sendThen(answer model.Answer, done func(sent bool)) tea.Cmd {
 	row, request := a.Selected(), *a.Selection.Request()
-	client := a.Env.Store.Host(row.Host).Client
+	client, follow := a.Env.Store.Host(row.Host).Client, a.Env.Store.Answers.Follow(row, request)
 	return loop.Call(a.Env.Loop, func(ctx context.Context) (model.Record, error) {
 		return client.Answer(ctx, request.ID, answer)
-	}, a.Env.Store.Answers.Follow(row, request))
+	}, func(record model.Record, err error) tea.Cmd {
+		done(err == nil || errors.Is(err, bridgeclient.ErrUnreachable))
+		return follow(record, err)
+	})
+}
+
+// needsPayload reports whether only its payload is sure to show all of a request, since we cannot put it into words.
+func needsPayload(content *model.Content) bool {
+	return content.Kind == model.KindUnknown || !page.KnownKind(content.Kind)
 }
 
 // approve approves only what was shown whole. Anything else opens in full first.
 func (a answerer) approve() tea.Cmd {
 	panel, content := a.Detail, a.Detail.Content()
-	// Only the payload is sure to show all of a request that we cannot put into words.
-	unreadable := content.Kind == model.KindUnknown || !page.KnownKind(content.Kind)
+	unreadable := needsPayload(content)
 	switch {
 	case len(content.Questions) > 0:
 		panel.Zoom(false)
@@ -92,7 +104,7 @@ func (a answerer) approve() tea.Cmd {
 	case unreadable && (!panel.Zoomed || !panel.Payload), !panel.Zoomed && (content.Kind == model.KindPlan || !panel.Drawn.Whole):
 		panel.Zoom(true)
 		panel.Payload = unreadable
-		a.Env.Notice.Warn("Opened in full. Read it, then press " + a.Env.Keys.Way(Approve) + " again to approve")
+		a.Env.Notice.Warn("Opened in full. Read it, then press " + a.Env.Keys.ToPress(Approve) + " again to approve")
 		return nil
 	default:
 		return a.send(model.Answer{Outcome: model.Approved, Force: content.Kind == model.KindUnknown})
@@ -101,6 +113,7 @@ func (a answerer) approve() tea.Cmd {
 
 func (a answerer) offerGrants() {
 	a.Detail.Zoom(true)
+	a.Detail.Payload = a.Detail.Payload || needsPayload(a.Detail.Content())
 	a.Env.Stack.Open(grants.New(a.Env, grants.Setup{
 		Grants: a.Detail.Content().Grants, Confirm: Always, Off: a.whyNotAsShown(), Send: a.send,
 		Cancelled: func() { a.Detail.Zoom(false) },
@@ -115,8 +128,7 @@ func (a answerer) askReason() {
 	a.Env.Stack.Open(textbox.New(a.Env, textbox.Setup{
 		Title: title, Verb: "deny", Off: a.whyNotDeny,
 		Submit: func(reason string, done func(bool)) tea.Cmd {
-			done(true)
-			return a.send(model.Answer{Outcome: model.Denied, Reason: reason})
+			return a.sendThen(model.Answer{Outcome: model.Denied, Reason: reason}, done)
 		},
 	}))
 }
@@ -136,7 +148,7 @@ func (a answerer) whyNotDeny() string {
 	case !request.Answerable && !request.Orphaned:
 		return whyBlocked(request)
 	case a.PreviewOnly:
-		return "The preview hides the request; close it with " + a.Env.Keys.Way(preview.Binding)
+		return "The preview hides the request; close it with " + a.Env.Keys.ToPress(preview.Binding)
 	case a.Detail.Err() != nil:
 		return "The request could not be read: " + a.Detail.Err().Error()
 	default:

@@ -40,7 +40,7 @@ func surround(p *Panel, row *roster.Row, layout page.Layout) (head scroll.Text, 
 	switch request := p.selected.Request(); {
 	case request != nil:
 		if request.Hidden {
-			toggle = append(toggle, s.Prose("The agent shows no prompt of its own until this is answered or handed back.", s.Muted)...)
+			toggle = append(toggle, s.Prose("The agent shows no permission prompt until this is answered or handed back.", s.Muted)...)
 		}
 		return scroll.Lines(s.requestHead(request)...), s.Blocks(toggle, s.siblings(request), s.Facts(&row.Session))
 	case row.Record != nil:

@@ -25,6 +25,8 @@ type Bridge struct {
 	Answers map[model.RequestID]model.Answer
 	// Broken is the ending of the paths whose calls lose their connection.
 	Broken string
+	// Refusal, if set, is the reason for which every answer is refused.
+	Refusal string
 
 	mu    sync.Mutex
 	calls []string
@@ -44,6 +46,11 @@ func (b *Bridge) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case "requests ":
 		_ = reply.Encode(b.Details[id])
 	case "requests answer":
+		if b.Refusal != "" {
+			w.WriteHeader(http.StatusConflict)
+			_ = reply.Encode(bridgeclient.Error{Code: bridgeclient.CodeConflict, Message: b.Refusal})
+			return
+		}
 		var answer model.Answer
 		_ = json.NewDecoder(r.Body).Decode(&answer)
 		b.Answers[id] = answer

@@ -91,6 +91,9 @@ func (c *chooser) Actions() []screen.Action {
 	}
 	enter := confirm
 	enter.Binding = screen.Fixed("", "enter")
+	if c.Env.Keys.Key(c.setup.Confirm) == "" {
+		enter.Hint = confirm.Hint
+	}
 	cancel := dialog.Cancel(func() {
 		c.Env.Stack.Close(c)
 		c.setup.Cancelled()

@@ -30,7 +30,7 @@ const (
 )
 
 // Binding opens the palette.
-var Binding = keymap.Binding{Name: "commands", Keys: []string{":"}, Group: keymap.Looking, Hint: "commands", Help: "Find a command by name"}
+var Binding = keymap.Binding{Name: keymap.Palette, Keys: []string{":"}, Group: keymap.Looking, Hint: "commands", Help: "Find a command by name"}
 
 type finder struct {
 	dialog.Base
@@ -65,8 +65,8 @@ func (p *finder) named(action screen.Action) bool {
 
 // rank is lower for a better match, and negative for none.
 func (p *finder) rank(action screen.Action) int {
-	text := strings.ToLower(spelled(action) + " " + action.Hint + " " + action.Help)
-	missing := func(word string) bool { return !strings.Contains(text, word) }
+	text := strings.ToLower(" " + spelled(action) + " " + action.Hint + " " + action.Help)
+	missing := func(word string) bool { return !strings.Contains(text, " "+word) }
 	switch {
 	case action.Name == "" || action.Name == Binding.Name:
 		return -1
@@ -113,8 +113,9 @@ func (p *finder) Actions() []screen.Action {
 		}
 	}
 	arrows := dialog.Arrows(func(by int) {
+		from := p.entries.At
 		p.entries.Move(by, len(found))
-		p.moved = true
+		p.moved = p.moved || p.entries.At != from // in an editor, ":", up and enter repeat the last command
 	})
 	return slices.Concat([]screen.Action{enter}, arrows, []screen.Action{dialog.Cancel(func() { p.Env.Stack.Close(p) })})
 }

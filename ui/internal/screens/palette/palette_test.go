@@ -18,14 +18,15 @@ func opened(t *testing.T) *screentest.Rig {
 func TestEntriesGiveTheirKeysAndWhyTheyAreOff(t *testing.T) {
 	t.Parallel()
 	r := opened(t).WantText("› approve           a         Approve, or answer a question", "always            A         off: The agent offers no standing")
-	r.Press("rest").WantText("› restore").WantNoText("approve  ").WantOff("enter", "Only a quarantined row")
+	r.Press("re").WantText("deny reason").WantNoText("Previous row")
+	r.Press("st").WantText("› restore").WantNoText("approve  ").WantOff("enter", "Only a quarantined row")
 	r.Press("zzz").WantText("No command matches").WantOff("enter", "No command matches")
 }
 
 func TestADecisionMustBePickedOnPurpose(t *testing.T) {
 	t.Parallel()
 	r := opened(t).WantOff("enter", "Type the start of its name").Press("d").WantText("› deny ").WantOff("enter", "Type the start of its name")
-	if enter, _ := r.Press("up").Action("enter"); enter.Care != keyguard.Final {
+	if enter, _ := r.Press("up").WantOff("enter", "Type the start of its name").Press("down", "up").Action("enter"); enter.Care != keyguard.Final {
 		t.Errorf("enter takes care %d, want the most", enter.Care)
 	}
 	r.Press("enter").WantAnswer("billing", model.Answer{Outcome: model.Denied}).WantNoText("Commands")

@@ -22,6 +22,12 @@ type report struct {
 // New returns the screen.
 func New(env *screen.Env) screen.Screen { return &report{env: env} }
 
+// Is reports whether a screen is this one, which makes the banner needless.
+func Is(s screen.Screen) bool {
+	_, is := s.(*report)
+	return is
+}
+
 func (*report) Modal() {}
 
 func (r *report) Actions() []screen.Action {

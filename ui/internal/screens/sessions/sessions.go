@@ -85,7 +85,7 @@ func (v *view) Offers() []keymap.Name {
 
 func (v *view) whenEmpty() (title, words string) {
 	if v.Env.Store.Rows.Total(model.SectionIdle) > 0 {
-		return "Nothing needs you", "Every session is idle. Press " + v.Env.Keys.Way(idle) + " to list them."
+		return "Nothing needs you", "Every session is idle. Press " + v.Env.Keys.ToPress(idle) + " to list them."
 	}
 	return "No sessions yet", "Run `agenttui install` once, then start an agent in any terminal.\n\nTo look around first, run `agenttui demo`. If a session does not appear, `agenttui doctor` says why."
 }

@@ -6,6 +6,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/agenttui/agenttui/ui/internal/keyguard"
 	"github.com/agenttui/agenttui/ui/internal/page"
 	"github.com/agenttui/agenttui/ui/internal/paint"
 	"github.com/agenttui/agenttui/ui/internal/screen"
@@ -29,6 +30,8 @@ type box struct {
 	setup   Setup
 	input   *editor.Editor
 	sending bool
+	// edited says that a key has reached the text since the box opened.
+	edited bool
 	// ranOn says that the text followed the dialog's key as one word, as when
 	// "Do it" is typed in the wrong pane.
 	ranOn bool
@@ -44,34 +47,39 @@ func New(env *screen.Env, setup Setup) screen.Screen {
 }
 
 func (b *box) off() string {
-	if b.setup.Off == nil {
+	if b.setup.Off == nil || b.sending {
 		return ""
 	}
 	return b.setup.Off()
 }
 
 func (b *box) Actions() []screen.Action {
-	actions := []screen.Action{
-		{Binding: screen.Fixed(b.setup.Verb, "enter"), Off: b.off(), Run: b.submit},
-		dialog.Cancel(func() { b.Env.Stack.Close(b) }),
+	cancel := dialog.Cancel(func() { b.Env.Stack.Close(b) })
+	if b.sending {
+		cancel.Hint = "close" // what has been sent cannot be called back
+		return []screen.Action{cancel}
 	}
-	if !b.setup.OneLine && !b.sending {
-		actions = append(actions, screen.Action{Binding: screen.Fixed("new line", "ctrl+j", "alt+enter"), Run: screen.Do(b.input.BreakLine)})
+	enter := screen.Action{Binding: screen.Fixed(b.setup.Verb, "enter"), Off: b.off(), Run: b.submit}
+	if !b.edited {
+		enter.Care = keyguard.Single // it may be a repeat of the enter that opened the box
 	}
-	return actions
+	if b.setup.OneLine {
+		return []screen.Action{enter, cancel}
+	}
+	return []screen.Action{enter, cancel, {Binding: screen.Fixed("new line", "ctrl+j", "alt+enter"), Run: screen.Do(b.input.BreakLine)}}
 }
 
 func (b *box) Type(key tea.KeyMsg, runsOn bool) bool {
 	if !b.sending {
 		b.ranOn = b.ranOn || runsOn && b.input.Text() == "" && len(key.Runes) == 1
 		b.input.Edit(key)
+		b.edited = true
 	}
 	return true
 }
 
 func (b *box) submit() tea.Cmd {
 	switch text := strings.TrimSpace(b.input.Text()); {
-	case b.sending:
 	case b.ranOn:
 		b.ranOn = false
 		b.Env.Notice.Warn("That began like typing meant for another pane; press enter again to " + b.setup.Verb)
@@ -91,6 +99,9 @@ func (b *box) submit() tea.Cmd {
 func (b *box) View(f *screen.Frame, room screen.Area) []string {
 	return b.Draw(f, room, func(layout page.Layout) dialog.Form {
 		form := dialog.Form{Title: paint.Line(b.setup.Title), Off: b.off()}
+		if b.sending {
+			form.Note = "sending…"
+		}
 		form.AddInput(layout, page.Pointer(layout.Theme, true), b.input)
 		return form
 	})
