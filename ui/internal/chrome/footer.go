@@ -2,6 +2,7 @@ package chrome
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/agenttui/agenttui/ui/internal/paint"
 	"github.com/agenttui/agenttui/ui/internal/screen"
@@ -45,28 +46,28 @@ func (c *Chrome) hints(width int) string {
 	if _, modal := top.(screen.Modal); !modal {
 		last = c.Hint(help.Binding)
 	}
-	line, room := " ", width-1-paint.Width(last)
+	shown := make([]string, 0, 16)
+	room := width - 1 - paint.Width(last)
 	add := func(action *screen.Action) {
 		key := cmp.Or(action.KeyHint, c.Keys.Key(action.Binding))
 		if need := paint.Width(key) + len(action.Hint) + 3; key != "" && action.Hint != "" && need <= room {
-			line, room = line+c.Theme.Hint(key, action.Hint)+"  ", room-need
+			shown, room = append(shown, c.Theme.Hint(key, action.Hint)), room-need
 		}
 	}
-	offerer, chooses := top.(screen.Offerer)
-	if !chooses {
+	if offerer, chooses := top.(screen.Offerer); chooses {
+		for _, name := range append(offerer.Offers(), palette.Binding.Name) {
+			action, found := screen.ByName(actions, name)
+			if !found {
+				action, found = screen.ByName(c.Stack.Shared, name)
+			}
+			if found && action.Off == "" {
+				add(&action)
+			}
+		}
+	} else {
 		for i := range actions {
 			add(&actions[i])
 		}
-		return line + last
 	}
-	for _, name := range append(offerer.Offers(), palette.Binding.Name) {
-		action, found := screen.ByName(actions, name)
-		if !found {
-			action, found = screen.ByName(c.Stack.Shared, name)
-		}
-		if found && action.Off == "" {
-			add(&action)
-		}
-	}
-	return line + last
+	return " " + strings.Join(append(shown, last), "  ")
 }

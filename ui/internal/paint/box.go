@@ -17,17 +17,19 @@ type Box struct {
 
 // Around frames lines, padded or cut to make height lines in all.
 func (b Box) Around(lines []string, height int) []string {
-	inner := make([]string, max(height-2, 0))
-	for i := range inner {
-		if i < len(lines) {
-			inner[i] = " " + Fit(lines[i], b.Width-BoxMargin) + " "
-		}
-	}
-	return b.Tight(inner, height)
+	return b.frame(lines, height, func(side, line string) string {
+		line, padding := fit(line, b.Width-BoxMargin)
+		return side + " " + line + padding + " " + side
+	})
 }
 
 // Tight is [Box.Around] for lines that already fill the width between the borders.
 func (b Box) Tight(lines []string, height int) []string {
+	return b.frame(lines, height, func(side, line string) string { return side + line + side })
+}
+
+// frame calls between to put each line that is not empty between the two sides.
+func (b Box) frame(lines []string, height int, between func(side, line string) string) []string {
 	if height < 2 {
 		return make([]string, max(height, 0))
 	}
@@ -36,7 +38,7 @@ func (b Box) Tight(lines []string, height int) []string {
 	out := append(make([]string, 0, height), b.edge("╭", b.Title, "", "╮"))
 	for i := range height - 2 {
 		if i < len(lines) && lines[i] != "" {
-			out = append(out, side+lines[i]+side)
+			out = append(out, between(side, lines[i]))
 		} else {
 			out = append(out, blank)
 		}

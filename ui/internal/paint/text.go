@@ -69,12 +69,18 @@ func CutStart(s string, width int) string {
 
 // Fit cuts or pads s to exactly width cells.
 func Fit(s string, width int) string {
+	s, padding := fit(s, width)
+	return s + padding
+}
+
+// fit is [Fit] in two parts, which a caller can join with more in one allocation.
+func fit(s string, width int) (cut, padding string) {
 	used := Width(s)
 	if used > width {
 		s = Cut(s, width)
 		used = Width(s)
 	}
-	return s + Spaces(width-used)
+	return s, Spaces(width - used)
 }
 
 // Spread puts left and right at the two ends of a line. Left gives way first.
@@ -83,7 +89,8 @@ func Spread(left, right string, width int) string {
 	if right == "" || room < 0 {
 		return Fit(left+right, width)
 	}
-	return Fit(left, room) + " " + right
+	left, padding := fit(left, room)
+	return left + padding + " " + right
 }
 
 // Spaces returns n spaces, or none if n is negative.

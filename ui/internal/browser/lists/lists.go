@@ -53,7 +53,7 @@ func (l *Lists) ToggleIdle() {
 // View draws the lists. With fill they take all of room, and otherwise only what they need of it.
 func (l *Lists) View(f *screen.Frame, room screen.Area, fill bool) []string {
 	layout := l.plan(room.Height, fill)
-	var visible []*roster.Row
+	visible := make([]*roster.Row, 0, room.Height)
 	for i := range layout.open {
 		section := &layout.open[i]
 		section.shown, section.note = list.Window(l.place(section.name), section.rows, section.lines/layout.rowHeight)
@@ -62,7 +62,7 @@ func (l *Lists) View(f *screen.Frame, room screen.Area, fill bool) []string {
 	l.Visible = len(visible)
 	l.painter.begin(visible, room.Width-2, layout.rowHeight)
 
-	var lines []string
+	lines := make([]string, 0, room.Height)
 	for _, section := range layout.open {
 		firstRow := screen.Area{X: room.X, Y: room.Y + len(lines) + 1, Width: room.Width, Height: layout.rowHeight}
 		lines = append(lines, l.box(f, section, layout.framed, firstRow)...)

@@ -75,11 +75,12 @@ func (v *view) Offers() []keymap.Name {
 	case v.Selection.Request() == nil:
 		return v.Offer(operate.Reply, operate.Seen, operate.Jump, operate.Quarantine, preview.Binding, filter.Binding, operate.Start)
 	default:
-		offered := []keymap.Binding{answer.Approve, answer.Always, answer.Deny}
+		names := v.Offer(answer.Approve, answer.Always, answer.Deny,
+			answer.DenyReason, operate.Quarantine, operate.Jump, filter.Binding, answer.DenyStop, answer.HandBack, preview.Binding)
 		if len(row.Requests) > 1 {
-			offered = append(offered, nextRequest)
+			return slices.Insert(names, slices.Index(names, answer.DenyReason.Name), nextRequest.Name)
 		}
-		return v.Offer(append(offered, answer.DenyReason, operate.Quarantine, operate.Jump, filter.Binding, answer.DenyStop, answer.HandBack, preview.Binding)...)
+		return names
 	}
 }
 
