@@ -10,7 +10,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agenttui/agenttui/model"
-	"github.com/agenttui/agenttui/ui/internal/chrome"
+	"github.com/agenttui/agenttui/ui/internal/bars"
 	"github.com/agenttui/agenttui/ui/internal/keyguard"
 	"github.com/agenttui/agenttui/ui/internal/keymap"
 	"github.com/agenttui/agenttui/ui/internal/loop"
@@ -25,7 +25,7 @@ import (
 type dashboard struct {
 	env         *screen.Env
 	connections *store.Connections
-	chrome      chrome.Chrome
+	bars        bars.Bars
 	terminal    terminal
 
 	options  Options
@@ -56,7 +56,7 @@ func newDashboard(ctx context.Context, t terminal, spawn func(func(context.Conte
 	env := screen.NewEnv(ctx)
 	tabs, bindings := install(env)
 	return &dashboard{
-		env: env, connections: store.NewConnections(env.Store, spawn), chrome: chrome.Chrome{Env: env, Tabs: tabs},
+		env: env, connections: store.NewConnections(env.Store, spawn), bars: bars.Bars{Env: env, Tabs: tabs},
 		terminal: t, bindings: bindings,
 	}
 }
@@ -75,7 +75,7 @@ func (d *dashboard) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	top := d.env.Stack.Top()
 	calls := tea.Batch(top.Sync(false), d.env.Store.Answers.ReadBack())
 	d.frame.Reset()
-	d.drawn = d.chrome.View(&d.frame, d.width, d.height)
+	d.drawn = d.bars.View(&d.frame, d.width, d.height)
 	d.guard.Show(subject{top, d.frame.Shown}, d.frame.Legible, now)
 	return d, tea.Batch(handled, calls, d.schedule(now))
 }
@@ -135,19 +135,19 @@ func (d *dashboard) receive(arrivals store.Arrivals, now time.Time) tea.Cmd {
 		if !d.connections.Apply(arrival) {
 			continue
 		}
-		if arrival.Update.Reset && arrival.Host == d.frame.Shown.Row.Host {
+		if arrival.Update.Reset && arrival.Machine == d.frame.Shown.Row.Machine {
 			d.guard.Restart(now)
 		}
 		if alert := arrival.Update.Alert; alert != nil {
-			alerts = append(alerts, d.raise(arrival.Host, *alert))
+			alerts = append(alerts, d.raise(arrival.Machine, *alert))
 		}
 	}
 	return tea.Batch(alerts...)
 }
 
-func (d *dashboard) raise(host string, alert model.Alert) tea.Cmd {
-	if host != "" {
-		alert.Title = host + ": " + alert.Title
+func (d *dashboard) raise(machine string, alert model.Alert) tea.Cmd {
+	if machine != "" {
+		alert.Title = machine + ": " + alert.Title
 	}
 	var sequence string
 	if d.options.Notify {
@@ -171,12 +171,12 @@ func (d *dashboard) action(key string) (screen.Action, bool) {
 func (d *dashboard) press(key tea.KeyMsg, now time.Time) tea.Cmd {
 	d.env.Loop.NoteInput()
 	if !d.guard.DueAt().IsZero() {
-		d.guard.Type(now) // the press that was in doubt did not stand alone
+		d.guard.NoteTyping(now) // the press that was in doubt did not stand alone
 		d.env.Notice.Warn(keyguard.Typing.Why())
 	}
 	several := key.Paste || len(key.Runes) > 1
 	if d.terminal.burst() || several {
-		d.guard.Type(now)
+		d.guard.NoteTyping(now)
 	}
 	if key.Type == tea.KeyCtrlC {
 		return tea.Quit
@@ -184,7 +184,7 @@ func (d *dashboard) press(key tea.KeyMsg, now time.Time) tea.Cmd {
 	if action, bound := d.action(keymap.Spell(key)); bound && !several {
 		return d.judge(keymap.Spell(key), action, now)
 	}
-	if typist, ok := d.env.Stack.Top().(screen.Typist); ok && typist.Type(key, d.guard.Spelling(now)) {
+	if input, ok := d.env.Stack.Top().(screen.TextTaker); ok && input.Type(key, d.guard.MidWord(now)) {
 		return nil
 	}
 	if several {
@@ -222,7 +222,7 @@ func (d *dashboard) pressSeveral(keys tea.KeyMsg, now time.Time) {
 // pressUnbound takes a key that the top screen has no use for. A character may be stray typing.
 func (d *dashboard) pressUnbound(key tea.KeyMsg, now time.Time) {
 	if key.Type == tea.KeyRunes || key.Type == tea.KeySpace || key.Type == tea.KeyBackspace {
-		d.guard.Type(now)
+		d.guard.NoteTyping(now)
 	}
 	if _, modal := d.env.Stack.Top().(screen.Modal); modal {
 		return
@@ -234,7 +234,7 @@ func (d *dashboard) pressUnbound(key tea.KeyMsg, now time.Time) {
 
 // judge is the one way from a key to its action. A key that does nothing says why.
 func (d *dashboard) judge(key string, action screen.Action, now time.Time) tea.Cmd {
-	switch verdict := d.guard.Press(key, action.Care, now); {
+	switch verdict := d.guard.Press(key, action.Needs, now); {
 	case verdict == keyguard.Act:
 		return d.run(action)
 	case verdict != keyguard.Typing && action.Off != "":

@@ -19,7 +19,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/agenttui/agenttui/model"
-	"github.com/agenttui/agenttui/ui/internal/chrome"
+	"github.com/agenttui/agenttui/ui/internal/bars"
 	"github.com/agenttui/agenttui/ui/internal/paint"
 )
 
@@ -87,7 +87,7 @@ func wantFile(t *testing.T, path, got string) {
 
 func overflow(h *harness) error {
 	lines := strings.Split(h.View(), "\n")
-	if len(lines) > h.height || h.width >= chrome.MinWidth && h.height >= chrome.MinHeight && len(lines) != h.height {
+	if len(lines) > h.height || h.width >= bars.MinWidth && h.height >= bars.MinHeight && len(lines) != h.height {
 		return fmt.Errorf("%d lines at %dx%d:\n%s", len(lines), h.width, h.height, h.screen())
 	}
 	for _, line := range lines {
@@ -173,7 +173,7 @@ func TestForeignTextPutsNoControlOnTheTerminal(t *testing.T) {
 			}}
 		})
 		sessions = append(sessions, model.Session{ID: "later", State: model.State(x), Section: model.Section(x)})
-		h.update("", model.Update{Reset: true}).update("", model.Update{Sessions: sessions, Problems: []model.Problem{{Text: x}}}).resize(rapid.IntRange(chrome.MinWidth, 160).Draw(t, "width"), 50)
+		h.update("", model.Update{Reset: true}).update("", model.Update{Sessions: sessions, Problems: []model.Problem{{Text: x}}}).resize(rapid.IntRange(bars.MinWidth, 160).Draw(t, "width"), 50)
 
 		check := func() {
 			rest := ours.ReplaceAllString(h.View(), "")

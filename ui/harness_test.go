@@ -49,9 +49,9 @@ func newHarness(tb testing.TB, width, height int, options Options) *harness {
 	if options.Hosts == nil {
 		options.Hosts = []Host{{Jump: func(context.Context, model.Session) error { return nil }}}
 	}
-	for i, host := range options.Hosts {
-		h.bridges[host.Name] = screentest.NewBridge(tb)
-		options.Hosts[i].Client = h.bridges[host.Name].Client
+	for i, machine := range options.Hosts {
+		h.bridges[machine.Name] = screentest.NewBridge(tb)
+		options.Hosts[i].Client = h.bridges[machine.Name].Client
 	}
 	h.dashboard = newDashboard(tb.Context(), terminal{
 		out: &h.written, profile: termenv.ANSI256, burst: func() bool { return false }, clock: func() time.Time { return h.time },
@@ -65,8 +65,8 @@ func newHarness(tb testing.TB, width, height int, options Options) *harness {
 	}
 	h.setBackground(false)
 	h.resize(width, height)
-	for _, host := range options.Hosts {
-		h.update(host.Name, model.Update{Reset: true})
+	for _, machine := range options.Hosts {
+		h.update(machine.Name, model.Update{Reset: true})
 	}
 	return h
 }
@@ -92,20 +92,20 @@ func (h *harness) resize(width, height int) *harness {
 	return h.send(tea.WindowSizeMsg{Width: width, Height: height})
 }
 
-func (h *harness) arrival(host string, update model.Update, err error) store.Arrivals {
-	return store.Arrivals{{Client: h.bridges[host].Client, Host: host, Update: update, Err: err}}
+func (h *harness) arrival(machine string, update model.Update, err error) store.Arrivals {
+	return store.Arrivals{{Client: h.bridges[machine].Client, Machine: machine, Update: update, Err: err}}
 }
 
-func (h *harness) update(host string, update model.Update) *harness {
-	return h.send(h.arrival(host, update, nil))
+func (h *harness) update(machine string, update model.Update) *harness {
+	return h.send(h.arrival(machine, update, nil))
 }
 
 func (h *harness) put(sessions ...model.Session) *harness {
 	return h.update("", model.Update{Sessions: sessions})
 }
 
-func (h *harness) lose(host string) *harness {
-	return h.send(h.arrival(host, model.Update{}, bridgeclient.ErrUnreachable))
+func (h *harness) lose(machine string) *harness {
+	return h.send(h.arrival(machine, model.Update{}, bridgeclient.ErrUnreachable))
 }
 
 // wait lets time pass, and wakes the dashboard only when it has asked to be woken.
@@ -166,10 +166,10 @@ type answers map[model.RequestID]model.Answer
 
 var approved, denied = model.Answer{Outcome: model.Approved}, model.Answer{Outcome: model.Denied}
 
-func (h *harness) wantAnswersOn(host string, want answers) *harness {
+func (h *harness) wantAnswersOn(machine string, want answers) *harness {
 	h.tb.Helper()
 	var diff string
-	bridge := h.bridges[host]
+	bridge := h.bridges[machine]
 	bridge.Edit(func() { diff = cmp.Diff(want, answers(bridge.Answers)) })
 	if diff != "" {
 		h.tb.Fatalf("answers (-want +got):\n%s\n%s", diff, h.screen())
@@ -186,8 +186,8 @@ func (h *harness) session(title string, state model.State, summary string) model
 	return screentest.Session(title, state, summary, h.time)
 }
 
-func (h *harness) asking(host, title string, detail model.Detail) model.Session {
-	return h.bridges[host].Asking(title, detail, h.time)
+func (h *harness) asking(machine, title string, detail model.Detail) model.Session {
+	return h.bridges[machine].Asking(title, detail, h.time)
 }
 
 func (h *harness) asks(title string, detail model.Detail) *harness {

@@ -27,7 +27,8 @@ func TestTheKeyReferenceIsCurrent(t *testing.T) {
 		for _, binding := range group {
 			var keys string
 			for _, key := range binding.Keys {
-				if keys += " `" + key + "`"; keymap.GivesWay(binding.Name, key) {
+				keys += " `" + key + "`"
+				if _, err := CheckKeys(map[string][]string{string(keymap.Palette): {key}}); err == nil {
 					keys += "*"
 				}
 			}

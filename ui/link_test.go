@@ -9,14 +9,14 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/store"
 )
 
-func twoHosts(t *testing.T) *harness {
+func twoMachines(t *testing.T) *harness {
 	t.Helper()
 	return newHarness(t, 120, 30, Options{Hosts: []Host{{}, {Name: "lab"}}})
 }
 
 func TestHostsWithTheSameIDsAndOtherClocks(t *testing.T) {
 	t.Parallel()
-	h := twoHosts(t).asks("billing", bash("make here")).wait(5 * time.Second)
+	h := twoMachines(t).asks("billing", bash("make here")).wait(5 * time.Second)
 	remote, itsNow := h.asking("lab", "billing", bash("make there")), h.time.Add(8*time.Hour)
 	remote.Since = itsNow.Add(-3 * time.Minute)
 	h.update("lab", model.Update{Reset: true, Now: itsNow, Sessions: []model.Session{remote}})
@@ -29,7 +29,7 @@ func TestHostsWithTheSameIDsAndOtherClocks(t *testing.T) {
 
 func TestALostHostDecidesNothingAndDelaysNobody(t *testing.T) {
 	t.Parallel()
-	h := twoHosts(t)
+	h := twoMachines(t)
 	h.update("lab", model.Update{Sessions: []model.Session{h.asking("lab", "far", bash("make there"))}})
 	h.lose("lab").wantText("lab lost", "stale 0s", "1 of 2 machines")
 	h.tap("d").wantText("cannot be decided").wantAnswersOn("lab", answers{})
@@ -43,7 +43,7 @@ func TestAnAnswerInFlightIsUnconfirmedUntilReadBack(t *testing.T) {
 		"far: expired":         {{Request: "far", Ending: model.Ending{Outcome: model.Expired}}},
 		"nothing was decided":  nil,
 	} {
-		h := twoHosts(t)
+		h := twoMachines(t)
 		lab := h.bridges["lab"]
 		lab.Edit(func() { lab.Broken, lab.History = "answer", history })
 		snapshot := model.Update{Reset: true, Sessions: []model.Session{h.asking("lab", "far", bash("make"))}}

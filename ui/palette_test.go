@@ -79,7 +79,7 @@ func TestStrayTypingDecidesNothingThroughThePalette(t *testing.T) {
 		"a word of the help":        func(h *harness) { h.tap(":").typeOut("answer").tap("enter") },
 		"a paste":                   func(h *harness) { h.hit(":approve").hit("enter") },
 		"a paste into it":           func(h *harness) { h.tap(":", "approve").hit("enter") },
-		"a held enter": func(h *harness) {
+		"an enter kept down": func(h *harness) {
 			h.tap(":").typeOut("approve").tap("enter")
 			for range 50 {
 				h.wait(30 * time.Millisecond).hit("enter")

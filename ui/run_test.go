@@ -35,8 +35,8 @@ func TestAPanicLeavesTheTerminalAsItWasFound(t *testing.T) {
 	const inside = "UI_TEST_ON_A_TERMINAL"
 	if os.Getenv(inside) != "" {
 		before, _ := term.GetState(0)
-		host := ui.Host{Client: bridgeclient.New(os.Getenv(inside)), Revive: func(context.Context) error { panic("broken on purpose") }}
-		err := ui.Run(t.Context(), ui.Options{Hosts: []ui.Host{host}})
+		machine := ui.Host{Client: bridgeclient.New(os.Getenv(inside)), Revive: func(context.Context) error { panic("broken on purpose") }}
+		err := ui.Run(t.Context(), ui.Options{Hosts: []ui.Host{machine}})
 		if after, _ := term.GetState(0); err == nil || !reflect.DeepEqual(before, after) {
 			log.Fatalf("the error is %v, and the modes went from %v to %v", err, before, after)
 		}

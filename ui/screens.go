@@ -48,11 +48,11 @@ func install(env *screen.Env) (tabs, all []keymap.Binding) {
 			open = func() { env.Stack.Show(index) }
 			tabs, env.Stack.Views = append(tabs, e.binding), append(env.Stack.Views, e.build(env).(screen.View)) //nolint:errcheck // the table says that it is one
 		}
-		env.Stack.Shared = append(env.Stack.Shared, screen.Action{Binding: e.binding, Care: keyguard.Calm, Run: screen.Do(open)})
+		env.Stack.Shared = append(env.Stack.Shared, screen.Action{Binding: e.binding, Needs: keyguard.NoTyping, Run: screen.Do(open)})
 	}
 	env.Stack.Shared = append(env.Stack.Shared,
 		screen.Action{Binding: suspend, Run: func() tea.Cmd { return tea.Suspend }},
-		screen.Action{Binding: screen.Quit, Care: keyguard.Calm, Run: func() tea.Cmd { return tea.Quit }},
+		screen.Action{Binding: screen.Quit, Needs: keyguard.NoTyping, Run: func() tea.Cmd { return tea.Quit }},
 	)
 
 	// A screen lists its actions even when they are off, so an empty one shows them all.

@@ -24,13 +24,13 @@ func (d *dashboard) configure(options Options) error {
 	if err != nil {
 		return err
 	}
-	d.options, d.chrome.Label = options, options.Label
+	d.options, d.bars.Label = options, options.Label
 	d.env.Settings = screen.Settings{Theme: d.theme(), Keys: keys, Start: options.Start, QuitAfterJump: options.QuitAfterJump}
-	hosts := make([]store.Host, len(options.Hosts))
-	for i, host := range options.Hosts {
-		hosts[i] = store.Host(host)
+	machines := make([]store.Machine, len(options.Hosts))
+	for i, m := range options.Hosts {
+		machines[i] = store.Machine(m)
 	}
-	d.connections.Set(hosts)
+	d.connections.Set(machines)
 	return nil
 }
 

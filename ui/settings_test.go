@@ -53,7 +53,7 @@ func TestAWaitingKeyIsDroppedWhenTheKeysChange(t *testing.T) {
 
 func TestMachinesComeAndGo(t *testing.T) {
 	t.Parallel()
-	h := twoHosts(t).works("near")
+	h := twoMachines(t).works("near")
 	far := model.Update{Sessions: []model.Session{h.asking("lab", "far", bash("make there"))}}
 	h.update("lab", far).tap("D").wantText("lab:far")
 
@@ -65,7 +65,7 @@ func TestMachinesComeAndGo(t *testing.T) {
 
 func TestProblemsShowOnEveryViewWhileTheyLast(t *testing.T) {
 	t.Parallel()
-	h := twoHosts(t)
+	h := twoMachines(t)
 	h.update("lab", model.Update{Problems: []model.Problem{{Kind: "solar_flare", Text: "The sun is up"}}})
 	h.update("", model.Update{Problems: []model.Problem{{Kind: model.ProblemJournalFailing, Text: "The disk is full"}}})
 	for _, key := range []string{"2", "3", "?", "esc", ":", "esc", "1"} {

@@ -38,8 +38,8 @@ func (a *app) dashboard(ctx context.Context, remotes []string) error {
 	if err != nil {
 		return err
 	}
-	setup := &dashboardSetup{folder: folder, flagged: remotes, inPopup: jump.InPopup(), machines: a.machines(local, model.ViaDashboard)}
-	defer setup.machines.close()
+	setup := &dashboardSetup{folder: folder, flagged: remotes, inPopup: jump.InPopup(), connections: a.connections(local, model.ViaDashboard)}
+	defer setup.connections.close()
 	options, err := setup.options(ctx, conf)
 	if err != nil {
 		return err
@@ -58,10 +58,10 @@ func (a *app) dashboard(ctx context.Context, remotes []string) error {
 type dashboardSetup struct {
 	folder home.Home
 	// flagged are the machines named with --remote, and remotes all those in the latest good options.
-	flagged  []string
-	remotes  []config.Remote
-	inPopup  bool
-	machines *machines
+	flagged     []string
+	remotes     []config.Remote
+	inPopup     bool
+	connections *connections
 }
 
 func (s *dashboardSetup) options(ctx context.Context, conf config.Config) (ui.Options, error) {
@@ -80,8 +80,8 @@ func (s *dashboardSetup) options(ctx context.Context, conf config.Config) (ui.Op
 		Bell: conf.Bell, Notify: conf.NotifyTerminal, QuitAfterJump: s.inPopup,
 		Start: func(ctx context.Context, dir string) error { return jump.Start(ctx, s.folder, dir) },
 	}
-	for _, host := range s.machines.hosts(ctx, remotes) {
-		options.Hosts = append(options.Hosts, ui.Host(host))
+	for _, m := range s.connections.machines(ctx, remotes) {
+		options.Hosts = append(options.Hosts, ui.Host(m))
 	}
 	return options, nil
 }
@@ -97,7 +97,7 @@ func (s *dashboardSetup) changes(ctx context.Context) iter.Seq2[ui.Options, erro
 			if !yield(options, err) {
 				return
 			}
-			s.machines.keepOnly(s.remotes)
+			s.connections.keepOnly(s.remotes)
 		}
 	}
 }

@@ -41,7 +41,7 @@ func newAnswerCommand(a *app, answer *model.Answer, use, short string) *cobra.Co
 	}
 	remotes := remoteFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return a.withTarget(cmd, *remotes, hasRequest(args[0]), func(ctx context.Context, target host) error {
+		return a.withTarget(cmd, *remotes, hasRequest(args[0]), func(ctx context.Context, target machine) error {
 			record, err := target.Client.Answer(ctx, model.RequestID(args[0]), *answer)
 			if errors.Is(err, bridgeclient.ErrUnreachable) && !isNotRunning(err) {
 				return fmt.Errorf("%w; 'agenttui log' will show whether the answer arrived", err)

@@ -17,7 +17,7 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-type hostedRecord struct {
+type machineRecord struct {
 	model.Record
 	Remote string `json:"host,omitempty"`
 }
@@ -50,21 +50,21 @@ func newLogCommand(a *app) *cobra.Command {
 		}
 		out := bufio.NewWriter(cmd.OutOrStdout())
 		defer func() { err = errors.Join(err, out.Flush()) }()
-		show := func(record hostedRecord) error { return printRecord(out, record) }
+		show := func(record machineRecord) error { return printRecord(out, record) }
 		if asJSON {
-			show = func(record hostedRecord) error { return printJSON(out, record) }
+			show = func(record machineRecord) error { return printJSON(out, record) }
 		}
 		if len(*remotes) == 0 {
 			return a.eachLocalRecord(cmd.Context(), filter, show)
 		}
-		return a.withHosts(cmd, *remotes, func(ctx context.Context, hosts []host) error {
-			return a.eachRecord(ctx, hosts[1:], filter, show)
+		return a.withMachines(cmd, *remotes, func(ctx context.Context, machines []machine) error {
+			return a.eachRecord(ctx, machines[1:], filter, show)
 		})
 	}
 	return cmd
 }
 
-func (a *app) eachLocalRecord(ctx context.Context, filter model.HistoryFilter, each func(hostedRecord) error) error {
+func (a *app) eachLocalRecord(ctx context.Context, filter model.HistoryFilter, each func(machineRecord) error) error {
 	folder, err := a.home()
 	if err != nil {
 		return err
@@ -76,7 +76,7 @@ func (a *app) eachLocalRecord(ctx context.Context, filter model.HistoryFilter, e
 	defer reader.Close()
 	for record, err := range reader.Records(ctx, filter) {
 		if err == nil {
-			err = each(hostedRecord{Record: record})
+			err = each(machineRecord{Record: record})
 		}
 		if err != nil {
 			return err
@@ -86,25 +86,25 @@ func (a *app) eachLocalRecord(ctx context.Context, filter model.HistoryFilter, e
 }
 
 // eachRecord merges the local history with that of other machines, by their own clocks.
-func (a *app) eachRecord(ctx context.Context, remotes []host, filter model.HistoryFilter, each func(hostedRecord) error) error {
-	var all []hostedRecord
-	localErr := a.eachLocalRecord(ctx, filter, func(record hostedRecord) error {
+func (a *app) eachRecord(ctx context.Context, remotes []machine, filter model.HistoryFilter, each func(machineRecord) error) error {
+	var all []machineRecord
+	localErr := a.eachLocalRecord(ctx, filter, func(record machineRecord) error {
 		all = append(all, record)
 		return nil
 	})
 	if localErr != nil && !errors.Is(localErr, journal.ErrDamaged) { // damage is reported after what could be read
 		return localErr
 	}
-	for _, h := range remotes {
-		records, err := h.Client.History(ctx, filter)
+	for _, m := range remotes {
+		records, err := m.Client.History(ctx, filter)
 		if err != nil {
-			return h.blame(err)
+			return m.blame(err)
 		}
 		for _, record := range records {
-			all = append(all, hostedRecord{Record: record, Remote: h.Name})
+			all = append(all, machineRecord{Record: record, Remote: m.Name})
 		}
 	}
-	slices.SortStableFunc(all, func(x, y hostedRecord) int { return x.Time.Compare(y.Time) })
+	slices.SortStableFunc(all, func(x, y machineRecord) int { return x.Time.Compare(y.Time) })
 	if filter.Last > 0 {
 		all = all[max(0, len(all)-filter.Last):]
 	}
@@ -142,7 +142,7 @@ func parseSince(text string, now time.Time) (time.Time, error) {
 	return time.Time{}, usagef("--since: %q is not a length of time (90m, 7d), a date (2026-01-02) or an RFC 3339 time", text)
 }
 
-func printRecord(out io.Writer, record hostedRecord) error {
+func printRecord(out io.Writer, record machineRecord) error {
 	// Only a person's own denial gets the mark, so that it stands out from every other ending.
 	mark := " "
 	if record.Outcome == model.Denied && record.Actor == model.ActorUser {

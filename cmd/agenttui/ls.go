@@ -17,13 +17,13 @@ import (
 
 // listing is what `ls --json` prints.
 type listing struct {
-	Refused  int         `json:"refused"`
-	Sessions []hostedRow `json:"sessions"`
+	Refused  int          `json:"refused"`
+	Sessions []machineRow `json:"sessions"`
 }
 
-type hostedRow struct {
+type machineRow struct {
 	model.Session
-	Host string `json:"host,omitempty"`
+	Machine string `json:"host,omitempty"`
 }
 
 func newLsCommand(a *app) *cobra.Command {
@@ -32,10 +32,10 @@ func newLsCommand(a *app) *cobra.Command {
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
 	remotes := remoteFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		return a.withHosts(cmd, *remotes, func(ctx context.Context, hosts []host) error {
-			all, failures := list(ctx, hosts)
+		return a.withMachines(cmd, *remotes, func(ctx context.Context, machines []machine) error {
+			all, failures := list(ctx, machines)
 			switch {
-			case len(failures) == len(hosts):
+			case len(failures) == len(machines):
 			case asJSON:
 				failures = append(failures, printJSON(cmd.OutOrStdout(), all))
 			default:
@@ -47,28 +47,28 @@ func newLsCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-// list asks every host at once, and returns what those that answered said.
-func list(ctx context.Context, hosts []host) (all listing, failures []error) {
-	all.Sessions = []hostedRow{}
+// list asks every machine at once, and returns what those that answered said.
+func list(ctx context.Context, machines []machine) (all listing, failures []error) {
+	all.Sessions = []machineRow{}
 	var mu sync.Mutex
 	var calls sync.WaitGroup
-	for _, h := range hosts {
+	for _, m := range machines {
 		calls.Go(func() {
-			snapshot, err := h.Client.Snapshot(ctx)
+			snapshot, err := m.Client.Snapshot(ctx)
 			mu.Lock()
 			defer mu.Unlock()
-			if err != nil && (h.Name != "" || len(hosts) == 1 || !isNotRunning(err)) {
-				failures = append(failures, h.blame(err))
+			if err != nil && (m.Name != "" || len(machines) == 1 || !isNotRunning(err)) {
+				failures = append(failures, m.blame(err))
 			}
 			all.Refused += snapshot.Refused
 			for _, session := range snapshot.Sessions {
-				all.Sessions = append(all.Sessions, hostedRow{Session: session, Host: h.Name})
+				all.Sessions = append(all.Sessions, machineRow{Session: session, Machine: m.Name})
 			}
 		})
 	}
 	calls.Wait()
-	slices.SortFunc(all.Sessions, func(x, y hostedRow) int {
-		return cmp.Or(compareRows(x.Session, y.Session), cmp.Compare(x.Host, y.Host))
+	slices.SortFunc(all.Sessions, func(x, y machineRow) int {
+		return cmp.Or(compareRows(x.Session, y.Session), cmp.Compare(x.Machine, y.Machine))
 	})
 	return all, failures
 }
@@ -101,7 +101,7 @@ func compareRows(x, y model.Session) int {
 	return cmp.Or(cmp.Compare(place(x), place(y)), cmp.Compare(x.Section, y.Section), cmp.Compare(misplaced(x), misplaced(y)), model.CompareSessions(x, y))
 }
 
-func printRows(out io.Writer, rows []hostedRow) error {
+func printRows(out io.Writer, rows []machineRow) error {
 	if len(rows) == 0 {
 		_, err := fmt.Fprintln(out, "No sessions. If you have not yet, run 'agenttui install' and then start an agent.")
 		return err
@@ -109,7 +109,7 @@ func printRows(out io.Writer, rows []hostedRow) error {
 	t := newTable(out)
 	for len(rows) > 0 {
 		section := rows[0].Section
-		count := slices.IndexFunc(rows, func(row hostedRow) bool { return row.Section != section })
+		count := slices.IndexFunc(rows, func(row machineRow) bool { return row.Section != section })
 		if count < 0 {
 			count = len(rows)
 		}
@@ -122,7 +122,7 @@ func printRows(out io.Writer, rows []hostedRow) error {
 	return t.Flush()
 }
 
-func printRow(t table, row hostedRow) {
+func printRow(t table, row machineRow) {
 	where := "-"
 	if row.Pane != nil {
 		where = cmp.Or(row.Pane.Address, string(row.Pane.ID))
@@ -144,7 +144,7 @@ func printRow(t table, row hostedRow) {
 	if row.Reason != "" {
 		lines = append(lines, row.Reason)
 	}
-	t.row("  "+string(row.ID), string(row.State), string(row.Agent), label(row.Host, row.Title), where, lines[0])
+	t.row("  "+string(row.ID), string(row.State), string(row.Agent), label(row.Machine, row.Title), where, lines[0])
 	for _, line := range lines[1:] {
 		t.row("", "", "", "", "", line)
 	}

@@ -24,9 +24,9 @@ func laterRows() []model.Session {
 // printed returns what ls prints for some sessions, with the columns closed up.
 func printed(t *testing.T, sessions ...model.Session) []string {
 	t.Helper()
-	var rows []hostedRow
+	var rows []machineRow
 	for _, session := range slices.SortedFunc(slices.Values(sessions), compareRows) {
-		rows = append(rows, hostedRow{Session: session})
+		rows = append(rows, machineRow{Session: session})
 	}
 	var out strings.Builder
 	if err := printRows(&out, rows); err != nil {

@@ -40,7 +40,7 @@ func newRowCommand(a *app, name, short string, act func(*bridgeclient.Client, co
 		named := func(s model.Session) bool {
 			return strings.HasPrefix(string(s.ID), args[0]) || s.Key().Qualified() == args[0]
 		}
-		return a.withTarget(cmd, *remotes, named, func(ctx context.Context, target host) error {
+		return a.withTarget(cmd, *remotes, named, func(ctx context.Context, target machine) error {
 			return act(target.Client, ctx, model.SessionKey{ID: model.SessionID(args[0])})
 		})
 	}

@@ -15,18 +15,18 @@ import (
 	"github.com/agenttui/agenttui/ui"
 )
 
-// host is one machine's bridge. The local one has no Name, and another's has no
+// machine is one computer's bridge. The local one has no Name, and another's has no
 // Revive, since its relay does that.
-type host ui.Host
+type machine ui.Host
 
 // remoteFlag adds --remote to a command.
 func remoteFlag(cmd *cobra.Command) *[]string {
 	return cmd.Flags().StringArray("remote", nil, "also reach this `host` over ssh; HOST=COMMAND says how to start agenttui there")
 }
 
-// hosts returns the local bridge and then each named one, and the function that
+// machines returns the local bridge and then each named one, and the function that
 // closes them. It does not log in to a machine until its client is used.
-func (a *app) hosts(ctx context.Context, names []string, via model.Via) ([]host, func(), error) {
+func (a *app) machines(ctx context.Context, names []string, via model.Via) ([]machine, func(), error) {
 	local, err := a.client(via)
 	if err != nil {
 		return nil, nil, err
@@ -35,13 +35,13 @@ func (a *app) hosts(ctx context.Context, names []string, via model.Via) ([]host,
 	if err != nil {
 		return nil, nil, err
 	}
-	all := a.machines(local, via)
-	return all.hosts(ctx, remotes), all.close, nil
+	all := a.connections(local, via)
+	return all.machines(ctx, remotes), all.close, nil
 }
 
-// machines keeps one link to each machine that has been asked for.
-type machines struct {
-	local host
+// connections keeps one link to each machine that has been asked for.
+type connections struct {
+	local machine
 	via   model.Via
 	role  func(context.Context) (remote.Role, error)
 	links map[config.Remote]remoteLink
@@ -52,37 +52,37 @@ type remoteLink struct {
 	client *bridgeclient.Client
 }
 
-func (a *app) machines(local *bridgeclient.Client, via model.Via) *machines {
-	return &machines{host{Client: local, Revive: a.ensureBridge, Jump: jump.Jump}, via, a.role(local), map[config.Remote]remoteLink{}}
+func (a *app) connections(local *bridgeclient.Client, via model.Via) *connections {
+	return &connections{machine{Client: local, Revive: a.ensureBridge, Jump: jump.Jump}, via, a.role(local), map[config.Remote]remoteLink{}}
 }
 
-// hosts returns the local bridge and then each of these. One that was asked for before keeps its client.
-func (m *machines) hosts(ctx context.Context, remotes []config.Remote) []host {
-	hosts := []host{m.local}
-	for _, machine := range remotes {
-		if _, linked := m.links[machine]; !linked {
-			link := remote.NewLink(ctx, machine, m.role)
-			m.links[machine] = remoteLink{link, bridgeclient.NewWithDialer(link.Dial).As(operator(m.via))}
+// machines returns the local bridge and then each of these. One that was asked for before keeps its client.
+func (c *connections) machines(ctx context.Context, remotes []config.Remote) []machine {
+	machines := []machine{c.local}
+	for _, other := range remotes {
+		if _, linked := c.links[other]; !linked {
+			link := remote.NewLink(ctx, other, c.role)
+			c.links[other] = remoteLink{link, bridgeclient.NewWithDialer(link.Dial).As(operator(c.via))}
 		}
-		hosts = append(hosts, host{Name: machine.Host, Client: m.links[machine].client, Jump: jumpOverSSH(machine.Host)})
+		machines = append(machines, machine{Name: other.Host, Client: c.links[other].client, Jump: jumpOverSSH(other.Host)})
 	}
-	return hosts
+	return machines
 }
 
 // keepOnly closes the link to every other machine.
-func (m *machines) keepOnly(remotes []config.Remote) {
-	for machine, link := range m.links {
-		if !slices.Contains(remotes, machine) {
+func (c *connections) keepOnly(remotes []config.Remote) {
+	for other, link := range c.links {
+		if !slices.Contains(remotes, other) {
 			link.client.Close()
 			link.Close()
-			delete(m.links, machine)
+			delete(c.links, other)
 		}
 	}
 }
 
-func (m *machines) close() {
-	m.local.Client.Close()
-	m.keepOnly(nil)
+func (c *connections) close() {
+	c.local.Client.Close()
+	c.keepOnly(nil)
 }
 
 // remotes is [parseRemotes] with the config file, which it reads only if there are names.
@@ -102,14 +102,14 @@ func parseRemotes(conf config.Config, names []string) ([]config.Remote, error) {
 	var remotes []config.Remote
 	commands := map[string]string{}
 	for i, name := range slices.Concat(conf.Remotes, names) {
-		machine, err := config.ParseRemote(name)
+		other, err := config.ParseRemote(name)
 		if err != nil {
 			return nil, usagef("--remote: %w", err)
 		}
-		if machine.Command != "" {
-			commands[machine.Host] = machine.Command
+		if other.Command != "" {
+			commands[other.Host] = other.Command
 		}
-		if bare := (config.Remote{Host: machine.Host}); i >= len(conf.Remotes) && !slices.Contains(remotes, bare) {
+		if bare := (config.Remote{Host: other.Host}); i >= len(conf.Remotes) && !slices.Contains(remotes, bare) {
 			remotes = append(remotes, bare)
 		}
 	}

@@ -15,26 +15,26 @@ import (
 // callTimeout bounds a command's whole exchange with its bridges, an ssh login included.
 const callTimeout = 30 * time.Second
 
-// withHosts runs a command's work against the local bridge and the named ones.
-func (a *app) withHosts(cmd *cobra.Command, remotes []string, work func(context.Context, []host) error) error {
+// withMachines runs a command's work against the local bridge and the named ones.
+func (a *app) withMachines(cmd *cobra.Command, remotes []string, work func(context.Context, []machine) error) error {
 	ctx, cancel := context.WithTimeout(cmd.Context(), callTimeout)
 	defer cancel()
-	hosts, closeHosts, err := a.hosts(ctx, remotes, model.ViaCommand)
+	machines, closeAll, err := a.machines(ctx, remotes, model.ViaCommand)
 	if err != nil {
 		return err
 	}
-	defer closeHosts()
-	return work(ctx, hosts)
+	defer closeAll()
+	return work(ctx, machines)
 }
 
 // withTarget runs work against one bridge. That is the local one, unless a
 // remote is named. If several are, it is the one that has a matching row.
-func (a *app) withTarget(cmd *cobra.Command, remotes []string, matches func(model.Session) bool, work func(context.Context, host) error) error {
-	return a.withHosts(cmd, remotes, func(ctx context.Context, hosts []host) error {
-		target := hosts[len(hosts)-1]
-		if len(hosts) > 2 {
+func (a *app) withTarget(cmd *cobra.Command, remotes []string, matches func(model.Session) bool, work func(context.Context, machine) error) error {
+	return a.withMachines(cmd, remotes, func(ctx context.Context, machines []machine) error {
+		target := machines[len(machines)-1]
+		if len(machines) > 2 {
 			var err error
-			if target, err = hostWith(ctx, hosts[1:], matches); err != nil {
+			if target, err = machineWith(ctx, machines[1:], matches); err != nil {
 				return err
 			}
 		}
@@ -42,19 +42,19 @@ func (a *app) withTarget(cmd *cobra.Command, remotes []string, matches func(mode
 	})
 }
 
-func hostWith(ctx context.Context, hosts []host, matches func(model.Session) bool) (host, error) {
-	var found []host
-	for _, h := range hosts {
-		snapshot, err := h.Client.Snapshot(ctx)
+func machineWith(ctx context.Context, machines []machine, matches func(model.Session) bool) (machine, error) {
+	var found []machine
+	for _, m := range machines {
+		snapshot, err := m.Client.Snapshot(ctx)
 		if err != nil {
-			return host{}, h.blame(err)
+			return machine{}, m.blame(err)
 		}
 		if slices.ContainsFunc(snapshot.Sessions, matches) {
-			found = append(found, h)
+			found = append(found, m)
 		}
 	}
 	if len(found) != 1 {
-		return host{}, fmt.Errorf("%d of the hosts have that id; name one with --remote", len(found))
+		return machine{}, fmt.Errorf("%d of the machines have that id; name one with --remote", len(found))
 	}
 	return found[0], nil
 }
@@ -66,19 +66,19 @@ func hasRequest(prefix string) func(model.Session) bool {
 }
 
 // blame names the machine in an error from another machine.
-func (h host) blame(err error) error {
-	if err == nil || h.Name == "" {
+func (m machine) blame(err error) error {
+	if err == nil || m.Name == "" {
 		return err
 	}
-	return fmt.Errorf("%s: %w", h.Name, err)
+	return fmt.Errorf("%s: %w", m.Name, err)
 }
 
 // label puts another machine's name before a title.
-func label(host, title string) string {
-	if host == "" {
+func label(machineName, title string) string {
+	if machineName == "" {
 		return title
 	}
-	return host + ":" + title
+	return machineName + ":" + title
 }
 
 // oneID checks for the single argument that names a request or a session.

@@ -16,7 +16,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/keyguard"
 	"github.com/agenttui/agenttui/ui/internal/keymap"
 	"github.com/agenttui/agenttui/ui/internal/paint"
-	"github.com/agenttui/agenttui/ui/internal/roster"
+	"github.com/agenttui/agenttui/ui/internal/rowset"
 	"github.com/agenttui/agenttui/ui/internal/screen"
 	"github.com/agenttui/agenttui/ui/internal/screens/filter"
 )
@@ -39,18 +39,18 @@ type Browser struct {
 	preview     preview.Panel
 	underDialog bool
 	whenEmpty   func() (title, words string)
-	// moves and looks are the actions that never change, which are made once since each frame asks for them.
-	moves, looks []screen.Action
+	// moving and looking are the actions that never change, which are made once since each frame asks for them.
+	moving, looking []screen.Action
 }
 
 // New returns a browser of some sections. whenEmpty says what to do next when they have no rows.
 func New(env *screen.Env, whenEmpty func() (title, words string), sections ...model.Section) *Browser {
 	selected := selection.New(env.Store.Rows, sections...)
 	b := &Browser{Env: env, Selection: selected, Lists: lists.New(env, selected), Detail: detail.New(env, selected), whenEmpty: whenEmpty}
-	b.moves = screen.Moves(b.step, b.turnPage, &b.Detail.Scroll)
-	b.looks = []screen.Action{
-		{Binding: preview.Binding, Care: keyguard.Calm, Run: screen.Do(b.preview.Toggle)},
-		{Binding: filter.Binding, Care: keyguard.Calm, Run: screen.Do(func() {
+	b.moving = screen.Moves(b.step, b.turnPage, &b.Detail.Scroll)
+	b.looking = []screen.Action{
+		{Binding: preview.Binding, Needs: keyguard.NoTyping, Run: screen.Do(b.preview.Toggle)},
+		{Binding: filter.Binding, Needs: keyguard.NoTyping, Run: screen.Do(func() {
 			b.Detail.Zoom(false)
 			env.Stack.Open(filter.New(env, selected.Move))
 		})},
@@ -60,7 +60,7 @@ func New(env *screen.Env, whenEmpty func() (title, words string), sections ...mo
 }
 
 // Selected implements [screen.View].
-func (b *Browser) Selected() *roster.Row { return b.Selection.Row() }
+func (b *Browser) Selected() *rowset.Row { return b.Selection.Row() }
 
 // Leave implements [screen.View].
 func (b *Browser) Leave() { b.Detail.Reset() }
@@ -83,13 +83,13 @@ func (b *Browser) previewing() bool {
 	return b.preview.Open && !b.Detail.Zoomed && row != nil && row.Record == nil
 }
 
-// With returns a view's actions with those that only move about and look, in the order that the palette lists them.
-func (b *Browser) With(answers, operations, others []screen.Action) []screen.Action {
-	return slices.Concat(answers, operations, b.moves, b.Detail.Actions(), b.looks, others)
+// AllActions returns a view's actions with those that only move about and look, in the order that the palette lists them.
+func (b *Browser) AllActions(answers, operations, others []screen.Action) []screen.Action {
+	return slices.Concat(answers, operations, b.moving, b.Detail.Actions(), b.looking, others)
 }
 
-// Offer returns the names of some bindings for the footer, with the way back from a detail that is open in full.
-func (b *Browser) Offer(bindings ...keymap.Binding) []keymap.Name {
+// HintsFor returns the names of some bindings for the footer, with the way back from a detail that is open in full.
+func (b *Browser) HintsFor(bindings ...keymap.Binding) []keymap.Name {
 	names := make([]keymap.Name, 0, len(bindings)+1)
 	for _, binding := range bindings {
 		if row := b.Selected(); binding.Name != preview.Binding.Name || row != nil && row.Pane != nil {
@@ -197,7 +197,7 @@ func (b *Browser) detail(f *screen.Frame, room screen.Area) []string {
 	if b.Selected() == nil {
 		return b.empty(room)
 	}
-	return b.Detail.View(f, room, b.Detail.Zoomed && b.underDialog) // snug, so that the dialog follows what it is about
+	return b.Detail.View(f, room, b.Detail.Zoomed && b.underDialog) // so that a dialog sits just beneath what it is about
 }
 
 // empty stands in for the detail when nothing is selected, and says what to do next.

@@ -1,4 +1,4 @@
-// Package keyguard tells a deliberate key press from an accident: a held key,
+// Package keyguard tells a deliberate key press from an accident: a key kept down,
 // a paste, typing meant for another pane, or a press aimed at something that
 // has since left the screen. It reads no clock.
 package keyguard
@@ -6,28 +6,28 @@ package keyguard
 import "time"
 
 const (
-	// sightTime is how long a subject must be on screen before a key decides it.
-	sightTime = 400 * time.Millisecond
+	// readTime is how long a subject must be on screen before a key decides it.
+	readTime = 400 * time.Millisecond
 	// typingGap is the longest pause within a run of typing, or of key repeats.
 	typingGap = 300 * time.Millisecond
 	// repeatDelay covers a keyboard that waits 700 ms before its first repeat.
 	repeatDelay = time.Second
-	// holdLock is how long a key that was seen to repeat must rest.
-	holdLock = 750 * time.Millisecond
+	// repeatRest is how long a key that was seen to repeat must rest.
+	repeatRest = 750 * time.Millisecond
 	// typingPause is how long after typing a key may still be its next word.
 	typingPause = 5 * time.Second
 )
 
-// Care is how much evidence of intent a key needs. Each level includes those before it.
-type Care int
+// Need is how much evidence of intent a key needs. Each level includes those before it.
+type Need int
 
 // The levels.
 const (
-	Free    Care = iota // it only moves about
-	Calm                // it must not be part of typing
-	Single              // it must not be a repeat
-	Sighted             // its subject must have been seen
-	Final               // it must not turn out to begin a word
+	Nothing    Need = iota // for a key that only moves about
+	NoTyping               // it must not be part of typing
+	NoRepeat               // it must not be a repeat of a key kept down
+	TimeToRead             // its subject must have been on screen for long enough
+	PauseAfter             // no key may follow at once, as the rest of a word would
 )
 
 // Verdict is what to do about a press.
@@ -36,12 +36,12 @@ type Verdict int
 // The verdicts.
 const (
 	Act Verdict = iota
-	// Wait is for a press that may be the first repeat of a held key, or the first
-	// letter of a word. A terminal reports no releases, so only the silence after
+	// Wait is for a press that may be the first repeat of a key kept down, or the
+	// first letter of a word. A terminal reports no releases, so only the silence after
 	// it can tell: act if [Guard.Due] comes to say so.
 	Wait
 	Typing
-	Held
+	Repeated
 	Unseen
 )
 
@@ -50,7 +50,7 @@ func (v Verdict) Why() string {
 	switch v {
 	case Typing:
 		return "Ignored: that looked like typing or a paste"
-	case Held:
+	case Repeated:
 		return "Ignored: the key is held, or was pressed twice too fast"
 	case Unseen:
 		return "Ignored: this has only just come up; look, then press again"
@@ -86,18 +86,18 @@ func (g *Guard[S]) Restart(now time.Time) {
 	g.shownAt, g.dueAt = now, time.Time{}
 }
 
-// Type records input that is text rather than a command.
-func (g *Guard[S]) Type(now time.Time) {
+// NoteTyping records input that is text rather than a command.
+func (g *Guard[S]) NoteTyping(now time.Time) {
 	g.typedAt, g.dueAt = now, time.Time{}
 }
 
 // Press judges one press of a bound key.
-func (g *Guard[S]) Press(key string, care Care, now time.Time) Verdict {
+func (g *Guard[S]) Press(key string, need Need, now time.Time) Verdict {
 	gap := now.Sub(g.pressedAt)
 	again := key == g.key && gap < repeatDelay
 	// Bound letters spell words too, as in "pa".
 	spelling := key != g.key && len(g.key) == 1 && len(key) == 1 && gap < typingGap
-	g.repeating = again && (gap < typingGap || g.repeating && gap < holdLock)
+	g.repeating = again && (gap < typingGap || g.repeating && gap < repeatRest)
 	g.key, g.pressedAt, g.dueAt = key, now, time.Time{}
 
 	typing := now.Sub(g.typedAt) < typingGap
@@ -105,18 +105,18 @@ func (g *Guard[S]) Press(key string, care Care, now time.Time) Verdict {
 		g.typedAt = now
 	}
 	switch {
-	case care == Free:
+	case need == Nothing:
 		return Act
-	case care >= Single && g.repeating:
-		return Held
+	case need >= NoRepeat && g.repeating:
+		return Repeated
 	case typing:
 		return Typing
-	case care >= Sighted && (!g.legible || now.Sub(g.shownAt) < sightTime):
+	case need >= TimeToRead && (!g.legible || now.Sub(g.shownAt) < readTime):
 		return Unseen
-	case care >= Sighted && spelling:
+	case need >= TimeToRead && spelling:
 		g.typedAt = now
 		return Typing
-	case care == Final, care >= Single && again, care == Sighted && now.Sub(g.typedAt) < typingPause:
+	case need == PauseAfter, need >= NoRepeat && again, need == TimeToRead && now.Sub(g.typedAt) < typingPause:
 		g.dueAt = now.Add(typingGap)
 		return Wait
 	default:
@@ -124,8 +124,8 @@ func (g *Guard[S]) Press(key string, care Care, now time.Time) Verdict {
 	}
 }
 
-// Spelling reports whether a character typed now would run on from the last press.
-func (g *Guard[S]) Spelling(now time.Time) bool { return now.Sub(g.pressedAt) < typingGap }
+// MidWord reports whether a character typed now would continue a word that the last press began.
+func (g *Guard[S]) MidWord(now time.Time) bool { return now.Sub(g.pressedAt) < typingGap }
 
 // Drop forgets the press that waits.
 func (g *Guard[S]) Drop() { g.dueAt = time.Time{} }

@@ -42,7 +42,7 @@ func (q *queue) wait(ms int) {
 }
 
 func (q *queue) press(key string) {
-	if q.guard.Press(key, keyguard.Sighted, q.now) == keyguard.Act {
+	if q.guard.Press(key, keyguard.TimeToRead, q.now) == keyguard.Act {
 		q.decide()
 	}
 }
@@ -57,8 +57,8 @@ func TestPresses(t *testing.T) {
 	t.Parallel()
 	a := func(q *queue) { q.press("a") }
 	d := func(q *queue) { q.press("d") }
-	letter := func(q *queue) { q.guard.Type(q.now) }
-	boundLetter := func(q *queue) { q.guard.Press("p", keyguard.Calm, q.now) }
+	letter := func(q *queue) { q.guard.NoteTyping(q.now) }
+	boundLetter := func(q *queue) { q.guard.Press("p", keyguard.NoTyping, q.now) }
 	restart := func(q *queue) { q.guard.Restart(q.now) }
 	hide := func(q *queue) { q.guard.Show(q.decided, false, q.now) }
 	replace := func(q *queue) { q.guard.Show(-1, true, q.now) }
@@ -73,7 +73,7 @@ func TestPresses(t *testing.T) {
 		"another key on the next request":       {[]step{{500, a}, {450, d}}, 2},
 		"a double tap":                          {[]step{{500, a}, {150, a}}, 1},
 		"hammering":                             {[]step{{100, a}, {200, a}, {200, a}, {200, a}, {200, a}}, 0},
-		"a held key that stutters":              {[]step{{500, a}, {500, a}, {30, a}, {600, a}, {700, a}}, 1},
+		"a key kept down stutters":              {[]step{{500, a}, {500, a}, {30, a}, {600, a}, {700, a}}, 1},
 		"a press after letting go":              {[]step{{500, a}, {500, a}, {30, a}, {800, a}}, 2},
 		"after an unbound letter":               {[]step{{900, letter}, {299, a}}, 0},
 		"a pause after an unbound letter":       {[]step{{900, letter}, {300, a}}, 1},

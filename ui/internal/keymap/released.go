@@ -16,6 +16,3 @@ func firstKeys() map[string]Name {
 		"z": "idle", "/": "filter", "esc": "back", "?": "help", "ctrl+z": "suspend", "q": "quit",
 	}
 }
-
-// GivesWay reports whether a default key of an action can be taken without giving the action another.
-func GivesWay(name Name, key string) bool { return firstKeys()[key] != name }

@@ -6,31 +6,31 @@ import (
 
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/paint"
-	"github.com/agenttui/agenttui/ui/internal/roster"
+	"github.com/agenttui/agenttui/ui/internal/rowset"
 )
 
 // Name is what a row is called, in safe parts.
 type Name struct {
-	// Host ends with a colon, and Qualifier tells the row from others with its title.
-	Host, Title, Qualifier string
+	// Machine ends with a colon, and Qualifier tells the row from others with its title.
+	Machine, Title, Qualifier string
 }
 
-// NameOf returns a row's name, given what the roster adds to its title.
-func NameOf(row *roster.Row, qualifier string) Name {
+// NameOf returns a row's name, given what the set of rows adds to its title.
+func NameOf(row *rowset.Row, qualifier string) Name {
 	name := Name{Title: paint.Line(cmp.Or(row.Title, string(row.Agent))), Qualifier: paint.Line(qualifier)}
-	if row.Host != "" {
-		name.Host = paint.Line(row.Host) + ":"
+	if row.Machine != "" {
+		name.Machine = paint.Line(row.Machine) + ":"
 	}
 	return name
 }
 
-func (n Name) String() string { return n.Host + n.Title + n.Qualifier }
+func (n Name) String() string { return n.Machine + n.Title + n.Qualifier }
 
 // Legend explains the signs that [Mark] gives.
 const Legend = "! approval   ? question   ≡ plan   › waits in its pane   ✗ failed   † orphan   ✓ done   ● working   ○ idle"
 
 // Mark returns the sign that tells a row's state without colour, and its ink.
-func Mark(theme *paint.Theme, row *roster.Row) (sign string, ink paint.Ink) {
+func Mark(theme *paint.Theme, row *rowset.Row) (sign string, ink paint.Ink) {
 	if row.Record != nil {
 		sign, tone := EndingMark(row.Record.Ending)
 		return sign, theme.Ink(tone)
@@ -62,7 +62,7 @@ func Mark(theme *paint.Theme, row *roster.Row) (sign string, ink paint.Ink) {
 }
 
 // Unfamiliar names a row's state and section where they are a later release's, and else is empty.
-func Unfamiliar(row *roster.Row) string {
+func Unfamiliar(row *rowset.Row) string {
 	var state model.State
 	if !row.KnownState() {
 		state = cmp.Or(row.State, "no state")
@@ -74,7 +74,7 @@ func Unfamiliar(row *roster.Row) string {
 }
 
 // State puts a row's state in words.
-func State(row *roster.Row) string {
+func State(row *rowset.Row) string {
 	var words string
 	switch row.State {
 	case model.StateApproval, model.StateQuestion, model.StatePlan:

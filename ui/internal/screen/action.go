@@ -8,7 +8,7 @@ import (
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/keyguard"
 	"github.com/agenttui/agenttui/ui/internal/keymap"
-	"github.com/agenttui/agenttui/ui/internal/roster"
+	"github.com/agenttui/agenttui/ui/internal/rowset"
 )
 
 // Action is the one record behind a key, its footer hint, its line in the help,
@@ -17,8 +17,8 @@ type Action struct {
 	keymap.Binding
 	// KeyHint, if set, stands for the keys in the footer, as "↑↓" does.
 	KeyHint string
-	// Care is how much evidence of intent the key guard asks for.
-	Care keyguard.Care
+	// Needs is how much evidence of intent the key guard asks for.
+	Needs keyguard.Need
 	// Target is what the action would change, and is nil if that is only what the dashboard shows.
 	Target *Target
 	// Off says why the action cannot run now, if it cannot.
@@ -28,13 +28,13 @@ type Action struct {
 
 // Target identifies what an action would change. It differs once that has been replaced or read again.
 type Target struct {
-	Row     roster.ID
+	Row     rowset.ID
 	Request model.RequestID
 	Content *model.Content
 }
 
 // Decides reports whether an accidental press would do harm.
-func (a Action) Decides() bool { return a.Care >= keyguard.Single }
+func (a Action) Decides() bool { return a.Needs >= keyguard.NoRepeat }
 
 // Do makes an action's Run from a change that needs no call.
 func Do(change func()) func() tea.Cmd {

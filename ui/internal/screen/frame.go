@@ -6,7 +6,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agenttui/agenttui/model"
-	"github.com/agenttui/agenttui/ui/internal/roster"
+	"github.com/agenttui/agenttui/ui/internal/rowset"
 )
 
 const (
@@ -31,7 +31,7 @@ func (a Area) contains(mouse tea.MouseMsg) bool {
 // Shown is what a deciding key would act on, and how it is shown. Whenever it
 // changes, the key guard counts its time on screen afresh.
 type Shown struct {
-	Row     roster.ID
+	Row     rowset.ID
 	Request model.RequestID
 	Zoomed  bool
 	// Choice is what else the key depends on, such as the palette's entry.

@@ -12,7 +12,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/notice"
 	"github.com/agenttui/agenttui/ui/internal/page"
 	"github.com/agenttui/agenttui/ui/internal/paint"
-	"github.com/agenttui/agenttui/ui/internal/roster"
+	"github.com/agenttui/agenttui/ui/internal/rowset"
 	"github.com/agenttui/agenttui/ui/internal/store"
 )
 
@@ -34,7 +34,7 @@ type Screen interface {
 type View interface {
 	Screen
 	// Selected returns the selected row, or nil, for the screens that open over the view.
-	Selected() *roster.Row
+	Selected() *rowset.Row
 	// Count is the number on the tab: what would be missed by not looking.
 	Count(current bool) int
 	// Leave is called when another view takes its place.
@@ -47,22 +47,22 @@ type Modal interface {
 	Modal()
 }
 
-// Typist is a screen that takes text.
-type Typist interface {
+// TextTaker is a screen that takes text.
+type TextTaker interface {
 	// Type is offered each key that no action has, and reports whether it took it.
-	// runsOn says that the key followed the last command as one word would.
-	Type(key tea.KeyMsg, runsOn bool) bool
+	// midWord says that the key followed the last command as fast as the letters of a word do.
+	Type(key tea.KeyMsg, midWord bool) bool
 }
 
-// Offerer is a screen with more actions than a footer has room for.
-type Offerer interface {
-	// Offers returns the actions to hint at, most useful first.
-	Offers() []keymap.Name
+// HintChooser is a screen with more actions than a footer has room for.
+type HintChooser interface {
+	// Hints returns the actions to hint at, most useful first.
+	Hints() []keymap.Name
 }
 
-// FooterTypist is a screen whose text is typed in the footer.
-type FooterTypist interface {
-	FooterInput(width int) string
+// FooterEditor is a screen whose text is typed in the footer.
+type FooterEditor interface {
+	FooterText(width int) string
 }
 
 // Env is what a screen is given. The router replaces the settings when they change,

@@ -10,7 +10,7 @@ import (
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/loop"
-	"github.com/agenttui/agenttui/ui/internal/roster"
+	"github.com/agenttui/agenttui/ui/internal/rowset"
 )
 
 // ReadBackInterval is how often to ask what became of an unconfirmed answer.
@@ -31,13 +31,13 @@ const (
 
 // requestRef identifies a request among all machines.
 type requestRef struct {
-	host string
-	id   model.RequestID
+	machine string
+	id      model.RequestID
 }
 
 // sentAnswer is an answer whose fate is not yet known.
 type sentAnswer struct {
-	row   roster.ID
+	row   rowset.ID
 	title string
 	// request is as it stood when it was answered.
 	request     model.Request
@@ -52,12 +52,12 @@ type sentAnswer struct {
 type Answers struct {
 	store *Store
 	sent  map[requestRef]*sentAnswer
-	ended map[requestRef]roster.ID
+	ended map[requestRef]rowset.ID
 }
 
 // Progress returns how far a request has got.
-func (a *Answers) Progress(host string, id model.RequestID) Progress {
-	ref := requestRef{host, id}
+func (a *Answers) Progress(machine string, id model.RequestID) Progress {
+	ref := requestRef{machine, id}
 	_, ended := a.ended[ref]
 	switch sent := a.sent[ref]; {
 	case ended:
@@ -72,9 +72,9 @@ func (a *Answers) Progress(host string, id model.RequestID) Progress {
 }
 
 // HasUnconfirmed reports whether an answer to any of a row's requests is unconfirmed.
-func (a *Answers) HasUnconfirmed(row *roster.Row) bool {
+func (a *Answers) HasUnconfirmed(row *rowset.Row) bool {
 	for ref, sent := range a.sent {
-		if sent.unconfirmed && ref.host == row.Host && row.Request(ref.id) != nil {
+		if sent.unconfirmed && ref.machine == row.Machine && row.Request(ref.id) != nil {
 			return true
 		}
 	}
@@ -82,8 +82,8 @@ func (a *Answers) HasUnconfirmed(row *roster.Row) bool {
 }
 
 // Follow notes that an answer is about to be sent, and returns the function to give the bridge's reply to.
-func (a *Answers) Follow(row *roster.Row, request model.Request) func(model.Record, error) tea.Cmd {
-	ref, sent := requestRef{row.Host, request.ID}, &sentAnswer{row: row.Ref(), title: row.Title, request: request}
+func (a *Answers) Follow(row *rowset.Row, request model.Request) func(model.Record, error) tea.Cmd {
+	ref, sent := requestRef{row.Machine, request.ID}, &sentAnswer{row: row.Ref(), title: row.Title, request: request}
 	a.sent[ref] = sent
 	return func(record model.Record, err error) tea.Cmd {
 		switch {
@@ -100,13 +100,13 @@ func (a *Answers) Follow(row *roster.Row, request model.Request) func(model.Reco
 	}
 }
 
-func (a *Answers) recorded(host string, record model.Record) {
-	row := roster.ID{Host: host, Session: model.SessionKey{Agent: record.Agent, ID: record.Session}}
-	a.conclude(requestRef{host, record.Request}, row, record.Ending)
+func (a *Answers) recorded(machine string, record model.Record) {
+	row := rowset.ID{Machine: machine, Session: model.SessionKey{Agent: record.Agent, ID: record.Session}}
+	a.conclude(requestRef{machine, record.Request}, row, record.Ending)
 }
 
 // conclude notes a request's end. If we answered it, it says how it did end, which may not be our way.
-func (a *Answers) conclude(ref requestRef, row roster.ID, ending model.Ending) {
+func (a *Answers) conclude(ref requestRef, row rowset.ID, ending model.Ending) {
 	if a.listed(row, ref.id) != nil {
 		a.ended[ref] = row
 	}
@@ -117,8 +117,8 @@ func (a *Answers) conclude(ref requestRef, row roster.ID, ending model.Ending) {
 }
 
 // listed returns a request as its row lists it now, or nil.
-func (a *Answers) listed(row roster.ID, id model.RequestID) *model.Request {
-	if found := a.store.roster.Find(row); found != nil {
+func (a *Answers) listed(row rowset.ID, id model.RequestID) *model.Request {
+	if found := a.store.rows.Find(row); found != nil {
 		return found.Request(id)
 	}
 	return nil
@@ -133,11 +133,11 @@ func (a *Answers) forgetEnded() {
 }
 
 // abandon stops following the answers to a machine that is no longer watched.
-func (a *Answers) abandon(host string) {
+func (a *Answers) abandon(machine string) {
 	for ref, sent := range a.sent {
-		if ref.host == host {
+		if ref.machine == machine {
 			delete(a.sent, ref)
-			a.store.notice.Warn("Your answer to " + sent.title + " is unconfirmed; the log on " + host + " has its outcome")
+			a.store.notice.Warn("Your answer to " + sent.title + " is unconfirmed; the log on " + machine + " has its outcome")
 		}
 	}
 }
@@ -147,7 +147,7 @@ func (a *Answers) ReadBack() tea.Cmd {
 	var reads []tea.Cmd
 	for ref, sent := range a.sent {
 		a.store.loop.WakeAt(sent.readAt)
-		if a.store.Live(ref.host) && !sent.readAt.IsZero() && !a.store.loop.Now().Before(sent.readAt) {
+		if a.store.Live(ref.machine) && !sent.readAt.IsZero() && !a.store.loop.Now().Before(sent.readAt) {
 			reads = append(reads, a.read(ref, sent))
 		}
 	}
@@ -156,7 +156,7 @@ func (a *Answers) ReadBack() tea.Cmd {
 
 func (a *Answers) read(ref requestRef, sent *sentAnswer) tea.Cmd {
 	sent.readAt = time.Time{}
-	client := a.store.Host(ref.host).Client
+	client := a.store.Machine(ref.machine).Client
 	return loop.Call(a.store.loop, func(ctx context.Context) (model.Record, error) {
 		return client.Record(ctx, ref.id)
 	}, func(record model.Record, err error) tea.Cmd {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/model"
-	"github.com/agenttui/agenttui/ui/internal/roster"
+	"github.com/agenttui/agenttui/ui/internal/rowset"
 )
 
 const (
@@ -23,10 +23,10 @@ const (
 // Arrival is one step of one machine's watch.
 type Arrival struct {
 	// Client tells this watch from an earlier one of a machine with the same name.
-	Client *bridgeclient.Client
-	Host   string
-	Update model.Update
-	Err    error
+	Client  *bridgeclient.Client
+	Machine string
+	Update  model.Update
+	Err     error
 }
 
 // Arrivals is the message that brings arrivals to the loop.
@@ -47,18 +47,18 @@ func NewConnections(s *Store, spawn func(func(context.Context)) context.CancelFu
 
 // Set makes these the machines that are watched. One whose name and client are
 // as before keeps its connection and its rows.
-func (c *Connections) Set(hosts []Host) {
+func (c *Connections) Set(machines []Machine) {
 	before := c.store.links
 	c.store.links = nil
-	for _, host := range hosts {
+	for _, machine := range machines {
 		next := &link{}
-		if at := slices.IndexFunc(before, func(l *link) bool { return l.Name == host.Name && l.Client == host.Client }); at >= 0 {
+		if at := slices.IndexFunc(before, func(l *link) bool { return l.Name == machine.Name && l.Client == machine.Client }); at >= 0 {
 			next = before[at]
 			before = slices.Delete(before, at, at+1)
 		} else {
-			next.stop = c.spawn(func(ctx context.Context) { c.watch(ctx, host) })
+			next.stop = c.spawn(func(ctx context.Context) { c.watch(ctx, machine) })
 		}
-		next.Host, c.store.links = host, append(c.store.links, next)
+		next.Machine, c.store.links = machine, append(c.store.links, next)
 	}
 	for _, gone := range before {
 		gone.stop()
@@ -67,10 +67,10 @@ func (c *Connections) Set(hosts []Host) {
 	}
 }
 
-func (c *Connections) watch(ctx context.Context, host Host) {
-	for update, err := range host.Client.Watch(ctx, bridgeclient.WatchOptions{Dashboard: true, Revive: host.Revive}) {
+func (c *Connections) watch(ctx context.Context, machine Machine) {
+	for update, err := range machine.Client.Watch(ctx, bridgeclient.WatchOptions{Dashboard: true, Revive: machine.Revive}) {
 		select {
-		case c.arrivals <- Arrival{host.Client, host.Name, update, err}:
+		case c.arrivals <- Arrival{machine.Client, machine.Name, update, err}:
 		case <-ctx.Done():
 			return
 		}
@@ -114,7 +114,7 @@ func (a Arrival) urgent() bool {
 
 // Apply takes in an arrival, and reports whether it was an update from a machine that is still watched.
 func (c *Connections) Apply(arrival Arrival) bool {
-	link, update := c.store.link(arrival.Host), arrival.Update
+	link, update := c.store.link(arrival.Machine), arrival.Update
 	if link.Client != arrival.Client {
 		return false
 	}
@@ -130,10 +130,10 @@ func (c *Connections) Apply(arrival Arrival) bool {
 		link.history = nil
 	}
 	for _, key := range update.Removed {
-		c.store.roster.Remove(roster.ID{Host: link.Name, Session: key})
+		c.store.rows.Remove(rowset.ID{Machine: link.Name, Session: key})
 	}
 	for _, session := range update.Sessions {
-		c.store.roster.Put(link.row(session))
+		c.store.rows.Put(link.row(session))
 	}
 	for _, record := range update.Records {
 		c.store.Answers.recorded(link.Name, record)
@@ -144,7 +144,7 @@ func (c *Connections) Apply(arrival Arrival) bool {
 }
 
 func (c *Connections) removeRows(l *link) {
-	c.store.roster.RemoveIf(func(row *roster.Row) bool { return row.Host == l.Name })
+	c.store.rows.RemoveIf(func(row *rowset.Row) bool { return row.Machine == l.Name })
 }
 
 func (l *link) setClock(update model.Update, now time.Time) {
@@ -154,10 +154,10 @@ func (l *link) setClock(update model.Update, now time.Time) {
 }
 
 // row moves a session's times to our clock, so that waits on different machines compare.
-func (l *link) row(session model.Session) *roster.Row {
+func (l *link) row(session model.Session) *rowset.Row {
 	session.Since, session.Heard = session.Since.Add(l.skew), session.Heard.Add(l.skew)
 	for i := range session.Requests {
 		session.Requests[i].Opened = session.Requests[i].Opened.Add(l.skew)
 	}
-	return roster.FromSession(l.Name, session)
+	return rowset.FromSession(l.Name, session)
 }

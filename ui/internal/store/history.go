@@ -7,7 +7,7 @@ import (
 
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/loop"
-	"github.com/agenttui/agenttui/ui/internal/roster"
+	"github.com/agenttui/agenttui/ui/internal/rowset"
 )
 
 // historyLength is how many of each machine's newest records are loaded.
@@ -67,7 +67,7 @@ func (h *History) load(l *link) tea.Cmd {
 
 func (h *History) put(l *link, record model.Record) {
 	record.Time = record.Time.Add(l.skew)
-	h.store.roster.Put(roster.FromRecord(l.Name, record))
+	h.store.rows.Put(rowset.FromRecord(l.Name, record))
 }
 
 // add takes in a record from the watch, and starts afresh when there are too many.
@@ -80,8 +80,8 @@ func (h *History) add(l *link, record model.Record) {
 		load.fresher[record.Request] = true
 	}
 	h.put(l, record)
-	if h.store.roster.Total(roster.History) > 2*historyLength*len(h.store.links) {
-		h.store.roster.RemoveIf(func(row *roster.Row) bool { return row.Record != nil })
+	if h.store.rows.Total(rowset.History) > 2*historyLength*len(h.store.links) {
+		h.store.rows.RemoveIf(func(row *rowset.Row) bool { return row.Record != nil })
 		for _, link := range h.store.links {
 			link.history = nil
 		}

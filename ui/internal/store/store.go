@@ -11,31 +11,31 @@ import (
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/loop"
 	"github.com/agenttui/agenttui/ui/internal/notice"
-	"github.com/agenttui/agenttui/ui/internal/roster"
+	"github.com/agenttui/agenttui/ui/internal/rowset"
 )
 
-// Host is one machine's bridge. It has the fields of ui.Host, which explains them.
-type Host struct {
+// Machine is one machine's bridge. It has the fields of ui.Host, which explains them.
+type Machine struct {
 	Name   string
 	Client *bridgeclient.Client
 	Revive func(context.Context) error
 	Jump   func(context.Context, model.Session) error
 }
 
-// Rows is what a screen may do with the roster. The filter changes no row, and all views share it.
+// Rows is what a screen may do with the set of rows. The filter changes no row, and all views share it.
 type Rows interface {
-	Find(roster.ID) *roster.Row
-	Shown(model.Section) []*roster.Row
+	Find(rowset.ID) *rowset.Row
+	Shown(model.Section) []*rowset.Row
 	Total(model.Section) int
-	Index(*roster.Row) (int, bool)
-	Qualifier(*roster.Row) string
+	Index(*rowset.Row) (int, bool)
+	Qualifier(*rowset.Row) string
 	Filter(query string)
 	Query() string
 }
 
 // link is a machine, and how our connection to it stands.
 type link struct {
-	Host
+	Machine
 	stop context.CancelFunc
 	// live says that it is connected now, and reached that it ever was.
 	live, reached bool
@@ -55,7 +55,7 @@ type Store struct {
 	History  *History
 	Problems *Problems
 
-	roster *roster.Roster
+	rows   *rowset.Set
 	links  []*link
 	loop   *loop.Loop
 	notice *notice.Notice
@@ -63,26 +63,26 @@ type Store struct {
 
 // New returns an empty store.
 func New(l *loop.Loop, n *notice.Notice) *Store {
-	s := &Store{roster: roster.New(), loop: l, notice: n}
-	s.Rows, s.History = s.roster, &History{s}
-	s.Answers = &Answers{store: s, sent: map[requestRef]*sentAnswer{}, ended: map[requestRef]roster.ID{}}
+	s := &Store{rows: rowset.New(), loop: l, notice: n}
+	s.Rows, s.History = s.rows, &History{s}
+	s.Answers = &Answers{store: s, sent: map[requestRef]*sentAnswer{}, ended: map[requestRef]rowset.ID{}}
 	s.Problems = &Problems{store: s, dismissed: map[string]bool{}}
 	return s
 }
 
 // link returns the link to a machine. One that was taken out of the config is never live.
-func (s *Store) link(host string) *link {
-	if at := slices.IndexFunc(s.links, func(l *link) bool { return l.Name == host }); at >= 0 {
+func (s *Store) link(machine string) *link {
+	if at := slices.IndexFunc(s.links, func(l *link) bool { return l.Name == machine }); at >= 0 {
 		return s.links[at]
 	}
 	return &link{}
 }
 
-// Host returns the machine of this name.
-func (s *Store) Host(name string) Host { return s.link(name).Host }
+// Machine returns the machine of this name.
+func (s *Store) Machine(name string) Machine { return s.link(name).Machine }
 
 // Live reports whether a machine is connected now.
-func (s *Store) Live(host string) bool { return s.link(host).live }
+func (s *Store) Live(machine string) bool { return s.link(machine).live }
 
 // Count returns how many machines are connected, how many have failed to be, and how many there are.
 func (s *Store) Count() (live, lost, all int) {
@@ -97,13 +97,13 @@ func (s *Store) Count() (live, lost, all int) {
 }
 
 // WhyStale says why nothing can be done about a row, if its machine is lost.
-func (s *Store) WhyStale(row *roster.Row) string {
+func (s *Store) WhyStale(row *rowset.Row) string {
 	switch {
-	case s.Live(row.Host):
+	case s.Live(row.Machine):
 		return ""
-	case row.Host == "":
+	case row.Machine == "":
 		return "The bridge is lost, so decisions are off until it is back"
 	default:
-		return "The link to " + row.Host + " is lost, so its rows are stale and cannot be decided"
+		return "The link to " + row.Machine + " is lost, so its rows are stale and cannot be decided"
 	}
 }

@@ -62,12 +62,12 @@ func Actions(b *browser.Browser) []screen.Action {
 	target := &screen.Target{Row: b.Selection.At.Row, Request: b.Selection.At.Request, Content: content}
 	sends := func(answer model.Answer) func() tea.Cmd { return func() tea.Cmd { return a.send(answer) } }
 	return []screen.Action{
-		{Binding: approve, Care: keyguard.Sighted, Target: target, Off: noApproval, Run: a.approve},
-		{Binding: Always, Care: keyguard.Sighted, Target: target, Off: noGrant, Run: screen.Do(a.offerGrants)},
-		{Binding: Deny, Care: keyguard.Sighted, Target: target, Off: noDenial, Run: sends(model.Answer{Outcome: model.Denied})},
-		{Binding: denyReason, Care: keyguard.Sighted, Target: target, Off: noDenial, Run: screen.Do(a.askReason)},
-		{Binding: DenyStop, Care: keyguard.Final, Target: target, Off: noStop, Run: sends(model.Answer{Outcome: model.Denied, Stop: true})},
-		{Binding: HandBack, Care: keyguard.Final, Target: target, Off: noApproval, Run: sends(model.Answer{Outcome: model.HandedBack})},
+		{Binding: approve, Needs: keyguard.TimeToRead, Target: target, Off: noApproval, Run: a.approve},
+		{Binding: Always, Needs: keyguard.TimeToRead, Target: target, Off: noGrant, Run: screen.Do(a.offerGrants)},
+		{Binding: Deny, Needs: keyguard.TimeToRead, Target: target, Off: noDenial, Run: sends(model.Answer{Outcome: model.Denied})},
+		{Binding: denyReason, Needs: keyguard.TimeToRead, Target: target, Off: noDenial, Run: screen.Do(a.askReason)},
+		{Binding: DenyStop, Needs: keyguard.PauseAfter, Target: target, Off: noStop, Run: sends(model.Answer{Outcome: model.Denied, Stop: true})},
+		{Binding: HandBack, Needs: keyguard.PauseAfter, Target: target, Off: noApproval, Run: sends(model.Answer{Outcome: model.HandedBack})},
 	}
 }
 
@@ -77,7 +77,7 @@ func (a answerer) send(answer model.Answer) tea.Cmd { return a.sendThen(answer, 
 // sendThen is send, and then tells done whether the answer was sent. One that lost its connection counts, since it may have arrived.
 func (a answerer) sendThen(answer model.Answer, done func(sent bool)) tea.Cmd {
 	row, request := a.Selected(), *a.Selection.Request()
-	client, follow := a.Env.Store.Host(row.Host).Client, a.Env.Store.Answers.Follow(row, request)
+	client, follow := a.Env.Store.Machine(row.Machine).Client, a.Env.Store.Answers.Follow(row, request)
 	return loop.Call(a.Env.Loop, func(ctx context.Context) (model.Record, error) {
 		return client.Answer(ctx, request.ID, answer)
 	}, func(record model.Record, err error) tea.Cmd {
@@ -138,7 +138,7 @@ func (a answerer) whyNotDeny() string {
 	if request == nil {
 		return a.whyNoRequest()
 	}
-	switch progress, stale := a.Env.Store.Answers.Progress(row.Host, request.ID), a.Env.Store.WhyStale(row); {
+	switch progress, stale := a.Env.Store.Answers.Progress(row.Machine, request.ID), a.Env.Store.WhyStale(row); {
 	case stale != "":
 		return stale
 	case progress == store.Ended:

@@ -52,7 +52,7 @@ type body struct {
 }
 
 type bodySource struct {
-	whole   *whole
+	loaded  *loaded
 	layout  page.Layout
 	payload bool
 }
@@ -80,10 +80,10 @@ func (p *Panel) Sync() tea.Cmd {
 
 // Content returns the request, or nil until it has been read. A request that is read again has a new address.
 func (p *Panel) Content() *model.Content {
-	if p.reader.whole == nil {
+	if p.reader.loaded == nil {
 		return nil
 	}
-	return &p.reader.whole.Content
+	return &p.reader.loaded.Content
 }
 
 // Err returns why the request could not be read.
@@ -99,28 +99,28 @@ func (p *Panel) hasRequest() bool { return shownVersion(p.selected, p.reader.ver
 
 // Actions returns the panel's actions.
 func (p *Panel) Actions() []screen.Action {
-	details := screen.Action{Binding: Details, Care: keyguard.Calm, Run: screen.Do(func() {
+	details := screen.Action{Binding: Details, Needs: keyguard.NoTyping, Run: screen.Do(func() {
 		p.Payload, p.selected.At.Chosen = !p.Payload, true
 		p.Scroll.Top()
 	})}
 	if !p.hasRequest() {
 		details.Off = "This row has no request, and so no payload"
 	}
-	return []screen.Action{details, {Binding: Open, Care: keyguard.Calm, Run: screen.Do(func() {
+	return []screen.Action{details, {Binding: Open, Needs: keyguard.NoTyping, Run: screen.Do(func() {
 		p.Zoom(!p.Zoomed && p.selected.Row() != nil)
 	})}}
 }
 
-// View draws the selected row, which must not be nil. With snug it takes only the lines that it needs.
-func (p *Panel) View(f *screen.Frame, room screen.Area, snug bool) []string {
+// View draws the selected row, which must not be nil. With shrink it takes only the lines that it needs.
+func (p *Panel) View(f *screen.Frame, room screen.Area, shrink bool) []string {
 	row, theme, layout := p.selected.Row(), p.env.Theme, p.env.Layout(room)
 	layout.Squeeze = p.Zoomed
-	head, tail := surround(p, row, layout)
+	head, tail := headAndTail(p, row, layout)
 	inner := max(room.Height-2, 0)
 	window := p.Scroll.Show(slices.Concat(head, p.text(layout), scroll.Lines(tail...)), inner)
 	hidden := window.Below - len(tail) // an approval does not cover the tail
 	p.Drawn = Drawn{Whole: window.Above == 0 && hidden <= 0 && !p.Payload, Above: window.Above > 0, Below: hidden > 0}
-	f.Legible = p.reader.whole != nil && inner > 0
+	f.Legible = p.reader.loaded != nil && inner > 0
 
 	name := page.NameOf(row, "")
 	rest := paint.Dotted(paint.Line(row.Branch), paint.Line(string(row.Agent)), page.Address(row.Pane))
@@ -134,7 +134,7 @@ func (p *Panel) View(f *screen.Frame, room screen.Area, snug bool) []string {
 	if hidden > 0 && p.selected.Request() != nil {
 		box.Note = theme.Urgent.Paint("↓ "+window.About()+page.Count(hidden, "more line")+" hidden") + "  " + p.env.Hint(screen.ScrollDown)
 	}
-	if snug {
+	if shrink {
 		room.Height = min(room.Height, len(window.Lines)+2)
 	}
 	return box.Around(window.Lines, room.Height)
@@ -145,14 +145,14 @@ func (p *Panel) text(layout page.Layout) scroll.Text {
 	if p.reader.err != nil {
 		return scroll.Lines(layout.Blocks(layout.Warning("Cannot read the request: " + p.reader.err.Error()))...)
 	}
-	switch from := (bodySource{p.reader.whole, layout, p.Payload}); {
+	switch from := (bodySource{p.reader.loaded, layout, p.Payload}); {
 	case from == p.body.from:
-	case from.whole == nil:
+	case from.loaded == nil:
 		p.body = body{from: from}
 	case from.payload:
-		p.body = body{layout.Payload(from.whole.payload), from}
+		p.body = body{layout.Payload(from.loaded.payload), from}
 	default:
-		p.body = body{layout.Request(from.whole.Detail), from}
+		p.body = body{layout.Request(from.loaded.Detail), from}
 	}
 	return p.body.text
 }

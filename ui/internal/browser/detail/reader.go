@@ -13,7 +13,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/browser/selection"
 	"github.com/agenttui/agenttui/ui/internal/loop"
 	"github.com/agenttui/agenttui/ui/internal/page"
-	"github.com/agenttui/agenttui/ui/internal/roster"
+	"github.com/agenttui/agenttui/ui/internal/rowset"
 	"github.com/agenttui/agenttui/ui/internal/screen"
 )
 
@@ -26,25 +26,25 @@ const (
 
 // version identifies a request, as far as its row can tell us when it has changed.
 type version struct {
-	row          roster.ID
+	row          rowset.ID
 	id           model.RequestID
 	summary, cwd string
 }
 
-// whole is a request as the bridge gave it, ready to lay out.
-type whole struct {
+// loaded is a request as the bridge gave it, ready to lay out.
+type loaded struct {
 	model.Detail
 	payload string
 }
 
-func (w *whole) large() bool { return len(w.payload)+len(w.Diff) >= largeBytes }
+func (l *loaded) large() bool { return len(l.payload)+len(l.Diff) >= largeBytes }
 
 // reader gets the whole of the request that the panel is about.
 type reader struct {
 	version version
 	// answerable says that it was asked for after a sender had said what it is.
 	answerable bool
-	whole      *whole
+	loaded     *loaded
 	err        error
 	retryAt    time.Time
 	// cancel ends the call that is under way, so that large replies do not pile up.
@@ -75,7 +75,7 @@ func (r *reader) drop() {
 	if r.cancel != nil {
 		r.cancel()
 	}
-	large := r.whole != nil && r.whole.large()
+	large := r.loaded != nil && r.loaded.large()
 	if *r = (reader{}); large {
 		go debug.FreeOSMemory()
 	}
@@ -91,22 +91,22 @@ func (r *reader) sync(env *screen.Env, selected *selection.Selection) tea.Cmd {
 	if wanted == r.version && !retry && (r.answerable || !answerable) {
 		return nil
 	}
-	if r.drop(); wanted.id == "" || !env.Store.Live(wanted.row.Host) {
+	if r.drop(); wanted.id == "" || !env.Store.Live(wanted.row.Machine) {
 		return nil
 	}
 	current, cancel := context.WithCancel(context.Background())
 	r.version, r.answerable, r.cancel = wanted, answerable, cancel
-	client := env.Store.Host(wanted.row.Host).Client
-	return loop.Call(env.Loop, func(ctx context.Context) (*whole, error) {
+	client := env.Store.Machine(wanted.row.Machine).Client
+	return loop.Call(env.Loop, func(ctx context.Context) (*loaded, error) {
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
 		defer context.AfterFunc(current, stop)()
 		return read(ctx, client, wanted.id)
-	}, func(got *whole, err error) tea.Cmd {
+	}, func(got *loaded, err error) tea.Cmd {
 		if current.Err() != nil {
 			return nil
 		}
-		r.whole, r.err = got, err
+		r.loaded, r.err = got, err
 		if err != nil && (errors.Is(err, bridgeclient.ErrUnreachable) || selected.Request() != nil) {
 			r.retryAt = env.Loop.Now().Add(retryInterval)
 		}
@@ -115,15 +115,15 @@ func (r *reader) sync(env *screen.Env, selected *selection.Selection) tea.Cmd {
 }
 
 // read keeps one copy of what is drawn, and none of what is not.
-func read(ctx context.Context, client *bridgeclient.Client, id model.RequestID) (*whole, error) {
+func read(ctx context.Context, client *bridgeclient.Client, id model.RequestID) (*loaded, error) {
 	got, err := client.Detail(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	w := &whole{Detail: got, payload: page.PayloadText(got.Payload)}
-	w.Content, w.Payload = w.Content.Readable(), nil
-	if w.large() {
+	request := &loaded{Detail: got, payload: page.PayloadText(got.Payload)}
+	request.Content, request.Payload = request.Content.Readable(), nil
+	if request.large() {
 		debug.FreeOSMemory()
 	}
-	return w, nil
+	return request, nil
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/browser/selection"
 	"github.com/agenttui/agenttui/ui/internal/paint"
-	"github.com/agenttui/agenttui/ui/internal/roster"
+	"github.com/agenttui/agenttui/ui/internal/rowset"
 	"github.com/agenttui/agenttui/ui/internal/screen"
 	"github.com/agenttui/agenttui/ui/internal/widget/list"
 )
@@ -38,7 +38,7 @@ func New(env *screen.Env, selected *selection.Selection) *Lists {
 }
 
 // IdleFolded reports whether Idle shows only its count while this row, which may be nil, is selected.
-func (l *Lists) IdleFolded(selected *roster.Row) bool {
+func (l *Lists) IdleFolded(selected *rowset.Row) bool {
 	return !l.idleOpen && l.env.Store.Rows.Query() == "" && (selected == nil || selected.Section != model.SectionIdle)
 }
 
@@ -52,8 +52,8 @@ func (l *Lists) ToggleIdle() {
 
 // View draws the lists. With fill they take all of room, and otherwise only what they need of it.
 func (l *Lists) View(f *screen.Frame, room screen.Area, fill bool) []string {
-	layout := l.plan(room.Height, fill)
-	visible := make([]*roster.Row, 0, room.Height)
+	layout := l.arrange(room.Height, fill)
+	visible := make([]*rowset.Row, 0, room.Height)
 	for i := range layout.open {
 		section := &layout.open[i]
 		section.shown, section.note = list.Window(l.place(section.name), section.rows, section.lines/layout.rowHeight)
@@ -88,18 +88,18 @@ func (l *Lists) place(section model.Section) *list.List {
 	return place
 }
 
-func (l *Lists) plan(height int, fill bool) plan {
-	layout, selected := plan{framed: height >= framedFrom, rowHeight: 1}, l.selected.Row()
+func (l *Lists) arrange(height int, fill bool) arrangement {
+	layout, selected := arrangement{framed: height >= framedFrom, rowHeight: 1}, l.selected.Row()
 	for _, name := range l.selected.Sections {
 		switch s := (section{name: name, rows: l.env.Store.Rows.Shown(name), lines: 1}); {
-		case name == roster.Other && len(s.rows) == 0:
+		case name == rowset.Other && len(s.rows) == 0:
 		case name == model.SectionIdle && (l.IdleFolded(selected) || len(s.rows) == 0):
 			layout.folded = append(layout.folded, s)
 		default:
 			layout.open = append(layout.open, s)
 		}
 	}
-	layout.deal(layout.foldToFit(height, selected), fill)
+	layout.shareLines(layout.foldToFit(height, selected), fill)
 	return layout
 }
 

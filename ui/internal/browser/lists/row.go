@@ -9,7 +9,7 @@ import (
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/page"
 	"github.com/agenttui/agenttui/ui/internal/paint"
-	"github.com/agenttui/agenttui/ui/internal/roster"
+	"github.com/agenttui/agenttui/ui/internal/rowset"
 	"github.com/agenttui/agenttui/ui/internal/screen"
 )
 
@@ -29,9 +29,9 @@ type columns struct {
 	twoLines             bool
 }
 
-// look is everything that a row's lines depend on.
-type look struct {
-	row             *roster.Row
+// appearance is everything that a row's lines depend on.
+type appearance struct {
+	row             *rowset.Row
 	theme           *paint.Theme
 	columns         columns
 	selected, live  bool
@@ -42,15 +42,15 @@ type look struct {
 type painter struct {
 	env         *screen.Env
 	columns     columns
-	drawn, last map[look][]string
+	drawn, last map[appearance][]string
 }
 
 func newPainter(env *screen.Env) painter {
-	return painter{env: env, drawn: map[look][]string{}, last: map[look][]string{}}
+	return painter{env: env, drawn: map[appearance][]string{}, last: map[appearance][]string{}}
 }
 
 // begin starts a frame that will show these rows.
-func (p *painter) begin(rows []*roster.Row, width, rowHeight int) {
+func (p *painter) begin(rows []*rowset.Row, width, rowHeight int) {
 	clear(p.last)
 	p.drawn, p.last = p.last, p.drawn
 	c := columns{width: width, twoLines: rowHeight == 2}
@@ -65,18 +65,18 @@ func (p *painter) begin(rows []*roster.Row, width, rowHeight int) {
 	p.columns = c
 }
 
-func (p *painter) lines(row *roster.Row, selected bool) []string {
-	l := look{row, p.env.Theme, p.columns, selected, p.env.Store.Live(row.Host), p.env.Store.Rows.Qualifier(row), p.tail(row)}
-	lines, drawn := p.last[l]
+func (p *painter) lines(row *rowset.Row, selected bool) []string {
+	a := appearance{row, p.env.Theme, p.columns, selected, p.env.Store.Live(row.Machine), p.env.Store.Rows.Qualifier(row), p.tail(row)}
+	lines, drawn := p.last[a]
 	if !drawn {
-		lines = l.draw()
+		lines = a.draw()
 	}
-	p.drawn[l] = lines
+	p.drawn[a] = lines
 	return lines
 }
 
 // tail is the row's age, after anything that qualifies what the row says.
-func (p *painter) tail(row *roster.Row) string {
+func (p *painter) tail(row *rowset.Row) string {
 	theme := p.env.Theme
 	age := theme.Muted.Paint(page.Age(p.env.Loop.Age(row.Since)))
 	switch {
@@ -84,7 +84,7 @@ func (p *painter) tail(row *roster.Row) string {
 		return age
 	case p.env.Store.Answers.HasUnconfirmed(row):
 		return theme.Urgent.Paint("unconfirmed")
-	case !p.env.Store.Live(row.Host):
+	case !p.env.Store.Live(row.Machine):
 		return theme.Urgent.Paint("stale ") + age
 	case row.State == model.StateOrphan:
 		return theme.Bad.Paint("orphan ") + age
@@ -97,63 +97,63 @@ func (p *painter) tail(row *roster.Row) string {
 	}
 }
 
-func (l look) draw() []string {
-	row, theme, c := l.row, l.theme, l.columns
+func (a appearance) draw() []string {
+	row, theme, c := a.row, a.theme, a.columns
 	bar, nameInk, textInk := " ", theme.Strong, paint.Ink("")
-	if l.selected {
+	if a.selected {
 		bar = theme.Accent.Paint("▌")
 	}
 	sign, signInk := page.Mark(theme, row)
-	if !l.live {
+	if !a.live {
 		signInk, nameInk, textInk = theme.Muted, theme.Muted, theme.Muted
 	}
 	left := bar + signInk.Paint(sign) + " "
 	if row.Record != nil {
 		left += signInk.Paint(paint.Fit(page.Ending(row.Record.Ending), c.outcome-1)) + " "
 	}
-	left += l.nameCell(nameInk) + "  " + l.caveats() + textInk.Paint(gist(row))
+	left += a.nameCell(nameInk) + "  " + a.caveats() + textInk.Paint(gist(row))
 	if topic := paint.Line(row.Topic); !c.twoLines && c.width >= topicFrom && topic != "" && row.Topic != row.Summary {
 		left += theme.Muted.Paint(" · " + topic)
 	}
-	lines := []string{paint.Spread(left, l.tail+" ", c.width)}
+	lines := []string{paint.Spread(left, a.tail+" ", c.width)}
 	if c.twoLines {
 		lines = append(lines, bar+paint.Spaces(markWidth-1)+theme.Muted.Paint(secondLine(row, c.width-markWidth-1))+" ")
 	}
-	for i := 0; l.selected && i < len(lines); i++ {
+	for i := 0; a.selected && i < len(lines); i++ {
 		lines[i] = theme.Selected.Under(lines[i])
 	}
 	return lines
 }
 
 // nameCell shortens the title before the parts that tell rows apart.
-func (l look) nameCell(ink paint.Ink) string {
+func (a appearance) nameCell(ink paint.Ink) string {
 	const leastPart = 4
-	name, width := page.NameOf(l.row, l.qualifier), l.columns.name
+	name, width := page.NameOf(a.row, a.qualifier), a.columns.name
 	if paint.Width(name.String()) > width {
-		name.Host = paint.Cut(name.Host, max(width/2, leastPart))
-		name.Title = paint.Cut(name.Title, max(width-paint.Width(name.Host+name.Qualifier), leastPart))
-		name.Qualifier = paint.CutStart(name.Qualifier, width-paint.Width(name.Host+name.Title))
+		name.Machine = paint.Cut(name.Machine, max(width/2, leastPart))
+		name.Title = paint.Cut(name.Title, max(width-paint.Width(name.Machine+name.Qualifier), leastPart))
+		name.Qualifier = paint.CutStart(name.Qualifier, width-paint.Width(name.Machine+name.Title))
 	}
-	return paint.Fit(l.theme.Variable.Paint(name.Host)+ink.Paint(name.Title)+l.theme.Muted.Paint(name.Qualifier), width)
+	return paint.Fit(a.theme.Variable.Paint(name.Machine)+ink.Paint(name.Title)+a.theme.Muted.Paint(name.Qualifier), width)
 }
 
 // caveats go before the summary, where a long command cannot push them off the row.
-func (l look) caveats() string {
+func (a appearance) caveats() string {
 	var caveats string
-	room := l.columns.width / 3
-	if unfamiliar := page.Unfamiliar(l.row); unfamiliar != "" {
-		caveats = l.theme.Muted.Paint("["+paint.Cut(unfamiliar, room)+"]") + " "
+	room := a.columns.width / 3
+	if unfamiliar := page.Unfamiliar(a.row); unfamiliar != "" {
+		caveats = a.theme.Muted.Paint("["+paint.Cut(unfamiliar, room)+"]") + " "
 	}
-	if request := l.row.Summarised(); request != nil {
-		if folder := page.Elsewhere(request.Cwd, l.row.Cwd); folder != "" {
-			caveats += l.theme.Urgent.Paint("in "+paint.CutStart(folder, room)) + " "
+	if request := a.row.Summarised(); request != nil {
+		if folder := page.Elsewhere(request.Cwd, a.row.Cwd); folder != "" {
+			caveats += a.theme.Urgent.Paint("in "+paint.CutStart(folder, room)) + " "
 		}
 	}
 	return caveats
 }
 
 // gist is a row's summary. Prose is cut to its first line; a command never is.
-func gist(row *roster.Row) string {
+func gist(row *rowset.Row) string {
 	summary := paint.Line(row.Summary)
 	if row.State == model.StateDone || strings.HasPrefix(summary, "Plan: ") {
 		summary, _, _ = strings.Cut(strings.Replace(summary, ": # ", ": ", 1), " ⏎ ")
@@ -161,7 +161,7 @@ func gist(row *roster.Row) string {
 	return summary
 }
 
-func secondLine(row *roster.Row, width int) string {
+func secondLine(row *rowset.Row, width int) string {
 	if row.Reason != "" {
 		return paint.Fit(paint.Line(row.Reason), width)
 	}

@@ -17,7 +17,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/keyguard"
 	"github.com/agenttui/agenttui/ui/internal/keymap"
 	"github.com/agenttui/agenttui/ui/internal/loop"
-	"github.com/agenttui/agenttui/ui/internal/roster"
+	"github.com/agenttui/agenttui/ui/internal/rowset"
 	"github.com/agenttui/agenttui/ui/internal/screen"
 	"github.com/agenttui/agenttui/ui/internal/screens/textbox"
 )
@@ -44,34 +44,34 @@ func Actions(b *browser.Browser) []screen.Action {
 	env, selected := b.Env, b.Selection
 	o := operator{env, selected}
 	row, off := o.session()
-	quarantined, target, quarantineCare := row.State == model.StateQuarantined, &screen.Target{Row: selected.At.Row}, keyguard.Single
+	quarantined, target, quarantineNeeds := row.State == model.StateQuarantined, &screen.Target{Row: selected.At.Row}, keyguard.NoRepeat
 	if count := len(row.Requests); count > 0 {
 		// Quarantine ends the session's requests, and a jump may hand them back.
-		target.Request, target.Content, quarantineCare = row.Requests[count-1].ID, b.Detail.Content(), keyguard.Sighted
+		target.Request, target.Content, quarantineNeeds = row.Requests[count-1].ID, b.Detail.Content(), keyguard.TimeToRead
 	}
 	return []screen.Action{
 		{
-			Binding: Jump, Care: keyguard.Single, Target: target, Run: o.jump,
-			Off: cmp.Or(off, when(row.Refused || env.Store.Host(row.Host).Jump == nil, "It has no pane to go to")),
+			Binding: Jump, Needs: keyguard.NoRepeat, Target: target, Run: o.jump,
+			Off: cmp.Or(off, when(row.Refused || env.Store.Machine(row.Machine).Jump == nil, "It has no pane to go to")),
 		},
-		{Binding: Reply, Care: keyguard.Calm, Off: o.whyNotReply(), Run: screen.Do(o.askReply)},
+		{Binding: Reply, Needs: keyguard.NoTyping, Off: o.whyNotReply(), Run: screen.Do(o.askReply)},
 		{
-			Binding: Seen, Care: keyguard.Single, Target: target, Run: o.markSeen,
+			Binding: Seen, Needs: keyguard.NoRepeat, Target: target, Run: o.markSeen,
 			Off: cmp.Or(off, when(!finished(row), "Only a finished session can be marked as seen")),
 		},
 		{
-			Binding: Quarantine, Care: quarantineCare, Target: target, Run: o.calls("quarantine it", "Quarantined", (*bridgeclient.Client).Quarantine),
+			Binding: Quarantine, Needs: quarantineNeeds, Target: target, Run: o.calls("quarantine it", "Quarantined", (*bridgeclient.Client).Quarantine),
 			Off: cmp.Or(off, when(quarantined, "It is already in quarantine")),
 		},
 		{
-			Binding: Restore, Care: keyguard.Single, Target: target, Run: o.calls("restore it", "Restored", (*bridgeclient.Client).Restore),
+			Binding: Restore, Needs: keyguard.NoRepeat, Target: target, Run: o.calls("restore it", "Restored", (*bridgeclient.Client).Restore),
 			Off: cmp.Or(off, when(!quarantined, "Only a quarantined row can be restored"), when(row.Refused, "A refused report is no session: it can only be purged")),
 		},
 		{
-			Binding: Purge, Care: keyguard.Single, Target: target, Run: o.calls("purge it", "Purged; its history stays", (*bridgeclient.Client).Purge),
+			Binding: Purge, Needs: keyguard.NoRepeat, Target: target, Run: o.calls("purge it", "Purged; its history stays", (*bridgeclient.Client).Purge),
 			Off: cmp.Or(off, when(!quarantined, "Only a quarantined row can be purged")),
 		},
-		{Binding: Start, Care: keyguard.Calm, Off: when(env.Start == nil, "This dashboard cannot start sessions"), Run: screen.Do(o.askFolder)},
+		{Binding: Start, Needs: keyguard.NoTyping, Off: when(env.Start == nil, "This dashboard cannot start sessions"), Run: screen.Do(o.askFolder)},
 	}
 }
 
@@ -82,14 +82,14 @@ func when(condition bool, reason string) string {
 	return ""
 }
 
-func finished(row *roster.Row) bool {
+func finished(row *rowset.Row) bool {
 	return row.State == model.StateDone || row.State == model.StateFailed
 }
 
 // session returns the selected session, or a blank one, and why nothing can be done about it.
-func (o operator) session() (row *roster.Row, off string) {
+func (o operator) session() (row *rowset.Row, off string) {
 	if row = o.selected.Row(); row == nil || row.Record != nil {
-		return &roster.Row{}, "No session is selected"
+		return &rowset.Row{}, "No session is selected"
 	}
 	return row, o.env.Store.WhyStale(row)
 }
@@ -116,7 +116,7 @@ func (o operator) attempt(verb string, do func(context.Context) error, then func
 func (o operator) calls(verb, done string, method func(*bridgeclient.Client, context.Context, model.SessionKey) error) func() tea.Cmd {
 	return func() tea.Cmd {
 		row := o.selected.Row()
-		client := o.env.Store.Host(row.Host).Client
+		client := o.env.Store.Machine(row.Machine).Client
 		return o.attempt(verb, func(ctx context.Context) error { return method(client, ctx, row.Key()) }, func(worked bool) tea.Cmd {
 			if worked {
 				o.env.Notice.Done(done)
@@ -133,16 +133,16 @@ func (o operator) markSeen() tea.Cmd {
 
 func (o operator) jump() tea.Cmd {
 	row := o.selected.Row()
-	host := o.env.Store.Host(row.Host)
+	machine := o.env.Store.Machine(row.Machine)
 	return o.attempt("go to its pane", func(ctx context.Context) error {
-		session, err := host.Client.Locate(ctx, row.Key())
+		session, err := machine.Client.Locate(ctx, row.Key())
 		if err != nil {
 			return err
 		}
-		if err := host.Jump(ctx, session); err != nil {
+		if err := machine.Jump(ctx, session); err != nil {
 			return err
 		}
-		return host.Client.Visit(ctx, row.Key())
+		return machine.Client.Visit(ctx, row.Key())
 	}, func(worked bool) tea.Cmd {
 		o.selected.At.Chosen = o.selected.At.Chosen && !worked
 		return o.stepAside(worked)
@@ -162,7 +162,7 @@ func (o operator) askReply() {
 	o.env.Stack.Open(textbox.New(o.env, textbox.Setup{
 		Title: "Reply to " + row.Title, Verb: "send", Required: true, Off: o.whyNotReply,
 		Submit: func(text string, done func(bool)) tea.Cmd {
-			client := o.env.Store.Host(row.Host).Client
+			client := o.env.Store.Machine(row.Machine).Client
 			return o.attempt("reply", func(ctx context.Context) error { return client.Reply(ctx, row.Key(), text) }, func(worked bool) tea.Cmd {
 				if done(worked); worked {
 					o.selected.At.Chosen = false
@@ -176,7 +176,7 @@ func (o operator) askReply() {
 
 func (o operator) askFolder() {
 	folder, start := ".", o.env.Start
-	if row, _ := o.session(); row.Host == "" && row.Cwd != "" {
+	if row, _ := o.session(); row.Machine == "" && row.Cwd != "" {
 		folder = row.Cwd
 	}
 	o.env.Stack.Open(textbox.New(o.env, textbox.Setup{

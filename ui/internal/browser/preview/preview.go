@@ -14,7 +14,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/loop"
 	"github.com/agenttui/agenttui/ui/internal/page"
 	"github.com/agenttui/agenttui/ui/internal/paint"
-	"github.com/agenttui/agenttui/ui/internal/roster"
+	"github.com/agenttui/agenttui/ui/internal/rowset"
 	"github.com/agenttui/agenttui/ui/internal/screen"
 )
 
@@ -27,7 +27,7 @@ var Binding = keymap.Binding{Name: "preview", Keys: []string{"p"}, Group: keymap
 type Panel struct {
 	Open bool
 
-	row roster.ID
+	row rowset.ID
 	// pollAt is when to look again, and zero while a look is under way.
 	pollAt time.Time
 	pane   *model.Pane
@@ -39,8 +39,8 @@ type Panel struct {
 func (p *Panel) Toggle() { *p = Panel{Open: !p.Open} }
 
 // Poll looks at a row's pane, one call at a time. Call it only while the panel is on screen.
-func (p *Panel) Poll(env *screen.Env, row roster.ID) tea.Cmd {
-	if !env.Store.Live(row.Host) {
+func (p *Panel) Poll(env *screen.Env, row rowset.ID) tea.Cmd {
+	if !env.Store.Live(row.Machine) {
 		return nil
 	}
 	if p.row != row {
@@ -50,7 +50,7 @@ func (p *Panel) Poll(env *screen.Env, row roster.ID) tea.Cmd {
 		return nil
 	}
 	p.pollAt = time.Time{}
-	client, theme := env.Store.Host(row.Host).Client, env.Theme
+	client, theme := env.Store.Machine(row.Machine).Client, env.Theme
 	return loop.Call(env.Loop, func(ctx context.Context) (model.Preview, error) {
 		captured, err := client.Preview(ctx, row.Session)
 		captured.Lines = trimBlankEnd(theme.Captured(captured.Lines))

@@ -4,20 +4,20 @@ package selection
 
 import (
 	"github.com/agenttui/agenttui/model"
-	"github.com/agenttui/agenttui/ui/internal/roster"
+	"github.com/agenttui/agenttui/ui/internal/rowset"
 	"github.com/agenttui/agenttui/ui/internal/store"
 )
 
 // Cursor is a place in a view. The zero value is nowhere.
 type Cursor struct {
-	Row     roster.ID
+	Row     rowset.ID
 	Request model.RequestID
 	// Chosen says that the person put it there.
 	Chosen bool
 }
 
 // On returns a cursor on a row, and on its first request that can be answered.
-func On(row *roster.Row, chosen bool) Cursor {
+func On(row *rowset.Row, chosen bool) Cursor {
 	if row == nil {
 		return Cursor{}
 	}
@@ -44,7 +44,7 @@ func New(rows store.Rows, sections ...model.Section) *Selection {
 }
 
 // Row returns the selected row, or nil.
-func (s *Selection) Row() *roster.Row { return s.rows.Find(s.At.Row) }
+func (s *Selection) Row() *rowset.Row { return s.rows.Find(s.At.Row) }
 
 // Request returns the selected open request, or nil.
 func (s *Selection) Request() *model.Request {
@@ -82,8 +82,8 @@ func (s *Selection) place() int {
 }
 
 // RowAt returns the row nearest to a position, or nil in an empty view.
-func (s *Selection) RowAt(position int) *roster.Row {
-	var last *roster.Row
+func (s *Selection) RowAt(position int) *rowset.Row {
+	var last *rowset.Row
 	position = max(position, 0)
 	for _, section := range s.Sections {
 		rows := s.rows.Shown(section)
@@ -98,7 +98,7 @@ func (s *Selection) RowAt(position int) *roster.Row {
 }
 
 // Choose selects a row for the person.
-func (s *Selection) Choose(row *roster.Row) {
+func (s *Selection) Choose(row *rowset.Row) {
 	if row != nil && row.Ref() == s.At.Row {
 		s.At.Chosen = true
 	} else {

@@ -42,7 +42,7 @@ func New(tb testing.TB, build func(*screen.Env) screen.Screen) *Rig {
 		Now: time.Date(2026, 1, 2, 15, 4, 5, 0, time.UTC), Room: screen.Area{Width: 120, Height: 30},
 	}
 	r.connections = store.NewConnections(r.Env.Store, NoWatch)
-	r.connections.Set([]store.Host{{Client: r.Bridge.Client}})
+	r.connections.Set([]store.Machine{{Client: r.Bridge.Client}})
 	view, ok := build(r.Env).(screen.View)
 	if !ok {
 		tb.Fatal("the screen at the bottom of the stack must be a view")
@@ -117,13 +117,13 @@ func (r *Rig) Press(keys ...string) *Rig {
 	r.tb.Helper()
 	for _, key := range keys {
 		action, bound := r.Action(key)
-		typist, types := r.Env.Stack.Top().(screen.Typist)
+		input, types := r.Env.Stack.Top().(screen.TextTaker)
 		switch {
 		case bound && action.Off == "":
 			r.Env.Loop.NoteInput()
 			r.step(action.Run)
 		case !bound && types:
-			r.step(screen.Do(func() { typist.Type(Key(key), false) }))
+			r.step(screen.Do(func() { input.Type(Key(key), false) }))
 		default:
 			r.tb.Fatalf("%q does nothing (%s):\n%s", key, action.Off, r.drawn)
 		}

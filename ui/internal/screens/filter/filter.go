@@ -49,7 +49,7 @@ func (in *input) Type(key tea.KeyMsg, _ bool) bool {
 	return true
 }
 
-func (in *input) FooterInput(width int) string {
+func (in *input) FooterText(width int) string {
 	const mark = " / "
 	lines, cursorLine := in.words.Lines(in.env.Theme, width-len(mark))
 	return in.env.Theme.Key.Paint(mark) + lines[cursorLine]

@@ -83,7 +83,7 @@ func (c *chooser) whyNotReady() string {
 
 func (c *chooser) Actions() []screen.Action {
 	confirm := screen.Action{
-		Binding: screen.Hinted(c.setup.Confirm, "confirm"), Care: keyguard.Sighted, Off: cmp.Or(c.setup.Off(), c.whyNotReady()),
+		Binding: screen.Hinted(c.setup.Confirm, "confirm"), Needs: keyguard.TimeToRead, Off: cmp.Or(c.setup.Off(), c.whyNotReady()),
 		Run: func() tea.Cmd {
 			c.Env.Stack.Close(c)
 			return c.setup.Send(model.Answer{Outcome: model.Approved, Grants: c.chosen()})

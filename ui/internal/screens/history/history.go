@@ -10,7 +10,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/browser/operate"
 	"github.com/agenttui/agenttui/ui/internal/browser/selection"
 	"github.com/agenttui/agenttui/ui/internal/keymap"
-	"github.com/agenttui/agenttui/ui/internal/roster"
+	"github.com/agenttui/agenttui/ui/internal/rowset"
 	"github.com/agenttui/agenttui/ui/internal/screen"
 	"github.com/agenttui/agenttui/ui/internal/screens/filter"
 )
@@ -21,7 +21,7 @@ var Binding = keymap.Binding{Name: "view_history", Keys: []string{"3"}, Group: k
 type view struct{ *browser.Browser }
 
 // New returns the view.
-func New(env *screen.Env) screen.Screen { return &view{browser.New(env, whenEmpty, roster.History)} }
+func New(env *screen.Env) screen.Screen { return &view{browser.New(env, whenEmpty, rowset.History)} }
 
 func whenEmpty() (title, words string) {
 	return "No request has ended yet", "Each one will be listed here, with how it ended and who ended it."
@@ -48,7 +48,7 @@ func (v *view) mendSelection() {
 }
 
 func (v *view) Actions() []screen.Action {
-	return v.With(nil, operate.Actions(v.Browser), nil)
+	return v.AllActions(nil, operate.Actions(v.Browser), nil)
 }
 
-func (v *view) Offers() []keymap.Name { return v.Offer(detail.Details, detail.Open, filter.Binding) }
+func (v *view) Hints() []keymap.Name { return v.HintsFor(detail.Details, detail.Open, filter.Binding) }

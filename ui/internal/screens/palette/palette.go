@@ -106,7 +106,7 @@ func (p *finder) Actions() []screen.Action {
 			return picked.Run()
 		}
 		if picked.Decides() {
-			enter.Care = keyguard.Final
+			enter.Needs = keyguard.PauseAfter
 		}
 		if picked.Decides() && !p.moved && (len(p.words()) < leastName || !p.named(picked)) {
 			enter.Off = cmp.Or(enter.Off, "Type the start of its name, or pick it with the arrows")
@@ -134,7 +134,7 @@ func (p *finder) View(f *screen.Frame, room screen.Area) []string {
 		// Each letter and each move starts the guard's wait again, so typing cannot run into enter.
 		picked := found[p.entries.At]
 		f.Shown.Choice = string(picked.Name) + " " + p.query.Text()
-		f.Legible = f.Legible || picked.Care < keyguard.Sighted
+		f.Legible = f.Legible || picked.Needs < keyguard.TimeToRead
 	}
 	return lines
 }

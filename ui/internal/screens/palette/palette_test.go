@@ -26,8 +26,8 @@ func TestEntriesGiveTheirKeysAndWhyTheyAreOff(t *testing.T) {
 func TestADecisionMustBePickedOnPurpose(t *testing.T) {
 	t.Parallel()
 	r := opened(t).WantOff("enter", "Type the start of its name").Press("d").WantText("› deny ").WantOff("enter", "Type the start of its name")
-	if enter, _ := r.Press("up").WantOff("enter", "Type the start of its name").Press("down", "up").Action("enter"); enter.Care != keyguard.Final {
-		t.Errorf("enter takes care %d, want the most", enter.Care)
+	if enter, _ := r.Press("up").WantOff("enter", "Type the start of its name").Press("down", "up").Action("enter"); enter.Needs != keyguard.PauseAfter {
+		t.Errorf("enter needs %d, want the most", enter.Needs)
 	}
 	r.Press("enter").WantAnswer("billing", model.Answer{Outcome: model.Denied}).WantNoText("Commands")
 }

@@ -35,7 +35,7 @@ func (r *report) Actions() []screen.Action {
 	actions := []screen.Action{{Binding: screen.Back, Run: closeIt}, {Binding: screen.Hinted(Binding, ""), Run: closeIt}, {Binding: screen.Hinted(screen.Quit, ""), Run: closeIt}}
 	known := r.env.Store.Problems
 	if slices.ContainsFunc(known.List(), func(p store.Problem) bool { return p.Dismissible }) {
-		actions = append(actions, screen.Action{Binding: screen.Fixed("dismiss", "enter"), Care: keyguard.Calm, Run: screen.Do(func() {
+		actions = append(actions, screen.Action{Binding: screen.Fixed("dismiss", "enter"), Needs: keyguard.NoTyping, Run: screen.Do(func() {
 			if known.Dismiss(); len(known.List()) == 0 {
 				r.env.Stack.Close(r)
 			}

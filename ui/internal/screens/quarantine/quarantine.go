@@ -34,9 +34,9 @@ func (v *view) Sync(underDialog bool) tea.Cmd { return v.Follow(underDialog, v.S
 
 // Actions includes the answers, so that their keys can say why nothing here is decided.
 func (v *view) Actions() []screen.Action {
-	return v.With(answer.Actions(v.Browser), operate.Actions(v.Browser), nil)
+	return v.AllActions(answer.Actions(v.Browser), operate.Actions(v.Browser), nil)
 }
 
-func (v *view) Offers() []keymap.Name {
-	return v.Offer(operate.Restore, operate.Purge, detail.Details, filter.Binding)
+func (v *view) Hints() []keymap.Name {
+	return v.HintsFor(operate.Restore, operate.Purge, detail.Details, filter.Binding)
 }

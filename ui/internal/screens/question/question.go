@@ -84,13 +84,13 @@ func (a *asker) whyEmpty() string {
 }
 
 func (a *asker) Actions() []screen.Action {
-	enter := screen.Action{Binding: screen.Fixed("next", "enter"), Care: keyguard.Single, Off: cmp.Or(a.off(), a.whyEmpty()), Run: a.advance}
+	enter := screen.Action{Binding: screen.Fixed("next", "enter"), Needs: keyguard.NoRepeat, Off: cmp.Or(a.off(), a.whyEmpty()), Run: a.advance}
 	if a.isLast() {
 		enter.Hint = "send"
 	}
 	cancel, count := dialog.Cancel(func() { a.Env.Stack.Close(a) }), len(a.current().Options)+1
 	if a.typing() {
-		enter.Care = keyguard.Free // it ends a line of typing
+		enter.Needs = keyguard.Nothing // it ends a line of typing
 		return slices.Concat([]screen.Action{enter}, dialog.Arrows(func(by int) { a.options.Move(by, count) }), []screen.Action{cancel})
 	}
 	toggle := func() { a.ticked[a.options.At] = !a.ticked[a.options.At] }
@@ -126,7 +126,7 @@ func (a *asker) form(layout page.Layout) dialog.Form {
 	if len(a.questions) > 1 {
 		title = fmt.Sprintf("Question %d of %d", len(a.answered)+1, len(a.questions))
 	}
-	form := dialog.Form{Title: paint.Dotted(a.name, title, paint.Line(asked.Header)), StandsIn: true, Off: a.off()}
+	form := dialog.Form{Title: paint.Dotted(a.name, title, paint.Line(asked.Header)), ReplacesDetail: true, Off: a.off()}
 	form.Add(layout.Item("", asked.Text, layout.Strong))
 	if !layout.Dense {
 		form.Add(scroll.Lines(""))

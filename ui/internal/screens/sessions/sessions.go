@@ -16,7 +16,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/browser/selection"
 	"github.com/agenttui/agenttui/ui/internal/keyguard"
 	"github.com/agenttui/agenttui/ui/internal/keymap"
-	"github.com/agenttui/agenttui/ui/internal/roster"
+	"github.com/agenttui/agenttui/ui/internal/rowset"
 	"github.com/agenttui/agenttui/ui/internal/screen"
 	"github.com/agenttui/agenttui/ui/internal/screens/filter"
 )
@@ -38,7 +38,7 @@ type view struct{ *browser.Browser }
 // New returns the view.
 func New(env *screen.Env) screen.Screen {
 	v := &view{}
-	v.Browser = browser.New(env, v.whenEmpty, model.SectionAttention, roster.Other, model.SectionWorking, model.SectionIdle)
+	v.Browser = browser.New(env, v.whenEmpty, model.SectionAttention, rowset.Other, model.SectionWorking, model.SectionIdle)
 	return v
 }
 
@@ -52,15 +52,15 @@ func (v *view) Count(current bool) int {
 func (v *view) Sync(underDialog bool) tea.Cmd { return v.Follow(underDialog, v.mendSelection) }
 
 func (v *view) Actions() []screen.Action {
-	actions := v.With(answer.Actions(v.Browser), operate.Actions(v.Browser), []screen.Action{
+	actions := v.AllActions(answer.Actions(v.Browser), operate.Actions(v.Browser), []screen.Action{
 		{Binding: nextRequest, Run: screen.Do(func() { v.stepRequest(1) })},
 		{Binding: previousRequest, Run: screen.Do(func() { v.stepRequest(-1) })},
-		{Binding: idle, Care: keyguard.Calm, Run: screen.Do(v.Lists.ToggleIdle)},
+		{Binding: idle, Needs: keyguard.NoTyping, Run: screen.Do(v.Lists.ToggleIdle)},
 	})
 	// On a row that asks nothing, the key brings up a request. The palette says why it is off instead.
 	if v.Selection.Request() == nil && !v.Env.Stack.Covered() && v.mostUrgent() != nil {
 		at := slices.IndexFunc(actions, func(a screen.Action) bool { return a.Name == answer.Approve.Name })
-		actions[at] = screen.Action{Binding: answer.Approve, Care: keyguard.Calm, Run: screen.Do(func() {
+		actions[at] = screen.Action{Binding: answer.Approve, Needs: keyguard.NoTyping, Run: screen.Do(func() {
 			v.Selection.At = selection.Cursor{}
 			v.Env.Notice.Warn("That row asks nothing. This is the most urgent request")
 		})}
@@ -68,14 +68,14 @@ func (v *view) Actions() []screen.Action {
 	return actions
 }
 
-func (v *view) Offers() []keymap.Name {
+func (v *view) Hints() []keymap.Name {
 	switch row := v.Selected(); {
 	case row == nil:
-		return append(v.Offer(operate.Start, idle), screen.Quit.Name)
+		return append(v.HintsFor(operate.Start, idle), screen.Quit.Name)
 	case v.Selection.Request() == nil:
-		return v.Offer(operate.Reply, operate.Seen, operate.Jump, operate.Quarantine, preview.Binding, filter.Binding, operate.Start)
+		return v.HintsFor(operate.Reply, operate.Seen, operate.Jump, operate.Quarantine, preview.Binding, filter.Binding, operate.Start)
 	default:
-		names := v.Offer(answer.Approve, answer.Always, answer.Deny,
+		names := v.HintsFor(answer.Approve, answer.Always, answer.Deny,
 			answer.DenyReason, operate.Quarantine, operate.Jump, filter.Binding, answer.DenyStop, answer.HandBack, preview.Binding)
 		if len(row.Requests) > 1 {
 			return slices.Insert(names, slices.Index(names, answer.DenyReason.Name), nextRequest.Name)
@@ -101,7 +101,7 @@ func (v *view) mendSelection() {
 		*at = selection.On(v.Selected(), at.Chosen)
 	}
 	row := v.Selected()
-	if request := v.Selection.Request(); request != nil && request.Answerable && v.Env.Store.Live(row.Host) {
+	if request := v.Selection.Request(); request != nil && request.Answerable && v.Env.Store.Live(row.Machine) {
 		return
 	}
 	urgent := v.mostUrgent()
@@ -124,20 +124,20 @@ func (v *view) mendSelection() {
 
 // mostUrgent returns the first row with a request that can be approved, or nil.
 // It runs for every message, so it does not read the rows that ask nothing.
-func (v *view) mostUrgent() *roster.Row {
+func (v *view) mostUrgent() *rowset.Row {
 	attention := v.Env.Store.Rows.Shown(model.SectionAttention)
 	// Rows that ask come first, except those in an unknown state, which come last.
 	unknown := len(attention)
 	for unknown > 0 && !attention[unknown-1].KnownState() {
 		unknown--
 	}
-	for i, rows := range [...][]*roster.Row{attention[:unknown], attention[unknown:], v.Env.Store.Rows.Shown(roster.Other)} {
+	for i, rows := range [...][]*rowset.Row{attention[:unknown], attention[unknown:], v.Env.Store.Rows.Shown(rowset.Other)} {
 		for _, row := range rows {
 			request := row.FirstRequest()
 			if request == nil && i == 0 {
 				break
 			}
-			if request != nil && request.Answerable && v.Env.Store.Live(row.Host) {
+			if request != nil && request.Answerable && v.Env.Store.Live(row.Machine) {
 				return row
 			}
 		}
@@ -148,7 +148,7 @@ func (v *view) mostUrgent() *roster.Row {
 // stepRequest goes to the next or the previous open request, of any session.
 func (v *view) stepRequest(step int) {
 	var stops []selection.Cursor
-	for _, row := range slices.Concat(v.Env.Store.Rows.Shown(model.SectionAttention), v.Env.Store.Rows.Shown(roster.Other)) {
+	for _, row := range slices.Concat(v.Env.Store.Rows.Shown(model.SectionAttention), v.Env.Store.Rows.Shown(rowset.Other)) {
 		for _, request := range row.Requests {
 			stops = append(stops, selection.Cursor{Row: row.Ref(), Request: request.ID, Chosen: true})
 		}

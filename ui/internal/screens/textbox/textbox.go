@@ -32,9 +32,9 @@ type box struct {
 	sending bool
 	// edited says that a key has reached the text since the box opened.
 	edited bool
-	// ranOn says that the text followed the dialog's key as one word, as when
+	// stray says that the text followed the dialog's key as one word, as when
 	// "Do it" is typed in the wrong pane.
-	ranOn bool
+	stray bool
 }
 
 // New returns the dialog, to open over the top screen.
@@ -61,7 +61,7 @@ func (b *box) Actions() []screen.Action {
 	}
 	enter := screen.Action{Binding: screen.Fixed(b.setup.Verb, "enter"), Off: b.off(), Run: b.submit}
 	if !b.edited {
-		enter.Care = keyguard.Single // it may be a repeat of the enter that opened the box
+		enter.Needs = keyguard.NoRepeat // it may be a repeat of the enter that opened the box
 	}
 	if b.setup.OneLine {
 		return []screen.Action{enter, cancel}
@@ -69,9 +69,9 @@ func (b *box) Actions() []screen.Action {
 	return []screen.Action{enter, cancel, {Binding: screen.Fixed("new line", "ctrl+j", "alt+enter"), Run: screen.Do(b.input.BreakLine)}}
 }
 
-func (b *box) Type(key tea.KeyMsg, runsOn bool) bool {
+func (b *box) Type(key tea.KeyMsg, midWord bool) bool {
 	if !b.sending {
-		b.ranOn = b.ranOn || runsOn && b.input.Text() == "" && len(key.Runes) == 1
+		b.stray = b.stray || midWord && b.input.Text() == "" && len(key.Runes) == 1
 		b.input.Edit(key)
 		b.edited = true
 	}
@@ -80,8 +80,8 @@ func (b *box) Type(key tea.KeyMsg, runsOn bool) bool {
 
 func (b *box) submit() tea.Cmd {
 	switch text := strings.TrimSpace(b.input.Text()); {
-	case b.ranOn:
-		b.ranOn = false
+	case b.stray:
+		b.stray = false
 		b.Env.Notice.Warn("That began like typing meant for another pane; press enter again to " + b.setup.Verb)
 	case text == "" && b.setup.Required:
 		b.Env.Notice.Warn("Type something first, or press esc")

@@ -12,7 +12,7 @@ import (
 
 // Tick is the action that ticks the choice under the cursor. With no hint it stays out of the footer.
 func Tick(hint string, tick func()) screen.Action {
-	return screen.Action{Binding: screen.Fixed(hint, "space"), Care: keyguard.Calm, Run: screen.Do(tick)}
+	return screen.Action{Binding: screen.Fixed(hint, "space"), Needs: keyguard.NoTyping, Run: screen.Do(tick)}
 }
 
 // Choosing returns the actions that move among count choices, and the digits that go to one and tick it.
@@ -23,7 +23,7 @@ func Choosing(choices *list.List, count int, tick func()) []screen.Action {
 		screen.Action{Binding: screen.Up, Run: screen.Do(func() { move(-1) })},
 	)
 	for i := range min(count, 9) {
-		actions = append(actions, screen.Action{Binding: screen.Fixed("", strconv.Itoa(i+1)), Care: keyguard.Calm, Run: screen.Do(func() {
+		actions = append(actions, screen.Action{Binding: screen.Fixed("", strconv.Itoa(i+1)), Needs: keyguard.NoTyping, Run: screen.Do(func() {
 			choices.At = i
 			tick()
 		})})

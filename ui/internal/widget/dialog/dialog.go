@@ -20,8 +20,8 @@ type Form struct {
 	Text        scroll.Text
 	// Off says why it cannot be submitted now, if it cannot.
 	Off string
-	// StandsIn says that it takes the detail's place, rather than going beneath it.
-	StandsIn bool
+	// ReplacesDetail says that it takes the detail's place, rather than going beneath it.
+	ReplacesDetail bool
 
 	focus int
 }
@@ -41,8 +41,8 @@ func (f *Form) AddInput(layout page.Layout, mark string, input *editor.Editor) {
 	f.Add(scroll.Lines(lines[cursorLine+1:]...))
 }
 
-// sider is a screen that can give its detail's place to a dialog.
-type sider interface {
+// splitScreen is a screen that can give its detail's place to a dialog.
+type splitScreen interface {
 	ViewBeside(f *screen.Frame, room screen.Area, side func(screen.Area) []string) []string
 }
 
@@ -77,12 +77,12 @@ func (b *Base) Draw(f *screen.Frame, room screen.Area, form func(page.Layout) Fo
 		return shape
 	}
 	shape := formAt(room.Width)
-	if beneath, ok := b.Beneath.(sider); ok && shape.StandsIn && room.Height >= 2*screen.DenseBelow {
+	if beneath, ok := b.Beneath.(splitScreen); ok && shape.ReplacesDetail && room.Height >= 2*screen.DenseBelow {
 		return beneath.ViewBeside(f, room, func(side screen.Area) []string { return b.box(formAt(side.Width), side) })
 	}
 	length, _ := shape.Text.Len()
 	upper, lower := room.Split(max(room.Height-length-2, paint.MinBoxHeight))
-	if shape.StandsIn || lower.Height < paint.MinBoxHeight {
+	if shape.ReplacesDetail || lower.Height < paint.MinBoxHeight {
 		return b.box(shape, room)
 	}
 	lines := append(b.Beneath.View(f, upper), b.box(shape, lower)...)

@@ -1,6 +1,6 @@
-// Package roster keeps the rows of every machine merged, filtered and in display
+// Package rowset keeps the rows of every machine merged, filtered and in display
 // order. A change costs a binary search, however many rows there are.
-package roster
+package rowset
 
 import (
 	"cmp"
@@ -20,7 +20,7 @@ const (
 
 // ID identifies a row. Machines may use the same ids as each other.
 type ID struct {
-	Host    string
+	Machine string
 	Session model.SessionKey
 	// Record is set for a row of [History].
 	Record model.RequestID
@@ -30,15 +30,15 @@ type ID struct {
 // A change makes a new Row, so a pointer to one can key a cache.
 type Row struct {
 	model.Session
-	Host   string
-	Record *model.Record
+	Machine string
+	Record  *model.Record
 	// UnknownSection is the bridge's own name for the section of a row in [Other].
 	UnknownSection model.Section
 }
 
 // Ref returns the row's identity.
 func (r *Row) Ref() ID {
-	id := ID{Host: r.Host, Session: r.Key()}
+	id := ID{Machine: r.Machine, Session: r.Key()}
 	if r.Record != nil {
 		id.Record = r.Record.Request
 	}
@@ -87,8 +87,8 @@ func (r *Row) KnownState() bool {
 }
 
 // FromSession returns the row for a session.
-func FromSession(host string, session model.Session) *Row {
-	row := &Row{Host: host, Session: session}
+func FromSession(machine string, session model.Session) *Row {
+	row := &Row{Machine: machine, Session: session}
 	switch session.Section {
 	case model.SectionAttention, model.SectionWorking, model.SectionIdle, model.SectionQuarantine:
 	default:
@@ -98,15 +98,15 @@ func FromSession(host string, session model.Session) *Row {
 }
 
 // FromRecord returns the row of [History] for an ended request.
-func FromRecord(host string, record model.Record) *Row {
-	return &Row{Host: host, Record: &record, Session: model.Session{
+func FromRecord(machine string, record model.Record) *Row {
+	return &Row{Machine: machine, Record: &record, Session: model.Session{
 		ID: record.Session, Agent: record.Agent, Section: History,
 		Title: record.Title, Summary: record.Summary, Since: record.Time, Cwd: record.Cwd, Branch: record.Branch,
 	}}
 }
 
-// Roster is every row.
-type Roster struct {
+// Set is every row.
+type Set struct {
 	rows   map[ID]*Row
 	shown  map[model.Section][]*Row
 	totals map[model.Section]int
@@ -115,83 +115,83 @@ type Roster struct {
 	terms  []string
 }
 
-// New returns an empty roster.
-func New() *Roster {
-	return &Roster{
+// New returns an empty set.
+func New() *Set {
+	return &Set{
 		rows: map[ID]*Row{}, shown: map[model.Section][]*Row{},
 		totals: map[model.Section]int{}, names: map[name]int{},
 	}
 }
 
 // Put adds a row, or replaces the one with its id.
-func (r *Roster) Put(row *Row) {
-	r.Remove(row.Ref())
-	r.rows[row.Ref()] = row
-	r.count(row, 1)
-	if r.matches(row) {
-		at, _ := r.Index(row)
-		r.shown[row.Section] = slices.Insert(r.shown[row.Section], at, row)
+func (s *Set) Put(row *Row) {
+	s.Remove(row.Ref())
+	s.rows[row.Ref()] = row
+	s.count(row, 1)
+	if s.matches(row) {
+		at, _ := s.Index(row)
+		s.shown[row.Section] = slices.Insert(s.shown[row.Section], at, row)
 	}
 }
 
 // Remove drops a row, if it is there.
-func (r *Roster) Remove(id ID) {
-	row, ok := r.rows[id]
+func (s *Set) Remove(id ID) {
+	row, ok := s.rows[id]
 	if !ok {
 		return
 	}
-	delete(r.rows, id)
-	r.count(row, -1)
-	if at, shown := r.Index(row); shown {
-		r.shown[row.Section] = slices.Delete(r.shown[row.Section], at, at+1)
+	delete(s.rows, id)
+	s.count(row, -1)
+	if at, shown := s.Index(row); shown {
+		s.shown[row.Section] = slices.Delete(s.shown[row.Section], at, at+1)
 	}
 }
 
 // RemoveIf drops every row that unwanted picks.
-func (r *Roster) RemoveIf(unwanted func(*Row) bool) {
-	for id, row := range r.rows {
+func (s *Set) RemoveIf(unwanted func(*Row) bool) {
+	for id, row := range s.rows {
 		if unwanted(row) {
-			r.Remove(id)
+			s.Remove(id)
 		}
 	}
 }
 
 // Find returns a row whether or not it passes the filter, or nil.
-func (r *Roster) Find(id ID) *Row { return r.rows[id] }
+func (s *Set) Find(id ID) *Row { return s.rows[id] }
 
 // Shown returns a section's rows that pass the filter. The slice is valid until the next change.
-func (r *Roster) Shown(section model.Section) []*Row { return r.shown[section] }
+func (s *Set) Shown(section model.Section) []*Row { return s.shown[section] }
 
 // Total counts a section's rows, filtered out or not.
-func (r *Roster) Total(section model.Section) int { return r.totals[section] }
+func (s *Set) Total(section model.Section) int { return s.totals[section] }
 
 // Index returns a row's place in its section, and whether it is shown there.
-func (r *Roster) Index(row *Row) (int, bool) {
-	return slices.BinarySearchFunc(r.shown[row.Section], row, compare)
+func (s *Set) Index(row *Row) (int, bool) {
+	return slices.BinarySearchFunc(s.shown[row.Section], row, compare)
 }
 
-// Query returns what [Roster.Filter] was last given.
-func (r *Roster) Query() string { return r.query }
+// Query returns what [Set.Filter] was last given.
+func (s *Set) Query() string { return s.query }
 
 // Filter shows only the rows that contain every word of query.
-func (r *Roster) Filter(query string) {
-	r.query, r.terms = query, strings.Fields(strings.ToLower(query))
-	clear(r.shown)
-	for _, row := range r.rows {
-		if r.matches(row) {
-			r.shown[row.Section] = append(r.shown[row.Section], row)
+func (s *Set) Filter(query string) {
+	s.query, s.terms = query, strings.Fields(strings.ToLower(query))
+	clear(s.shown)
+	for _, row := range s.rows {
+		if s.matches(row) {
+			s.shown[row.Section] = append(s.shown[row.Section], row)
 		}
 	}
-	for _, rows := range r.shown {
+	for _, rows := range s.shown {
 		slices.SortFunc(rows, compare)
 	}
 }
 
-func (r *Roster) matches(row *Row) bool {
-	if len(r.terms) == 0 {
+func (s *Set) matches(row *Row) bool {
+	if len(s.terms) == 0 {
 		return true
 	}
-	words := []string{row.Host, row.Title, row.Branch, row.Worktree, row.Topic, row.Summary, row.Reason, string(row.Agent), string(row.State)}
+	words := []string{row.Machine, row.Title, row.Branch, row.Worktree, row.Topic, row.Summary, row.Reason, string(row.Agent), string(row.State)}
 	for _, request := range row.Requests {
 		words = append(words, request.Summary, request.Subagent, request.Cwd)
 	}
@@ -199,7 +199,7 @@ func (r *Roster) matches(row *Row) bool {
 		words = append(words, string(row.Record.Outcome), string(row.Record.Actor), row.Record.Reason)
 	}
 	text := strings.ToLower(strings.Join(words, "\n"))
-	return !slices.ContainsFunc(r.terms, func(term string) bool {
+	return !slices.ContainsFunc(s.terms, func(term string) bool {
 		return !strings.Contains(text, term) && !strings.HasPrefix(string(row.ID), term)
 	})
 }
@@ -218,5 +218,5 @@ func compare(a, b *Row) int {
 	if order != 0 {
 		return order
 	}
-	return cmp.Or(cmp.Compare(a.Host, b.Host), cmp.Compare(a.Ref().Record, b.Ref().Record))
+	return cmp.Or(cmp.Compare(a.Machine, b.Machine), cmp.Compare(a.Ref().Record, b.Ref().Record))
 }

@@ -1,4 +1,4 @@
-package chrome
+package bars
 
 import (
 	"cmp"
@@ -11,54 +11,54 @@ import (
 )
 
 // longNotice returns the lines of a notice that is too long to go beside the hints, or nil.
-func (c *Chrome) longNotice(width, limit int) []string {
-	text, tone := c.Notice.Current()
-	if _, typing := c.Stack.Top().(screen.FooterTypist); typing || paint.Width(text) <= width/2 {
+func (b *Bars) longNotice(width, limit int) []string {
+	text, tone := b.Notice.Current()
+	if _, typing := b.Stack.Top().(screen.FooterEditor); typing || paint.Width(text) <= width/2 {
 		return nil
 	}
 	lines, _ := paint.ParagraphsUpTo(text, width-2, limit)
 	for i, line := range lines {
-		lines[i] = " " + c.Theme.Ink(tone).Paint(line)
+		lines[i] = " " + b.Theme.Ink(tone).Paint(line)
 	}
 	return lines
 }
 
 // footer is the keys that work now, with any short notice or filter beside them.
-func (c *Chrome) footer(width int) string {
-	if typist, typing := c.Stack.Top().(screen.FooterTypist); typing {
-		keys := c.hints(width / 2)
-		return paint.Spread(typist.FooterInput(width-paint.Width(keys)-2), keys+" ", width)
+func (b *Bars) footer(width int) string {
+	if input, typing := b.Stack.Top().(screen.FooterEditor); typing {
+		keys := b.hints(width / 2)
+		return paint.Spread(input.FooterText(width-paint.Width(keys)-2), keys+" ", width)
 	}
 	var right string
-	if text, tone := c.Notice.Current(); text != "" {
-		right = c.Theme.Ink(tone).Paint(text) + " "
-	} else if query := c.Store.Rows.Query(); query != "" {
-		right = c.Theme.Badge.Paint(" / "+paint.Cut(paint.Line(query), width/4)+" ") + " "
+	if text, tone := b.Notice.Current(); text != "" {
+		right = b.Theme.Ink(tone).Paint(text) + " "
+	} else if query := b.Store.Rows.Query(); query != "" {
+		right = b.Theme.Badge.Paint(" / "+paint.Cut(paint.Line(query), width/4)+" ") + " "
 	}
-	return paint.Spread(c.hints(width-paint.Width(right)-1), right, width)
+	return paint.Spread(b.hints(width-paint.Width(right)-1), right, width)
 }
 
 // hints joins those of the top screen's hints that fit. Where the help can be opened, they end with that.
-func (c *Chrome) hints(width int) string {
-	top := c.Stack.Top()
+func (b *Bars) hints(width int) string {
+	top := b.Stack.Top()
 	actions := top.Actions()
 	var last string
 	if _, modal := top.(screen.Modal); !modal {
-		last = c.Hint(help.Binding)
+		last = b.Hint(help.Binding)
 	}
 	shown := make([]string, 0, 16)
 	room := width - 1 - paint.Width(last)
 	add := func(action *screen.Action) {
-		key := cmp.Or(action.KeyHint, c.Keys.Key(action.Binding))
+		key := cmp.Or(action.KeyHint, b.Keys.Key(action.Binding))
 		if need := paint.Width(key) + len(action.Hint) + 3; key != "" && action.Hint != "" && need <= room {
-			shown, room = append(shown, c.Theme.Hint(key, action.Hint)), room-need
+			shown, room = append(shown, b.Theme.Hint(key, action.Hint)), room-need
 		}
 	}
-	if offerer, chooses := top.(screen.Offerer); chooses {
-		for _, name := range append(offerer.Offers(), palette.Binding.Name) {
+	if chooser, chooses := top.(screen.HintChooser); chooses {
+		for _, name := range append(chooser.Hints(), palette.Binding.Name) {
 			action, found := screen.ByName(actions, name)
 			if !found {
-				action, found = screen.ByName(c.Stack.Shared, name)
+				action, found = screen.ByName(b.Stack.Shared, name)
 			}
 			if found && action.Off == "" {
 				add(&action)

@@ -1,5 +1,5 @@
-// Package chrome draws what surrounds every screen: the header, the banner and the footer.
-package chrome
+// Package bars draws what surrounds every screen: the header, the banner and the footer.
+package bars
 
 import (
 	"slices"
@@ -17,8 +17,8 @@ const (
 	MinHeight = 9
 )
 
-// Chrome draws the top screen of an environment's stack with all that surrounds it.
-type Chrome struct {
+// Bars draws the top screen of an environment's stack with all that surrounds it.
+type Bars struct {
 	*screen.Env
 	// Label stands beside the program's name.
 	Label string
@@ -27,25 +27,25 @@ type Chrome struct {
 }
 
 // View draws a whole frame.
-func (c *Chrome) View(f *screen.Frame, width, height int) string {
+func (b *Bars) View(f *screen.Frame, width, height int) string {
 	if width < MinWidth || height < MinHeight {
-		return c.Theme.Frame([]string{paint.Cut("Too small; make it larger", width)})
+		return b.Theme.Frame([]string{paint.Cut("Too small; make it larger", width)})
 	}
-	top := append([]string{c.header(f, width)}, c.banner(width, height/5)...)
-	bottom := c.longNotice(width, min(height/5, 3))
-	body := c.Stack.Top().View(f, screen.Area{Y: len(top), Width: width, Height: height - len(top) - max(len(bottom), 1)})
+	top := append([]string{b.header(f, width)}, b.banner(width, height/5)...)
+	bottom := b.longNotice(width, min(height/5, 3))
+	body := b.Stack.Top().View(f, screen.Area{Y: len(top), Width: width, Height: height - len(top) - max(len(bottom), 1)})
 	if bottom == nil {
-		bottom = []string{c.footer(width)} // last, since an action may be off for what the screen has just drawn
+		bottom = []string{b.footer(width)} // last, since an action may be off for what the screen has just drawn
 	}
-	return c.Theme.Frame(slices.Concat(top, body, bottom))
+	return b.Theme.Frame(slices.Concat(top, body, bottom))
 }
 
 // banner tells of each problem for as long as it lasts, in at most limit lines.
-func (c *Chrome) banner(width, limit int) []string {
-	if problems.Is(c.Stack.Top()) {
+func (b *Bars) banner(width, limit int) []string {
+	if problems.Is(b.Stack.Top()) {
 		return nil
 	}
-	all := c.Store.Problems.List()
+	all := b.Store.Problems.List()
 	var lines []string
 	more := len(all) > limit
 	for _, problem := range all[:min(len(all), limit)] {
@@ -53,21 +53,21 @@ func (c *Chrome) banner(width, limit int) []string {
 		lines, more = append(lines, wrapped...), more || cut || problem.Dismissible
 	}
 	if more {
-		lines = c.withKeyForMore(lines, len(all)-limit, width-2, limit)
+		lines = b.withKeyForMore(lines, len(all)-limit, width-2, limit)
 	}
 	for i, line := range lines {
-		lines[i] = c.Theme.Alarm.Paint(paint.Fit(" "+line, width))
+		lines[i] = b.Theme.Alarm.Paint(paint.Fit(" "+line, width))
 	}
 	return lines
 }
 
 // withKeyForMore ends a banner with the key that shows it whole, and a count of the problems left out.
-func (c *Chrome) withKeyForMore(lines []string, leftOut, width, limit int) []string {
+func (b *Bars) withKeyForMore(lines []string, leftOut, width, limit int) []string {
 	words := problems.Binding.Hint
 	if leftOut > 0 {
 		words = strconv.Itoa(leftOut) + " " + words
 	}
-	hint := "[" + c.Keys.ToPress(problems.Binding) + " " + words + "]"
+	hint := "[" + b.Keys.ToPress(problems.Binding) + " " + words + "]"
 	if len(lines) < limit && paint.Width(lines[len(lines)-1]+hint) >= width {
 		lines = append(lines, "")
 	}

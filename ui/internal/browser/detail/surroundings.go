@@ -8,7 +8,7 @@ import (
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/page"
 	"github.com/agenttui/agenttui/ui/internal/paint"
-	"github.com/agenttui/agenttui/ui/internal/roster"
+	"github.com/agenttui/agenttui/ui/internal/rowset"
 	"github.com/agenttui/agenttui/ui/internal/screen"
 	"github.com/agenttui/agenttui/ui/internal/store"
 	"github.com/agenttui/agenttui/ui/internal/widget/scroll"
@@ -17,18 +17,18 @@ import (
 // maxSiblings bounds the list of a session's other requests.
 const maxSiblings = 8
 
-// sheet lays out what goes around a request's own text.
-type sheet struct {
+// surroundings lays out the heading and the facts that go around a request's own text.
+type surroundings struct {
 	page.Layout
 	env *screen.Env
-	row *roster.Row
+	row *rowset.Row
 	// content is nil until the request has been read.
 	content *model.Content
 }
 
-// surround returns what goes before the request, and after it.
-func surround(p *Panel, row *roster.Row, layout page.Layout) (head scroll.Text, tail []string) {
-	s := sheet{layout, p.env, row, p.Content()}
+// headAndTail returns what goes before the request, and after it.
+func headAndTail(p *Panel, row *rowset.Row, layout page.Layout) (head scroll.Text, tail []string) {
+	s := surroundings{layout, p.env, row, p.Content()}
 	var toggle []string
 	if p.hasRequest() {
 		words := "Show details"
@@ -52,13 +52,13 @@ func surround(p *Panel, row *roster.Row, layout page.Layout) (head scroll.Text, 
 }
 
 // heading is the row's state in words, and its age.
-func (s sheet) heading(words, afterAge string) string {
+func (s surroundings) heading(words, afterAge string) string {
 	_, ink := page.Mark(s.Theme, s.row)
 	return paint.Spread(ink.Paint(words), s.Muted.Paint(page.Age(s.env.Loop.Age(s.row.Since))+afterAge), s.Width)
 }
 
 // recordHead ends with the request's name, in the place that an open one has its heading.
-func (s sheet) recordHead() []string {
+func (s surroundings) recordHead() []string {
 	record := s.row.Record
 	caption := record.Summary
 	if s.content != nil && s.content.Kind != model.KindUnknown {
@@ -71,12 +71,12 @@ func (s sheet) recordHead() []string {
 	)
 }
 
-func (s sheet) requestHead(request *model.Request) []string {
+func (s surroundings) requestHead(request *model.Request) []string {
 	spans := []paint.Span{{Text: requestName(request), Ink: s.Strong}}
 	if request.Subagent != "" {
 		spans = append(spans, paint.Span{Text: " from " + paint.Line(request.Subagent), Ink: s.Variable})
 	}
-	progress := s.env.Store.Answers.Progress(s.row.Host, request.ID)
+	progress := s.env.Store.Answers.Progress(s.row.Machine, request.ID)
 	status := [...]string{
 		store.Open:    "waiting " + page.Age(s.env.Loop.Age(request.Opened)),
 		store.Sending: "sending…", store.Unconfirmed: "unconfirmed", store.Ended: "ended",
@@ -114,7 +114,7 @@ func requestName(request *model.Request) string {
 }
 
 // elsewhere says where a request would run, if that is not its session's folder.
-func (s sheet) elsewhere(request *model.Request) []string {
+func (s surroundings) elsewhere(request *model.Request) []string {
 	if request == nil {
 		return nil
 	}
@@ -129,7 +129,7 @@ func (s sheet) elsewhere(request *model.Request) []string {
 }
 
 // siblings lists the session's requests, when it has several.
-func (s sheet) siblings(current *model.Request) []string {
+func (s surroundings) siblings(current *model.Request) []string {
 	requests := s.row.Requests
 	if len(requests) < 2 {
 		return nil

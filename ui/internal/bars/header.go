@@ -1,0 +1,67 @@
+package bars
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/agenttui/agenttui/ui/internal/paint"
+	"github.com/agenttui/agenttui/ui/internal/screen"
+)
+
+// header gives up the program's name, and then the other views' names, to fit.
+func (b *Bars) header(f *screen.Frame, width int) string {
+	status := b.connection() + " "
+	var label string
+	if b.Label != "" {
+		label = b.Theme.Badge.Paint(" " + paint.Line(b.Label) + " ")
+	}
+	line := " " + b.Theme.Key.Paint("agenttui") + " " + label
+	tabs := b.tabs(true)
+	fits := func() bool { return paint.Width(line+strings.Join(tabs, "")+status) < width }
+	if !fits() {
+		line = label
+	}
+	if !fits() {
+		tabs = b.tabs(false)
+	}
+	for i, tab := range tabs {
+		f.OnClick(screen.Area{X: paint.Width(line), Width: paint.Width(tab), Height: 1}, func() { b.Stack.Show(i) })
+		line += tab
+	}
+	return paint.Spread(line, status, width)
+}
+
+func (b *Bars) tabs(roomy bool) []string {
+	gap, inset := " ", ""
+	if roomy {
+		gap, inset = "   ", " "
+	}
+	tabs := make([]string, len(b.Tabs))
+	for i, binding := range b.Tabs {
+		tab, ink, current := b.Keys.Key(binding), b.Theme.Muted, b.Stack.Views[i] == b.Stack.Current()
+		if current {
+			ink = b.Theme.Current
+		}
+		if roomy || current {
+			tab += " " + binding.Hint
+		}
+		if count := b.Stack.Views[i].Count(current); count > 0 && (roomy || !current) {
+			tab += fmt.Sprintf("%s(%d)", inset, count)
+		}
+		tabs[i] = gap + ink.Paint(tab)
+	}
+	return tabs
+}
+
+func (b *Bars) connection() string {
+	switch live, lost, all := b.Store.Count(); {
+	case live == all:
+		return b.Theme.Good.Paint("●") + b.Theme.Muted.Paint(" connected")
+	case lost == 0:
+		return b.Theme.Muted.Paint("○ connecting")
+	case live == 0:
+		return b.Theme.Bad.Paint("○ offline")
+	default:
+		return b.Theme.Bad.Paint(fmt.Sprintf("○ %d of %d machines", live, all))
+	}
+}
