@@ -138,4 +138,4 @@ func (d *decision) write(tx *sql.Conn) error {
 	return err
 }
 
-func isDecision(c change) bool { return c.key().kind == kindDecision }
+func isDecision(s *staged) bool { return s.key().kind == kindDecision }

@@ -6,9 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"sync"
-
-	"github.com/agenttui/agenttui/model"
 )
 
 // committer writes groups of changes for the writer, and tells a change that
@@ -45,17 +42,27 @@ func (c *committer) write(ctx context.Context, group []*staged) error {
 	if err := c.diagnose(ctx, err); err != nil {
 		return err
 	}
-	for _, s := range group {
-		if failure := c.commit(ctx, []*staged{s}); failure != nil {
-			if err := c.diagnose(ctx, failure); err != nil {
-				return err
-			}
-			if errors.Is(failure, ErrDamaged) {
-				return failure // it stays staged for the file that has just been rebuilt
-			}
-			c.giveUp(s, failure)
+	for _, s := range group { // one of them may be to blame
+		if err := c.writeAlone(ctx, s); err != nil {
+			return err
 		}
 	}
+	return nil
+}
+
+// writeAlone gives a change up if it fails while other writes succeed.
+func (c *committer) writeAlone(ctx context.Context, s *staged) error {
+	failure := c.commit(ctx, []*staged{s})
+	if failure == nil {
+		return nil
+	}
+	if err := c.diagnose(ctx, failure); err != nil {
+		return err
+	}
+	if errors.Is(failure, ErrDamaged) {
+		return failure // it stays staged for the file that has just been rebuilt
+	}
+	c.giveUp(s, failure)
 	return nil
 }
 
@@ -100,7 +107,7 @@ func (c *committer) commit(ctx context.Context, group []*staged) error {
 	}
 	// The files may have been deleted during the commit. A repair saves it, even
 	// one that then cannot open the new file.
-	if c.store.current.fileFault() != noFault {
+	if c.store.current.files.fault() != noFault {
 		if err := c.repair(ctx); err != nil && c.store.current != nil {
 			c.retract(group)
 			return err
@@ -163,7 +170,7 @@ func (c *committer) giveUp(s *staged, cause error) {
 	c.dropped(err.Error())
 }
 
-// answer tells a decision's caller, unless it has been told.
+// answer tells a decision's caller, unless it has been told. It ignores any other change.
 func (c *committer) answer(s *staged, err error) {
 	if d, staged := find[*decision](c.queue, s.key()); staged {
 		c.queue.remove(s)
@@ -175,32 +182,4 @@ func (c *committer) refuseDecisions(changes []*staged, err error) {
 	for _, s := range changes {
 		c.answer(s, err)
 	}
-}
-
-// lostDetails remembers why the content of an open request was given up, for a better message.
-type lostDetails struct {
-	mu     sync.Mutex
-	causes map[model.RequestID]error
-}
-
-func (l *lostDetails) add(id model.RequestID, cause error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.causes[id] = cause
-}
-
-func (l *lostDetails) forget(id model.RequestID) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	delete(l.causes, id)
-}
-
-// explain replaces an error that says only that a request's content is missing.
-func (l *lostDetails) explain(id model.RequestID, err error) error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if cause := l.causes[id]; cause != nil && (errors.Is(err, errNoContent) || errors.Is(err, model.ErrNotFound)) {
-		return cause
-	}
-	return err
 }

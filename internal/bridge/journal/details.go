@@ -2,7 +2,9 @@ package journal
 
 import (
 	"database/sql"
+	"errors"
 	"io"
+	"sync"
 
 	"github.com/agenttui/agenttui/internal/bridge/journal/blobio"
 	"github.com/agenttui/agenttui/model"
@@ -106,4 +108,32 @@ func selectReview(db executor, id model.RequestID) (r review, err error) {
 		err = decode(warnings, &r.warnings)
 	}
 	return r, optional(err)
+}
+
+// lostDetails remembers why the content of an open request was given up, for a better message.
+type lostDetails struct {
+	mu     sync.Mutex
+	causes map[model.RequestID]error
+}
+
+func (l *lostDetails) add(id model.RequestID, cause error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.causes[id] = cause
+}
+
+func (l *lostDetails) forget(id model.RequestID) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	delete(l.causes, id)
+}
+
+// explain replaces an error that says only that a request's content is missing.
+func (l *lostDetails) explain(id model.RequestID, err error) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if cause := l.causes[id]; cause != nil && (errors.Is(err, errNoContent) || errors.Is(err, model.ErrNotFound)) {
+		return cause
+	}
+	return err
 }

@@ -16,7 +16,7 @@ const (
 	pageBytes   = 1 << 20
 )
 
-// readFunc runs a query. It may run it again on another database if the first is damaged.
+// readFunc runs a query. If that meets damage, it may run it again on a copy of what can be read.
 type readFunc func(query func(executor) error) error
 
 // history yields the records that match when it starts, oldest first. An error is the last thing yielded.

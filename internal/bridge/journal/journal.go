@@ -3,6 +3,18 @@
 // A change is staged in a queue, which never waits. One goroutine, the writer,
 // commits what is staged in groups, and repairs the files when they are damaged
 // or deleted. docs/journal.md describes the format and what is promised.
+//
+// A write goes down through these types, each in the file of its name:
+//
+//   - Journal is what the bridge calls. Its reads are in lookup.go.
+//   - queue keeps each change until it is written.
+//   - writer decides when to write, and when to try a failing disk again.
+//   - committer (commit.go) writes a group, and finds out what to blame if it fails.
+//   - store keeps a sound file at the path. fault.go notices trouble, and
+//     rebuild.go and salvage.go copy what can be read to a new file.
+//   - connections are what is open on one file, and database is the one that writes.
+//
+// [Reader], [Check] and [Note] are for other processes, and need no bridge.
 package journal
 
 import (
@@ -167,7 +179,8 @@ func (j *Journal) StageRecord(record model.Record) { j.queue.add(recordChange(re
 
 // StageDecision stages a decision. The channel gets nil once it is synced, and
 // look-ups do not find it before. Otherwise it gets an error, and the decision is never
-// written: a [model.EndedError] if the request has a record already.
+// written: a [model.EndedError] if the request has a record already. The request's
+// detail must have been staged before, and a decision is refused if that was lost.
 func (j *Journal) StageDecision(record model.Record) <-chan error {
 	result := make(chan error, 1)
 	if !j.queue.add(&decision{record: record, result: result}) {

@@ -33,8 +33,9 @@ func (j *Journal) read(ctx context.Context, kind readKind, query func(*sql.Conn)
 	return j.store.read(kind, query)
 }
 
-func lookUpValue[T any](ctx context.Context, j *Journal, query func(*sql.Conn) (T, error)) (value T, err error) {
-	err = j.read(ctx, lookUp, func(db *sql.Conn) (err error) {
+// lookUpValue is read for a query that has a result.
+func lookUpValue[T any](ctx context.Context, j *Journal, kind readKind, query func(*sql.Conn) (T, error)) (value T, err error) {
+	err = j.read(ctx, kind, func(db *sql.Conn) (err error) {
 		value, err = query(db)
 		return err
 	})
@@ -52,7 +53,7 @@ func await(ctx context.Context, done <-chan struct{}) error {
 
 // Saved returns the sessions and bindings as they were last written.
 func (j *Journal) Saved(ctx context.Context) (Saved, error) {
-	saved, err := lookUpValue(ctx, j, func(db *sql.Conn) (saved Saved, err error) {
+	saved, err := lookUpValue(ctx, j, smallRow, func(db *sql.Conn) (saved Saved, err error) {
 		if err = optional(queryRow(db, "SELECT saved FROM bindings").Scan(&saved.Bindings)); err == nil {
 			saved.Sessions, err = selectSessions(db)
 		}
@@ -69,7 +70,7 @@ func (j *Journal) Record(id model.RequestID) (model.Record, error) {
 	if record, ok := find[recordChange](j.queue, keyOf(kindRecord, id)); ok {
 		return model.Record(record), nil
 	}
-	record, err := lookUpValue(context.Background(), j, func(db *sql.Conn) (model.Record, error) { return selectRecord(db, id) })
+	record, err := lookUpValue(context.Background(), j, smallRow, func(db *sql.Conn) (model.Record, error) { return selectRecord(db, id) })
 	return record, lookupError(id, err)
 }
 
@@ -81,7 +82,7 @@ func (j *Journal) EndedWithPrefix(ctx context.Context, prefix model.RequestID) (
 			ids = append(ids, model.RequestID(key.id))
 		}
 	}
-	written, err := lookUpValue(ctx, j, func(db *sql.Conn) ([]model.RequestID, error) {
+	written, err := lookUpValue(ctx, j, smallRow, func(db *sql.Conn) ([]model.RequestID, error) {
 		return selectColumn[model.RequestID](db, "SELECT request FROM records WHERE request >= ?1 AND request < ?1 || '~' LIMIT 2", prefix)
 	})
 	ids = append(ids, written...)
@@ -99,7 +100,7 @@ func (j *Journal) Detail(id model.RequestID) (model.Detail, error) {
 	stagedReview, ok := find[reviewChange](j.queue, keyOf(kindReview, id))
 	shown := review(stagedReview)
 	if !ok {
-		shown, err = lookUpValue(context.Background(), j, func(db *sql.Conn) (review, error) { return selectReview(db, id) })
+		shown, err = lookUpValue(context.Background(), j, wholeDetail, func(db *sql.Conn) (review, error) { return selectReview(db, id) })
 	}
 	detail.Diff, detail.DiffNote, detail.Warnings = shown.diff, shown.diffNote, shown.warnings
 	return detail, lookupError(id, err)
@@ -109,11 +110,7 @@ func (j *Journal) content(id model.RequestID) (model.Detail, error) {
 	if detail, ok := find[detailChange](j.queue, keyOf(kindDetail, id)); ok {
 		return model.Detail(detail), nil
 	}
-	var detail model.Detail
-	err := j.read(context.Background(), wholeDetail, func(db *sql.Conn) (err error) {
-		detail, err = selectDetail(db, id)
-		return err
-	})
+	detail, err := lookUpValue(context.Background(), j, wholeDetail, func(db *sql.Conn) (model.Detail, error) { return selectDetail(db, id) })
 	releaseMemory(detailSize(detail))
 	return detail, j.lost.explain(id, lookupError(id, err))
 }
@@ -123,7 +120,7 @@ func (j *Journal) Ticket(token string) (Ticket, error) {
 	if staged, ok := find[ticketChange](j.queue, keyOf(kindTicket, token)); ok {
 		return staged.ticket, nil
 	}
-	ticket, err := lookUpValue(context.Background(), j, func(db *sql.Conn) (t Ticket, err error) {
+	ticket, err := lookUpValue(context.Background(), j, smallRow, func(db *sql.Conn) (t Ticket, err error) {
 		err = queryRow(db, "SELECT request, digest FROM tickets WHERE token = ?", token).Scan(&t.Request, &t.Digest)
 		return t, optional(err)
 	})

@@ -46,7 +46,7 @@ func (p *pruner) step(ctx context.Context, commits *committer) {
 	}
 	soonest := now.Add(min(max(retention, time.Second), pruneInterval))
 	var oldest sql.Null[int64]
-	err := commits.store.read(lookUp, func(db *sql.Conn) error { return queryRow(db, "SELECT min(unix_ms) FROM records").Scan(&oldest) })
+	err := commits.store.read(smallRow, func(db *sql.Conn) error { return queryRow(db, "SELECT min(unix_ms) FROM records").Scan(&oldest) })
 	switch before := now.Add(-retention).UnixMilli(); {
 	case err != nil:
 	case !oldest.Valid:

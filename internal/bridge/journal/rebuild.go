@@ -73,21 +73,6 @@ func resumeRebuild(path string) error {
 	}
 }
 
-func (f fault) describe(subject string) string {
-	switch f {
-	case removed:
-		return subject + " was deleted"
-	case sideFilesGone:
-		return subject + " lost its write-ahead log"
-	case replaced:
-		return subject + " was replaced by another file"
-	case overwritten:
-		return subject + " was damaged or overwritten by another program"
-	default:
-		return subject + " was damaged"
-	}
-}
-
 func recoveryText(cause fault, kept tally, aside string) string {
 	text := fmt.Sprintf("%s. A new one has all that could be read: %s and %s.",
 		cause.describe("The journal"), counted(kept[recordsTable], "record"), counted(kept[sessionsTable], "session"))

@@ -21,9 +21,9 @@ type store struct {
 	// rebuilt is told what to say to the person about each recovery.
 	rebuilt func(text string)
 
-	// mu is taken for writing only to change the attachment.
+	// mu is taken for writing only to change the connections.
 	mu      sync.RWMutex
-	current *attachment // nil while the file cannot be opened
+	current *connections // nil while the file cannot be opened
 }
 
 func (s *store) read(kind readKind, query func(*sql.Conn) error) error {
@@ -64,12 +64,12 @@ func (s *store) open(ctx context.Context) error {
 func (s *store) reopen() (err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	_ = s.detachLocked() // all that it had is in the file that is opened next
-	s.current, err = attach(s.path)
+	_ = s.closeCurrentLocked() // all that it had is in the file that is opened next
+	s.current, err = openConnections(s.path)
 	return describe("open "+s.path, err)
 }
 
-func (s *store) detachLocked() error {
+func (s *store) closeCurrentLocked() error {
 	old := s.current
 	if s.current = nil; old == nil {
 		return nil
@@ -81,16 +81,14 @@ func (s *store) close() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	defer s.folder.Close()
-	return s.detachLocked()
+	return s.closeCurrentLocked()
 }
 
 // isSound reports whether the journal is open with nothing to repair.
 func (s *store) isSound() bool { return s.current != nil && s.current.fault() == noFault }
 
-// isAbandoned reports whether neither of the open files is in the folder any longer.
-func (s *store) isAbandoned() bool {
-	return s.current != nil && !isAt(s.path, s.current.files.main) && !isAt(s.path+logSuffix, s.current.files.log)
-}
+// isAbandoned reports whether someone has cleared the open journal out of its folder.
+func (s *store) isAbandoned() bool { return s.current != nil && s.current.files.areBothGone() }
 
 // repair makes the journal sound, and keeps all that was committed to it and can be read.
 func (s *store) repair(ctx context.Context) error {
@@ -107,7 +105,7 @@ func (s *store) repair(ctx context.Context) error {
 	if found == sideFilesGone && s.saveLog() == nil {
 		return s.reopen()
 	}
-	return s.rebuild(ctx, s.current.files, found)
+	return s.rebuild(ctx, s.current.files.openFiles, found)
 }
 
 // saveLog copies a deleted log into the main file, and clears the way for a new log.

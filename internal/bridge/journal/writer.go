@@ -24,10 +24,10 @@ type writer struct {
 	commits *committer
 	pruner  *pruner
 	health  *health
-	// outage is set while nothing can be written.
-	outage *outage
+	outage  *outage // nil while writes succeed
 }
 
+// outage is a time in which nothing can be written. Each retry waits longer than the last.
 type outage struct {
 	cause error
 	delay time.Duration
@@ -56,6 +56,7 @@ func (w *writer) run(ctx context.Context, closing <-chan struct{}) error {
 	}
 }
 
+// round leaves no decision unanswered. Other changes stay staged if nothing can be written.
 func (w *writer) round(ctx context.Context, last bool) error {
 	defer close(w.queue.startRound(last))
 	changes := w.queue.all()
@@ -71,7 +72,7 @@ func (w *writer) round(ctx context.Context, last bool) error {
 	default:
 		err = w.outage.cause
 	}
-	if err == nil || w.queue.size() == 0 && last {
+	if err == nil || (last && w.queue.size() == 0) {
 		return nil
 	}
 	err = fmt.Errorf("the journal cannot be written: %w", err)
@@ -118,7 +119,7 @@ func groupLength(changes []*staged) int {
 }
 
 func hasDecision(changes []*staged) bool {
-	return slices.ContainsFunc(changes, func(s *staged) bool { return isDecision(s) })
+	return slices.ContainsFunc(changes, isDecision)
 }
 
 func (w *writer) noteResult(err error, took time.Duration) {
