@@ -99,7 +99,9 @@ func Key(name string) tea.KeyMsg {
 	if name == "space" {
 		return tea.KeyMsg{Type: tea.KeySpace, Runes: []rune{' '}}
 	}
-	for _, kind := range []tea.KeyType{tea.KeyEnter, tea.KeyEsc, tea.KeyTab, tea.KeyUp, tea.KeyDown, tea.KeyPgDown, tea.KeyCtrlJ} {
+	for _, kind := range []tea.KeyType{
+		tea.KeyEnter, tea.KeyEsc, tea.KeyTab, tea.KeyUp, tea.KeyDown, tea.KeyLeft, tea.KeyHome, tea.KeyPgDown, tea.KeyBackspace, tea.KeyCtrlJ, tea.KeyCtrlU,
+	} {
 		if kind.String() == name {
 			return tea.KeyMsg{Type: kind}
 		}

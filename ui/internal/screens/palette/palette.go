@@ -34,7 +34,9 @@ var Binding = keymap.Binding{Name: keymap.Palette, Keys: []string{":"}, Group: k
 
 type finder struct {
 	dialog.Base
-	query   *editor.Editor
+	query *editor.Editor
+	// words is the text of the query, which is slow to get from the editor for each action.
+	words   string
 	entries list.List
 	// moved says that the person has moved the cursor since last typing.
 	moved bool
@@ -53,14 +55,12 @@ func New(env *screen.Env) screen.Screen {
 	return p
 }
 
-func (p *finder) words() string { return strings.TrimSpace(p.query.Text()) }
-
 // spelled is an action's name as the palette shows it.
 func spelled(action screen.Action) string { return strings.ReplaceAll(string(action.Name), "_", " ") }
 
 // named reports whether the query is the start of an action's name.
 func (p *finder) named(action screen.Action) bool {
-	return strings.HasPrefix(spelled(action), strings.ToLower(strings.ReplaceAll(p.words(), "_", " ")))
+	return strings.HasPrefix(spelled(action), strings.ToLower(strings.ReplaceAll(p.words, "_", " ")))
 }
 
 // rank is lower for a better match, and negative for none.
@@ -70,11 +70,11 @@ func (p *finder) rank(action screen.Action) int {
 	switch {
 	case action.Name == "" || action.Name == Binding.Name:
 		return -1
-	case slices.Contains(p.Env.Keys.Keys(action.Binding), p.words()):
+	case slices.Contains(p.Env.Keys.Keys(action.Binding), p.words):
 		return 0
 	case p.named(action):
 		return 1
-	case !slices.ContainsFunc(strings.Fields(strings.ToLower(p.words())), missing):
+	case !slices.ContainsFunc(strings.Fields(strings.ToLower(p.words)), missing):
 		return 2
 	default:
 		return -1
@@ -108,7 +108,7 @@ func (p *finder) Actions() []screen.Action {
 		if picked.Decides() {
 			enter.Needs = keyguard.PauseAfter
 		}
-		if picked.Decides() && !p.moved && (len(p.words()) < leastName || !p.named(picked)) {
+		if picked.Decides() && !p.moved && (len(p.words) < leastName || !p.named(picked)) {
 			enter.Off = cmp.Or(enter.Off, "Type the start of its name, or pick it with the arrows")
 		}
 	}
@@ -122,7 +122,7 @@ func (p *finder) Actions() []screen.Action {
 
 func (p *finder) Type(key tea.KeyMsg, _ bool) bool {
 	p.query.Edit(key)
-	p.entries, p.moved = list.List{}, false
+	p.words, p.entries, p.moved = strings.TrimSpace(p.query.Text()), list.List{}, false
 	return true
 }
 

@@ -72,8 +72,9 @@ func (b *box) Actions() []screen.Action {
 func (b *box) Type(key tea.KeyMsg, midWord bool) bool {
 	if !b.sending {
 		b.stray = b.stray || midWord && b.input.Text() == "" && len(key.Runes) == 1
-		b.input.Edit(key)
-		b.edited = true
+		if b.edited = true; !b.input.Edit(key) {
+			b.Env.Notice.Warn("The paste has too many lines, so its end was left out")
+		}
 	}
 	return true
 }

@@ -3,7 +3,6 @@
 package editor
 
 import (
-	"math"
 	"strings"
 
 	"github.com/charmbracelet/bubbles/cursor"
@@ -25,7 +24,7 @@ func New(text string) *Editor {
 	area.KeyMap.Paste.SetEnabled(false)         // it would run a clipboard program
 	area.KeyMap.InsertNewline.SetEnabled(false) // enter belongs to the screen
 	area.MaxHeight, area.MaxWidth = 0, 0
-	area.SetWidth(math.MaxInt32) // the lines are wrapped when they are drawn
+	area.Prompt, area.ShowLineNumbers = "", false
 	area.Cursor.SetMode(cursor.CursorStatic)
 	area.SetValue(text)
 	area.Focus()
@@ -42,18 +41,21 @@ func NewLine(text string) *Editor {
 // Text returns what has been typed.
 func (e *Editor) Text() string { return e.area.Value() }
 
-// Edit applies a key.
-func (e *Editor) Edit(key tea.KeyMsg) {
+// Edit applies a key. It reports whether all of a paste fitted, since textarea has a limit on lines.
+func (e *Editor) Edit(key tea.KeyMsg) (fitted bool) {
 	if key.Type != tea.KeyRunes || key.Alt {
 		e.area, _ = e.area.Update(key)
-		return
+		return true
 	}
 	// Inserted directly, since textarea would take the letters "end" for that key.
 	lineBreak := "\n"
 	if e.oneLine {
 		lineBreak = " "
 	}
-	e.area.InsertString(strings.NewReplacer("\r\n", lineBreak, "\r", lineBreak, "\n", lineBreak).Replace(string(key.Runes)))
+	text := strings.NewReplacer("\r\n", lineBreak, "\r", lineBreak, "\n", lineBreak).Replace(string(key.Runes))
+	wanted := e.area.LineCount() + strings.Count(text, "\n")
+	e.area.InsertString(text)
+	return e.area.LineCount() == wanted
 }
 
 // BreakLine starts a new line at the cursor.
@@ -61,6 +63,8 @@ func (e *Editor) BreakLine() { e.Edit(tea.KeyMsg{Type: tea.KeyRunes, Runes: []ru
 
 // Lines returns the wrapped text, and the index of the line with the cursor.
 func (e *Editor) Lines(theme *paint.Theme, width int) (lines []string, cursorLine int) {
+	// Up and down move by textarea's own wrapping, which is also very slow when its lines are wide.
+	e.area.SetWidth(width)
 	for row, line := range strings.Split(e.Text(), "\n") {
 		if row != e.area.Line() {
 			lines = append(lines, paint.Wrap(width, paint.Span{Text: paint.Line(line)})...)

@@ -33,3 +33,21 @@ func TestOneLineStaysOneLine(t *testing.T) {
 		t.Errorf("the text is %q", e.Text())
 	}
 }
+
+func TestUpMovesThroughALineThatWraps(t *testing.T) {
+	t.Parallel()
+	e := editor.New("first words and then the last ones")
+	_, before := e.Lines(&paint.Theme{}, 22)
+	e.Edit(tea.KeyMsg{Type: tea.KeyUp})
+	if _, after := e.Lines(&paint.Theme{}, 22); before != 1 || after != 0 {
+		t.Errorf("the cursor went from line %d to line %d, want from 1 to 0", before, after)
+	}
+}
+
+func BenchmarkKeyAfterALongPaste(b *testing.B) {
+	e := editor.New(strings.Repeat("word ", 20_000))
+	for b.Loop() {
+		e.Edit(tea.KeyMsg{Type: tea.KeyBackspace})
+		e.Lines(&paint.Theme{}, 80)
+	}
+}
