@@ -23,7 +23,7 @@ const (
 type AgentState struct {
 	Event StateEvent `json:"event"`
 	// RequestID is the program's own name for a request. With [StateWorking],
-	// it says that this request was answered in the program's own prompt.
+	// it says that this request was answered in the program itself.
 	RequestID string `json:"request_id,omitempty"`
 	Tool      string `json:"tool,omitempty"`
 	// PromptB64 is the command, question or message, in standard base64.

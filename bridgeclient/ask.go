@@ -125,11 +125,12 @@ func (c *Client) openBulletins(ctx context.Context, report Report) (*bulletinStr
 	stream.ctx, stream.cancel = context.WithCancelCause(context.WithoutCancel(ctx))
 	defer context.AfterFunc(ctx, func() { stream.cancel(ctx.Err()) })()
 
-	if stream.body, err = c.open(stream.ctx, http.MethodPost, "/v1/requests", request); err != nil {
+	response, err := c.do(stream.ctx, http.MethodPost, "/v1/requests", request) //nolint:bodyclose // the stream closes it
+	if err != nil {
 		stream.cancel(nil)
 		return nil, err
 	}
-	stream.lines = bufio.NewReader(stream.body)
+	stream.body, stream.lines = response.Body, bufio.NewReader(response.Body)
 	if err := stream.next(); err != nil {
 		stream.close()
 		return nil, err

@@ -98,9 +98,8 @@ func (c *Client) header() (http.Header, error) {
 	}, nil
 }
 
-// open sends a request and returns the body of a successful reply, which the
-// caller must close.
-func (c *Client) open(ctx context.Context, method, path string, body io.Reader) (io.ReadCloser, error) {
+// do sends a request and returns a successful reply, whose body the caller must close.
+func (c *Client) do(ctx context.Context, method, path string, body io.Reader) (*http.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, method, baseURL+path, body)
 	if err != nil {
 		return nil, fmt.Errorf("build request: %w", err)
@@ -116,7 +115,7 @@ func (c *Client) open(ctx context.Context, method, path string, body io.Reader) 
 		defer response.Body.Close()
 		return nil, readError(response)
 	}
-	return response.Body, nil
+	return response, nil
 }
 
 // transportError drops the made-up URL that net/http puts in its errors.
@@ -145,15 +144,15 @@ type nothing struct{}
 
 func exchange[Out any](ctx context.Context, c *Client, method, path string, body io.Reader) (Out, error) {
 	var out Out
-	reply, err := c.open(ctx, method, path, body)
+	reply, err := c.do(ctx, method, path, body)
 	if err != nil {
 		return out, err
 	}
-	defer reply.Close()
+	defer reply.Body.Close()
 	if _, empty := any(out).(nothing); empty {
 		return out, nil
 	}
-	if err := json.NewDecoder(reply).Decode(&out); err != nil {
+	if err := json.NewDecoder(reply.Body).Decode(&out); err != nil {
 		return out, unreachable(err)
 	}
 	return out, nil

@@ -142,7 +142,7 @@ func TestCodexIsAnsweredOnlyWhileADashboardWatches(t *testing.T) {
 	codex.fire("UserPromptSubmit", `"prompt":"ship it"`)
 	codex.wantOwnPane()
 
-	// Holding would hide Codex's own prompt with nobody to answer ours.
+	// Holding would hide Codex's permission prompt with nobody to answer ours.
 	codex.fire("PreToolUse", shellCall("make lint")+`,"tool_use_id":"c1"`)
 	codex.fire("PermissionRequest", `"tool_name":"Bash","tool_input":{"command":"make lint","description":"Check it"}`)
 	wantOnlyRow(t, s, model.StateWaiting, "Bash: make lint")

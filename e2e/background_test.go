@@ -28,7 +28,7 @@ func TestASubagentsRequestOutlastsWhatTheMainThreadDoes(t *testing.T) {
 			index := claude.BackgroundSubagent("Explore").Asks("make index")
 
 			step(claude)
-			// Should the hook be let go, the agent's own prompt comes up, and the row has to say so.
+			// Should the hook be let go, the agent's permission prompt comes up, and the row has to say so.
 			s.Throughout(settle, func() error {
 				row := claude.WantRow("any state", func(model.Session) bool { return true })
 				return scene.Unless(row.Section == model.SectionAttention, "the subagent waits, and its row is %s", row.State)

@@ -105,7 +105,7 @@ func (c *Call) decide(command string, args []string) *Call {
 	return c
 }
 
-// AllowInPane answers Yes in the agent's own prompt, which leaves the hook running.
+// AllowInPane answers Yes in the agent's permission prompt, which leaves the hook running.
 func (c *Call) AllowInPane() *Call { return c.do("Answer", steer.Answer{Call: c.ID, Yes: true}) }
 
 // RefuseInPane answers No there, which kills the hook and ends the turn.

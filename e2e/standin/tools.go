@@ -64,7 +64,7 @@ func (c *Claude) Use(use steer.Use, id *string) error {
 	})
 	switch {
 	case blocks(c.startHooks(ctx, c.toolEvent("PreToolUse", call, nil))()):
-		c.update(func() { c.settleLocked(call, steer.Denied, "Blocked by a hook", nil) })
+		c.update(func() { c.endLocked(call, steer.Denied, "Blocked by a hook", nil) })
 	case use.Ask && c.mode != "bypassPermissions":
 		c.ask(ctx, call)
 	case call.isDialog():
@@ -104,12 +104,12 @@ func (c *Claude) obeyLocked(call *call, decision *steer.Decision) {
 		c.runLocked(call, object{"decision": "accept", "source": "hook"})
 	case behavior == "deny":
 		call.credit = object{"decision": "reject", "source": "hook"}
-		c.settleLocked(call, steer.Denied, decision.Message, object{"toolUseResult": "Error: " + decision.Message})
+		c.endLocked(call, steer.Denied, decision.Message, object{"toolUseResult": "Error: " + decision.Message})
 		if decision.Interrupt {
 			c.interruptLocked(true)
 		}
 	case c.headless:
-		c.settleLocked(call, steer.Denied, "Claude requested permissions to use "+call.Tool+", but you haven't granted it yet.", nil)
+		c.endLocked(call, steer.Denied, "Claude requested permissions to use "+call.Tool+", but you haven't granted it yet.", nil)
 	case call.phase == steer.Hidden:
 		c.promptLocked(call)
 	}
@@ -145,13 +145,13 @@ func (c *Claude) finish(call *call, result steer.Result) {
 	c.startHooks(context.Background(), c.toolEvent(event, call, fields))()
 	c.update(func() {
 		if call.phase == steer.Running {
-			c.settleLocked(call, phase, content, object{"toolUseResult": response})
+			c.endLocked(call, phase, content, object{"toolUseResult": response})
 		}
 	})
 }
 
-// settleLocked ends a call, and writes its result to the transcript.
-func (c *Claude) settleLocked(call *call, phase steer.Phase, content string, beside object) {
+// endLocked ends a call, and writes its result to the transcript.
+func (c *Claude) endLocked(call *call, phase steer.Phase, content string, beside object) {
 	call.phase = phase
 	if call.credit != nil && atLeast("2.1.295") {
 		beside["permissionDecision"] = call.credit
@@ -163,7 +163,7 @@ func (c *Claude) settleLocked(call *call, phase steer.Phase, content string, bes
 func (c *Claude) refuseLocked(call *call, phase steer.Phase) {
 	call.killHooks()
 	call.credit = object{"decision": "reject", "source": "user_reject"}
-	c.settleLocked(call, phase, refusal, object{"toolUseResult": "User rejected tool use", "toolDenialKind": "user-rejected"})
+	c.endLocked(call, phase, refusal, object{"toolUseResult": "User rejected tool use", "toolDenialKind": "user-rejected"})
 }
 
 // answerLocked fires no hook. A yes leaves the waiting ones alive.

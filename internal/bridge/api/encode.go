@@ -1,16 +1,15 @@
 package api
 
 import (
-	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"io"
 	"iter"
 	"net/http"
-	"runtime/debug"
 	"strconv"
 	"time"
 
+	"github.com/agenttui/agenttui/internal/bridge/bigjson"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -41,12 +40,16 @@ func writeJSON[T any](w http.ResponseWriter, status int, reply T) error {
 		return fmt.Errorf("encode the reply: %w", err)
 	}
 	text = append(text, '\n')
-	extendWrite(w)
-	w.Header().Set("Content-Type", "application/json")
-	w.Header().Set("Content-Length", strconv.Itoa(len(text)))
-	w.WriteHeader(status)
+	startJSON(w, status, len(text))
 	_, _ = w.Write(text) // the client has gone, and there is nobody to tell
 	return nil
+}
+
+func startJSON(w http.ResponseWriter, status, length int) {
+	extendWrite(w)
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Content-Length", strconv.Itoa(length))
+	w.WriteHeader(status)
 }
 
 // writeList sends a JSON array as its items come, in flat memory.
@@ -77,40 +80,16 @@ func writeList[T any](w http.ResponseWriter, items iter.Seq2[T, error]) error {
 	return nil
 }
 
-// writeDetail sends a detail without building the whole reply in memory, since its payload can be megabytes long.
+// writeDetail sends a large detail without building the whole reply in memory.
 func writeDetail(w http.ResponseWriter, detail model.Detail) error {
-	payload := detail.Payload
-	if len(payload) <= smallBodyBytes {
+	if len(detail.Payload) <= smallBodyBytes {
 		return writeJSON(w, http.StatusOK, detail)
 	}
-	defer debug.FreeOSMemory()
-	extendWrite(w)
-	w.Header().Set("Content-Type", "application/json")
-	fmt.Fprint(w, `{"payload":"`)
-	encoded := base64.NewEncoder(base64.StdEncoding, w)
-	_, _ = encoded.Write(payload) // the client has gone, and there is nobody to tell
-	encoded.Close()
-	fmt.Fprint(w, `",`)
-
-	detail.Payload = nil
-	debug.FreeOSMemory()
-	rest := json.NewEncoder(&afterFirstByte{Writer: w})
-	rest.SetEscapeHTML(false) // escaping could make it six times larger
-	_ = rest.Encode(detail)
-	return nil
-}
-
-// afterFirstByte drops the opening brace of an object whose start has been written already.
-type afterFirstByte struct {
-	io.Writer
-	dropped bool
-}
-
-func (a *afterFirstByte) Write(text []byte) (int, error) {
-	if a.dropped || len(text) == 0 {
-		return a.Writer.Write(text)
+	write := func(out io.Writer) error { return bigjson.WriteDetail(out, detail) }
+	length, err := bigjson.Length(write)
+	if err == nil {
+		startJSON(w, http.StatusOK, length)
+		_ = write(w) // the client has gone, and there is nobody to tell
 	}
-	a.dropped = true
-	n, err := a.Writer.Write(text[1:])
-	return n + 1, err
+	return err
 }

@@ -65,7 +65,7 @@ func TestADetailOfAnySizeDecodesAsItWas(t *testing.T) {
 		if err := errors.Join(writeDetail(reply, detail), json.Unmarshal(reply.Body.Bytes(), &decoded)); err != nil {
 			t.Fatal(err)
 		}
-		if !cmp.Equal(detail, decoded, cmp.Comparer(bytes.Equal)) {
+		if !cmp.Equal(detail, decoded, cmp.Comparer(bytes.Equal)) || reply.Result().ContentLength != int64(reply.Body.Len()) { //nolint:bodyclose // it is in memory
 			t.Errorf("a detail with %d bytes changed", size)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"sync"
 
+	"github.com/agenttui/agenttui/internal/bridge/bigjson"
 	"github.com/agenttui/agenttui/internal/bridge/journal/blobio"
 	"github.com/agenttui/agenttui/model"
 )
@@ -24,9 +25,9 @@ func writeDetail(tx *sql.Conn, detail model.Detail) error {
 	if detailSize(detail) < largeWrite {
 		return insertDetail(tx, "REPLACE", detail)
 	}
-	content := func(out io.Writer) error { return streamContent(out, detail.Content) }
-	var size byteCount
-	if err := content(&size); err != nil {
+	content := func(out io.Writer) error { return bigjson.WriteContent(out, detail.Content) }
+	size, err := bigjson.Length(content)
+	if err != nil {
 		return err
 	}
 	var row int64
@@ -50,15 +51,8 @@ func detailCell(row int64, column string) blobio.Cell {
 	return blobio.Cell{Table: "details", Column: column, Row: row}
 }
 
-type byteCount int
-
-func (c *byteCount) Write(data []byte) (int, error) {
-	*c += byteCount(len(data))
-	return len(data), nil
-}
-
 func insertDetail(db executor, onConflict string, detail model.Detail) error {
-	content, err := encode(detail.Content)
+	content, err := bigjson.Marshal(detail.Content)
 	if err != nil {
 		return err
 	}
@@ -93,7 +87,7 @@ type review struct {
 }
 
 func writeReview(db executor, r review) error {
-	warnings, err := encode(r.warnings)
+	warnings, err := bigjson.Marshal(r.warnings)
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/agenttui/agenttui/internal/bridge/bigjson"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -95,7 +96,7 @@ func deleteOldest(tx executor, beforeMilli int64) error {
 		}
 		requests = append(requests, found...)
 	}
-	list, err := encode(requests)
+	list, err := bigjson.Marshal(requests)
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"errors"
 
+	"github.com/agenttui/agenttui/internal/bridge/bigjson"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -35,7 +36,7 @@ func updateRecord(db executor, record model.Record) error {
 
 func encodeRecord(record model.Record) (string, error) {
 	record.Time = record.Time.UTC()
-	text, err := encode(record)
+	text, err := bigjson.Marshal(record)
 	return string(text), err
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/agenttui/agenttui/internal/bridge/bigjson"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -41,7 +42,7 @@ func (s savedSession) list(name string) []json.RawMessage {
 }
 
 func (s savedSession) setList(name string, items []json.RawMessage) (err error) {
-	s[name], err = encode(items)
+	s[name], err = bigjson.Marshal(items)
 	return err
 }
 
@@ -65,7 +66,7 @@ func writeSession(db executor, key model.SessionKey, saved []byte) (err error) {
 		return exec(db, "DELETE FROM sessions WHERE agent = ? AND id = ?", key.Agent, key.ID)
 	}
 	if isSplit {
-		if saved, err = encode(session); err != nil {
+		if saved, err = bigjson.Marshal(session); err != nil {
 			return err
 		}
 	}
@@ -141,5 +142,5 @@ func joinSession(db executor, key model.SessionKey, session savedSession) ([]byt
 			return nil, fmt.Errorf("%w: %w", ErrDamaged, err) // an item is no longer JSON
 		}
 	}
-	return encode(session)
+	return bigjson.Marshal(session)
 }

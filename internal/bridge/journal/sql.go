@@ -1,7 +1,6 @@
 package journal
 
 import (
-	"bytes"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -137,23 +136,6 @@ func decode[T any](text []byte, value *T) error {
 	if err := json.Unmarshal(text, value); err != nil {
 		return fmt.Errorf("%w: %w", ErrDamaged, err)
 	}
-	return nil
-}
-
-// encode is json.Marshal without the escaping of HTML, which makes a page of it much longer.
-func encode(value any) ([]byte, error) {
-	var text bytes.Buffer
-	err := encodeTo(&text, value)
-	return text.Bytes(), err
-}
-
-func encodeTo(text *bytes.Buffer, value any) error {
-	encoder := json.NewEncoder(text)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		return err
-	}
-	text.Truncate(text.Len() - len("\n"))
 	return nil
 }
 

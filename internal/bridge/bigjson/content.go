@@ -1,4 +1,4 @@
-package journal
+package bigjson
 
 import (
 	"bytes"
@@ -13,10 +13,10 @@ import (
 // pieceSize is how much of a long text is encoded at once.
 const pieceSize = 64 << 10
 
-// streamContent writes content as JSON a piece at a time, which encoding/json
+// WriteContent writes content as JSON a piece at a time, which encoding/json
 // cannot do. It encodes the content with a marker in place of each long text, and
 // then writes the texts where the markers are.
-func streamContent(out io.Writer, content model.Content) error {
+func WriteContent(out io.Writer, content model.Content) error {
 	marker := rand.Text()
 	var long []string
 	for _, text := range detachTexts(&content) {
@@ -24,7 +24,7 @@ func streamContent(out io.Writer, content model.Content) error {
 			long, *text = append(long, *text), marker
 		}
 	}
-	outline, err := encode(content)
+	outline, err := Marshal(content)
 	if err != nil {
 		return err
 	}
@@ -33,7 +33,7 @@ func streamContent(out io.Writer, content model.Content) error {
 			return err
 		}
 		if i < len(long) {
-			if err := streamText(out, long[i]); err != nil {
+			if err := writeText(out, long[i]); err != nil {
 				return err
 			}
 		}
@@ -64,8 +64,8 @@ func detachTexts(content *model.Content) []*string {
 	return texts
 }
 
-// streamText writes text as the inside of a JSON string.
-func streamText(out io.Writer, text string) error {
+// writeText writes text as the inside of a JSON string.
+func writeText(out io.Writer, text string) error {
 	var quoted bytes.Buffer
 	for text != "" {
 		end := min(len(text), pieceSize)
