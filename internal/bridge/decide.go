@@ -92,7 +92,7 @@ func (c *commit) wait(id model.RequestID) error {
 	if <-c.done; c.err == nil || errors.As(c.err, new(*model.EndedError)) {
 		return c.err
 	}
-	return fmt.Errorf("request %s was not decided, as the decision could not be recorded: %w", id, c.err)
+	return fmt.Errorf("request %s was not decided: %w", id, c.err)
 }
 
 // findRequest completes a request's id. A prefix must be unique among ended

@@ -38,7 +38,7 @@ func EndingMark(ending model.Ending) (sign string, tone paint.Tone) {
 var causes = map[model.Outcome]string{
 	model.AnsweredElsewhere: "It was answered in the agent's pane, or by its host.",
 	model.Withdrawn:         "Nobody decided: the agent stopped asking.",
-	model.HandedBack:        "Nobody decided here: it was left to the agent's own prompt.",
+	model.HandedBack:        "Nobody decided here: it was left to the agent's permission prompt.",
 	model.Quarantined:       "Nobody decided: its session was quarantined.",
 	model.Expired:           "Nobody decided: its time ran out.",
 	model.TransportLost:     "Nobody decided: the connection to the agent was lost.",

@@ -3,6 +3,7 @@ package detail
 import (
 	"context"
 	"errors"
+	"runtime"
 	"runtime/debug"
 	"time"
 
@@ -119,6 +120,9 @@ func read(ctx context.Context, client *bridgeclient.Client, id model.RequestID) 
 	got, err := client.Detail(ctx, id)
 	if err != nil {
 		return nil, err
+	}
+	if len(got.Payload) >= largeBytes {
+		runtime.GC() // so that the copy below reuses what decoding took
 	}
 	request := &loaded{Detail: got, payload: page.PayloadText(got.Payload)}
 	request.Content, request.Payload = request.Content.Readable(), nil
