@@ -53,6 +53,21 @@ func TestASlowSyncCostsNoOtherSessionItsRequest(t *testing.T) {
 	}
 }
 
+func TestTheLogHasWhatHasEndedThoughTheDiskIsSlow(t *testing.T) {
+	t.Parallel()
+	s := scene.New(t)
+	s.Install()
+	s.StartBridge(s.SlowDisk(400 * time.Millisecond)...)
+	sessions := startWorking(s, 2)
+	deciding, answered := sessions[0].Asks("make one"), sessions[1].Asks("make two")
+
+	s.Start("agenttui", "approve", string(deciding.Request.ID))
+	answered.AllowInPane().WantSilentHook()
+	if records := s.Log("--outcome", string(model.AnsweredElsewhere)); len(records) != 1 {
+		t.Errorf("the log has %+v", records)
+	}
+}
+
 func TestOfAnswersThatRaceASlowSyncOneWins(t *testing.T) {
 	t.Parallel()
 	s := scene.New(t)
@@ -113,9 +128,10 @@ func TestSixtySessionsAskAtOnceOnBusyCores(t *testing.T) {
 		claude.Stop("Built.")
 	})
 	wantAll(s, count, "done", func(row model.Session) bool { return row.State == model.StateDone && row.Message == "Built." })
-	if records := s.Log(); len(records) != count {
-		t.Errorf("%d requests have %d records", count, len(records))
-	}
+	s.Eventually(func() error {
+		records := s.Log()
+		return scene.Unless(len(records) == count, "%d requests have %d records", count, len(records))
+	})
 	t.Logf("dropped: %v", s.Dropped())
 }
 

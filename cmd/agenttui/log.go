@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/bridge/journal"
 	"github.com/agenttui/agenttui/internal/setup/config"
 	"github.com/agenttui/agenttui/model"
@@ -64,11 +65,20 @@ func newLogCommand(a *app) *cobra.Command {
 	return cmd
 }
 
+// awaitJournal lets a running bridge write the records that it has queued, as it
+// does before it answers a call for history. The log is read whatever comes of that.
+func awaitJournal(ctx context.Context, folder string) {
+	ctx, cancel := context.WithTimeout(ctx, glanceTimeout)
+	defer cancel()
+	_, _ = bridgeclient.New(folder).Brief().History(ctx, model.HistoryFilter{Last: 1})
+}
+
 func (a *app) eachLocalRecord(ctx context.Context, filter model.HistoryFilter, each func(machineRecord) error) error {
 	folder, err := a.home()
 	if err != nil {
 		return err
 	}
+	awaitJournal(ctx, folder.Dir)
 	reader, err := journal.OpenReader(ctx, folder.Journal())
 	if err != nil {
 		return err

@@ -67,8 +67,7 @@ func writeList[T any](w http.ResponseWriter, items iter.Seq2[T, error]) error {
 		if err != nil {
 			panic(http.ErrAbortHandler) // it is too late for a status, and a list cut short must not pass for a whole one
 		}
-		extendWrite(w)
-		if _, err := fmt.Fprintf(w, "%s%s", separator, text); err != nil {
+		if _, err := fmt.Fprintf(longReply{w}, "%s%s", separator, text); err != nil {
 			return nil //nolint:nilerr // the client has gone
 		}
 		separator = ","
@@ -89,7 +88,15 @@ func writeDetail(w http.ResponseWriter, detail model.Detail) error {
 	length, err := bigjson.Length(write)
 	if err == nil {
 		startJSON(w, http.StatusOK, length)
-		_ = write(w) // the client has gone, and there is nobody to tell
+		_ = write(longReply{w}) // the client has gone, and there is nobody to tell
 	}
 	return err
+}
+
+// longReply gives the client its time for each piece, so that one that keeps reading is never cut off.
+type longReply struct{ http.ResponseWriter }
+
+func (r longReply) Write(piece []byte) (int, error) {
+	extendWrite(r.ResponseWriter)
+	return r.ResponseWriter.Write(piece)
 }
