@@ -159,7 +159,7 @@ func TestDecisionsOutlastTheJournalsFiles(t *testing.T) {
 	remove := func(suffixes ...string) func(string) error {
 		return func(path string) (err error) {
 			for _, suffix := range suffixes {
-				err = errors.Join(err, os.Remove(path+suffix))
+				err = errors.Join(err, os.RemoveAll(path+suffix)) // the bridge may be quicker to clear a side file away
 			}
 			return err
 		}

@@ -125,3 +125,25 @@ func TestARemovedFolderIsLeftAlone(t *testing.T) {
 		}
 	}
 }
+
+func TestTheMainFileCanGoWhileTheLogIsBeingReplaced(t *testing.T) {
+	t.Parallel()
+	for range 10 {
+		j, path := inUse(t)
+		must(t, errors.Join(os.Remove(path+"-shm"), os.Remove(path+"-wal")))
+		// The writer clears this away just before it opens the main file again.
+		must(t, os.WriteFile(path+"-shm", nil, 0o600))
+		marker, err := os.Open(path + "-shm")
+		must(t, err)
+		ours, err := marker.Stat()
+		must(t, err)
+		decided := decide(j, "later", model.Approved)
+		for present := ours; err == nil && os.SameFile(present, ours); {
+			present, err = os.Stat(path + "-shm")
+		}
+		must(t, errors.Join(os.Remove(path), marker.Close(), <-decided))
+		if count := countRecords(t, j); count != 22 {
+			t.Fatalf("%d records are left", count)
+		}
+	}
+}

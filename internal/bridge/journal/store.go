@@ -20,6 +20,8 @@ type store struct {
 	folder *os.File
 	// rebuilt is told what to say to the person about each recovery.
 	rebuilt func(text string)
+	// spare are handles on the open file that cannot be closed before it is, or its locks would go with them.
+	spare []*os.File
 
 	// mu is taken for writing only to change the connections.
 	mu      sync.RWMutex
@@ -80,8 +82,11 @@ func (s *store) closeCurrentLocked() error {
 func (s *store) close() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	defer s.folder.Close()
-	return s.closeCurrentLocked()
+	err := s.closeCurrentLocked()
+	for _, file := range append(s.spare, s.folder) {
+		file.Close()
+	}
+	return err
 }
 
 // isSound reports whether the journal is open with nothing to repair.
@@ -103,7 +108,7 @@ func (s *store) repair(ctx context.Context) error {
 		return nil
 	}
 	if found == sideFilesGone && s.saveLog() == nil {
-		return s.reopen()
+		return s.reopenWithNewLog(ctx)
 	}
 	return s.rebuild(ctx, s.current.files.openFiles, found)
 }
@@ -120,6 +125,27 @@ func (s *store) saveLog() error {
 		return err
 	}
 	return removeSideFiles(s.path)
+}
+
+// reopenWithNewLog keeps the main file readable while it is closed, since whoever
+// deleted the log may be about to delete that too.
+func (s *store) reopenWithNewLog(ctx context.Context) error {
+	old := s.current.files.openFiles
+	s.current.files = nil
+	err := s.reopen()
+	if err != nil && !isMissing(s.path) {
+		err = s.reopen() // a side file may have been deleted as it was opened
+	}
+	if err == nil {
+		s.spare = append(s.spare, old.main)
+		old.log.Close()
+		return nil
+	}
+	defer old.close()
+	if isMissing(s.path) {
+		return s.rebuild(ctx, old, removed)
+	}
+	return err
 }
 
 // rebuild copies what can be read to a new file, and puts that in the old one's place.
