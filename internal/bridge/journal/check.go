@@ -32,8 +32,7 @@ func Check(ctx context.Context, path string) error {
 }
 
 // checkLater checks a journal that was too large to check as it opened, and reports whether it is damaged.
-func checkLater(ctx context.Context, opened *connections, log *slog.Logger) bool {
-	path := opened.files.path
+func checkLater(ctx context.Context, path string, opened *connections, log *slog.Logger) bool {
 	if sizeOf(path) <= quickCheckBytes {
 		return false
 	}

@@ -116,7 +116,7 @@ func (j *Journal) start(options Options) {
 	var checker sync.WaitGroup
 	opened, result := j.store.current, make(chan error, 1)
 	checker.Go(func() {
-		if checkLater(open, opened, options.Log) {
+		if checkLater(open, j.store.path, opened, options.Log) {
 			j.queue.wakeWriter() // it repairs the journal in its next round
 		}
 	})
