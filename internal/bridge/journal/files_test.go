@@ -130,13 +130,11 @@ func TestTheMainFileCanGoWhileTheLogIsBeingReplaced(t *testing.T) {
 	t.Parallel()
 	for range 10 {
 		j, path := inUse(t)
-		must(t, errors.Join(os.Remove(path+"-shm"), os.Remove(path+"-wal")))
-		// The writer clears this away just before it opens the main file again.
-		must(t, os.WriteFile(path+"-shm", nil, 0o600))
-		marker, err := os.Open(path + "-shm")
+		// The writer takes this for a lost side file, and clears it away just before it opens the main file again.
+		marker, err := os.Create(path + ".marker")
 		must(t, err)
 		ours, err := marker.Stat()
-		must(t, err)
+		must(t, errors.Join(err, os.Rename(marker.Name(), path+"-shm")))
 		decided := decide(j, "later", model.Approved)
 		for present := ours; err == nil && os.SameFile(present, ours); {
 			present, err = os.Stat(path + "-shm")
