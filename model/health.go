@@ -36,8 +36,34 @@ type Drop struct {
 	At     time.Time `json:"at"`
 }
 
-// Health is what is wrong with a bridge now, and what it has dropped.
+// DriftKind says where an agent said something that agenttui does not know. Later releases may add kinds.
+type DriftKind string
+
+// The kinds of drift.
+const (
+	// DriftEvent is an event, or a value in one, from a hook or a plugin.
+	DriftEvent DriftKind = "event"
+	// DriftTool is a tool of the agent's own, or a known tool whose input has another shape.
+	DriftTool       DriftKind = "tool"
+	DriftRegistry   DriftKind = "registry"
+	DriftTranscript DriftKind = "transcript"
+)
+
+// Drift counts one thing that an agent has said since the bridge started, and that agenttui does not know.
+type Drift struct {
+	Agent Agent `json:"agent"`
+	// Version is the agent's. It is empty if the agent has not said.
+	Version string    `json:"version"`
+	Kind    DriftKind `json:"kind"`
+	Name    string    `json:"name"`
+	Count   int       `json:"count"`
+	// At is when it was last seen.
+	At time.Time `json:"at"`
+}
+
+// Health is what is wrong with a bridge now, what it has dropped, and what it did not know.
 type Health struct {
 	Problems []Problem `json:"problems"`
 	Dropped  []Drop    `json:"dropped"`
+	Drift    []Drift   `json:"drift"`
 }

@@ -29,7 +29,7 @@ type Lister interface {
 // A TranscriptDecoder finds in a transcript the events that hooks miss.
 type TranscriptDecoder interface {
 	// DecodeTranscript returns the events in one line, with no Session set.
-	DecodeTranscript(line []byte) []model.Event
+	DecodeTranscript(line []byte) ([]model.Event, Drift)
 }
 
 // A SubagentFinder knows where subagents write transcripts of their own.
@@ -97,4 +97,7 @@ type Listing struct {
 	Attach []string
 	// Headless marks a session that has no terminal of any kind, such as an editor's.
 	Headless bool
+	// Entrypoint is the agent's word for what started the session, such as "cli" or "sdk-ts".
+	Entrypoint string
+	Drift      Drift
 }

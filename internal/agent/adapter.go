@@ -18,9 +18,9 @@ type Adapter interface {
 	Recognize(command []string) bool
 	// Traits tells how an agent process with these arguments behaves.
 	Traits(args []string) Traits
-	// Decode turns what a hook was given into an event. Unknown events become
-	// [model.EventInfo]; only a payload with no session is an error.
-	Decode(call HookCall) (model.Event, error)
+	// Decode turns what a hook was given into an event. An unknown event becomes
+	// [model.EventInfo], and is noted as drift; only a payload with no session is an error.
+	Decode(call HookCall) (model.Event, Drift, error)
 	// Reply returns what the hook prints for this ending: one decision, or nil.
 	Reply(call HookCall, ending model.Ending) []byte
 }
@@ -43,6 +43,8 @@ type Traits struct {
 	Headless bool
 	// Attaches is the id, or the start of it, of the background session that this process shows.
 	Attaches model.SessionID
+	// Lead is the session that this process is a teammate of.
+	Lead model.SessionID
 }
 
 // Starts reports whether an event of this kind shows that the process now runs

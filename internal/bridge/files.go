@@ -26,6 +26,7 @@ func (f fileSink) Listed(process model.Process, listing agent.Listing) {
 			return
 		}
 	}
+	s.drift.Count(listing.Session, listing.Drift)
 	described := s.recognizer.Describe(info)
 	listing.Facts = withProject(listing.Facts)
 	s.spool.Drain()
@@ -69,3 +70,5 @@ func (f fileSink) Transcribed(key model.SessionKey, events []model.Event) {
 		}
 	})
 }
+
+func (f fileSink) Drifted(key model.SessionKey, found agent.Drift) { f.service.drift.Count(key, found) }

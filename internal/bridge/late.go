@@ -61,6 +61,13 @@ func (s *Service) takeLate(entry spool.Entry) error {
 				}
 			})
 		})
+	case entry.Drift != nil:
+		found := entry.Drift.Found
+		if found.Version == "" { // a new session's registry entry may not have been read yet
+			_, listing := s.followers.findListing(entry.Chain, entry.Drift.Session)
+			found.Version = listing.Drift.Version
+		}
+		s.drift.Count(entry.Drift.Session, found)
 	case entry.Drop != nil && entry.Drop.Unreadable:
 		s.drops.Count(health.NotUnderstood, entry.Drop.What)
 	case entry.Drop != nil:

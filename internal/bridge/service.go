@@ -56,6 +56,7 @@ type Service struct {
 	recognizer  *identity.Recognizer
 	feed        *feed.Feed
 	drops       *health.Drops
+	drift       health.Drift
 	attempts    tokenLocks
 	secondLooks chan struct{}
 

@@ -40,11 +40,11 @@ func (s *Service) CountRefusal() {
 	})
 }
 
-// Health returns what is wrong now, and what has been dropped.
+// Health returns what is wrong now, what has been dropped, and what the adapters did not know.
 func (s *Service) Health() (health model.Health, err error) {
 	s.spool.Drain()
 	err = s.try(func(time.Time) error {
-		health = model.Health{Problems: s.status.with(s.journal.Problems()).Problems, Dropped: s.drops.List()}
+		health = model.Health{Problems: s.status.with(s.journal.Problems()).Problems, Dropped: s.drops.List(), Drift: s.drift.List()}
 		return nil
 	})
 	return health, err

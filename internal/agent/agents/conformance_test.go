@@ -81,7 +81,7 @@ func TestPayloadsBecomeEvents(t *testing.T) {
 	forEachSample(t, func(t *testing.T, adapter agent.Adapter, s sample) {
 		// A field from a later version must change nothing.
 		call := agent.HookCall{Args: s.Args, Payload: append([]byte(`{"later":[{}],`), s.Payload[1:]...)}
-		event, err := adapter.Decode(call)
+		event, _, err := adapter.Decode(call)
 		must(t, err)
 		if want := (model.SessionKey{Agent: adapter.Name(), ID: "s-1"}); event.Session != want {
 			t.Errorf("the session is %v, want %v", event.Session, want)
@@ -110,7 +110,7 @@ func TestPayloadsBecomeEvents(t *testing.T) {
 
 func TestARequestNamesTheFolderThatItWouldRunIn(t *testing.T) {
 	forEachSample(t, func(t *testing.T, adapter agent.Adapter, s sample) {
-		event, err := adapter.Decode(s.call())
+		event, _, err := adapter.Decode(s.call())
 		must(t, err)
 		if event.Ask == nil {
 			return
@@ -156,7 +156,7 @@ func TestADenialNamesWhoDenied(t *testing.T) {
 
 func TestOnlyAChosenGrantIsGiven(t *testing.T) {
 	forEachSample(t, func(t *testing.T, adapter agent.Adapter, s sample) {
-		if event, _ := adapter.Decode(s.call()); s.isHeld() {
+		if event, _, _ := adapter.Decode(s.call()); s.isHeld() {
 			once := adapter.Reply(s.call(), model.Ending{Outcome: model.Approved})
 			always := adapter.Reply(s.call(), model.Ending{Outcome: model.Approved, Grants: []int{0}})
 			if offered := len(event.Ask.Content.Grants) > 0; bytes.Equal(once, always) == offered {
@@ -171,7 +171,7 @@ func TestAPayloadWithNoSessionFailsOpen(t *testing.T) {
 	for _, adapter := range agents.All() {
 		for _, payload := range []string{"", "null", "[]", `"s-1"`, "{}", `{"session_id":7,"sessionId":7,"session":7}`, `{"session_id":"s-1`} {
 			call := agent.HookCall{Payload: []byte(payload)}
-			if event, err := adapter.Decode(call); err == nil {
+			if event, _, err := adapter.Decode(call); err == nil {
 				t.Errorf("%s read %q as %+v", adapter.Name(), payload, event)
 			}
 			if reply := adapter.Reply(call, model.Ending{Outcome: model.Approved}); len(reply) > 0 {
@@ -188,7 +188,7 @@ func TestAnAgentsOwnHelperIsNoSession(t *testing.T) {
 		"copilot": `{"sessionId":"toolu_01","cwd":"/src/billing"}`,
 	} {
 		adapter, _ := agents.Lookup(name)
-		if event, err := adapter.Decode(agent.HookCall{Payload: []byte(payload)}); !errors.Is(err, agent.ErrNoSession) {
+		if event, _, err := adapter.Decode(agent.HookCall{Payload: []byte(payload)}); !errors.Is(err, agent.ErrNoSession) {
 			t.Errorf("%s gave %+v, %v", name, event, err)
 		}
 	}
@@ -197,7 +197,7 @@ func TestAnAgentsOwnHelperIsNoSession(t *testing.T) {
 func TestAGreetingStartsASession(t *testing.T) {
 	t.Parallel()
 	for _, site := range agents.Sites(func(string) string { return "" }) {
-		if event, err := site.Decode(site.Greeting("s-9")); err != nil || event.Kind != model.EventStart || event.Session.ID != "s-9" {
+		if event, _, err := site.Decode(site.Greeting("s-9")); err != nil || event.Kind != model.EventStart || event.Session.ID != "s-9" {
 			t.Errorf("%s: got %+v, %v", site.Name(), event, err)
 		}
 	}
@@ -215,7 +215,7 @@ func FuzzDecode(f *testing.F) {
 			if reply := adapter.Reply(call, model.Ending{Outcome: model.Denied}); len(reply) > 0 && !json.Valid(reply) {
 				t.Errorf("%s printed %s", adapter.Name(), reply)
 			}
-			event, err := adapter.Decode(call)
+			event, _, err := adapter.Decode(call)
 			if err != nil {
 				continue
 			}

@@ -58,7 +58,23 @@ func (Adapter) Traits(args []string) agent.Traits {
 	if end := slices.Index(args, "--"); end >= 0 {
 		args = args[:end]
 	}
-	return agent.Traits{Headless: agent.HasArg(args, "--print", "-p", "-cp", "-pc") && !agent.HasArg(args, "--permission-prompt-tool")}
+	return agent.Traits{
+		Headless: agent.HasArg(args, "--print", "-p", "-cp", "-pc") && !agent.HasArg(args, "--permission-prompt-tool"),
+		Lead:     model.SessionID(flagValue(args, "--parent-session-id")),
+	}
+}
+
+// flagValue returns what follows a flag, as the next argument or after "=".
+func flagValue(args []string, flag string) string {
+	for i, arg := range args {
+		if value, joined := strings.CutPrefix(arg, flag+"="); joined {
+			return value
+		}
+		if arg == flag && i+1 < len(args) {
+			return args[i+1]
+		}
+	}
+	return ""
 }
 
 // IsWorker implements [agent.WorkerDetector].

@@ -46,13 +46,13 @@ type backgroundTask struct {
 }
 
 // Decode implements [agent.Adapter]. A hook's payload has no time, so At is left zero.
-func (a Adapter) Decode(call agent.HookCall) (model.Event, error) {
+func (a Adapter) Decode(call agent.HookCall) (model.Event, agent.Drift, error) {
 	var payload hookPayload
 	if err := agent.DecodeObject(call.Payload, &payload); err != nil {
-		return model.Event{}, fmt.Errorf("read Claude Code's hook payload: %w", err)
+		return model.Event{}, agent.Drift{}, fmt.Errorf("read Claude Code's hook payload: %w", err)
 	}
 	if payload.Session == "" {
-		return model.Event{}, fmt.Errorf("read Claude Code's hook payload: %w", agent.ErrNoSession)
+		return model.Event{}, agent.Drift{}, fmt.Errorf("read Claude Code's hook payload: %w", agent.ErrNoSession)
 	}
 	event := payload.event()
 	event.Session = a.key(payload.Session)
@@ -67,7 +67,7 @@ func (a Adapter) Decode(call agent.HookCall) (model.Event, error) {
 	} else {
 		event.Facts.Cwd, event.Facts.Mode, event.Facts.Name = payload.Cwd, payload.Mode, agent.Clip(payload.Title)
 	}
-	return event, nil
+	return event, agent.Drift{}, nil
 }
 
 func (p *hookPayload) event() model.Event {

@@ -21,7 +21,7 @@ func hookCall(event, members string) agent.HookCall {
 
 func mustDecode(t *testing.T, call agent.HookCall) model.Event {
 	t.Helper()
-	event, err := Adapter{}.Decode(call)
+	event, _, err := Adapter{}.Decode(call)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -154,7 +154,7 @@ func TestDecodeNamesWhatIsWrong(t *testing.T) {
 		``: "not a JSON object", `null`: "not a JSON object", `[]`: "not a JSON object",
 		`{"session_id":"s`: "unexpected end", `{}`: "no session", `{"session_id":7}`: "no session",
 	} {
-		if _, err := (Adapter{}).Decode(agent.HookCall{Payload: []byte(payload)}); err == nil || !strings.Contains(err.Error(), cause) {
+		if _, _, err := (Adapter{}).Decode(agent.HookCall{Payload: []byte(payload)}); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("Decode(%q) = %v, want an error with %q", payload, err, cause)
 		}
 	}
@@ -218,7 +218,7 @@ func FuzzHook(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, payload []byte) {
 		call := agent.HookCall{Payload: payload}
-		event, err := Adapter{}.Decode(call)
+		event, _, err := Adapter{}.Decode(call)
 		if err != nil {
 			return
 		}

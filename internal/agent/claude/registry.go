@@ -36,6 +36,7 @@ type registryEntry struct {
 	StatusAt   int64  `json:"statusUpdatedAt"`
 	Status     string `json:"status"`
 	WaitingFor string `json:"waitingFor"`
+	Version    string `json:"version"`
 	Kind       string `json:"kind"`
 	Entrypoint string `json:"entrypoint"`
 	JobID      string `json:"jobId"`
@@ -77,6 +78,8 @@ func (a Adapter) ReadListing(configDir string, pid int) (agent.Listing, error) {
 		StatusAt:   entry.statusTime(path),
 		WaitingFor: entry.WaitingFor,
 		Worker:     entry.Kind == "bg",
+		Entrypoint: entry.Entrypoint,
+		Drift:      agent.Drift{Version: entry.Version},
 	}
 	if listing.Worker {
 		listing.Attach = attachCommand(cmp.Or(entry.JobID, shortID(entry.Session)))

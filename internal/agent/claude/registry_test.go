@@ -40,9 +40,9 @@ func TestReadListing(t *testing.T) {
 		},
 		`"status":"shell","updatedAt":3000`:                  {Status: model.StatusIdle, StatusAt: time.UnixMilli(3000)},
 		`"status":"novel","updatedAt":1,"startedAt":"today"`: {StatusAt: time.UnixMilli(1)},
-		`"kind":"bg","entrypoint":"cli"`:                     {Worker: true, Attach: []string{"claude", "attach", "01234567"}},
+		`"kind":"bg","entrypoint":"cli"`:                     {Worker: true, Entrypoint: "cli", Attach: []string{"claude", "attach", "01234567"}},
 		`"kind":"bg","jobId":"--evil"`:                       {Worker: true},
-		`"entrypoint":"claude-vscode"`:                       {Headless: true},
+		`"entrypoint":"claude-vscode"`:                       {Headless: true, Entrypoint: "claude-vscode"},
 		`"name":"Mine","nameSource":"user"`:                  {Facts: model.Facts{Name: "Mine"}},
 		`"name":"Guessed","nameSource":"auto"`:               {Facts: model.Facts{AutoName: "Guessed"}},
 		`"name":"app-3f","nameSource":"derived"`:             {},
@@ -103,6 +103,7 @@ func TestCapturedConfig(t *testing.T) {
 	dir := capturePath(t, "config")
 	got, err := Adapter{}.ReadListing(dir, 1646630)
 	want := agent.Listing{
+		Entrypoint: "cli", Drift: agent.Drift{Version: "2.1.273"},
 		Session: model.SessionKey{Agent: "claude", ID: id}, PID: 1646630, Started: "2189871", Registered: time.UnixMilli(1789617482873),
 		Facts:  model.Facts{Cwd: "/home/user/project", AutoName: "scaffold milestone setup", Transcript: dir + "/projects/-home-user-project/" + id + ".jsonl"},
 		Status: model.StatusBusy, StatusAt: time.UnixMilli(1789617580056), Worker: true, Attach: []string{"claude", "attach", "0898d7e4"},

@@ -28,6 +28,7 @@ type transcriptLine struct {
 	Type      string          `json:"type"`
 	Session   model.SessionID `json:"sessionId"`
 	Timestamp string          `json:"timestamp"`
+	Version   string          `json:"version"`
 	Sidechain bool            `json:"isSidechain"`
 	AgentID   string          `json:"agentId"`
 	Meta      bool            `json:"isMeta"`
@@ -93,11 +94,14 @@ func (b block) resultText() string {
 }
 
 // DecodeTranscript implements [agent.TranscriptDecoder].
-func (Adapter) DecodeTranscript(data []byte) []model.Event {
+func (Adapter) DecodeTranscript(data []byte) ([]model.Event, agent.Drift) {
 	var line transcriptLine
+	var drift agent.Drift
 	if agent.DecodeObject(data, &line) != nil {
-		return nil
+		drift.Note(model.DriftTranscript, "not a JSON object")
+		return nil, drift
 	}
+	drift.Version = line.Version
 	var events []model.Event
 	if facts := line.facts(); facts != (model.Facts{}) {
 		events = append(events, model.Event{Kind: model.EventInfo, At: line.at(), Facts: facts})
@@ -110,7 +114,7 @@ func (Adapter) DecodeTranscript(data []byte) []model.Event {
 			events = append(events, model.Event{Kind: model.EventInterrupted, At: line.at()})
 		}
 	}
-	return events
+	return events, drift
 }
 
 func (l *transcriptLine) at() time.Time {

@@ -71,10 +71,15 @@ var transcriptCases = []struct {
 	{"torn", errorLine(refusalText, "")[:120], nil},
 }
 
+func eventsOf(line []byte) []model.Event {
+	events, _ := Adapter{}.DecodeTranscript(line)
+	return events
+}
+
 func TestDecodeTranscript(t *testing.T) {
 	t.Parallel()
 	for _, tc := range transcriptCases {
-		if diff := cmp.Diff(tc.want, Adapter{}.DecodeTranscript([]byte(tc.line))); diff != "" {
+		if diff := cmp.Diff(tc.want, eventsOf([]byte(tc.line))); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", tc.name, diff)
 		}
 		var want []Refusal
@@ -100,7 +105,7 @@ func TestCapturedTranscripts(t *testing.T) {
 		var events []string
 		tokens := 0
 		for line := range bytes.Lines(readCapture(t, "transcripts/"+name+".jsonl")) {
-			for _, event := range (Adapter{}).DecodeTranscript(line) {
+			for _, event := range eventsOf(line) {
 				if event.Kind != model.EventInfo && !event.At.IsZero() {
 					events = append(events, strings.TrimSpace(string(event.Kind)+" "+string(event.Result)))
 				}
@@ -118,7 +123,7 @@ func FuzzTranscript(f *testing.F) {
 		f.Add([]byte(tc.line))
 	}
 	f.Fuzz(func(t *testing.T, line []byte) {
-		events := Adapter{}.DecodeTranscript(line)
+		events := eventsOf(line)
 		refusals, _ := Refusals(line)
 		for _, refusal := range refusals {
 			agrees := func(e model.Event) bool { return e.Call.ID == refusal.ToolUseID && e.Result == model.ResultRefused }

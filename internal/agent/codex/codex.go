@@ -79,10 +79,10 @@ func isMemoryWorker(cwd string) bool {
 }
 
 // Decode implements [agent.Adapter].
-func (a Adapter) Decode(call agent.HookCall) (model.Event, error) {
+func (a Adapter) Decode(call agent.HookCall) (model.Event, agent.Drift, error) {
 	p, err := decode(call)
 	if err != nil {
-		return model.Event{}, fmt.Errorf("read Codex's hook payload: %w", err)
+		return model.Event{}, agent.Drift{}, fmt.Errorf("read Codex's hook payload: %w", err)
 	}
 	event := p.event()
 	event.Session = model.SessionKey{Agent: a.Name(), ID: p.Session}
@@ -94,7 +94,7 @@ func (a Adapter) Decode(call agent.HookCall) (model.Event, error) {
 	} else {
 		event.Facts = model.Facts{Cwd: p.Cwd, Mode: p.Mode}
 	}
-	return event, nil
+	return event, agent.Drift{}, nil
 }
 
 func (p payload) event() model.Event {

@@ -52,14 +52,14 @@ type payload struct {
 
 // Decode implements [agent.Adapter]. Payloads do not name their event, so the
 // hook's first argument does.
-func (a Adapter) Decode(call agent.HookCall) (model.Event, error) {
+func (a Adapter) Decode(call agent.HookCall) (model.Event, agent.Drift, error) {
 	var p payload
 	err := agent.DecodeObject(call.Payload, &p)
 	if err == nil && (p.Session == "" || isSubagent(p.Session)) {
 		err = agent.ErrNoSession
 	}
 	if err != nil {
-		return model.Event{}, fmt.Errorf("read Copilot CLI's hook payload: %w", err)
+		return model.Event{}, agent.Drift{}, fmt.Errorf("read Copilot CLI's hook payload: %w", err)
 	}
 	event := model.Event{Kind: model.EventInfo}
 	if len(call.Args) > 0 {
@@ -74,7 +74,7 @@ func (a Adapter) Decode(call agent.HookCall) (model.Event, error) {
 	if event.Ask != nil {
 		event.Ask.Payload, event.Ask.Content.Cwd = call.Payload, agent.CallFolder(p.Cwd, "")
 	}
-	return event, nil
+	return event, agent.Drift{}, nil
 }
 
 // isSubagent reports whether an id is that of the tool call that began a

@@ -76,14 +76,14 @@ const questionTool = "ask_user"
 const noResponse = "[no response text]"
 
 // Decode implements [agent.Adapter].
-func (a Adapter) Decode(call agent.HookCall) (model.Event, error) {
+func (a Adapter) Decode(call agent.HookCall) (model.Event, agent.Drift, error) {
 	var p payload
 	err := agent.DecodeObject(call.Payload, &p)
 	if err == nil && p.Session == "" {
 		err = agent.ErrNoSession
 	}
 	if err != nil {
-		return model.Event{}, fmt.Errorf("read Gemini CLI's hook payload: %w", err)
+		return model.Event{}, agent.Drift{}, fmt.Errorf("read Gemini CLI's hook payload: %w", err)
 	}
 	event := p.event()
 	event.Session = model.SessionKey{Agent: a.Name(), ID: p.Session}
@@ -99,7 +99,7 @@ func (a Adapter) Decode(call agent.HookCall) (model.Event, error) {
 			event.Ask.Content.Cwd = agent.CallFolder(p.Cwd, "")
 		}
 	}
-	return event, nil
+	return event, agent.Drift{}, nil
 }
 
 func (p payload) event() model.Event {

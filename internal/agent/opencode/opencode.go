@@ -67,10 +67,10 @@ func decode(call agent.HookCall) (message, error) {
 }
 
 // Decode implements [agent.Adapter].
-func (a Adapter) Decode(call agent.HookCall) (model.Event, error) {
+func (a Adapter) Decode(call agent.HookCall) (model.Event, agent.Drift, error) {
 	m, err := decode(call)
 	if err != nil {
-		return model.Event{}, fmt.Errorf("read the message of OpenCode's plugin: %w", err)
+		return model.Event{}, agent.Drift{}, fmt.Errorf("read the message of OpenCode's plugin: %w", err)
 	}
 	event := m.event()
 	event.Session, event.Subagent = model.SessionKey{Agent: a.Name(), ID: m.Session}, m.Subagent
@@ -81,7 +81,7 @@ func (a Adapter) Decode(call agent.HookCall) (model.Event, error) {
 	if event.Ask != nil {
 		event.Ask.Payload, event.Ask.Content.Cwd = call.Payload, agent.CallFolder(m.Cwd, m.namedFolder())
 	}
-	return event, nil
+	return event, agent.Drift{}, nil
 }
 
 // turnEvents are named as their kinds are. A subagent's turn is not the row's.

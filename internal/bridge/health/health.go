@@ -45,15 +45,12 @@ func (d *Drops) Count(cause model.DropCause, what string) { d.Add(cause, 1, what
 
 // Add notes several drops of one cause.
 func (d *Drops) Add(cause model.DropCause, count int, what string) {
-	if len(what) > maxTextBytes {
-		what = strings.ToValidUTF8(what[:maxTextBytes], "") + "…"
-	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.byCause == nil {
 		d.byCause = map[model.DropCause]model.Drop{}
 	}
-	d.byCause[cause] = model.Drop{Cause: cause, Count: d.byCause[cause].Count + count, Latest: model.Line(what), At: time.Now()}
+	d.byCause[cause] = model.Drop{Cause: cause, Count: d.byCause[cause].Count + count, Latest: shortLine(what, maxTextBytes), At: time.Now()}
 }
 
 // List returns the counts, ordered by cause. It is never nil.
@@ -63,4 +60,11 @@ func (d *Drops) List() []model.Drop {
 	drops := slices.AppendSeq([]model.Drop{}, maps.Values(d.byCause))
 	slices.SortFunc(drops, func(a, b model.Drop) int { return cmp.Compare(a.Cause, b.Cause) })
 	return drops
+}
+
+func shortLine(text string, maxBytes int) string {
+	if len(text) > maxBytes {
+		text = strings.ToValidUTF8(text[:maxBytes], "") + "…"
+	}
+	return model.Line(text)
 }

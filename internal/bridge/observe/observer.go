@@ -24,6 +24,8 @@ type Sink interface {
 	Listed(model.Process, agent.Listing)
 	// Transcribed reports the events in new lines of a session's transcript.
 	Transcribed(model.SessionKey, []model.Event)
+	// Drifted reports what the adapter did not know in those lines, and the agent's version.
+	Drifted(model.SessionKey, agent.Drift)
 }
 
 // A target is a file or a folder that is observed. It need not exist.

@@ -75,7 +75,11 @@ func (t *tail) read(sink Sink) bool {
 	piece := make([]byte, min(info.Size()-t.offset, turnBytes))
 	n, _ := file.ReadAt(piece, t.offset) // whatever cut the read short wakes us again
 	_ = file.Close()
-	if events := t.decode(piece[:n]); len(events) > 0 && !t.dropped.Load() {
+	events, drift := t.decode(piece[:n])
+	if drift.Version != "" || len(drift.Unknown) > 0 {
+		sink.Drifted(t.key, drift)
+	}
+	if len(events) > 0 && !t.dropped.Load() {
 		sink.Transcribed(t.key, events)
 	}
 	return n > 0 && t.offset < info.Size()
@@ -87,12 +91,16 @@ func (t *tail) continues(file io.ReaderAt) bool {
 	return err == nil && bytes.Equal(found, t.mark)
 }
 
-// decode moves past the next piece of the file, and returns its events.
-func (t *tail) decode(piece []byte) []model.Event {
-	var events []model.Event
+// decode moves past the next piece of the file, and returns what it says.
+func (t *tail) decode(piece []byte) (events []model.Event, drift agent.Drift) {
 	collect := func(isHistory bool) func([]byte) {
 		return func(line []byte) {
-			for _, event := range t.agent.DecodeTranscript(line) {
+			found, inLine := t.agent.DecodeTranscript(line)
+			if isHistory || t.replaying {
+				inLine.Unknown = nil // it may have been counted before, and the first line read may be half of one
+			}
+			drift.Add(inLine)
+			for _, event := range found {
 				if event.Kind == model.EventInfo || (!isHistory || t.cameBeforeFirstLook(event)) && t.isNew(event) {
 					event.Session = t.key
 					events = append(events, event)
@@ -107,7 +115,7 @@ func (t *tail) decode(piece []byte) []model.Event {
 	t.offset += int64(len(piece))
 	t.mark = append(t.mark, piece[max(0, len(piece)-markBytes):]...)
 	t.mark = t.mark[max(0, len(t.mark)-markBytes):]
-	return events
+	return events, drift
 }
 
 func (t *tail) cameBeforeFirstLook(event model.Event) bool {

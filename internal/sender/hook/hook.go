@@ -85,9 +85,12 @@ func readReport(ctx context.Context, call Call) (agent.HookCall, bridgeclient.Re
 		return agent.HookCall{}, bridgeclient.Report{}, err
 	}
 	payload := agent.HookCall{Args: call.Args, Payload: input}
-	event, err := call.Adapter.Decode(payload)
+	event, drift, err := call.Adapter.Decode(payload)
 	if err != nil {
 		return payload, bridgeclient.Report{}, err
+	}
+	if len(drift.Unknown) > 0 {
+		_ = spool.Put(call.Home, spool.Entry{Drift: &spool.Drift{Session: event.Session, Found: drift}}) // with no bridge, nobody counts
 	}
 	if event.At.IsZero() {
 		event.At = started

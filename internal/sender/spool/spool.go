@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/internal/agent"
 	"github.com/agenttui/agenttui/internal/setup/home"
 	"github.com/agenttui/agenttui/internal/sys/proc"
 	"github.com/agenttui/agenttui/model"
@@ -33,7 +34,7 @@ const (
 	overflowFile = "overflow"
 )
 
-// Entry is one thing that a sender left behind. One of Report, Delivery and Drop is set.
+// Entry is one thing that a sender left behind. One of its last four fields is set.
 type Entry struct {
 	// Secret shows which launch of the bridge it was meant for.
 	Secret string `json:"secret"`
@@ -43,6 +44,7 @@ type Entry struct {
 	Report   *bridgeclient.Report `json:"report,omitempty"`
 	Delivery *Delivery            `json:"delivery,omitempty"`
 	Drop     *Drop                `json:"drop,omitempty"`
+	Drift    *Drift               `json:"drift,omitempty"`
 }
 
 // Delivery says that a decision was written out to the agent.
@@ -58,6 +60,13 @@ type Drop struct {
 	What       string `json:"what"`
 	// Count is how many it stands for, if more than one.
 	Count int `json:"count,omitempty"`
+}
+
+// Drift is what an adapter did not know in a hook's payload. It is rare and
+// nobody waits for it, so it goes this way rather than with every report.
+type Drift struct {
+	Session model.SessionKey `json:"session"`
+	Found   agent.Drift      `json:"found"`
 }
 
 // Put leaves an entry for the folder's bridge, with Secret set and this process

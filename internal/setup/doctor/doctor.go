@@ -11,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agenttui/agenttui/internal/agent"
 	"github.com/agenttui/agenttui/internal/setup/config"
 	"github.com/agenttui/agenttui/internal/setup/home"
 	"github.com/agenttui/agenttui/model"
@@ -40,6 +39,8 @@ type Check struct {
 	Fix    string      `json:"fix,omitempty"`
 	// Dropped has the counts behind the check of that name.
 	Dropped []model.Drop `json:"dropped,omitempty"`
+	// Drift has the counts behind the check of that name.
+	Drift []model.Drift `json:"drift,omitempty"`
 }
 
 // Report is every finding, and whether none is a failure.
@@ -55,7 +56,7 @@ func Run(ctx context.Context, folder home.Home) Report {
 	defer bridge.close()
 	folderCheck, bridgeCheck := checkFolder(folder), bridge.check(ctx)
 	conf, confCheck := checkConfig(folder.Config, bridge.health)
-	checks := []Check{confCheck, folderCheck, bridgeCheck, checkJournal(ctx, folder, bridge.health), checkDropped(bridge)}
+	checks := []Check{confCheck, folderCheck, bridgeCheck, checkJournal(ctx, folder, bridge.health), checkDropped(bridge), checkDrift(bridge)}
 	checks = append(checks, checkAgents(ctx, conf, bridge)...)
 	checks = append(checks, checkTmux(ctx))
 	return Report{OK: !slices.ContainsFunc(checks, func(c Check) bool { return c.Status == Fail }), Checks: checks}
@@ -68,6 +69,9 @@ func (r Report) Print(out io.Writer) {
 		fmt.Fprintf(out, row, check.Status, strings.TrimSpace(string(check.Agent)+" "+check.Name), model.Line(check.Detail))
 		for _, drop := range check.Dropped {
 			fmt.Fprintf(out, row, "", "", model.Line(fmt.Sprintf("%s, last at %s: %s", drop.Cause, drop.At.Local().Format(time.DateTime), drop.Latest)))
+		}
+		for _, drift := range check.Drift {
+			fmt.Fprintf(out, row, "", "", model.Line(fmt.Sprintf("%s: %s %s ×%d", agentVersion(drift), drift.Kind, drift.Name, drift.Count)))
 		}
 		if check.Fix != "" {
 			fmt.Fprintf(out, row, "", "", "Fix: "+model.Line(check.Fix))
@@ -106,19 +110,6 @@ func checkConfig(path string, health *model.Health) (config.Config, Check) {
 		return conf, about.ok("the defaults, as there is no " + path)
 	}
 	return conf, about.ok(path)
-}
-
-func checkTmux(ctx context.Context) Check {
-	about := subject{name: "tmux"}
-	path, found := agent.FindProgram(os.Getenv, "tmux")
-	if !found {
-		return about.warn("not on the PATH, so there is no preview, jump or reply", "Install tmux, and run your agents in it.")
-	}
-	version, err := output(ctx, path, "-V")
-	if err != nil {
-		return about.warn(fmt.Sprintf("%s -V failed: %v", path, err), "Install tmux again.")
-	}
-	return about.ok(version)
 }
 
 func output(ctx context.Context, program string, args ...string) (string, error) {

@@ -1,9 +1,11 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agenttui/agenttui/internal/bridge/journal"
@@ -63,4 +65,28 @@ func checkDropped(b *bridge) Check {
 	check := about.warn("since the bridge started: "+strings.Join(counts, ", "), "The table of causes in docs/outcomes.md says what each means.")
 	check.Dropped = b.health.Dropped
 	return check
+}
+
+func checkDrift(b *bridge) Check {
+	about := subject{name: "drift"}
+	switch {
+	case b.stopped:
+		return about.ok("nothing is counted while no bridge runs")
+	case b.health == nil || b.health.Drift == nil:
+		return about.warn("the running bridge gives no counts", "Run `agenttui bridge stop`. The dashboard starts one that does.")
+	case len(b.health.Drift) == 0:
+		return about.ok("the agents have said nothing unknown since the bridge started")
+	}
+	var versions []string
+	for _, drift := range b.health.Drift {
+		versions = append(versions, agentVersion(drift))
+	}
+	check := about.warn("unknown to this agenttui, from "+strings.Join(slices.Compact(versions), ", "),
+		"Upgrade agenttui. If a row is wrong, report these lines as docs/recording.md says.")
+	check.Drift = b.health.Drift
+	return check
+}
+
+func agentVersion(drift model.Drift) string {
+	return string(drift.Agent) + " " + cmp.Or(drift.Version, "(version not given)")
 }
