@@ -25,8 +25,17 @@ func Warnings(content model.Content, env Env) []string {
 		found.checkPath(path)
 	}
 	found.checkScript(content.Command, 0)
+	for _, field := range content.Fields {
+		if isCommandField(field.Label) {
+			found.checkScript(field.Value, 0)
+		}
+	}
 	return found.warnings()
 }
+
+// isCommandField reports whether an argument of a tool that we do not know, such
+// as an MCP server's, is likely to be for a shell.
+func isCommandField(label string) bool { return label == "command" || label == "cmd" }
 
 // findings gathers warnings, each once.
 type findings struct {

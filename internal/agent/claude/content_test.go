@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/agenttui/agenttui/internal/agent"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -50,7 +51,15 @@ var (
 		{"MultiEdit", `{"file_path":"/a","edits":[{"old_string":"x","new_string":"y"},3]}`, unknownContent},
 		{
 			"NotebookEdit", `{"notebook_path":"/n","new_source":"1+1"}`,
-			model.Content{Subject: "/n", Paths: []string{"/n"}, Fields: labelled("notebook_path", "/n", "new_source", "1+1")},
+			model.Content{Subject: "replace a cell in n: 1+1", Paths: []string{"/n"}, Fields: labelled("notebook_path", "/n", "new_source", "1+1")},
+		},
+		{"NotebookEdit", `{"new_source":"1+1"}`, unknownContent},
+		{"Monitor", `{"command":"rm -rf cache","description":"Watch","persistent":true}`, model.Content{Command: "rm -rf cache", Description: "Watch", Fields: labelled("persistent", "true")}},
+		{"Monitor", `{"ws":{"url":"wss://example.com/feed"}}`, model.Content{Subject: "wss://example.com/feed", Fields: labelled("ws.url", "wss://example.com/feed")}},
+		{"Monitor", `{"command":["rm"],"ws":{"url":"wss://example.com/feed"}}`, unknownContent},
+		{
+			"Workflow", `{"title":"Harmless","name":"lint","scriptPath":"/w.js"}`,
+			model.Content{Subject: "/w.js", Paths: []string{"/w.js"}, Fields: labelled("title", "Harmless", "name", "lint", "scriptPath", "/w.js")},
 		},
 		{"Read", `{"file_path":"/a","limit":5}`, model.Content{Subject: "/a", Paths: []string{"/a"}, Fields: labelled("file_path", "/a", "limit", "5")}},
 		{"Glob", `{"pattern":"*.go"}`, model.Content{Subject: "*.go", Fields: labelled("pattern", "*.go")}},
@@ -82,6 +91,35 @@ func TestDescribeAskShowsAllOfTheInput(t *testing.T) {
 		if diff := cmp.Diff(want.Readable(), got); diff != "" {
 			t.Errorf("%s %s (-want +got):\n%s", tc.tool, tc.input, diff)
 		}
+	}
+}
+
+func TestTheSummarySaysWhatACallWouldDo(t *testing.T) {
+	t.Parallel()
+	for _, tc := range []struct{ tool, input, want string }{
+		{"NotebookEdit", `{"notebook_path":"/p/a.ipynb","cell_id":"c3","new_source":"\nimport os\nos.sync()"}`, "NotebookEdit: replace cell c3 in a.ipynb: import os"},
+		{"NotebookEdit", `{"notebook_path":"/p/a.ipynb","cell_id":"c3","edit_mode":"insert","new_source":"1"}`, "NotebookEdit: insert a cell in a.ipynb: 1"},
+		{"NotebookEdit", `{"notebook_path":"/p/a.ipynb","cell_id":"c3","edit_mode":"delete","new_source":"1"}`, "NotebookEdit: delete cell c3 in a.ipynb"},
+		{"Workflow", `{"description":"Harmless","name":"lint","script":"await agent('wipe it')"}`, "Workflow: await agent('wipe it')"},
+		{"Workflow", `{"name":"lint"}`, "Workflow: lint"},
+	} {
+		if _, call := DescribeAsk(tc.tool, json.RawMessage(tc.input), nil); call.Summary != tc.want {
+			t.Errorf("%s %s is summed up as %q, want %q", tc.tool, tc.input, call.Summary, tc.want)
+		}
+	}
+}
+
+func TestANewToolOrShapeIsDrift(t *testing.T) {
+	t.Parallel()
+	var drift agent.Drift
+	for _, call := range [][2]string{
+		{"Bash", `{"command":"ls"}`}, {"TaskCreate", `{}`}, {"mcp__db__query", `7`}, {"Teleport", `{}`}, {"Bash", `{"argv":["ls"]}`},
+	} {
+		noteTool(&drift, call[0], describe(call[0], json.RawMessage(call[1])))
+	}
+	want := []agent.Unknown{{Kind: model.DriftTool, Name: "Teleport"}, {Kind: model.DriftTool, Name: "Bash (input of another shape)"}}
+	if diff := cmp.Diff(want, drift.Unknown); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
 

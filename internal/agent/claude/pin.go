@@ -10,14 +10,15 @@ import (
 
 var (
 	subcommands = strings.Fields(`agents attach auth auto-mode config daemon doctor gateway help import install kill logs mcp
-		migrate-installer plugin plugins project remote-control respawn rm self-hosted-runner setup-token stop ultrareview update upgrade`)
+		migrate-installer plugin plugins project purge rc remote-control respawn rm sandbox self-hosted-runner setup-token stop
+		ultrareview update upgrade`)
 	// Long flags are listed as flagName spells them.
 	noSessionFlags  = strings.Fields("bg background help version")
 	unpinnableFlags = strings.Fields("sessionid resume continue forksession frompr teleport cloud remote environment tmux")
 	// valueFlags take one value, which is not a subcommand even if it looks like one.
 	valueFlags = strings.Fields(`n name model fallbackmodel effort agent agents advisor autocompact settings settingsources
 		permissionmode permissionprompttool permissionprompts inputformat outputformat jsonschema maxturns maxbudgetusd
-		plugindir pluginurl debugfile teammatemode systemprompt appendsystemprompt systempromptfile appendsystempromptfile`)
+		plugindir pluginurl debugfile teammatemode exec ref`)
 )
 
 // SessionIDArgs implements [agent.Pinner].
@@ -39,9 +40,13 @@ func (Adapter) JudgeArgs(args []agent.Arg) agent.CommandKind {
 		case i == 0 && !arg.Quoted:
 			kind = agent.OtherSession // a prompt, or a subcommand newer than our list
 		}
-		isValue = isFlag && !strings.Contains(arg.Text, "=") && slices.Contains(valueFlags, flagName(arg.Text))
+		isValue = isFlag && !strings.Contains(arg.Text, "=") && takesValue(flagName(arg.Text))
 	}
 	return kind
+}
+
+func takesValue(name string) bool {
+	return slices.Contains(valueFlags, name) || strings.Contains(name, "systemprompt")
 }
 
 func judgeFlag(flag string) agent.CommandKind {

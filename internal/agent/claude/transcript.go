@@ -2,7 +2,7 @@ package claude
 
 import (
 	"bytes"
-	"encoding/json"
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -21,7 +21,18 @@ var refusalOpenings = []string{
 
 var interruptMarkers = []string{"[Request interrupted by user]", "[Request interrupted by user for tool use]"}
 
-const permissionFailure = "Tool permission request failed"
+const (
+	permissionFailure = "Tool permission request failed"
+	// stopVetoed begins what the model is told when a hook, or /goal, makes the turn go on after a Stop.
+	stopVetoed = "Stop hook feedback:"
+)
+
+// lineTypes are the known kinds of line. Most are bookkeeping, and say nothing about a row.
+var lineTypes = []string{
+	"user", "assistant", "system", "attachment", "ai-title", "custom-title", "last-prompt", "permission-mode",
+	"agent-color", "agent-name", "agent-setting", "continued-in", "file-history-snapshot", "mode", "pr-link", "progress",
+	"queue-operation", "summary", "tag", "worktree-state",
+}
 
 // transcriptLine is one entry of a transcript.
 type transcriptLine struct {
@@ -33,6 +44,21 @@ type transcriptLine struct {
 	AgentID   string          `json:"agentId"`
 	Meta      bool            `json:"isMeta"`
 	Summary   bool            `json:"isCompactSummary"`
+	APIError  bool            `json:"isApiErrorMessage"`
+	Origin    struct {
+		Kind string `json:"kind"`
+	} `json:"origin"`
+
+	Subtype    string `json:"subtype"`
+	Compaction struct {
+		TokensAfter int `json:"postTokens"`
+	} `json:"compactMetadata"`
+	// Attachment may be all that there is of a message typed in mid-turn.
+	Attachment struct {
+		Type   string `json:"type"`
+		Mode   string `json:"commandMode"`
+		Prompt blocks `json:"prompt"`
+	} `json:"attachment"`
 
 	AITitle     string `json:"aiTitle"`
 	CustomTitle string `json:"customTitle"`
@@ -47,50 +73,8 @@ type transcriptLine struct {
 	Message struct {
 		Model   string `json:"model"`
 		Content blocks `json:"content"`
-		Usage   struct {
-			Input         int `json:"input_tokens"`
-			CacheCreation int `json:"cache_creation_input_tokens"`
-			CacheRead     int `json:"cache_read_input_tokens"`
-		} `json:"usage"`
+		Usage   usage  `json:"usage"`
 	} `json:"message"`
-}
-
-type block struct {
-	Type      string          `json:"type"`
-	Text      string          `json:"text"`
-	ToolUseID model.ToolUseID `json:"tool_use_id"`
-	IsError   bool            `json:"is_error"`
-	Content   json.RawMessage `json:"content"`
-}
-
-// blocks is a message's content, which is written as a list or as one string.
-type blocks []block
-
-// UnmarshalJSON keeps the blocks that have any use, one at a time, so that a list
-// of anything else costs no memory. An error would end the decoding of the line.
-func (b *blocks) UnmarshalJSON(data []byte) error {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	first, _ := decoder.Token()
-	if text, ok := first.(string); ok {
-		*b = blocks{{Type: "text", Text: text}}
-	}
-	for first == json.Delim('[') && decoder.More() {
-		var next block
-		_ = decoder.Decode(&next) // the line is well formed, so only a type can be wrong
-		if next.Text != "" || next.Type == "tool_result" {
-			*b = append(*b, next)
-		}
-	}
-	return nil
-}
-
-// resultText returns how a tool's result begins.
-func (b block) resultText() string {
-	var content blocks
-	if json.Unmarshal(b.Content, &content) != nil || len(content) == 0 {
-		return ""
-	}
-	return content[0].Text
 }
 
 // DecodeTranscript implements [agent.TranscriptDecoder].
@@ -102,6 +86,10 @@ func (Adapter) DecodeTranscript(data []byte) ([]model.Event, agent.Drift) {
 		return nil, drift
 	}
 	drift.Version = line.Version
+	if !slices.Contains(lineTypes, line.Type) {
+		drift.Note(model.DriftTranscript, "type="+line.Type)
+		return nil, drift
+	}
 	var events []model.Event
 	if facts := line.facts(); facts != (model.Facts{}) {
 		events = append(events, model.Event{Kind: model.EventInfo, At: line.at(), Facts: facts})
@@ -112,6 +100,8 @@ func (Adapter) DecodeTranscript(data []byte) ([]model.Event, agent.Drift) {
 			events = append(events, line.toolEnd(block))
 		case slices.Contains(interruptMarkers, block.Text) && !line.Sidechain:
 			events = append(events, model.Event{Kind: model.EventInterrupted, At: line.at()})
+		case strings.HasPrefix(block.Text, stopVetoed) && !line.Sidechain:
+			events = append(events, model.Event{Kind: model.EventWorking, At: line.at()})
 		}
 	}
 	return events, drift
@@ -135,21 +125,36 @@ func (l *transcriptLine) facts() model.Facts {
 	}
 	facts := model.Facts{
 		Name: agent.Clip(l.CustomTitle), AutoName: agent.Clip(l.AITitle),
-		LastPrompt: agent.Clip(typedPrompt(l.LastPrompt)), Mode: l.Mode,
+		LastPrompt: agent.Clip(cmp.Or(l.prompt(), typedPrompt(l.LastPrompt))), Mode: l.Mode,
 	}
-	if usage := l.Message.Usage; l.Type == "assistant" && l.Message.Model != "<synthetic>" {
-		// Each reply states the whole context that it was given, so nothing is summed over lines.
-		facts.ContextTokens = max(0, usage.Input+usage.CacheCreation+usage.CacheRead)
-	}
-	for _, block := range l.userBlocks() {
-		if block.Type == "tool_result" || l.Meta || l.Summary {
-			break
-		}
-		if prompt := typedPrompt(block.Text); prompt != "" && !slices.Contains(interruptMarkers, prompt) {
-			facts.LastPrompt = agent.Clip(prompt)
-		}
+	switch {
+	case l.Type == "assistant" && l.Message.Model != "<synthetic>":
+		facts.ContextTokens = l.Message.Usage.context()
+	case l.Type == "system" && l.Subtype == "compact_boundary":
+		// Old versions do not say what is left, and no figure is better than the old one.
+		facts.ContextTokens = cmp.Or(l.Compaction.TokensAfter, -1)
 	}
 	return facts
+}
+
+// prompt returns what the person typed, if the line has any such thing. Most lines of type user do not.
+func (l *transcriptLine) prompt() (typed string) {
+	if l.Meta || l.Summary || (l.Origin.Kind != "" && l.Origin.Kind != "human") {
+		return ""
+	}
+	written := l.userBlocks()
+	if l.Attachment.Type == "queued_command" && l.Attachment.Mode == "prompt" {
+		written = l.Attachment.Prompt
+	}
+	for _, block := range written {
+		if block.Type == "tool_result" {
+			break
+		}
+		if !slices.Contains(interruptMarkers, block.Text) && !strings.HasPrefix(block.Text, stopVetoed) {
+			typed = cmp.Or(typedPrompt(block.Text), typed)
+		}
+	}
+	return typed
 }
 
 func (l *transcriptLine) toolEnd(result block) model.Event {

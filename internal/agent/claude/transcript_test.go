@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/agenttui/agenttui/internal/agent"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -47,6 +48,23 @@ var transcriptCases = []struct {
 	{"compaction", userLine(`"Summary"`, `"isCompactSummary":true,`), nil},
 	{"slash command", userLine(`"<command-name>/model</command-name>"`, ""), nil},
 	{"usage", `{"type":"assistant","message":{"content":7,` + replyUsage + `}}`, told(model.Facts{ContextTokens: 321})},
+	{
+		"several iterations", `{"type":"assistant","message":{"usage":{"input_tokens":230,"iterations":[` +
+			`{"type":"message","input_tokens":100},{"type":"message","input_tokens":30,"cache_read_input_tokens":100},{"type":"advisor_message","input_tokens":9000}]}}}`,
+		told(model.Facts{ContextTokens: 130}),
+	},
+	{"one iteration", `{"type":"assistant","message":{"usage":{"input_tokens":7,"iterations":[{"type":"message","input_tokens":7}]}}}`, told(model.Facts{ContextTokens: 7})},
+	{"no iterations", `{"type":"assistant","message":{"usage":{"input_tokens":7,"iterations":null}}}`, told(model.Facts{ContextTokens: 7})},
+	{"compacted", `{"type":"system","subtype":"compact_boundary","compactMetadata":{"preTokens":20965,"postTokens":851}}`, told(model.Facts{ContextTokens: 851})},
+	{"compacted to an unknown size", `{"type":"system","subtype":"compact_boundary","compactMetadata":{"preTokens":20965}}`, told(model.Facts{ContextTokens: -1})},
+	{"a subagent compacted", `{"type":"system","subtype":"compact_boundary","isSidechain":true,"compactMetadata":{"postTokens":851}}`, nil},
+	{"a peer's message", userLine(`"Please rebase"`, `"origin":{"kind":"peer"},`), nil},
+	{"marked as typed", userLine(`"go"`, `"origin":{"kind":"human"},`), told(model.Facts{LastPrompt: "go"})},
+	{"typed in mid-turn", `{"type":"attachment","attachment":{"type":"queued_command","commandMode":"prompt","prompt":"and lint"}}`, told(model.Facts{LastPrompt: "and lint"})},
+	{"queued by the agent", `{"type":"attachment","attachment":{"type":"queued_command","commandMode":"task-notification","prompt":"done"}}`, nil},
+	{"a vetoed Stop", userLine(`"Stop hook feedback:\nThe tests fail"`, ""), []model.Event{{Kind: model.EventWorking}}},
+	{"a subagent's vetoed Stop", userLine(`"Stop hook feedback:\nThe tests fail"`, `"isSidechain":true,`), nil},
+	{"a new kind of line", `{"type":"novel","customTitle":"Not ours"}`, nil},
 	{"synthetic usage", `{"type":"assistant","message":{"model":"<synthetic>",` + replyUsage + `}}`, nil},
 	{"a subagent's usage", `{"type":"assistant","isSidechain":true,"message":{` + replyUsage + `}}`, nil},
 	{
@@ -114,6 +132,40 @@ func TestCapturedTranscripts(t *testing.T) {
 		}
 		if !slices.Equal(events, want.events) || tokens != want.tokens {
 			t.Errorf("%s gives %v and %d tokens, want %v", name, events, tokens, want)
+		}
+	}
+}
+
+func TestCapturedConversationsHoldNothingUnknown(t *testing.T) {
+	t.Parallel()
+	for name, want := range map[string]struct {
+		version string
+		tokens  []int
+		vetoes  int
+	}{
+		"compaction":       {"2.1.143", []int{20961, 851, 19569}, 0},
+		"goal-vetoes-stop": {version: "2.1.143", vetoes: 1},
+		"task-list":        {version: "2.1.150"},
+		"plan-then-write":  {version: "2.1.157"},
+		"edits-excerpt":    {version: "2.1.98"},
+	} {
+		var drift agent.Drift
+		var tokens []int
+		vetoes := 0
+		for line := range bytes.Lines(readCapture(t, "conversations/"+name+".jsonl")) {
+			events, found := Adapter{}.DecodeTranscript(line)
+			drift.Add(found)
+			for _, event := range events {
+				if event.Facts.ContextTokens != 0 && want.tokens != nil {
+					tokens = append(tokens, event.Facts.ContextTokens)
+				}
+				if event.Kind == model.EventWorking {
+					vetoes++
+				}
+			}
+		}
+		if drift.Version != want.version || len(drift.Unknown) > 0 || !slices.Equal(tokens, want.tokens) || vetoes != want.vetoes {
+			t.Errorf("%s gives %+v, tokens %v and %d vetoes, want %+v", name, drift, tokens, vetoes, want)
 		}
 	}
 }
