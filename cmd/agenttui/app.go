@@ -31,10 +31,14 @@ func (a *app) config() (home.Home, config.Config, error) {
 	return folder, conf, err
 }
 
-// client returns a client for the local bridge, which may not be running.
+// client returns a client for the local bridge, which may not be running. It
+// fails if another machine has the folder, since no bridge can then run here.
 func (a *app) client(via model.Via) (*bridgeclient.Client, error) {
 	folder, err := a.home()
 	if err != nil {
+		return nil, err
+	}
+	if err := folder.CheckShared(context.Background()); err != nil {
 		return nil, err
 	}
 	return bridgeclient.New(folder.Dir).As(operator(via)), nil

@@ -17,18 +17,24 @@ import (
 	"github.com/agenttui/agenttui/internal/bridge/server"
 	"github.com/agenttui/agenttui/internal/setup/daemon"
 	"github.com/agenttui/agenttui/internal/setup/home"
+	"github.com/agenttui/agenttui/internal/setup/self"
 	"github.com/agenttui/agenttui/model"
 )
 
 func newBridgeCommand(a *app) *cobra.Command {
 	var configPath, stage string
-	var untilStdinCloses bool
+	var untilStdinCloses, printProgram bool
 	cmd := &cobra.Command{
 		Use:   "bridge",
 		Short: "Run the bridge in the foreground",
 		Long:  "Run the bridge in the foreground. You seldom need to: the dashboard, run, guard and mcp start a detached one.",
 		Args:  usage(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if printProgram {
+				program, err := os.Executable()
+				fmt.Fprintln(cmd.OutOrStdout(), program)
+				return err
+			}
 			folder, err := a.home()
 			if err != nil {
 				return err
@@ -48,8 +54,10 @@ func newBridgeCommand(a *app) *cobra.Command {
 	cmd.Flags().BoolVar(&untilStdinCloses, "until-stdin-closes", false, "exit when standard input ends, so as not to outlive a parent")
 	cmd.Flags().StringVar(&configPath, "config", "", "")
 	cmd.Flags().StringVar(&stage, "stage", "", "")
-	cmd.Flags().Lookup("config").Hidden = true
-	cmd.Flags().Lookup("stage").Hidden = true
+	cmd.Flags().BoolVar(&printProgram, self.PrintFlag, false, "")
+	for _, internal := range []string{"config", "stage", self.PrintFlag} {
+		cmd.Flags().Lookup(internal).Hidden = true
+	}
 	cmd.AddCommand(newBridgeStopCommand(a))
 	return cmd
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/agenttui/agenttui/internal/agent/claude/stream"
 	"github.com/agenttui/agenttui/internal/sender/guard"
 	"github.com/agenttui/agenttui/internal/setup/home"
+	"github.com/agenttui/agenttui/internal/setup/self"
 )
 
 func newGuardCommand(a *app) *cobra.Command {
@@ -58,11 +59,11 @@ func (a *app) writeGuardWrapper(cmd *cobra.Command, path string, args []string, 
 	} else if len(args) == 1 {
 		program = args[0]
 	}
-	self, err := os.Executable()
+	binary, err := self.Path()
 	if err != nil {
-		return fmt.Errorf("find this program: %w", err)
+		return err
 	}
-	command := []string{self, "guard"}
+	command := []string{binary, "guard"}
 	// An editor may lack the environment of the shell that chose the folder.
 	if folder, err := a.home(); err == nil && folder == home.At(folder.Dir) {
 		command = append(command, "--home", folder.Dir)

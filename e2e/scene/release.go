@@ -56,7 +56,7 @@ func ReleaseBinary(tb testing.TB, commit string) string {
 // runs already keeps its own version.
 func (s *Scene) UseBinary(program string) {
 	s.tb.Helper()
-	// A link would not do, since a program starts the bridge from its own real path.
+	// A link would not do, since a release starts the bridge from its own real path.
 	path := filepath.Join(s.Bin, "agenttui")
 	s.Must(Tool(s.tb, "cp"), program, path+".new")
 	s.check(os.Rename(path+".new", path))

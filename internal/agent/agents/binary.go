@@ -2,29 +2,18 @@ package agents
 
 import (
 	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"regexp"
 
-	"github.com/agenttui/agenttui/internal/setup/settings"
+	"github.com/agenttui/agenttui/internal/setup/self"
 )
 
-// Binary returns the path of this program for hooks to run. It prefers the name
-// that the program was started by: a package manager keeps that link, and moves
-// the file behind it with each upgrade.
+// Binary returns the path of this program for hooks to run.
 func Binary() (string, error) {
-	path, err := os.Executable()
-	if err != nil {
-		return "", fmt.Errorf("find this program: %w", err)
-	}
-	if isTemporary(path) {
+	path, err := self.Path()
+	if err == nil && isTemporary(path) {
 		return "", fmt.Errorf("this copy of agenttui was built by `go run`, and Go will delete it (%s); run `go install ./cmd/agenttui`, then `agenttui install`", path)
 	}
-	if invoked, err := exec.LookPath(os.Args[0]); err == nil && settings.IsSameFile(invoked, path) {
-		return filepath.Abs(invoked)
-	}
-	return path, nil
+	return path, err
 }
 
 // isTemporary reports whether a binary lies in Go's work folder or build cache.

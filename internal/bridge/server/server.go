@@ -42,13 +42,14 @@ type Options struct {
 }
 
 // Run serves a folder until ctx ends, a client stops it, or the folder is
-// removed. It returns [home.ErrLocked] if another bridge has the folder.
+// removed. It returns [home.ErrLocked] if another bridge has the folder, or a
+// [home.SharedError] if that one is on another machine.
 func Run(parent context.Context, options Options) error {
 	settings, err := config.Load(options.Home.Config)
 	if err != nil {
 		return err
 	}
-	lock, err := lockFolder(options.Home)
+	lock, err := lockFolder(parent, options.Home)
 	if err != nil {
 		return err
 	}
@@ -125,8 +126,11 @@ func followConfig(ctx context.Context, path string, listeners *listeners, servic
 }
 
 // lockFolder waits out a killed bridge, whose lock can outlast it by a moment.
-func lockFolder(folder home.Home) (*os.File, error) {
+func lockFolder(ctx context.Context, folder home.Home) (*os.File, error) {
 	if err := folder.Prepare(); err != nil {
+		return nil, err
+	}
+	if err := folder.CheckShared(ctx); err != nil {
 		return nil, err
 	}
 	for giveUp := time.Now().Add(time.Second); ; time.Sleep(10 * time.Millisecond) {

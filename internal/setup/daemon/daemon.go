@@ -16,6 +16,7 @@ import (
 
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/setup/home"
+	"github.com/agenttui/agenttui/internal/setup/self"
 	"github.com/agenttui/agenttui/internal/sys/proc"
 )
 
@@ -39,11 +40,10 @@ const (
 	Detached   Stage = "detached"
 )
 
-// executable is read at start-up, since Linux reports a replaced binary under another name.
-var executable, errExecutable = os.Executable()
-
 // Ensure returns once a bridge serves the folder, starting one if need be.
+// After an upgrade, the one that it starts is of the new version.
 func Ensure(ctx context.Context, folder home.Home) error {
+	_, _ = self.Path() // the choice must be made before an upgrade, even if a bridge runs now
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
 	client := bridgeclient.New(folder.Dir)
@@ -56,6 +56,9 @@ func Ensure(ctx context.Context, folder home.Home) error {
 		}
 		if errors.Is(err, context.DeadlineExceeded) {
 			return fmt.Errorf("the bridge in %s does not answer: %w", folder.Dir, err)
+		}
+		if err := folder.CheckShared(ctx); err != nil {
+			return err
 		}
 		if err := start(ctx, folder); err != nil {
 			return fmt.Errorf("start the bridge: %w", err)
@@ -80,18 +83,19 @@ func probe(ctx context.Context, client *bridgeclient.Client) error {
 }
 
 func start(ctx context.Context, folder home.Home) error {
+	program, err := self.Path()
+	if err != nil {
+		return err
+	}
 	report, ready, err := os.Pipe()
 	if err != nil {
 		return err
 	}
 	defer report.Close()
-	cmd, err := bridgeCommand(folder, Forking, ready)
-	if err == nil {
-		err = cmd.Run()
-	}
+	err = bridgeCommand(program, folder, Forking, ready).Run()
 	ready.Close()
 	if err != nil {
-		return err
+		return fmt.Errorf("run %s: %w", program, err)
 	}
 
 	defer context.AfterFunc(ctx, func() { report.Close() })()
@@ -139,9 +143,9 @@ func Enter(stage Stage, folder home.Home, serve func(ready func()) error) error 
 
 func fork(folder home.Home, ready *os.File) error {
 	closeInheritedOnExec()
-	cmd, err := bridgeCommand(folder, Detached, ready)
+	program, err := os.Executable()
 	if err != nil {
-		return err
+		return fmt.Errorf("find this program: %w", err)
 	}
 	if err := folder.Prepare(); err != nil {
 		return err
@@ -151,6 +155,7 @@ func fork(folder home.Home, ready *os.File) error {
 		return err
 	}
 	defer log.Close()
+	cmd := bridgeCommand(program, folder, Detached, ready)
 	cmd.Stderr = log
 	return cmd.Start()
 }
@@ -178,18 +183,15 @@ func Stop(ctx context.Context, client *bridgeclient.Client) error {
 	}
 }
 
-func bridgeCommand(folder home.Home, stage Stage, ready *os.File) (*exec.Cmd, error) {
-	if errExecutable != nil {
-		return nil, fmt.Errorf("find this program: %w", errExecutable)
-	}
-	cmd := exec.Command(executable, "bridge", "--home", folder.Dir, "--config", folder.Config, "--stage", string(stage)) //nolint:noctx // it outlives every context
+func bridgeCommand(program string, folder home.Home, stage Stage, ready *os.File) *exec.Cmd {
+	cmd := exec.Command(program, "bridge", "--home", folder.Dir, "--config", folder.Config, "--stage", string(stage)) //nolint:noctx // it outlives every context
 	cmd.Dir = "/"
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		return strings.HasPrefix(entry, "AGENTTUI_SESSION=") || strings.HasPrefix(entry, "TMUX_PANE=")
 	})
 	cmd.ExtraFiles = []*os.File{ready}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	return cmd, nil
+	return cmd
 }
 
 // closeInheritedOnExec stops the bridge from keeping open a pipe that its

@@ -49,6 +49,10 @@ func (b *bridge) readHealth(ctx context.Context) error {
 
 func (b *bridge) check(ctx context.Context) Check {
 	about := subject{name: "bridge"}
+	if shared, ok := errors.AsType[*home.SharedError](b.folder.CheckShared(ctx)); ok {
+		b.stopped, b.broken = true, errors.New("another machine holds the folder")
+		return about.fail(shared.Problem, home.SharedFix)
+	}
 	info, err := b.info(ctx)
 	if err == nil && info.Features.Has(bridgeclient.FeatureHealth) {
 		err = b.readHealth(ctx)
@@ -72,7 +76,7 @@ func (b *bridge) check(ctx context.Context) Check {
 
 // ensure starts a bridge if none runs.
 func (b *bridge) ensure(ctx context.Context) error {
-	if !b.stopped {
+	if !b.stopped || b.broken != nil {
 		return b.broken
 	}
 	b.stopped = false

@@ -4,7 +4,6 @@ package home
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -60,8 +59,7 @@ func (h Home) Journal() string { return filepath.Join(h.Dir, "journal.db") }
 // Spool is the folder in which hooks leave what a slow bridge did not take in time.
 func (h Home) Spool() string { return filepath.Join(h.Dir, "spool") }
 
-// LockFile is the file that the running bridge keeps locked.
-func (h Home) LockFile() string { return filepath.Join(h.Dir, "bridge.lock") }
+func (h Home) socket() string { return filepath.Join(h.Dir, "bridge.sock") }
 
 // Log is where a detached bridge writes its errors.
 func (h Home) Log() string { return filepath.Join(h.Dir, "bridge.log") }
@@ -74,30 +72,10 @@ func (h Home) Prepare() error {
 	return makePrivate(h.Dir, os.Stat)
 }
 
-// ErrLocked says that another bridge serves the folder.
-var ErrLocked = errors.New("a bridge is already running")
-
-// Lock makes the caller the folder's only bridge until the file is closed. The
-// lock is what makes it safe to remove a stale socket.
-func (h Home) Lock() (*os.File, error) {
-	lock, err := os.OpenFile(h.LockFile(), os.O_RDWR|os.O_CREATE, 0o600)
-	if err != nil {
-		return nil, fmt.Errorf("lock the folder: %w", err)
-	}
-	if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err != nil {
-		lock.Close()
-		if errors.Is(err, syscall.EWOULDBLOCK) {
-			return nil, fmt.Errorf("%w in %s", ErrLocked, h.Dir)
-		}
-		return nil, fmt.Errorf("lock %s: %w", h.LockFile(), err)
-	}
-	return lock, nil
-}
-
 // PrepareSocket returns the path for the bridge's socket. A folder whose path is
 // too long for one gets a private folder under /tmp.
 func (h Home) PrepareSocket() (string, error) {
-	if path := filepath.Join(h.Dir, "bridge.sock"); len(path) <= maxSocketPath {
+	if path := h.socket(); len(path) <= maxSocketPath {
 		return path, nil
 	}
 	dir := fmt.Sprintf("/tmp/agenttui-%d", os.Getuid())
