@@ -17,7 +17,7 @@ func TestTheMostUrgentRequestComesUpByItself(t *testing.T) {
 	t.Parallel()
 	h := newHarness(t, 80, 24, Options{}).works("api")
 	h.asks("billing", bash("make build")).wait(time.Second).asks("shop", bash("make test"))
-	h.wait(aMoment).hit("a").works("billing").wantText("$ make test")
+	h.wait(aMoment).hit("a").wait(aMoment).works("billing").wantText("$ make test")
 	h.wait(aMoment).hit("a").wait(aMoment)
 	h.wantAnswers(answers{"billing": approved, "shop": approved})
 }
@@ -27,7 +27,7 @@ func TestAnArrivalNeverTakesOverTheNextKey(t *testing.T) {
 	h := newHarness(t, 120, 30, Options{}).asks("billing", bash("make build")).wait(time.Minute)
 	older := h.asking("", "archive", bash("make purge"))
 	older.Since = epoch.Add(-time.Hour)
-	h.put(older).hit("d").wantAnswers(answers{"billing": denied})
+	h.put(older).hit("d").wait(aMoment).wantAnswers(answers{"billing": denied})
 }
 
 func TestAChosenRowStaysUntilItIsLeftAlone(t *testing.T) {

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"os"
@@ -34,8 +35,8 @@ type dashboard struct {
 	light *bool
 
 	guard keyguard.Guard[subject]
-	// waiting is the key that counts if the guard sees nothing follow it.
-	waiting string
+	// waiting is the press that counts if the guard sees nothing follow it.
+	waiting waitingPress
 
 	width, height int
 	frame         screen.Frame
@@ -47,6 +48,12 @@ type dashboard struct {
 type subject struct {
 	top   screen.Screen
 	shown screen.Shown
+}
+
+// waitingPress is a key, and what its action would have changed when it was pressed.
+type waitingPress struct {
+	key    string
+	target screen.Target
 }
 
 // wakeMsg says that a time that was asked for has come.
@@ -74,10 +81,19 @@ func (d *dashboard) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	handled := d.handle(msg, now)
 	top := d.env.Stack.Top()
 	calls := tea.Batch(top.Sync(false), d.env.Store.Answers.ReadBack())
+	waited := d.guard.Waiting()
+	d.draw()
+	d.guard.Show(subject{top, d.frame.Shown}, d.frame.Legible, now)
+	if waited && !d.guard.Waiting() {
+		d.env.Notice.Warn(keyguard.Changed.Why())
+		d.draw()
+	}
+	return d, tea.Batch(handled, calls, d.schedule(now))
+}
+
+func (d *dashboard) draw() {
 	d.frame.Reset()
 	d.drawn = d.bars.View(&d.frame, d.width, d.height)
-	d.guard.Show(subject{top, d.frame.Shown}, d.frame.Legible, now)
-	return d, tea.Batch(handled, calls, d.schedule(now))
 }
 
 func (d *dashboard) handle(msg tea.Msg, now time.Time) tea.Cmd {
@@ -104,11 +120,8 @@ func (d *dashboard) handle(msg tea.Msg, now time.Time) tea.Cmd {
 		d.guard.Restart(now)
 		return d.enableMouse()
 	case wakeMsg:
-		if !d.guard.Due(now) {
-			return nil
-		}
-		if action, bound := d.action(d.waiting); bound {
-			return d.run(action)
+		if d.guard.Due(now) {
+			return d.runWaiting()
 		}
 	}
 	return nil
@@ -170,9 +183,14 @@ func (d *dashboard) action(key string) (screen.Action, bool) {
 
 func (d *dashboard) press(key tea.KeyMsg, now time.Time) tea.Cmd {
 	d.env.Loop.NoteInput()
-	if !d.guard.DueAt().IsZero() {
-		d.guard.NoteTyping(now) // the press that was in doubt did not stand alone
-		d.env.Notice.Warn(keyguard.Typing.Why())
+	if d.guard.Waiting() && (key.Type == tea.KeyUp || key.Type == tea.KeyDown) {
+		// No word goes on with these, so the press was meant, for what is still selected.
+		d.guard.Drop()
+		return tea.Batch(d.runWaiting(), d.press(key, now))
+	}
+	if d.guard.Waiting() {
+		d.guard.NoteTyping(now)
+		defer d.env.Notice.Warn(keyguard.Typing.Why()) // last, since this key's own action may clear the notice
 	}
 	several := key.Paste || len(key.Runes) > 1
 	if d.terminal.burst() || several {
@@ -235,17 +253,29 @@ func (d *dashboard) pressUnbound(key tea.KeyMsg, now time.Time) {
 // judge is the one way from a key to its action. A key that does nothing says why.
 func (d *dashboard) judge(key string, action screen.Action, now time.Time) tea.Cmd {
 	switch verdict := d.guard.Press(key, action.Needs, now); {
-	case verdict == keyguard.Act:
+	case verdict == keyguard.Act, verdict == keyguard.Wait && action.OpensTextBox:
+		d.guard.Drop()
 		return d.run(action)
 	case verdict != keyguard.Typing && action.Off != "":
 		d.guard.Drop()
 		d.env.Notice.Warn(action.Off)
 	case verdict == keyguard.Wait:
-		d.waiting = key
+		d.waiting = waitingPress{key, action.Changes()}
+		d.env.Notice.Pending(cmp.Or(action.Hint, key))
 	default:
 		d.env.Notice.Warn(verdict.Why())
 	}
 	return nil
+}
+
+// runWaiting runs the action of the press that waited, unless it would now change something else.
+func (d *dashboard) runWaiting() tea.Cmd {
+	action, bound := d.action(d.waiting.key)
+	if !bound || action.Changes() != d.waiting.target {
+		d.env.Notice.Warn(keyguard.Changed.Why())
+		return nil
+	}
+	return d.run(action)
 }
 
 func (d *dashboard) run(action screen.Action) tea.Cmd {

@@ -126,18 +126,22 @@ func (h *harness) wait(d time.Duration) *harness {
 // hit presses a key at once. Several characters come as one run, as from a paste.
 func (h *harness) hit(key string) *harness { return h.send(screentest.Key(key)) }
 
-// tap presses each key after time to read the screen.
+// tap presses each key after time to read the screen, and lets it count if it has to wait.
 func (h *harness) tap(keys ...string) *harness {
 	for _, key := range keys {
-		h.wait(1100 * time.Millisecond).hit(key)
+		if h.wait(1100 * time.Millisecond).hit(key); h.guard.Waiting() {
+			h.wait(h.guard.DueAt().Sub(h.time))
+		}
 	}
 	return h
 }
 
 // typeOut types text at an ordinary speed.
-func (h *harness) typeOut(text string) *harness {
+func (h *harness) typeOut(text string) *harness { return h.typeEvery(120*time.Millisecond, text) }
+
+func (h *harness) typeEvery(gap time.Duration, text string) *harness {
 	for _, r := range text {
-		h.wait(120 * time.Millisecond).hit(strings.NewReplacer(" ", "space", "\n", "enter").Replace(string(r)))
+		h.wait(gap).hit(strings.NewReplacer(" ", "space", "\n", "enter").Replace(string(r)))
 	}
 	return h
 }

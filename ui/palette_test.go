@@ -72,7 +72,7 @@ func TestStrayTypingDecidesNothingThroughThePalette(t *testing.T) {
 	for name, input := range map[string]func(*harness){
 		"a line":                    func(h *harness) { h.typeOut(":approve\n") },
 		"a line and a second enter": func(h *harness) { h.typeOut(":deny\n\n") },
-		"more text after a pause":   func(h *harness) { h.typeOut(":approve").tap("enter").typeOut("it") },
+		"more text after a pause":   func(h *harness) { h.typeOut(":approve").wait(time.Second).hit("enter").typeOut("it") },
 		"an editor's commands":      func(h *harness) { h.tap(":", "x", "enter", "esc", ":", "d", "enter", "esc", ":", "a", "enter") },
 		"enter alone":               func(h *harness) { h.tap(":", "enter", "enter", "enter") },
 		"an editor's last command":  func(h *harness) { h.tap(":", "up", "enter") },
@@ -80,7 +80,7 @@ func TestStrayTypingDecidesNothingThroughThePalette(t *testing.T) {
 		"a paste":                   func(h *harness) { h.hit(":approve").hit("enter") },
 		"a paste into it":           func(h *harness) { h.tap(":", "approve").hit("enter") },
 		"an enter kept down": func(h *harness) {
-			h.tap(":").typeOut("approve").tap("enter")
+			h.tap(":").typeOut("approve").wait(time.Second).hit("enter")
 			for range 50 {
 				h.wait(30 * time.Millisecond).hit("enter")
 			}

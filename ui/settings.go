@@ -4,6 +4,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/muesli/termenv"
 
+	"github.com/agenttui/agenttui/ui/internal/keyguard"
 	"github.com/agenttui/agenttui/ui/internal/keymap"
 	"github.com/agenttui/agenttui/ui/internal/loop"
 	"github.com/agenttui/agenttui/ui/internal/paint"
@@ -41,7 +42,12 @@ func (d *dashboard) change(msg changeMsg) tea.Cmd {
 		err = d.configure(msg.options)
 	}
 	d.env.Store.Problems.SetSettings(err)
-	d.guard.Restart(d.env.Loop.Now()) // a key that waits, or is about to be pressed, may mean something else now
+	// A key that waits, or is about to be pressed, may mean something else now.
+	if d.guard.Waiting() {
+		d.guard.Drop()
+		d.env.Notice.Warn(keyguard.Changed.Why())
+	}
+	d.guard.Restart(d.env.Loop.Now())
 	var mouse, background tea.Cmd
 	if hadMouse && !d.options.Mouse {
 		mouse = tea.DisableMouse

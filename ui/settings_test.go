@@ -47,7 +47,7 @@ func TestABrokenEditKeepsTheSettingsAndIsToldOnce(t *testing.T) {
 
 func TestAWaitingKeyIsDroppedWhenTheKeysChange(t *testing.T) {
 	t.Parallel()
-	h := newHarness(t, 120, 30, Options{}).asks("billing", bash("make")).tap("b")
+	h := newHarness(t, 120, 30, Options{}).asks("billing", bash("make")).wait(time.Second).hit("b")
 	h.edit(func(o *Options) { o.Keys = map[string][]string{"approve": {"b"}, "hand_back": {}} }).wait(time.Second).wantAnswers(answers{})
 }
 

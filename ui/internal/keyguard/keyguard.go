@@ -3,19 +3,26 @@
 // has since left the screen. It reads no clock.
 package keyguard
 
-import "time"
+import (
+	"time"
+	"unicode/utf8"
+)
 
 const (
 	// readTime is how long a subject must be on screen before a key decides it.
 	readTime = 400 * time.Millisecond
-	// typingGap is the longest pause within a run of typing, or of key repeats.
-	typingGap = 300 * time.Millisecond
+	// letterGap is the longest pause between the letters of a word, and so how long a press waits for another.
+	letterGap = 350 * time.Millisecond
+	// wordGap is the longest pause within a run of typing.
+	wordGap = 750 * time.Millisecond
+	// typingPause is how long after typing a key may still be its next word. Such a press waits for slowLetterGap.
+	typingPause, slowLetterGap = 5 * time.Second, time.Second
+	// repeatGap is the longest pause between the repeats of a key kept down.
+	repeatGap = 300 * time.Millisecond
 	// repeatDelay covers a keyboard that waits 700 ms before its first repeat.
 	repeatDelay = time.Second
 	// repeatRest is how long a key that was seen to repeat must rest.
 	repeatRest = 750 * time.Millisecond
-	// typingPause is how long after typing a key may still be its next word.
-	typingPause = 5 * time.Second
 )
 
 // Need is how much evidence of intent a key needs. Each level includes those before it.
@@ -25,9 +32,9 @@ type Need int
 const (
 	Nothing    Need = iota // for a key that only moves about
 	NoTyping               // it must not be part of typing
-	NoRepeat               // it must not be a repeat of a key kept down
+	NoRepeat               // it must not be a repeat of a key kept down, nor the first letter of a word
 	TimeToRead             // its subject must have been on screen for long enough
-	PauseAfter             // no key may follow at once, as the rest of a word would
+	PauseAfter             // no key may follow it at once, even if it is no letter
 )
 
 // Verdict is what to do about a press.
@@ -43,6 +50,8 @@ const (
 	Typing
 	Repeated
 	Unseen
+	// Changed is for a press that waited, while its subject left the screen.
+	Changed
 )
 
 // Why tells the person why a press was ignored, and is empty if it was not.
@@ -54,6 +63,8 @@ func (v Verdict) Why() string {
 		return "Ignored: the key is held, or was pressed twice too fast"
 	case Unseen:
 		return "Ignored: this has only just come up; look, then press again"
+	case Changed:
+		return "Ignored: the screen changed just after the key; look, then press again"
 	default:
 		return ""
 	}
@@ -68,23 +79,23 @@ type Guard[S comparable] struct {
 	typedAt time.Time
 
 	key       string
+	need      Need
 	pressedAt time.Time
 	repeating bool
 	dueAt     time.Time
 }
 
 // Show records what the latest frame shows, and whether it can be judged yet.
+// A change drops the press that waits, which must never reach another subject.
 func (g *Guard[S]) Show(subject S, legible bool, now time.Time) {
 	if subject != g.subject || legible != g.legible {
 		g.subject, g.legible = subject, legible
-		g.Restart(now)
+		g.shownAt, g.dueAt = now, time.Time{}
 	}
 }
 
-// Restart counts the subject's time on screen afresh.
-func (g *Guard[S]) Restart(now time.Time) {
-	g.shownAt, g.dueAt = now, time.Time{}
-}
+// Restart counts the subject's time on screen afresh. A press that waits was made before, and still counts.
+func (g *Guard[S]) Restart(now time.Time) { g.shownAt = now }
 
 // NoteTyping records input that is text rather than a command.
 func (g *Guard[S]) NoteTyping(now time.Time) {
@@ -93,15 +104,15 @@ func (g *Guard[S]) NoteTyping(now time.Time) {
 
 // Press judges one press of a bound key.
 func (g *Guard[S]) Press(key string, need Need, now time.Time) Verdict {
-	gap := now.Sub(g.pressedAt)
+	gap, sinceTyping := now.Sub(g.pressedAt), now.Sub(g.typedAt)
 	again := key == g.key && gap < repeatDelay
-	// Bound letters spell words too, as in "pa".
-	spelling := key != g.key && len(g.key) == 1 && len(key) == 1 && gap < typingGap
-	g.repeating = again && (gap < typingGap || g.repeating && gap < repeatRest)
-	g.key, g.pressedAt, g.dueAt = key, now, time.Time{}
+	// Bound letters spell words too, as in "pa". A move may be followed at once by a key that needs no reading.
+	spelling := key != g.key && isCharacter(g.key) && isCharacter(key) && gap < letterGap && (g.need > Nothing || need >= TimeToRead)
+	g.repeating = again && (gap < repeatGap || g.repeating && gap < repeatRest)
+	g.key, g.need, g.pressedAt, g.dueAt = key, need, now, time.Time{}
 
-	typing := now.Sub(g.typedAt) < typingGap
-	if typing {
+	typing := sinceTyping < wordGap
+	if typing && (need > Nothing || isCharacter(key)) {
 		g.typedAt = now
 	}
 	switch {
@@ -111,24 +122,35 @@ func (g *Guard[S]) Press(key string, need Need, now time.Time) Verdict {
 		return Repeated
 	case typing:
 		return Typing
+	case need == NoTyping:
+		return Act
 	case need >= TimeToRead && (!g.legible || now.Sub(g.shownAt) < readTime):
 		return Unseen
-	case need >= TimeToRead && spelling:
+	case spelling:
 		g.typedAt = now
 		return Typing
-	case need == PauseAfter, need >= NoRepeat && again, need == TimeToRead && now.Sub(g.typedAt) < typingPause:
-		g.dueAt = now.Add(typingGap)
+	case sinceTyping < typingPause && (isCharacter(key) || need >= TimeToRead):
+		g.dueAt = now.Add(slowLetterGap)
+		return Wait
+	case isCharacter(key), again, need == PauseAfter:
+		g.dueAt = now.Add(letterGap)
 		return Wait
 	default:
 		return Act
 	}
 }
 
+// isCharacter reports whether a key can be part of a sentence, as "ctrl+y" cannot.
+func isCharacter(key string) bool { return key == "space" || utf8.RuneCountInString(key) == 1 }
+
 // MidWord reports whether a character typed now would continue a word that the last press began.
-func (g *Guard[S]) MidWord(now time.Time) bool { return now.Sub(g.pressedAt) < typingGap }
+func (g *Guard[S]) MidWord(now time.Time) bool { return now.Sub(g.pressedAt) < letterGap }
 
 // Drop forgets the press that waits.
 func (g *Guard[S]) Drop() { g.dueAt = time.Time{} }
+
+// Waiting reports whether a press waits.
+func (g *Guard[S]) Waiting() bool { return !g.dueAt.IsZero() }
 
 // DueAt returns when the press that waits will count, or zero if none waits.
 func (g *Guard[S]) DueAt() time.Time { return g.dueAt }

@@ -69,21 +69,25 @@ func TestPresses(t *testing.T) {
 		"half a second after it shows":          {[]step{{500, a}}, 1},
 		"too soon":                              {[]step{{399, a}}, 0},
 		"too soon, and again in good time":      {[]step{{100, a}, {500, a}}, 1},
-		"the next request, half a second later": {[]step{{500, a}, {520, a}}, 2},
-		"another key on the next request":       {[]step{{500, a}, {450, d}}, 2},
-		"a double tap":                          {[]step{{500, a}, {150, a}}, 1},
+		"down a list":                           {[]step{{500, a}, {760, a}, {760, a}}, 3},
+		"before the next request could be read": {[]step{{500, a}, {520, a}}, 1},
+		"another key on the next request":       {[]step{{500, a}, {760, d}}, 2},
+		"a double tap":                          {[]step{{500, a}, {150, a}}, 0},
+		"the first letter of a word":            {[]step{{500, a}, {340, letter}}, 0},
+		"a slow typist":                         {[]step{{900, letter}, {700, a}, {700, d}, {900, a}, {900, letter}}, 0},
+		"the focus leaves just after it":        {[]step{{500, a}, {100, restart}}, 1},
 		"hammering":                             {[]step{{100, a}, {200, a}, {200, a}, {200, a}, {200, a}}, 0},
 		"a key kept down stutters":              {[]step{{500, a}, {500, a}, {30, a}, {600, a}, {700, a}}, 1},
 		"a press after letting go":              {[]step{{500, a}, {500, a}, {30, a}, {800, a}}, 2},
-		"after an unbound letter":               {[]step{{900, letter}, {299, a}}, 0},
-		"a pause after an unbound letter":       {[]step{{900, letter}, {300, a}}, 1},
+		"after an unbound letter":               {[]step{{900, letter}, {749, a}}, 0},
+		"a pause after an unbound letter":       {[]step{{900, letter}, {750, a}}, 1},
 		"a word of bound letters":               {[]step{{900, letter}, {200, d}, {200, a}, {200, d}}, 0},
 		"a word that starts with a bound one":   {[]step{{900, boundLetter}, {150, a}, {150, d}}, 0},
 		"the next word of a sentence":           {[]step{{900, letter}, {2000, a}, {150, letter}}, 0},
 		"after focus or resize":                 {[]step{{900, restart}, {399, a}}, 0},
 		"while it cannot be read":               {[]step{{0, hide}, {900, a}}, 0},
-		"typing follows a doubtful press":       {[]step{{500, a}, {520, a}, {100, letter}}, 1},
-		"the request goes during the doubt":     {[]step{{500, a}, {520, a}, {100, replace}}, 1},
+		"typing follows a doubtful press":       {[]step{{500, a}, {760, a}, {100, letter}}, 1},
+		"the request goes during the doubt":     {[]step{{500, a}, {760, a}, {100, replace}}, 1},
 	} {
 		q := newQueue()
 		for _, step := range test.steps {
@@ -96,12 +100,12 @@ func TestPresses(t *testing.T) {
 	}
 }
 
-func TestAnUnhurriedPressNeverWaits(t *testing.T) {
+func TestAKeyThatIsNoLetterNeedNotWait(t *testing.T) {
 	t.Parallel()
 	q := newQueue()
 	for want := 1; want <= 3; want++ {
 		q.wait(1000)
-		if q.press("a"); q.decided != want {
+		if q.press("ctrl+y"); q.decided != want {
 			t.Fatalf("%d decided at once, want %d", q.decided, want)
 		}
 	}
@@ -113,13 +117,14 @@ func TestAHeldKeyDecidesAtMostTheRequestOnScreen(t *testing.T) {
 		q, start := newQueue(), rapid.IntRange(0, 1500).Draw(t, "start")
 		q.wait(start)
 		q.press("a")
-		q.wait(rapid.IntRange(100, 900).Draw(t, "delay"))
+		delay := rapid.IntRange(100, 900).Draw(t, "delay")
+		q.wait(delay)
 		for range rapid.IntRange(2, 40).Draw(t, "repeats") {
 			q.press("a")
 			q.wait(rapid.IntRange(5, 290).Draw(t, "interval"))
 		}
 		want := 0
-		if start >= 400 {
+		if start >= 400 && delay >= 350 {
 			want = 1
 		}
 		if q.wait(2000); q.decided != want {

@@ -29,6 +29,9 @@ func (n *Notice) say(tone paint.Tone, text string) {
 	n.until = n.loop.Now().Add(leastTime + time.Duration(min(len(n.text), countedCharacters))*timePerCharacter)
 }
 
+// Pending says that something is about to happen.
+func (n *Notice) Pending(text string) { n.say(paint.ToneMuted, text+"…") }
+
 // Done says that something worked.
 func (n *Notice) Done(text string) { n.say(paint.ToneGood, text) }
 

@@ -19,6 +19,9 @@ type Action struct {
 	KeyHint string
 	// Needs is how much evidence of intent the key guard asks for.
 	Needs keyguard.Need
+	// OpensTextBox says that the action does no more than that. Its key need not wait
+	// for what follows, since the box looks out for stray typing itself.
+	OpensTextBox bool
 	// Target is what the action would change, and is nil if that is only what the dashboard shows.
 	Target *Target
 	// Off says why the action cannot run now, if it cannot.
@@ -31,6 +34,14 @@ type Target struct {
 	Row     rowset.ID
 	Request model.RequestID
 	Content *model.Content
+}
+
+// Changes returns the action's target, or the zero one if it has none.
+func (a Action) Changes() Target {
+	if a.Target == nil {
+		return Target{}
+	}
+	return *a.Target
 }
 
 // Decides reports whether an accidental press would do harm.
