@@ -41,7 +41,7 @@ type Options struct {
 	Save  func([]byte)
 	// Placed is told of each change. pane is nil when none is known.
 	Placed func(key model.SessionKey, pane *model.Pane, detached bool)
-	// Visited is told when the person comes to a pane; see [Tracker.AwaitVisit].
+	// Visited is told when the person comes to a pane; see [Tracker.Await].
 	Visited  func(model.SessionKey)
 	Identify func(proc.Info) (model.Agent, agent.Traits, bool)
 	Log      *slog.Logger
@@ -84,6 +84,7 @@ type report struct {
 	// awaits counts the waits for a visit. awaited is the number of the current
 	// one, or zero if there is none.
 	awaited, awaits int
+	urgent          bool
 	// placeIsFinal says that an ordinary event cannot change the session's pane.
 	placeIsFinal bool
 }
@@ -161,20 +162,34 @@ func (t *Tracker) Forget(key model.SessionKey) {
 	t.markLocked(key)
 }
 
-// AwaitVisit starts or stops waiting for the person to come to a session's
-// pane. Visited is told when they do.
-func (t *Tracker) AwaitVisit(key model.SessionKey, wanted bool) {
+// Visit says whether a session waits for the person to come to its pane.
+type Visit struct {
+	Wanted bool
+	// Urgent says that noticing it at once is worth a tmux call each second.
+	Urgent bool
+}
+
+// Await starts or stops waiting for a visit. Visited is told when one is made.
+func (t *Tracker) Await(key model.SessionKey, visit Visit) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	r := t.reports[key]
-	if r == nil || wanted == (r.awaited != 0) {
+	if r == nil || visit == (Visit{Wanted: r.awaited != 0, Urgent: r.urgent}) {
 		return
 	}
-	if r.awaited = 0; wanted {
+	r.urgent = visit.Urgent
+	if !visit.Wanted {
+		r.awaited = 0
+	} else if r.awaited == 0 {
 		r.awaits++
 		r.awaited = r.awaits
 	}
 	t.markLocked(key)
+}
+
+// AwaitVisit is [Tracker.Await] for an urgent visit.
+func (t *Tracker) AwaitVisit(key model.SessionKey, wanted bool) {
+	t.Await(key, Visit{Wanted: wanted, Urgent: wanted})
 }
 
 // Refresh looks every pane up again. It returns once Placed has been told of

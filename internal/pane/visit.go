@@ -1,14 +1,11 @@
 package pane
 
 import (
-	"context"
-	"slices"
 	"time"
 
 	"golang.org/x/sys/unix"
 
 	"github.com/agenttui/agenttui/internal/pane/tmux"
-	"github.com/agenttui/agenttui/model"
 )
 
 const (
@@ -93,7 +90,7 @@ func (v *visit) arrived(server *server) bool {
 	v.inFront, v.call = map[int]time.Time{}, server.ended+1
 	var arrived bool
 	for _, client := range server.view.Clients {
-		if !shows(client, v.at.Pane) {
+		if !client.Shows(v.at.Pane) {
 			continue
 		}
 		v.inFront[client.PID] = client.Activity
@@ -102,8 +99,6 @@ func (v *visit) arrived(server *server) bool {
 	}
 	return arrived && before != nil
 }
-
-func shows(client tmux.Client, id model.PaneID) bool { return client.Pane == id && !client.Unfocused }
 
 // wasRead reports whether a pane's program can have read a key pressed at that
 // time. The prefix key and keys for a popup, such as the dashboard, count as
@@ -114,25 +109,4 @@ func wasRead(pane tmux.Pane, pressed time.Time) bool {
 		return true // scrolling back is reading too
 	}
 	return stat.Atim.Sec/accessGrain >= pressed.Unix()/accessGrain
-}
-
-// InFront reports whether the person is looking at a session's pane. When in
-// doubt, as with a posted pane or a hung server, it says no.
-func (t *Tracker) InFront(ctx context.Context, key model.SessionKey) bool {
-	found, err := t.locate(ctx, key)
-	if err != nil || !found.place.isVerified() || !found.place.Socket.Attached() {
-		return false
-	}
-	var (
-		answer  query
-		inFront bool
-	)
-	err = t.await(ctx, func() queries {
-		answer = t.ask(found.server)
-		return queries{answer}
-	}, func() {
-		inFront = answer.failure() == nil && t.isOpen(found.place) &&
-			slices.ContainsFunc(found.server.view.Clients, func(c tmux.Client) bool { return shows(c, found.place.Pane) })
-	})
-	return err == nil && inFront
 }

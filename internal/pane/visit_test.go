@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/agenttui/agenttui/e2e/scene"
+	"github.com/agenttui/agenttui/internal/pane"
 )
 
 // twoPolls is long enough for a false visit to be reported.
@@ -21,7 +22,7 @@ func TestComingToThePaneIsAVisit(t *testing.T) {
 	f := newFixture(t)
 	elsewhere, p := f.Tmux().Window("elsewhere"), f.Tmux().Window("a")
 	_, session := f.inPane(p)
-	f.AwaitVisit(session.Key, true)
+	f.Await(session.Key, pane.Visit{Wanted: true})
 	f.Refresh(t.Context())
 
 	client := elsewhere.Attach().Type("x")
@@ -29,7 +30,7 @@ func TestComingToThePaneIsAVisit(t *testing.T) {
 	client.Show(p)
 	f.Eventually(f.hasVisits(1))
 
-	f.AwaitVisit(session.Key, false)
+	f.Await(session.Key, pane.Visit{})
 	client.Show(elsewhere)
 	f.Refresh(t.Context())
 	client.Show(p)
@@ -41,7 +42,7 @@ func TestAPaneAlreadyInFrontIsVisitedByTyping(t *testing.T) {
 	p := f.Tmux().Window("a")
 	_, session := f.inPane(p)
 	client := p.Attach()
-	f.AwaitVisit(session.Key, true)
+	f.Await(session.Key, pane.Visit{Wanted: true})
 	f.Throughout(twoPolls, f.hasVisits(0))
 	client.Type("x")
 	f.Eventually(f.hasVisits(1))
@@ -53,7 +54,7 @@ func TestTypingInAPopupOverThePaneIsNoVisit(t *testing.T) {
 	_, session := f.inPane(p)
 	f.Tmux().Do("bind-key", "a", "display-popup", "-E", "cat >"+f.Dir+"/popup")
 	client := p.Attach()
-	f.AwaitVisit(session.Key, true)
+	f.Await(session.Key, pane.Visit{Wanted: true})
 	// The shell has just read the pane's terminal, whose access time is kept to 8 s.
 	f.Throughout(time.Until(time.Now().Truncate(8*time.Second).Add(8100*time.Millisecond)), f.hasVisits(0))
 
@@ -63,25 +64,4 @@ func TestTypingInAPopupOverThePaneIsNoVisit(t *testing.T) {
 		return scene.Unless(f.ReadFile(f.Dir+"/popup") != "", "the popup has read nothing")
 	})
 	f.Throughout(twoPolls, f.hasVisits(0))
-}
-
-func TestInFront(t *testing.T) {
-	f := newFixture(t)
-	elsewhere, p := f.Tmux().Window("elsewhere"), f.Tmux().Window("a")
-	_, session := f.inPane(p)
-	want := func(inFront bool, when string) {
-		t.Helper()
-		f.Eventually(func() error {
-			return scene.Unless(f.InFront(t.Context(), session.Key) == inFront, "%s: want in front to be %v", when, inFront)
-		})
-	}
-	want(false, "with no client")
-	client := p.Attach()
-	want(true, "with a client on the pane")
-	client.Type("\x1b[O")
-	want(false, "with the terminal out of focus")
-	client.Type("\x1b[I")
-	want(true, "with the focus back")
-	client.Show(elsewhere)
-	want(false, "with the client elsewhere")
 }

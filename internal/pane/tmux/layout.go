@@ -47,9 +47,23 @@ type Client struct {
 	Pane model.PaneID
 	// Activity is the last key, or else the attach, cut down to a whole second.
 	Activity time.Time
-	// Unfocused marks a terminal that has reported losing the focus.
-	Unfocused bool
+	Focus    Focus
 }
+
+// Focus is what tmux knows of whether a client's terminal gets the person's keys.
+type Focus int
+
+// The values of [Focus]. It is unknown while the focus-events option is off,
+// as it is by default, and before tmux 3.2.
+const (
+	FocusUnknown Focus = iota
+	Focused
+	// Unfocused is also a client that is suspended or locked.
+	Unfocused
+)
+
+// Shows reports whether the person may be looking at a pane through this client.
+func (c Client) Shows(id model.PaneID) bool { return c.Pane == id && c.Focus != Unfocused }
 
 // Layout lists every pane and client, in one call.
 func (s Server) Layout(ctx context.Context) (Layout, error) {
@@ -111,8 +125,21 @@ func (l *Layout) addClient(line string) {
 		return
 	}
 	client.Activity = time.Unix(activity, 0)
-	client.Unfocused = reportsFocus && !slices.Contains(strings.Split(strings.TrimPrefix(flags, "flags:"), ","), "focused")
+	client.Focus = focusOf(strings.Split(strings.TrimPrefix(flags, "flags:"), ","), reportsFocus)
 	l.Clients = append(l.Clients, client)
+}
+
+func focusOf(flags []string, reportsFocus bool) Focus {
+	switch {
+	case slices.Contains(flags, "suspended"):
+		return Unfocused
+	case !reportsFocus || !slices.Contains(flags, "attached"): // before 3.2, tmux gives no flags
+		return FocusUnknown
+	case slices.Contains(flags, "focused"):
+		return Focused
+	default:
+		return Unfocused
+	}
 }
 
 // scan reads one space-separated field into each target, and returns the rest.

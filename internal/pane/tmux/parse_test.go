@@ -49,7 +49,7 @@ func TestParseLayout(t *testing.T) {
 			"%0": {ID: "%0", PID: 10, TTY: "/dev/pts/1", Address: "my work:2.0"},
 			"%1": {ID: "%1", PID: 11, TTY: "/dev/pts/2", Address: "my work:2.1", NoInput: true},
 		},
-		Clients: []Client{{Name: "/dev/pts/9", PID: 20, Pane: "%0", Activity: time.Unix(1700000005, 0), Unfocused: true}},
+		Clients: []Client{{Name: "/dev/pts/9", PID: 20, Pane: "%0", Activity: time.Unix(1700000005, 0), Focus: Unfocused}},
 	}
 	if diff := cmp.Diff(want, got); err != nil || diff != "" {
 		t.Errorf("error %v, difference:\n%s", err, diff)
