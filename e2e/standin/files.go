@@ -88,6 +88,9 @@ func (c *Claude) registerLocked() {
 	if c.headless {
 		entry["entrypoint"] = "sdk-cli"
 	}
+	if given := os.Getenv("CLAUDE_CODE_ENTRYPOINT"); given != "" { // as an SDK sets it
+		entry["entrypoint"] = given
+	}
 	if c.opts.has(workerFlag) {
 		entry["kind"], entry["jobId"] = "bg", filepath.Base(jobDir)
 		tempo := map[string]string{"busy": "active", "idle": "idle", "waiting": "blocked"}[c.status]

@@ -19,6 +19,7 @@ const workerFlag = "--bg-worker"
 var flagsWithValue = []string{
 	"--session-id", "--resume", "-r", "--settings", "--permission-mode", "--model", "--name", "-n",
 	"--permission-prompt-tool", "--input-format", "--output-format", "--add-dir", "--mcp-config", workerFlag,
+	"--agent-id", "--team-name", "--parent-session-id",
 }
 
 // options is a command line. Of a repeated flag, only the last counts.
