@@ -159,3 +159,36 @@ func TestAnOpenCodeThatThePluginCouldBreakIsLeftAlone(t *testing.T) {
 		s.Must("agenttui", "install", "opencode")
 	}
 }
+
+func TestDoctorSaysWhichEventsTheHooksLack(t *testing.T) {
+	t.Parallel()
+	s := scene.New(t)
+	s.Script("claude", "exit 1")
+	s.Install()
+	wantDiagnosis(t, s, "hooks", "warn", "version is unknown", "PermissionDenied")
+	s.Script("claude", "echo 2.1.88")
+	s.Install()
+	wantDiagnosis(t, s, "hooks", "ok", "2.1.88")
+	s.Script("claude", "echo 2.1.89")
+	wantDiagnosis(t, s, "hooks", "warn", "they lack PermissionDenied in")
+
+	s.Must("agenttui", "install", "copilot")
+	path := filepath.Join(s.Home, hookFiles["copilot"])
+	s.WriteFile(path, strings.ReplaceAll(s.ReadFile(path), "agentStop", "subagentStop"))
+	wantDiagnosis(t, s, "hooks", "warn", "they lack agentStop in")
+}
+
+func TestLetterCaseMattersInNoKeyword(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t, `orphan_action = "DENY"`, `Theme = "Dark"`, `agent_commands = "cx = Codex"`)
+	if said := s.Must("agenttui", "install", "Gemini") + s.Must("agenttui", "uninstall", "GEMINI"); !strings.Contains(said, "gemini: removed") {
+		t.Errorf("they said:\n%s", said)
+	}
+	if line := s.Must("agenttui", "pin", "--dry-run", "--agent", "Claude", "cc"); !strings.Contains(line, "--session-id") {
+		t.Errorf("pin gave %s", line)
+	}
+	s.Script("cc", `echo "$@"`)
+	if args := s.Must("agenttui", "run", "--agent", "CLAUDE", "--", "cc"); !strings.Contains(args, "--session-id") {
+		t.Errorf("run gave the arguments %s", args)
+	}
+}

@@ -10,12 +10,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/agenttui/agenttui/internal/agent"
 	"github.com/agenttui/agenttui/internal/agent/agents"
+	"github.com/agenttui/agenttui/internal/setup/self"
 	"github.com/agenttui/agenttui/model"
 )
 
 func newInstallCommand(a *app) *cobra.Command {
-	var dryRun bool
+	var options installOptions
 	cmd := &cobra.Command{
 		Use:   "install [AGENT]",
 		Short: "Add agenttui's hooks to your agents",
@@ -32,14 +34,30 @@ func newInstallCommand(a *app) *cobra.Command {
 			if len(sites) == 0 {
 				return fmt.Errorf("found no agent on this machine; to install for one anyway, name it: agenttui install %s", strings.Join(agentNames(), "|"))
 			}
-			return a.install(cmd, sites, dryRun)
+			options.keepForm = !cmd.Flags().Changed("portable")
+			return a.install(cmd, sites, options)
 		},
 	}
-	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "show the changes as a diff, and make none")
+	cmd.Flags().BoolVar(&options.dryRun, "dry-run", false, "show the changes as a diff, and make none")
+	cmd.Flags().BoolVar(&options.portable, "portable", false, "write paths in your home from ~, for settings that you copy to other machines; later installs keep to it")
 	return cmd
 }
 
-func (a *app) install(cmd *cobra.Command, sites []agents.Site, dryRun bool) error {
+type installOptions struct {
+	dryRun, portable bool
+	// keepForm leaves hooks portable or not, as they are. Codex would stop trusting ones that changed.
+	keepForm bool
+}
+
+func (o installOptions) isPortable(site agents.Site) bool {
+	if !o.keepForm {
+		return o.portable
+	}
+	installed, _ := site.Installed() // the install reports a broken file
+	return installed != nil && installed.IsPortable()
+}
+
+func (a *app) install(cmd *cobra.Command, sites []agents.Site, options installOptions) error {
 	folder, conf, err := a.config()
 	if err != nil {
 		return err
@@ -48,33 +66,42 @@ func (a *app) install(cmd *cobra.Command, sites []agents.Site, dryRun bool) erro
 	if err != nil {
 		return err
 	}
-	out := cmd.OutOrStdout()
+	if self.IsVersioned(binary) {
+		warn("%s seems to name one version, and no link or shim leads to it; if an upgrade removes it, run `agenttui install` again", binary)
+	}
 	return forEachSite(sites, func(site agents.Site) error {
 		setup := site.Setup(cmd.Context(), binary, folder.Dir, conf.RequestTimeout)
-		plan, err := site.PlanInstall(setup)
-		switch {
-		case err != nil:
-			return err
-		case plan.IsEmpty():
-			printResult(out, site, "hooks are up to date in "+plan.Path)
-		case dryRun:
-			printDiff(out, plan)
-			return nil
-		default:
-			if err := plan.Apply(); err != nil {
-				return err
-			}
-			printResult(out, site, "installed hooks in "+plan.Path)
-			if !plan.Backup.IsEmpty() {
-				printIndented(out, "The file as it was is in "+plan.Backup.Path)
-			}
-			printIndented(out, site.File.Advice(setup))
+		if options.isPortable(site) {
+			setup.Command = setup.Command.Portable(os.Getenv("HOME"))
 		}
-		for _, obstacle := range site.Obstacles(os.Getenv) {
-			printIndented(out, "They will not run yet: "+obstacle.Problem+". "+obstacle.Fix)
-		}
-		return nil
+		return installAt(cmd.OutOrStdout(), site, setup, options.dryRun)
 	})
+}
+
+func installAt(out io.Writer, site agents.Site, setup agent.Setup, dryRun bool) error {
+	plan, err := site.PlanInstall(setup)
+	switch {
+	case err != nil:
+		return err
+	case plan.IsEmpty():
+		printResult(out, site, "hooks are up to date in "+plan.Path)
+	case dryRun:
+		printDiff(out, plan)
+		return nil
+	default:
+		if err := plan.Apply(); err != nil {
+			return err
+		}
+		printResult(out, site, "installed hooks in "+plan.Path)
+		if !plan.Backup.IsEmpty() {
+			printIndented(out, "The file as it was is in "+plan.Backup.Path)
+		}
+		printIndented(out, site.File.Advice(setup))
+	}
+	for _, obstacle := range site.Obstacles(os.Getenv) {
+		printIndented(out, "They will not run yet: "+obstacle.Problem+". "+obstacle.Fix)
+	}
+	return nil
 }
 
 func agentNames() []string {
@@ -91,7 +118,7 @@ func namedSites(args []string, byDefault func(agents.Site) bool) ([]agents.Site,
 	if len(args) == 0 {
 		return slices.DeleteFunc(sites, func(site agents.Site) bool { return !byDefault(site) }), nil
 	}
-	if at := slices.Index(agentNames(), args[0]); at >= 0 {
+	if at := slices.Index(agentNames(), strings.ToLower(args[0])); at >= 0 {
 		return sites[at : at+1], nil
 	}
 	return nil, usagef("unknown agent %q; choose one of %s", args[0], strings.Join(agentNames(), ", "))

@@ -35,7 +35,7 @@ A pinned line works once: Claude Code refuses an id that has been used.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			key := model.SessionKey{ID: pin.Mint()}
 			line, changed := pin.Line(args[0], key.ID, func(program string) (agent.Pinner, bool) {
-				key.Agent = cmp.Or(model.Agent(agentFlag), a.agentOf([]string{program}))
+				key.Agent = cmp.Or(agents.Named(agentFlag), a.agentOf([]string{program}))
 				return agents.Ability[agent.Pinner](key.Agent)
 			})
 			if changed && !dryRun {

@@ -41,7 +41,7 @@ If the bridge cannot be reached, COMMAND still runs, unchanged.`,
 			if err != nil && !errors.Is(err, exec.ErrDot) {
 				return err
 			}
-			if registered, err := a.launch(cmd.Context(), model.Agent(agentFlag), argv); err != nil {
+			if registered, err := a.launch(cmd.Context(), agents.Named(agentFlag), argv); err != nil {
 				warn("%s runs unregistered: %v", argv[0], err)
 			} else {
 				argv = registered

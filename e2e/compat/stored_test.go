@@ -100,9 +100,11 @@ func TestAReleasesHooksStillWorkAndCanBeRemoved(t *testing.T) {
 
 		s.UseBinary(today)
 		s.StartBridge()
+		wantSound(t, s, "claude", "codex", "gemini", "copilot") // an older plugin gets a warning, but must work
+		s.Must("agenttui", "install")
 		wantSound(t, s, slices.Collect(maps.Keys(hookFiles))...)
 		// Codex would stop trusting a hook that changed.
-		if s.Must("agenttui", "install", "codex"); read()["codex"] != installed["codex"] {
+		if read()["codex"] != installed["codex"] {
 			t.Errorf("installing again changed Codex's hooks:\n%s", cmp.Diff(installed["codex"], read()["codex"]))
 		}
 		s.Must("agenttui", "uninstall")

@@ -86,6 +86,8 @@ type Format interface {
 	Uninstall(file, original []byte) ([]byte, error)
 	// Installed returns the command that the file's hooks run, or nil.
 	Installed(file []byte) (*HookCommand, error)
+	// Events returns the events that the file has our hook for, if it lists them.
+	Events(file []byte) []string
 }
 
 // Folder returns the folder that an environment variable names, or else the
@@ -133,12 +135,25 @@ func (f SharedFormat) Uninstall(file, original []byte) ([]byte, error) {
 
 // Installed implements [Format].
 func (f SharedFormat) Installed(file []byte) (*HookCommand, error) {
-	lines, err := f.table().Commands(file)
-	if len(lines) == 0 {
+	entries, err := f.Entries(file)
+	if len(entries) == 0 {
 		return nil, err
 	}
-	return ParseHookCommand(lines[0]), nil
+	return ParseHookCommand(entries[0].Command), nil
 }
+
+// Events implements [Format].
+func (f SharedFormat) Events(file []byte) []string {
+	entries, _ := f.Entries(file) // a broken file has none
+	events := make([]string, len(entries))
+	for i, entry := range entries {
+		events[i] = entry.Event
+	}
+	return events
+}
+
+// Entries returns our hooks in the file.
+func (f SharedFormat) Entries(file []byte) ([]settings.Entry, error) { return f.table().Entries(file) }
 
 // OwnFormat is a file that is wholly ours, in a folder that the agent reads.
 type OwnFormat struct {
@@ -165,3 +180,6 @@ func (f OwnFormat) Uninstall(file, original []byte) ([]byte, error) {
 
 // Installed implements [Format].
 func (f OwnFormat) Installed(file []byte) (*HookCommand, error) { return f.Parse(file), nil }
+
+// Events implements [Format].
+func (OwnFormat) Events([]byte) []string { return nil }

@@ -2,7 +2,9 @@ package agent_test
 
 import (
 	"math"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -67,5 +69,34 @@ func TestThePermissionTimeoutOutlastsTheHold(t *testing.T) {
 	}
 	if got := (agent.Setup{Hold: math.MaxInt64}).PermissionTimeout(); got <= 0 || got.Milliseconds() > math.MaxInt32 {
 		t.Errorf("the longest hold gets %v, which a timer cannot count", got)
+	}
+}
+
+func TestAPortableCommandFollowsTheHome(t *testing.T) {
+	t.Parallel()
+	for _, path := range oddPaths {
+		portable := agent.HookCommand{Binary: "/u/ana" + path, Agent: "claude", Home: "/u/anastasia"}.Portable("/u/ana/")
+		if got := agent.ParseHookCommand(portable.Line()); got == nil || *got != portable {
+			t.Errorf("%s reads back as %+v", portable.Line(), got)
+		}
+		const home = `/it's "$X" *`
+		shell := exec.CommandContext(t.Context(), "/bin/sh", "-c", "printf '%s|' "+portable.Line())
+		shell.Env = []string{"HOME=" + home}
+		printed, err := shell.Output()
+		if want := home + path + "|hook|claude|--home|/u/anastasia|"; err != nil || string(printed) != want || portable.Expanded(home).Binary != home+path {
+			t.Errorf("%s ran as %q (%v), want %q", portable.Line(), printed, err, want)
+		}
+	}
+}
+
+func TestAHomeBehindALinkIsStillTheHome(t *testing.T) {
+	t.Parallel()
+	home, link := t.TempDir(), filepath.Join(t.TempDir(), "link")
+	if err := os.Symlink(home, link); err != nil {
+		t.Fatal(err)
+	}
+	got := agent.HookCommand{Binary: home + "/bin/agenttui", Home: link + "/state"}.Portable(link)
+	if want := (agent.HookCommand{Binary: "~/bin/agenttui", Home: "~/state"}); got != want {
+		t.Errorf("got %+v", got)
 	}
 }

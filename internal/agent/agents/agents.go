@@ -3,6 +3,7 @@ package agents
 
 import (
 	"path/filepath"
+	"strings"
 
 	"github.com/agenttui/agenttui/internal/agent"
 	"github.com/agenttui/agenttui/internal/agent/claude"
@@ -43,6 +44,15 @@ func Lookup(name model.Agent) (agent.Adapter, bool) {
 		}
 	}
 	return nil, false
+}
+
+// Named returns the agent that a person means by a name. A known one may be
+// written in any letter case, and any other name stays as it is.
+func Named(name string) model.Agent {
+	if adapter, ok := Lookup(model.Agent(strings.ToLower(name))); ok {
+		return adapter.Name()
+	}
+	return model.Agent(name)
 }
 
 // Ability returns an agent's adapter as one of the optional interfaces of

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 	"unicode/utf8"
 
@@ -55,6 +56,13 @@ func (s Site) Setup(ctx context.Context, binary, home string, hold time.Duration
 func (s Site) Installed() (*agent.HookCommand, error) {
 	state, err := s.read()
 	return state.command, err
+}
+
+// MissingEvents returns the events that an install with this setup would add.
+func (s Site) MissingEvents(setup agent.Setup) []string {
+	plan, _ := s.PlanInstall(setup) // one that cannot be made adds none
+	present := s.File.Format.Events(plan.Before)
+	return slices.DeleteFunc(s.File.Format.Events(plan.After), func(event string) bool { return slices.Contains(present, event) })
 }
 
 // Plan is an install or uninstall that has yet to be made.

@@ -227,3 +227,18 @@ func TestIdentify(t *testing.T) {
 		_ = script.Wait()
 	}
 }
+
+func TestCodexTrustInAnotherHookDoesNotCountForOurs(t *testing.T) {
+	t.Parallel()
+	env := environment{"HOME": t.TempDir()}
+	sites := agents.Sites(env.get)
+	site := sites[slices.IndexFunc(sites, func(site agents.Site) bool { return site.Name() == "codex" })]
+	write(t, site.File.Path, `{"hooks":{"PermissionRequest":[{"hooks":[{"type":"command","command":"say asked"}]}]}}`)
+	install(t, site, "/bin/agenttui")
+	for place, obstacles := range map[string]int{"0:0": 1, "1:0": 0} {
+		write(t, filepath.Join(site.File.Dir, "config.toml"), `[hooks.state."`+site.File.Path+`:permission_request:`+place+"\"]\ntrusted_hash = 'sha256:1'\n")
+		if found := site.Obstacles(env.get); len(found) != obstacles {
+			t.Errorf("with trust in %s: %+v", place, found)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 	"time"
@@ -21,11 +22,15 @@ func (a Adapter) HookFile(getenv agent.Getenv) agent.HookFile {
 	return agent.HookFile{
 		Dir:    dir,
 		Path:   filepath.Join(dir, "hooks.json"),
-		Format: agent.SharedFormat{Agent: a.Name(), Syntax: settings.PlainJSON, Hooks: hooksFor},
+		Format: a.format(),
 		Advice: func(agent.Setup) string {
 			return "Codex skips a new or changed hook until you trust it in /hooks. The trust lasts through upgrades of agenttui."
 		},
 	}
+}
+
+func (a Adapter) format() agent.SharedFormat {
+	return agent.SharedFormat{Agent: a.Name(), Syntax: settings.PlainJSON, Hooks: hooksFor}
 }
 
 // hooksFor must keep writing the same entries: Codex's trust is a hash of their
@@ -62,8 +67,8 @@ type config struct {
 	} `toml:"hooks"`
 }
 
-// Obstacles implements [agent.Installer]. It can tell that no permission hook of the
-// file was ever trusted, but not that a trusted one has changed since.
+// Obstacles implements [agent.Installer]. It can tell that our permission hook was
+// never trusted, but not that it has changed since it was.
 func (a Adapter) Obstacles(getenv agent.Getenv) []agent.Obstacle {
 	hookFile := a.HookFile(getenv)
 	path := filepath.Join(hookFile.Dir, "config.toml")
@@ -78,9 +83,10 @@ func (a Adapter) Obstacles(getenv agent.Getenv) []agent.Obstacle {
 		}
 	}
 	obstacle := agent.Obstacle{Problem: "Codex has not been told to trust them", Fix: "Start Codex, run /hooks and trust agenttui's hooks."}
+	place := a.permissionPlace(hookFile.Path)
 	for key, state := range conf.Hooks.State {
-		source, _, isPermission := strings.Cut(key, ":permission_request:")
-		if !isPermission || state.TrustedHash == "" || !settings.IsSameFile(source, hookFile.Path) {
+		source, isOurs := strings.CutSuffix(key, ":permission_request:"+place)
+		if !isOurs || state.TrustedHash == "" || !settings.IsSameFile(source, hookFile.Path) {
 			continue
 		}
 		if state.Enabled == nil || *state.Enabled {
@@ -89,6 +95,18 @@ func (a Adapter) Obstacles(getenv agent.Getenv) []agent.Obstacle {
 		obstacle = agent.Obstacle{Problem: "the permission hook is turned off in " + path, Fix: "Start Codex, run /hooks and turn it on."}
 	}
 	return []agent.Obstacle{obstacle}
+}
+
+// permissionPlace returns GROUP:HANDLER for our permission hook, which comes after any of the user's.
+func (a Adapter) permissionPlace(path string) string {
+	file, _ := settings.Read(path)
+	entries, _ := a.format().Entries(file) // a broken file has a check of its own
+	for _, entry := range entries {
+		if entry.Event == permissionRequest {
+			return fmt.Sprintf("%d:%d", entry.Group, entry.Handler)
+		}
+	}
+	return "0:0"
 }
 
 // Greeting implements [agent.Installer].

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/agenttui/agenttui/internal/agent"
@@ -35,9 +37,25 @@ func (Adapter) HookFile(getenv agent.Getenv) agent.HookFile {
 	return agent.HookFile{
 		Dir:    dir,
 		Path:   filepath.Join(dir, "hooks", "agenttui.json"),
-		Format: agent.OwnFormat{Render: render, Parse: parse},
+		Format: format{agent.OwnFormat{Render: render, Parse: parse}},
 		Advice: func(agent.Setup) string { return "Restart Copilot CLI. Its requests are answered in its pane." },
 	}
+}
+
+// format is our own file, whose events can be listed.
+type format struct{ agent.OwnFormat }
+
+func (format) Events(content []byte) []string {
+	return slices.Sorted(maps.Keys(decode(content).Hooks))
+}
+
+// decode returns no hooks for a file of another shape.
+func decode(content []byte) hookFile {
+	var file hookFile
+	if json.Unmarshal(bytes.TrimPrefix(content, []byte("\ufeff")), &file) != nil {
+		return hookFile{}
+	}
+	return file
 }
 
 func render(setup agent.Setup) []byte {
@@ -56,12 +74,8 @@ func render(setup agent.Setup) []byte {
 // parse returns nil for a file with any hook that is not ours, so that an
 // uninstall does not delete that hook.
 func parse(content []byte) *agent.HookCommand {
-	var file hookFile
-	if json.Unmarshal(bytes.TrimPrefix(content, []byte("\ufeff")), &file) != nil {
-		return nil
-	}
 	var command *agent.HookCommand
-	for _, handlers := range file.Hooks {
+	for _, handlers := range decode(content).Hooks {
 		for _, handler := range handlers {
 			if command = agent.ParseHookCommand(handler.Bash); command == nil {
 				return nil

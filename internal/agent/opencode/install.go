@@ -18,6 +18,10 @@ var plugin []byte
 // hookConstant begins the line of the plugin that says what to run.
 const hookConstant = "\nconst hook = "
 
+// expandHome follows that line in a portable plugin, since no shell runs its hook.
+const expandHome = `;
+for (const path of ["binary", "home"]) hook[path] = hook[path].replace(/^~/, () => process.env.HOME)`
+
 // HookFile implements [agent.Installer]. Versions 1 and 2 both load every file in the folder.
 func (Adapter) HookFile(getenv agent.Getenv) agent.HookFile {
 	dir := filepath.Join(agent.Folder(getenv, "XDG_CONFIG_HOME", ".config"), "opencode")
@@ -54,6 +58,9 @@ func (f pluginFormat) Install(file, original []byte, setup agent.Setup) ([]byte,
 
 func render(setup agent.Setup) []byte {
 	command, _ := json.Marshal(setup.Command) // strings always encode
+	if setup.Command.IsPortable() {
+		command = append(command, expandHome...)
+	}
 	return bytes.Replace(plugin, []byte(hookConstant+"null"), append([]byte(hookConstant), command...), 1)
 }
 

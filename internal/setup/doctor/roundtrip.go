@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -86,11 +87,10 @@ type standIn struct {
 	out *bufio.Reader
 }
 
-// startStandIn gives the shell no terminal, so that it takes no pane, and as
-// little environment as a daemon-hosted agent might have.
+// startStandIn gives the shell no terminal, so that it takes no pane.
 func startStandIn(ctx context.Context, hookLine string) (*standIn, error) {
 	cmd := exec.CommandContext(ctx, "/bin/sh", "-c", standInScript, hookLine)
-	cmd.Dir, cmd.Env = "/", []string{"PATH=/usr/bin:/bin"}
+	cmd.Dir, cmd.Env = "/", standInEnv()
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	in, err := cmd.StdinPipe()
@@ -102,6 +102,15 @@ func startStandIn(ctx context.Context, hookLine string) (*standIn, error) {
 		return nil, err
 	}
 	return &standIn{cmd: cmd, in: in, out: bufio.NewReader(out)}, cmd.Start()
+}
+
+// standInEnv keeps what a portable hook or a shim needs. It drops whatever names
+// agenttui's folder, a pane, or the agent that may be running the doctor.
+func standInEnv() []string {
+	dropped := []string{"AGENTTUI_", "XDG_STATE_HOME=", "TMUX", "CLAUDE", "CODEX", "CURSOR", "GEMINI", "COPILOT"}
+	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		return slices.ContainsFunc(dropped, func(prefix string) bool { return strings.HasPrefix(entry, prefix) })
+	})
 }
 
 func (s *standIn) runHook(payload []byte) error {

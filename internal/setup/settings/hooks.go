@@ -41,19 +41,26 @@ type HookTable struct {
 	IsOurs func(command string) bool
 }
 
-// Commands returns our commands in the file.
-func (t HookTable) Commands(file []byte) ([]string, error) {
+// Entry is one hook of ours in a file.
+type Entry struct {
+	Event, Command string
+	// Group is its place among the event's groups, and Handler its place in that group.
+	Group, Handler int
+}
+
+// Entries returns our hooks in the file.
+func (t HookTable) Entries(file []byte) ([]Entry, error) {
 	doc, err := parse(file, t.Syntax)
 	if err != nil {
 		return nil, err
 	}
-	var commands []string
+	var entries []Entry
 	for _, event := range itemsOf(member(&doc.root, "hooks")) {
 		for _, ours := range t.find(event.value) {
-			commands = append(commands, text(member(ours.handler, "command")))
+			entries = append(entries, Entry{event.name(), text(member(ours.handler, "command")), ours.groupAt, ours.handlerAt})
 		}
 	}
-	return commands, nil
+	return entries, nil
 }
 
 // Set returns the file with exactly these hooks of ours. One that is there
@@ -90,14 +97,17 @@ func (t HookTable) Set(file, original []byte, hooks []Hook) ([]byte, error) {
 }
 
 // handlerRef is one handler of ours, and the group that it is in.
-type handlerRef struct{ group, handler *hujson.Value }
+type handlerRef struct {
+	group, handler     *hujson.Value
+	groupAt, handlerAt int
+}
 
 func (t HookTable) find(event *hujson.Value) []handlerRef {
 	var found []handlerRef
-	for _, group := range itemsOf(event) {
-		for _, handler := range itemsOf(member(group.value, "hooks")) {
+	for groupAt, group := range itemsOf(event) {
+		for handlerAt, handler := range itemsOf(member(group.value, "hooks")) {
 			if t.IsOurs(text(member(handler.value, "command"))) {
-				found = append(found, handlerRef{group.value, handler.value})
+				found = append(found, handlerRef{group.value, handler.value, groupAt, handlerAt})
 			}
 		}
 	}

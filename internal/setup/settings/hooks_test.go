@@ -72,8 +72,8 @@ func checkRoundTrip(t *testing.T, original []byte) {
 	t.Helper()
 	wanted := hooks("ours > log", "Stop", "Start")
 	installed := set(t, original, original, wanted)
-	if commands, err := tableOf(settings.CommentedJSON).Commands(installed); err != nil || len(commands) != 2 {
-		t.Fatalf("installed %q (%v) in:\n%s", commands, err, installed)
+	if commands, err := tableOf(settings.CommentedJSON).Entries(installed); err != nil || len(commands) != 2 {
+		t.Fatalf("installed %+v (%v) in:\n%s", commands, err, installed)
 	}
 	if again := set(t, installed, original, wanted); !bytes.Equal(again, installed) {
 		t.Errorf("a second install changed the file:\n%s", cmp.Diff(string(installed), string(again)))
@@ -104,7 +104,7 @@ func FuzzRoundTrip(f *testing.F) {
 			t.Fatalf("wrote broken JSON: %q", plain)
 		}
 		table := tableOf(settings.CommentedJSON)
-		present, _ := table.Commands(file)
+		present, _ := table.Entries(file)
 		if _, err := table.Set(file, file, hooks("ours", "Stop", "Start", "End")); err == nil && len(present) == 0 {
 			checkRoundTrip(t, file)
 		}
