@@ -126,6 +126,11 @@ type Session struct {
 	// Refused marks a quarantine entry for a report that was not admitted. Its
 	// id is minted, and it can be purged but not restored.
 	Refused bool `json:"refused,omitempty"`
+	// Entrypoint is the agent's word for what started the session, such as "cli" or "sdk-ts".
+	Entrypoint string `json:"entrypoint,omitempty"`
+	// MutedBy is the mute that covers the session, if one does. When such a session
+	// has finished, failed or died, it keeps that state, but its section is idle.
+	MutedBy *Mute `json:"muted_by,omitempty"`
 	// Since is when the state began, or when the oldest request was made.
 	Since time.Time `json:"since"`
 	// Heard is when the session last gave a sign of life.
@@ -135,10 +140,24 @@ type Session struct {
 // Key returns the session's identity.
 func (s Session) Key() SessionKey { return SessionKey{Agent: s.Agent, ID: s.ID} }
 
+// Muted reports whether a mute keeps the session out of the way now. None does
+// while its agent waits for the person, or while it is in quarantine.
+func (s Session) Muted() bool {
+	return s.MutedBy != nil && (s.Section == SectionWorking || s.Section == SectionIdle)
+}
+
+// rank puts a muted session that has finished among the idle ones.
+func (s Session) rank() int {
+	if s.MutedBy != nil && s.Section == SectionIdle {
+		return StateIdle.rank()
+	}
+	return s.State.rank()
+}
+
 // CompareSessions orders rows for display: by urgency, then longest wait first.
 func CompareSessions(a, b Session) int {
 	return cmp.Or(
-		cmp.Compare(a.State.rank(), b.State.rank()),
+		cmp.Compare(a.rank(), b.rank()),
 		a.Since.Compare(b.Since),
 		cmp.Compare(a.Agent, b.Agent),
 		cmp.Compare(a.ID, b.ID),

@@ -7,6 +7,7 @@ type Snapshot struct {
 	// Refused counts the calls turned away since the bridge started.
 	Refused  int       `json:"refused"`
 	Sessions []Session `json:"sessions"`
+	Mutes    []Mute    `json:"mutes,omitempty"`
 }
 
 // Update is one step of a watch.
@@ -26,6 +27,8 @@ type Update struct {
 	Alert  *Alert `json:"alert,omitempty"`
 	// Problems are all that the bridge has now. Each update replaces the list.
 	Problems []Problem `json:"problems,omitempty"`
+	// Mutes are all that the bridge has now. Each update replaces the list.
+	Mutes []Mute `json:"mutes,omitempty"`
 }
 
 // AlertKind tells a session that is stuck from one that has finished.

@@ -38,6 +38,8 @@ type Config struct {
 	NotifyTerminal bool     `toml:"notify_terminal"`
 	NotifyDesktop  bool     `toml:"notify_desktop"`
 	NotifyCommand  []string `toml:"notify_command"` // a program and its arguments
+
+	Mutes []model.Mute `toml:"mute"`
 }
 
 // Default returns the settings of an empty file.

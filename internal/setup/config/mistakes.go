@@ -39,7 +39,14 @@ type mistake struct {
 // add notes a mistake in the setting with this dotted key, unless cause is nil.
 func (m *mistakes) add(key string, cause error) {
 	if cause != nil {
-		m.list = append(m.list, mistake{lineOf(m.text, key), key, cause.Error()})
+		m.list = append(m.list, mistake{lineOf(m.text, key, 0), key, cause.Error()})
+	}
+}
+
+// addInTable is add for one of several [[tables]] of a name, counted from zero. With no key it is about the table itself.
+func (m *mistakes) addInTable(name string, index int, key string, cause error) {
+	if key = strings.TrimSuffix(name+"."+key, "."); cause != nil {
+		m.list = append(m.list, mistake{lineOf(m.text, key, index), key, cause.Error()})
 	}
 }
 
@@ -109,11 +116,13 @@ func suggest(key string) string {
 	return "; the top of the file, under no heading, takes " + strings.Join(settingNames(), ", ")
 }
 
-// lineOf returns the line that sets a dotted key, or the inline table that has it.
-func lineOf(text, key string) int {
+// lineOf returns the line that sets a dotted key, or the inline table that has it. It
+// passes over the first skip of the [[tables]] that the key could be in.
+func lineOf(text, key string, skip int) int {
 	var parser unstable.Parser
 	parser.Reset([]byte(text))
 	line, table, want := 1, "", strings.ToLower(key)+"."
+	tables := 0
 	for parser.NextExpression() {
 		expression, path, here := parser.Expression(), "", 0
 		for parts := expression.Key(); parts.Next(); {
@@ -123,6 +132,12 @@ func lineOf(text, key string) int {
 			path = table + path
 		} else {
 			table = path
+		}
+		if expression.Kind == unstable.ArrayTable && strings.HasPrefix(want, path) {
+			tables++
+		}
+		if 0 < tables && tables <= skip {
+			continue
 		}
 		if strings.HasPrefix(path, want) {
 			return here

@@ -28,6 +28,7 @@ type document struct {
 	Remotes             any            `toml:"remotes"`
 	NotifyCommand       any            `toml:"notify_command"`
 	Keys                map[string]any `toml:"keys"`
+	Mutes               any            `toml:"mute"` // only lets the tables through; addMutes reads them
 }
 
 // validate checks each setting, and leaves it in d.Config in its one usual form.
@@ -43,6 +44,7 @@ func (d *document) validate(found *mistakes) {
 	found.add("remotes", eachText(d.Remotes, c.addRemote))
 	found.add("theme", keyword(&c.Theme, "auto", "dark", "light"))
 	found.add("notify_command", command(&c.NotifyCommand, d.NotifyCommand))
+	c.addMutes(found)
 	for action, keys := range d.Keys {
 		found.add("keys."+action, c.bind(strings.ToLower(action), keys))
 	}
@@ -58,13 +60,18 @@ func keyword[T ~string](word *T, choices ...T) error {
 	return nil
 }
 
-// eachText takes a list of text, or one text as a list of one.
-func eachText(value any, take func(string) error) error {
+// itemsOf takes a list, or one value as a list of one.
+func itemsOf(value any) []any {
 	items, isList := value.([]any)
 	if !isList && value != nil {
-		items = []any{value}
+		return []any{value}
 	}
-	for _, item := range items {
+	return items
+}
+
+// eachText takes a list of text, or one text.
+func eachText(value any, take func(string) error) error {
+	for _, item := range itemsOf(value) {
 		text, ok := item.(string)
 		if !ok {
 			return errors.New("want text in quotes, or a list of it")
@@ -163,14 +170,17 @@ func (c *Config) addWrapper(entry string) error {
 	if name == "" || named && agent == "" {
 		return fmt.Errorf(`want "name" or "name=agent", not %q`, entry)
 	}
-	var known []model.Agent
-	for _, adapter := range agents.All() {
-		known = append(known, adapter.Name())
-	}
 	agent = cmp.Or(agent, "claude")
-	err := keyword(&agent, known...)
+	err := keyword(&agent, agentNames()...)
 	c.AgentCommands[filepath.Base(name)] = agent
 	return err
+}
+
+func agentNames() (names []model.Agent) {
+	for _, adapter := range agents.All() {
+		names = append(names, adapter.Name())
+	}
+	return names
 }
 
 func (c *Config) addRemote(entry string) error {
@@ -181,7 +191,7 @@ func (c *Config) addRemote(entry string) error {
 
 // bind takes one line of [keys]. The dashboard knows which actions exist.
 func (c *Config) bind(action string, value any) error {
-	if slices.Contains(settingNames(), action) {
+	if slices.Contains(settingNames(), action) && action != "mute" { // the one name that is both
 		return errors.New("this is a setting, not an action; move it above [keys]")
 	}
 	if _, bound := c.Keys[action]; bound {

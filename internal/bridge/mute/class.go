@@ -1,0 +1,48 @@
+package mute
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/agenttui/agenttui/model"
+)
+
+// class is a mute that is ready to be matched without a look at the disk.
+type class struct {
+	model.Mute
+	// target is the folder with its links followed.
+	target string
+}
+
+func classesOf(mutes []model.Mute) []class {
+	classes := make([]class, len(mutes))
+	for i, mute := range mutes {
+		if classes[i].Mute = mute; mute.Folder != "" {
+			classes[i].target = withoutLinks(mute.Folder)
+		}
+	}
+	return classes
+}
+
+// covers reports whether a row is of the class. trueCwd is where the row's folder leads, if it has a link.
+func (c class) covers(row model.Session, trueCwd string) bool {
+	return (c.Agent == "" || strings.EqualFold(string(c.Agent), string(row.Agent))) &&
+		(c.Entrypoint == "" || strings.EqualFold(c.Entrypoint, row.Entrypoint)) &&
+		(c.Folder == "" || isWithin(row.Cwd, c.Folder) || isWithin(row.Cwd, c.target) || isWithin(trueCwd, c.target))
+}
+
+func isWithin(path, folder string) bool {
+	rest, found := strings.CutPrefix(filepath.Clean(path), folder)
+	return found && (rest == "" || rest[0] == '/' || folder == "/")
+}
+
+// withoutLinks follows the links in a clean, full path, as far as it exists.
+func withoutLinks(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(withoutLinks(parent), filepath.Base(path))
+	}
+	return path
+}

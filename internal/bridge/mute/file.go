@@ -1,0 +1,56 @@
+package mute
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/agenttui/agenttui/internal/sys/safefile"
+	"github.com/agenttui/agenttui/model"
+)
+
+const maxFileBytes = 4 << 20
+
+// file is the path of a JSON list of mutes. With no file there are none.
+type file string
+
+func (f file) read() ([]model.Mute, error) {
+	var mutes []model.Mute
+	data, err := safefile.ReadFile(string(f), maxFileBytes)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err == nil {
+		decoder := json.NewDecoder(bytes.NewReader(data))
+		decoder.DisallowUnknownFields() // without a later release's field, a mute would cover too much
+		err = decoder.Decode(&mutes)
+	}
+	for i := 0; i < len(mutes) && err == nil; i++ {
+		mutes[i], err = tidy(mutes[i])
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the mutes in %s (%s); mend or delete the file, then run `agenttui bridge stop`", f, err.Error())
+	}
+	return mutes, nil
+}
+
+// write replaces the file in one step, so that a crash leaves the old list or the new.
+func (f file) write(mutes []model.Mute) error {
+	data, _ := json.MarshalIndent(mutes, "", "  ") // it has only text
+	draft, err := os.OpenFile(string(f)+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err == nil {
+		defer os.Remove(draft.Name())
+		_, err = draft.Write(append(data, '\n'))
+		err = errors.Join(err, draft.Sync(), draft.Close())
+	}
+	if err == nil {
+		err = os.Rename(draft.Name(), string(f))
+	}
+	if err != nil {
+		return fmt.Errorf("save the mutes: %w", err)
+	}
+	return nil
+}
