@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"time"
 
@@ -27,12 +28,16 @@ type followers struct {
 	observer *observe.Observer
 	panes    *pane.Tracker
 	alerts   *alert.Alerter
-	// subagents are the transcripts followed for a session besides its own. The service's lock guards it.
+
+	// The service's lock guards the rest. subagents are the transcripts followed for a session besides its own.
 	subagents map[model.SessionKey][]model.SessionKey
 }
 
 func newFollowers(s *Service, observer *observe.Observer, settings config.Config, savedBindings []byte) *followers {
-	f := &followers{observer: observer, subagents: map[model.SessionKey][]model.SessionKey{}}
+	f := &followers{
+		observer:  observer,
+		subagents: map[model.SessionKey][]model.SessionKey{},
+	}
 	f.panes = pane.NewTracker(pane.Options{
 		Saved: savedBindings,
 		Save:  func(bindings []byte) { s.update(func(time.Time) { s.journal.StageBindings(bindings) }) },
@@ -47,7 +52,16 @@ func newFollowers(s *Service, observer *observe.Observer, settings config.Config
 		Log:      s.log,
 	})
 	f.alerts = alert.New(settings, alert.Options{
-		InFront: f.panes.InFront,
+		Presence: func(ctx context.Context, key model.SessionKey) (until, lastKey time.Time) {
+			presence := f.panes.Presence(ctx, key)
+			return presence.Until, presence.LastKey
+		},
+		Status: func(key model.SessionKey) model.Status {
+			if listing, listed := observer.Listing(s.ownerOf(key)); listed && listing.Session == key {
+				return listing.Status
+			}
+			return ""
+		},
 		Publish: func(raised model.Alert) { s.feed.Publish(feed.Change{Alert: &raised}) },
 		Log:     s.log,
 	})
@@ -82,6 +96,10 @@ func (f *followers) follow(key model.SessionKey, p *identity.Process, nested boo
 		session.Ancestors = func() []model.SessionID { return tracer.Ancestors(configDir, key.ID) }
 	}
 	f.panes.Observe(session, prompted)
+	f.alerts.SetLead(key, p.Traits.Lead)
+	if prompted {
+		f.alerts.Prompted(key)
+	}
 }
 
 // followSubagent reads the transcript of a subagent that asks, as a No in the pane shows nowhere else.
@@ -116,7 +134,7 @@ func (f *followers) sessionChanged(key model.SessionKey, row model.Session, list
 	}
 	f.alerts.Observe(row)
 	hidesPrompt := slices.ContainsFunc(row.Requests, func(r model.Request) bool { return r.Hidden })
-	f.panes.AwaitVisit(key, row.State == model.StateDone || hidesPrompt)
+	f.panes.Await(key, pane.Visit{Wanted: row.State == model.StateDone || hidesPrompt, Urgent: hidesPrompt})
 }
 
 // addFileFacts bounds an event, and adds its project and branch. It is called before the service's lock is taken.

@@ -25,8 +25,11 @@ const (
 
 // Options connect an [Alerter] to the bridge. The functions are called with no lock held.
 type Options struct {
-	// InFront reports whether the person is looking at a session's pane.
-	InFront func(context.Context, model.SessionKey) bool
+	// Presence returns until when the person counts as being at a session's pane, which
+	// is zero if they are not there, and when they last pressed a key in that tmux.
+	Presence func(context.Context, model.SessionKey) (until, lastKey time.Time)
+	// Status returns what the agent's registry says of a session now, or "" if nothing.
+	Status func(model.SessionKey) model.Status
 	// Publish hands an alert to the dashboards.
 	Publish func(model.Alert)
 	Log     *slog.Logger
@@ -35,6 +38,7 @@ type Options struct {
 // Alerter follows rows and raises one alert for each thing that needs the person.
 type Alerter struct {
 	options  Options
+	started  time.Time
 	notifier atomic.Pointer[notifier]
 	wake     chan struct{}
 	stop     context.CancelFunc
@@ -50,6 +54,7 @@ func New(settings config.Config, options Options) *Alerter {
 	ctx, stop := context.WithCancel(context.Background())
 	a := &Alerter{
 		options: options,
+		started: time.Now(),
 		wake:    make(chan struct{}, 1),
 		stop:    stop,
 		seen:    map[model.SessionKey]rowState{},
@@ -70,7 +75,27 @@ func (a *Alerter) Configure(settings config.Config) {
 func (a *Alerter) Prime(session model.Session) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.seen[session.Key()] = stateOf(session)
+	a.seen[session.Key()] = a.seen[session.Key()].update(session)
+}
+
+// SetLead says which session of the same agent this one is a teammate of, if any.
+func (a *Alerter) SetLead(key model.SessionKey, lead model.SessionID) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	state := a.seen[key]
+	if state.lead = (model.SessionKey{}); lead != "" && lead != key.ID {
+		state.lead = model.SessionKey{Agent: key.Agent, ID: lead}
+	}
+	a.seen[key] = state
+}
+
+// Prompted says that the user has typed to a session. It comes before the row that shows so.
+func (a *Alerter) Prompted(key model.SessionKey) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	state := a.seen[key]
+	state.finished, state.wasVetoed = time.Time{}, false
+	a.seen[key] = state
 }
 
 // Observe takes a row that is new or has changed. It never blocks.
@@ -79,7 +104,7 @@ func (a *Alerter) Observe(session model.Session) {
 	defer a.mu.Unlock()
 	key := session.Key()
 	next, wanted := a.pending[key].update(a.seen[key], session, time.Now())
-	a.seen[key] = stateOf(session)
+	a.seen[key] = a.seen[key].update(session)
 	if !wanted {
 		delete(a.pending, key)
 		return
@@ -106,55 +131,90 @@ func (a *Alerter) Close() {
 }
 
 func (a *Alerter) run(ctx context.Context) {
-	for {
-		due, wait := a.takeDue(time.Now())
+	for ctx.Err() == nil {
+		due, next := a.due(time.Now())
 		if len(due) > 0 {
-			a.raise(ctx, due)
+			a.raise(ctx, a.sift(ctx, due))
 			continue
 		}
-		wake, timer := a.wake, (<-chan time.Time)(nil)
-		if wait > 0 {
-			wake, timer = nil, time.After(wait)
+		var timer <-chan time.Time
+		if !next.IsZero() {
+			timer = time.After(time.Until(next))
 		}
 		select {
 		case <-ctx.Done():
-			return
-		case <-wake:
+		case <-a.wake:
 		case <-timer:
 		}
 	}
 }
 
-// takeDue returns the alerts of a burst that is over, or else how long to wait
-// for that. With nothing pending, it returns neither.
-func (a *Alerter) takeDue(now time.Time) (due []pendingAlert, wait time.Duration) {
+// due returns the alerts of a burst that is over, and those that have been put
+// off for long enough. next is when there will be more, or zero if never.
+func (a *Alerter) due(now time.Time) (due []pendingAlert, next time.Time) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if len(a.pending) == 0 {
-		return nil, 0
-	}
-	youngest, oldest := longestMerge, time.Duration(0)
+	burstEnd := a.burstEndLocked(now)
 	for _, p := range a.pending {
-		youngest, oldest = min(youngest, now.Sub(p.at)), max(oldest, now.Sub(p.at))
-	}
-	if wait = min(mergeWindow-youngest, longestMerge-oldest); wait > 0 {
-		return nil, wait
-	}
-	for key, p := range a.pending {
-		if now.Sub(p.at) >= mergeWindow {
+		when := p.putOffUntil
+		if when.IsZero() {
+			when = slices.MaxFunc([]time.Time{burstEnd, p.at.Add(mergeWindow)}, time.Time.Compare)
+		}
+		if !when.After(now) {
 			due = append(due, p)
-			delete(a.pending, key)
+		} else if next.IsZero() || when.Before(next) {
+			next = when
 		}
 	}
-	return due, 0
+	return due, next
+}
+
+// burstEndLocked returns when the alerts that have yet to be looked at will have waited for each other long enough.
+func (a *Alerter) burstEndLocked(now time.Time) time.Time {
+	youngest, oldest := longestMerge, time.Duration(0)
+	for _, p := range a.pending {
+		if p.putOffUntil.IsZero() {
+			youngest, oldest = min(youngest, now.Sub(p.at)), max(oldest, now.Sub(p.at))
+		}
+	}
+	return now.Add(min(mergeWindow-youngest, longestMerge-oldest))
+}
+
+// sift returns the due alerts that are to be raised now, and drops or puts off the rest.
+func (a *Alerter) sift(ctx context.Context, due []pendingAlert) (ready []pendingAlert) {
+	ctx, cancel := context.WithTimeout(ctx, frontTimeout)
+	defer cancel()
+	now := time.Now()
+	for _, p := range due {
+		if current, isReady := a.apply(p, a.judge(ctx, p, now)); isReady {
+			ready = append(ready, current)
+		}
+	}
+	return ready
+}
+
+// apply acts on a verdict, unless the row has moved on while it was being reached.
+func (a *Alerter) apply(judged pendingAlert, v verdict) (current pendingAlert, isReady bool) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	key := judged.session.Key()
+	current = a.pending[key]
+	switch {
+	case !current.at.Equal(judged.at) || current.session.State != judged.session.State:
+		return current, false
+	case v.until.IsZero():
+		delete(a.pending, key)
+		return current, !v.drop
+	default:
+		// Alerts that are put off come due on a common beat, so that they still merge.
+		current.putOffUntil = a.started.Add(v.until.Sub(a.started).Truncate(mergeWindow) + mergeWindow)
+		current.wasInFront = v.inFront
+		a.pending[key] = current
+		return current, false
+	}
 }
 
 func (a *Alerter) raise(ctx context.Context, alerts []pendingAlert) {
-	look, cancel := context.WithTimeout(ctx, frontTimeout)
-	defer cancel()
-	alerts = slices.DeleteFunc(alerts, func(p pendingAlert) bool {
-		return p.session.Pane != nil && look.Err() == nil && a.options.InFront(look, p.session.Key())
-	})
 	for _, n := range compose(alerts) {
 		a.options.Publish(n.Alert)
 		for _, deliver := range a.notifier.Load().deliveries() {

@@ -22,19 +22,44 @@ func TestMain(m *testing.M) {
 	goleak.VerifyTestMain(m)
 }
 
-// scene is an Alerter on a fake clock. The pane of the session "front" is in front.
+// scene is an Alerter on a fake clock. Only the pane of the session "front" can be in front.
 type scene struct {
 	*Alerter
+	t      *testing.T
 	mu     sync.Mutex
 	raised []string
+	// status is what the registry says of every session.
+	status                model.Status
+	lastKey, presentUntil time.Time
+}
+
+func (s *scene) set(change func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	change()
+}
+
+// press has the person press a key, after which they count as at the pane for this long.
+func (s *scene) press(present time.Duration) {
+	s.set(func() { s.lastKey, s.presentUntil = time.Now(), time.Now().Add(present) })
 }
 
 func play(t *testing.T, script func(*scene), want ...string) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
-		s := &scene{}
+		s := &scene{t: t}
+		s.press(time.Hour)
 		s.Alerter = New(config.Config{}, Options{
-			InFront: func(_ context.Context, key model.SessionKey) bool { return key.ID == "front" },
+			Presence: func(_ context.Context, key model.SessionKey) (until, lastKey time.Time) {
+				if key.ID == "front" {
+					s.set(func() { until, lastKey = s.presentUntil, s.lastKey })
+				}
+				return until, lastKey
+			},
+			Status: func(model.SessionKey) (status model.Status) {
+				s.set(func() { status = s.status })
+				return status
+			},
 			Publish: func(alert model.Alert) {
 				s.mu.Lock()
 				defer s.mu.Unlock()

@@ -67,9 +67,10 @@ func notify(t *testing.T, script string, session model.Session) (dir string, a *
 	t.Helper()
 	dir = t.TempDir()
 	a = New(config.Config{NotifyCommand: []string{"/bin/sh", "-c", `cd "$0"; ` + script, dir}}, Options{
-		InFront: func(context.Context, model.SessionKey) bool { return false },
-		Publish: func(model.Alert) {},
-		Log:     slog.New(slog.DiscardHandler),
+		Presence: func(context.Context, model.SessionKey) (until, lastKey time.Time) { return until, lastKey },
+		Status:   func(model.SessionKey) model.Status { return "" },
+		Publish:  func(model.Alert) {},
+		Log:      slog.New(slog.DiscardHandler),
 	})
 	t.Cleanup(a.Close)
 	a.Observe(session)

@@ -7,15 +7,27 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-// rowState is the part of a row that is compared to tell whether it needs a new alert.
+// rowState is what is remembered of a session, to tell whether a change to its row needs an alert.
 type rowState struct {
 	state    model.State
 	since    time.Time
 	requests []model.RequestID
+	// lead is the session that this one is a teammate of, or zero.
+	lead model.SessionKey
+	// finished is when its last turn ended, unless the user has typed to it since.
+	finished time.Time
+	// wasVetoed says that since the user last typed to it, it has gone on by itself right after a Stop.
+	wasVetoed bool
 }
 
-func stateOf(session model.Session) rowState {
-	s := rowState{state: session.State, since: session.Since}
+func (s rowState) update(session model.Session) rowState {
+	switch {
+	case session.State == model.StateDone:
+		s.finished = session.Since
+	case session.State == model.StateWorking && session.Since.Sub(s.finished) < resumeWindow:
+		s.wasVetoed = true
+	}
+	s.state, s.since, s.requests = session.State, session.Since, nil
 	for _, request := range session.Requests {
 		s.requests = append(s.requests, request.ID)
 	}
@@ -28,14 +40,18 @@ type pendingAlert struct {
 	session model.Session
 	// requests are the open ones that the person has not been told of.
 	requests []model.Request
+	// putOffUntil is zero until the alert has been due once. wasInFront says that it was put off because the person was at its pane.
+	putOffUntil time.Time
+	wasInFront  bool
 }
 
 // update returns the alert after a change to its row, and whether one is still needed.
 func (p pendingAlert) update(before rowState, session model.Session, now time.Time) (pendingAlert, bool) {
-	next := pendingAlert{at: p.at, session: session}
+	next := p
+	next.session, next.requests = session, nil
 	pending := !p.at.IsZero()
-	if !pending {
-		next.at = now
+	if !pending || !p.putOffUntil.IsZero() && (before.state != session.State || len(session.Requests) > len(before.requests)) {
+		next = pendingAlert{at: now, session: session}
 	}
 	switch session.State {
 	case model.StateApproval, model.StateQuestion, model.StatePlan:
@@ -50,6 +66,10 @@ func (p pendingAlert) update(before rowState, session model.Session, now time.Ti
 		// A request that was handed back gets no second alert.
 		return next, pending || !isAsking(before.state) && before.state != model.StateQuarantined
 	case model.StateFailed, model.StateOrphan, model.StateDone:
+		// A teammate's result goes to its lead, whose own end tells the person.
+		if session.MutedBy != nil || session.State == model.StateDone && before.lead.ID != "" {
+			return pendingAlert{}, false
+		}
 		changed := before.state != session.State || !before.since.Equal(session.Since)
 		return next, pending || changed && before.state != model.StateQuarantined
 	default:
