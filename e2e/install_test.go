@@ -173,7 +173,7 @@ func TestDoctorSaysWhichEventsTheHooksLack(t *testing.T) {
 	wantDiagnosis(t, s, "hooks", "warn", "they lack PermissionDenied in")
 
 	s.Must("agenttui", "install", "copilot")
-	path := filepath.Join(s.Home, hookFiles["copilot"])
+	path := filepath.Join(s.Home, scene.HookFiles["copilot"])
 	s.WriteFile(path, strings.ReplaceAll(s.ReadFile(path), "agentStop", "subagentStop"))
 	wantDiagnosis(t, s, "hooks", "warn", "they lack agentStop in")
 }

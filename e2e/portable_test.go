@@ -10,15 +10,6 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-// hookFiles are below the home folder.
-var hookFiles = map[string]string{
-	"claude":   ".claude/settings.json",
-	"codex":    ".codex/hooks.json",
-	"opencode": ".config/opencode/plugins/agenttui.js",
-	"gemini":   ".gemini/settings.json",
-	"copilot":  ".copilot/hooks/agenttui.json",
-}
-
 // homeMachine returns a scene with the binary and its folder in a home of this name.
 func homeMachine(t *testing.T, user string) (s *scene.Scene, binary string) {
 	t.Helper()
@@ -34,7 +25,7 @@ func TestPortableHooksReportOnAnotherMachine(t *testing.T) {
 	t.Parallel()
 	first, firstBinary := homeMachine(t, "ana")
 	second, secondBinary := homeMachine(t, `it's $ana 2`)
-	for agent, path := range hookFiles {
+	for agent, path := range scene.HookFiles {
 		first.Must(firstBinary, "install", agent) // the usual form is rewritten where it stands
 		first.Must(firstBinary, "install", "--portable", agent)
 		content := first.ReadFile(filepath.Join(first.Home, path))
@@ -55,18 +46,18 @@ func TestPortableHooksReportOnAnotherMachine(t *testing.T) {
 			passed++
 		}
 	}
-	if passed != 3*len(hookFiles) {
+	if passed != 3*len(scene.HookFiles) {
 		t.Errorf("doctor says %+v", runDoctor(t, second))
 	}
 	// Codex would stop trusting hooks that a plain install changed.
-	if said := second.Must(secondBinary, "install"); strings.Count(said, "up to date") != len(hookFiles) {
+	if said := second.Must(secondBinary, "install"); strings.Count(said, "up to date") != len(scene.HookFiles) {
 		t.Errorf("install said:\n%s", said)
 	}
 	second.Must(secondBinary, "install", "--portable=false", "gemini")
-	if content := second.ReadFile(filepath.Join(second.Home, hookFiles["gemini"])); strings.Contains(content, "~/") {
+	if content := second.ReadFile(filepath.Join(second.Home, scene.HookFiles["gemini"])); strings.Contains(content, "~/") {
 		t.Errorf("still portable:\n%s", content)
 	}
-	if said := second.Must(secondBinary, "uninstall"); strings.Count(said, ": removed") != len(hookFiles) {
+	if said := second.Must(secondBinary, "uninstall"); strings.Count(said, ": removed") != len(scene.HookFiles) {
 		t.Errorf("uninstall said:\n%s", said)
 	}
 }
@@ -78,7 +69,7 @@ func TestAPortablePluginFindsItsHook(t *testing.T) {
 	s.Must("agenttui", "install", "--portable", "opencode")
 	s.StartBridge()
 	o := startOpenCode(t, s, "1")
-	if plugin := s.ReadFile(filepath.Join(s.Home, hookFiles["opencode"])); !strings.Contains(plugin, `"~/.local/state/agenttui"`) {
+	if plugin := s.ReadFile(filepath.Join(s.Home, scene.HookFiles["opencode"])); !strings.Contains(plugin, `"~/.local/state/agenttui"`) {
 		t.Fatalf("the plugin is not portable:\n%.600s", plugin)
 	}
 	o.do("prompt", "main", "ship it")

@@ -69,23 +69,14 @@ func historyOf(t *testing.T, s *scene.Scene) facts {
 	return history
 }
 
-// hookFiles are below the home folder.
-var hookFiles = map[string]string{
-	"claude":   ".claude/settings.json",
-	"codex":    ".codex/hooks.json",
-	"opencode": ".config/opencode/plugins/agenttui.js",
-	"gemini":   ".gemini/settings.json",
-	"copilot":  ".copilot/hooks/agenttui.json",
-}
-
 func TestAReleasesHooksStillWorkAndCanBeRemoved(t *testing.T) {
 	eachRelease(t, func(t *testing.T, release, today string) {
 		s := scene.New(t)
-		s.WriteFile(filepath.Join(s.Home, hookFiles["claude"]), `{ "model": "mine" }`)
+		s.WriteFile(filepath.Join(s.Home, scene.HookFiles["claude"]), `{ "model": "mine" }`)
 		s.WriteFile(filepath.Join(s.Home, ".codex", "config.toml"), // the user has trusted the hooks
 			`[hooks.state."`+s.Home+`/.codex/hooks.json:permission_request:0:0"]`+"\ntrusted_hash = 'sha256:1'\n")
 		read := func() map[string]string {
-			files := maps.Clone(hookFiles)
+			files := maps.Clone(scene.HookFiles)
 			for agent, path := range files {
 				files[agent] = s.ReadFile(filepath.Join(s.Home, path))
 			}
@@ -93,7 +84,7 @@ func TestAReleasesHooksStillWorkAndCanBeRemoved(t *testing.T) {
 		}
 		original := read()
 		s.UseBinary(release)
-		for agent := range hookFiles {
+		for agent := range scene.HookFiles {
 			s.Must("agenttui", "install", agent)
 		}
 		installed := read()
@@ -102,7 +93,7 @@ func TestAReleasesHooksStillWorkAndCanBeRemoved(t *testing.T) {
 		s.StartBridge()
 		wantSound(t, s, "claude", "codex", "gemini", "copilot") // an older plugin gets a warning, but must work
 		s.Must("agenttui", "install")
-		wantSound(t, s, slices.Collect(maps.Keys(hookFiles))...)
+		wantSound(t, s, slices.Collect(maps.Keys(scene.HookFiles))...)
 		// Codex would stop trusting a hook that changed.
 		if read()["codex"] != installed["codex"] {
 			t.Errorf("installing again changed Codex's hooks:\n%s", cmp.Diff(installed["codex"], read()["codex"]))

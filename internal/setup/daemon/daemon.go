@@ -60,7 +60,7 @@ func Ensure(ctx context.Context, folder home.Home) error {
 		if err := folder.CheckShared(ctx); err != nil {
 			return err
 		}
-		if err := start(ctx, folder); err != nil {
+		if err := start(ctx, folder); err != nil && ctx.Err() == nil {
 			return fmt.Errorf("start the bridge: %w", err)
 		}
 		if probe(ctx, client) == nil {
@@ -69,7 +69,7 @@ func Ensure(ctx context.Context, folder home.Home) error {
 		// Another bridge has the lock, and is starting or stopping.
 		select {
 		case <-ctx.Done():
-			return fmt.Errorf("the bridge in %s does not answer: %w", folder.Dir, err)
+			return fmt.Errorf("a bridge has the folder %s, but does not answer yet; see %s: %w", folder.Dir, folder.Log(), ctx.Err())
 		case <-time.After(retry):
 		}
 	}

@@ -174,6 +174,19 @@ func TestAStoppedProcessIsReportedAndNotReplaced(t *testing.T) {
 	wantLog(t, folder, 1)
 }
 
+func TestALockThatNeverOpensIsNotCalledAMissingBridge(t *testing.T) {
+	t.Parallel()
+	folder := newFolder(t)
+	lock, err := folder.Lock()
+	must(t, err)
+	defer lock.Close()
+	ctx, cancel := context.WithTimeout(t.Context(), 300*time.Millisecond)
+	defer cancel()
+	if err := Ensure(ctx, folder); err == nil || errors.Is(err, os.ErrNotExist) || !strings.Contains(err.Error(), "does not answer") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestStopWaitsForTheExitAndANewBridgeCanStart(t *testing.T) {
 	t.Parallel()
 	folder := newFolder(t)

@@ -44,7 +44,7 @@ func (p program) offPath() []string {
 	paths := p.nearby()
 	for _, prefix := range []string{
 		home + "/.local", home + "/.nix-profile", home + "/.local/state/nix/profile", home + "/.guix-profile",
-		"/etc/profiles/per-user/" + p.getenv("USER"), "/run/current-system/sw", "/nix/var/nix/profiles/default", "/usr/local",
+		"/etc/profiles/per-user/" + p.getenv("USER"), "/run/current-system/sw", "/usr/local",
 	} {
 		paths = append(paths, filepath.Join("/", prefix, "bin", name))
 	}
@@ -63,7 +63,7 @@ func (p program) nearby() []string {
 				paths = append(paths, filepath.Join(slices.Concat([]string{dir, lasting}, below[from:])...))
 			}
 		}
-		for _, links := range []string{"bin", "shims", ".bin", ""} {
+		for _, links := range []string{"bin", "shims", ".bin", "var/nix/profiles/default/bin", ""} {
 			paths = append(paths, filepath.Join(dir, links, name))
 		}
 		if dir == filepath.Clean(p.getenv("HOME")) {

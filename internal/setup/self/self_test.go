@@ -36,6 +36,9 @@ func TestTheLastingPathIsChosen(t *testing.T) {
 			file: nix + "/agenttui", others: []string{"nix/profile-7-link/bin -> " + nix, "home/.nix-profile -> nix/profile-7-link"},
 			startedAs: "nix/profile-7-link/bin/agenttui", path: nix, want: "home/.nix-profile/bin/agenttui",
 		},
+		"Nix, for all users": {
+			file: nix + "/agenttui", others: []string{"nix/var/nix/profiles/default/bin -> " + nix}, want: "nix/var/nix/profiles/default/bin/agenttui",
+		},
 		"Nix, wrapped": {
 			file: nix + "/.agenttui-wrapped", others: []string{nix + "/agenttui runs " + nix + "/.agenttui-wrapped", "home/.nix-profile/bin -> " + nix},
 			want: "home/.nix-profile/bin/agenttui",
