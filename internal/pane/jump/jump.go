@@ -35,7 +35,11 @@ func jumpToPane(ctx context.Context, title string, pane model.Pane) error {
 	if _, ok := layout.Panes[pane.ID]; !ok {
 		return fmt.Errorf("pane %s has closed", pane.ID)
 	}
-	attachClient := []string{"tmux", "-S", pane.Socket, "attach", "-t", string(pane.ID)}
+	program, err := server.Program(ctx)
+	if err != nil {
+		return err
+	}
+	attachClient := []string{program, "-S", pane.Socket, "attach", "-t", string(pane.ID)}
 	switch {
 	case own == "" && len(layout.Clients) == 0:
 		return outsideTmux("", attachClient)

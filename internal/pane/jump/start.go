@@ -12,6 +12,7 @@ import (
 	"github.com/agenttui/agenttui/internal/agent/agents"
 	"github.com/agenttui/agenttui/internal/pane/tmux"
 	"github.com/agenttui/agenttui/internal/setup/home"
+	"github.com/agenttui/agenttui/internal/setup/self"
 	"github.com/agenttui/agenttui/internal/sys/shellquote"
 )
 
@@ -39,11 +40,11 @@ func Start(ctx context.Context, h home.Home, folder string) error {
 	if err := checkInstalled(program); err != nil {
 		return err
 	}
-	self, err := os.Executable()
+	binary, err := self.Path()
 	if err != nil {
-		return fmt.Errorf("find this program: %w", err)
+		return err
 	}
-	return openWindow(ctx, filepath.Base(folder), folder, []string{self, "--home", h.Dir, "run", "--", program})
+	return openWindow(ctx, filepath.Base(folder), folder, []string{binary, "--home", h.Dir, "run", "--", program})
 }
 
 func openWindow(ctx context.Context, name, dir string, argv []string) error {

@@ -1,6 +1,7 @@
 package tmux
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -35,12 +36,18 @@ func (s Server) Switch(ctx context.Context, client string, id model.PaneID) erro
 // NewWindow runs argv in a new window of the caller's session, and selects it.
 // An empty dir is the caller's.
 func (s Server) NewWindow(ctx context.Context, name, dir string, argv []string) error {
-	// tmux expands formats in a name and in -c, so the name loses its "#" and
-	// the folder goes as the client's own. It would give a lone argument to a shell.
-	name = strings.ReplaceAll(model.Line(name), "#", "")
-	newWindow := append(command{"new-window", "-n", name, "--", "/bin/sh", "-c", `exec "$0" "$@"`}, argv...)
+	// tmux expands formats in -c, so the folder goes as the client's own. It would
+	// give a lone argument to a shell.
+	newWindow := append(command{"new-window", "-n", windowName(name), "--", "/bin/sh", "-c", `exec "$0" "$@"`}, argv...)
 	_, err := s.run(ctx, call{dir: dir, commands: []command{newWindow}})
 	return err
+}
+
+// windowName returns a name that every tmux takes as it is. All expand what
+// follows "#". Version 3.7 rejects ":", ".", an empty name, and bytes that are
+// not printable UTF-8.
+func windowName(name string) string {
+	return cmp.Or(strings.NewReplacer("#", "", ":", "_", ".", "_").Replace(model.Line(name)), "_")
 }
 
 // Paste writes text to a pane, in brackets if its program has asked for them.

@@ -12,9 +12,9 @@ import (
 
 // Each format ends with its only field that can contain a space.
 const (
-	paneFormat = "pane #{start_time} #{pid} #{pane_id} #{pane_pid} #{?pane_tty,#{pane_tty},none} #{pane_dead} #{pane_in_mode} #{pane_input_off} #{?session_attached,1,0} " +
-		"#{session_name}:#{window_index}.#{pane_index}"
-	clientFormat = "client #{client_pid} #{pane_id} #{client_activity} #{focus-events} flags:#{client_flags} #{client_name}"
+	paneFormat = "pane #{start_time} #{pid} #{pane_id} #{pane_pid} #{?pane_tty,#{pane_tty},none} #{pane_dead} #{pane_in_mode} #{pane_input_off} " +
+		"#{alternate_on} #{?session_attached,1,0} #{session_name}:#{window_index}.#{pane_index}"
+	clientFormat = "client #{client_pid} #{pane_id} #{client_activity} #{focus-events} flags:#{client_flags} tty:#{client_tty} #{client_name}"
 )
 
 // Layout is a server's panes and clients at one moment.
@@ -37,12 +37,16 @@ type Pane struct {
 	// NoInput marks a pane that takes no typing: it is in a mode, such as copy
 	// mode, or its input is off.
 	NoInput bool
+	// FullScreen marks a pane whose program has switched to the alternate screen.
+	FullScreen bool
 }
 
 // Client is a terminal attached to a server.
 type Client struct {
 	Name string
 	PID  int
+	// TTY is the path of the client's terminal. A client in control mode may have none.
+	TTY string
 	// Pane is the one that gets the client's keys.
 	Pane model.PaneID
 	// Activity is the last key, or else the attach, cut down to a whole second.
@@ -99,7 +103,7 @@ func (l *Layout) addPane(line string) error {
 		dead, inputOff, attached bool
 		err                      error
 	)
-	pane.Address, err = scan(line, &l.Started, &l.PID, &pane.ID, &pane.PID, &pane.TTY, &dead, &modes, &inputOff, &attached)
+	pane.Address, err = scan(line, &l.Started, &l.PID, &pane.ID, &pane.PID, &pane.TTY, &dead, &modes, &inputOff, &pane.FullScreen, &attached)
 	if err != nil {
 		return err
 	}
@@ -117,14 +121,14 @@ func (l *Layout) addClient(line string) {
 		client       Client
 		activity     int64
 		reportsFocus bool
-		flags        string
+		flags, tty   string
 		err          error
 	)
-	client.Name, err = scan(line, &client.PID, &client.Pane, &activity, &reportsFocus, &flags)
+	client.Name, err = scan(line, &client.PID, &client.Pane, &activity, &reportsFocus, &flags, &tty)
 	if err != nil {
 		return
 	}
-	client.Activity = time.Unix(activity, 0)
+	client.Activity, client.TTY = time.Unix(activity, 0), strings.TrimPrefix(tty, "tty:")
 	client.Focus = focusOf(strings.Split(strings.TrimPrefix(flags, "flags:"), ","), reportsFocus)
 	l.Clients = append(l.Clients, client)
 }

@@ -32,12 +32,12 @@ func TestClaim(t *testing.T) {
 	}
 }
 
-const listing = `pane 1700000000 7 %0 10 /dev/pts/1 0 0 0 0 mirror:1.0
-pane 1700000000 7 %0 10 /dev/pts/1 0 0 0 1 my work:2.0
-pane 1700000000 7 %1 11 /dev/pts/2 0 1 0 1 my work:2.1
-pane 1700000000 7 %2 12 none 1 0 0 1 my work:3.0
-client 20 %0 1700000005 1 flags:attached,UTF-8 /dev/pts/9
-client 21  1700000005 1 flags: /dev/pts/8
+const listing = `pane 1700000000 7 %0 10 /dev/pts/1 0 0 0 0 0 mirror:1.0
+pane 1700000000 7 %0 10 /dev/pts/1 0 0 0 0 1 my work:2.0
+pane 1700000000 7 %1 11 /dev/pts/2 0 1 0 1 1 my work:2.1
+pane 1700000000 7 %2 12 none 1 0 0 0 1 my work:3.0
+client 20 %0 1700000005 1 flags:attached,UTF-8 tty:/dev/pts/9 /dev/pts/9
+client 21  1700000005 1 flags: tty: /dev/pts/8
 `
 
 func TestParseLayout(t *testing.T) {
@@ -47,9 +47,9 @@ func TestParseLayout(t *testing.T) {
 		Started: 1700000000, PID: 7,
 		Panes: map[model.PaneID]Pane{
 			"%0": {ID: "%0", PID: 10, TTY: "/dev/pts/1", Address: "my work:2.0"},
-			"%1": {ID: "%1", PID: 11, TTY: "/dev/pts/2", Address: "my work:2.1", NoInput: true},
+			"%1": {ID: "%1", PID: 11, TTY: "/dev/pts/2", Address: "my work:2.1", NoInput: true, FullScreen: true},
 		},
-		Clients: []Client{{Name: "/dev/pts/9", PID: 20, Pane: "%0", Activity: time.Unix(1700000005, 0), Focus: Unfocused}},
+		Clients: []Client{{Name: "/dev/pts/9", PID: 20, TTY: "/dev/pts/9", Pane: "%0", Activity: time.Unix(1700000005, 0), Focus: Unfocused}},
 	}
 	if diff := cmp.Diff(want, got); err != nil || diff != "" {
 		t.Errorf("error %v, difference:\n%s", err, diff)

@@ -56,6 +56,21 @@ func TestNewWindowKeepsTextAsText(t *testing.T) {
 	}
 }
 
+// tmux 3.7 rejects a name that is empty, has ":" or ".", or is not printable UTF-8.
+func TestNewWindowGivesANameThatEveryTmuxTakes(t *testing.T) {
+	t.Parallel()
+	s := scene.New(t)
+	s.Tmux().Window("a")
+	for name, want := range map[string]string{"a.b": "a_b", "host:8080": "host_8080", "..": "__", "#": "_", "": "_", "día\x01": "día<U+0001>", "\xff": "<0xFF>"} {
+		if err := tmux.Server(s.Tmux().Socket).NewWindow(t.Context(), name, "", []string{"/bin/cat"}); err != nil {
+			t.Fatalf("%q: %v", name, err)
+		}
+		if have := s.Tmux().Do("display-message", "-p", "-t", "work:", "#{window_name}"); have != want {
+			t.Errorf("%q: the window is named %q, want %q", name, have, want)
+		}
+	}
+}
+
 func TestPasteReachesOnePaneOrNone(t *testing.T) {
 	t.Parallel()
 	s := scene.New(t)

@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -80,14 +79,18 @@ func (s Server) run(ctx context.Context, c call) (string, error) {
 	if c.pane != nil && !IsPaneID(*c.pane) {
 		return "", fmt.Errorf("%q is not a tmux pane id", *c.pane)
 	}
-	if info, err := os.Stat(string(s)); err != nil || info.Mode().Type() != fs.ModeSocket {
-		return "", ErrNoServer
-	}
-	limited, cancel := context.WithTimeout(ctx, callTimeout)
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
+	program, err := s.Program(ctx)
+	if err != nil {
+		return "", err
+	}
+	return s.runWith(ctx, program, c)
+}
 
+func (s Server) runWith(ctx context.Context, program string, c call) (string, error) {
 	var stdout, stderr bytes.Buffer
-	cmd := exec.CommandContext(limited, "tmux", s.arguments(c.commands)...)
+	cmd := exec.CommandContext(ctx, program, s.arguments(c.commands)...)
 	cmd.Stdout, cmd.Stderr, cmd.Dir, cmd.WaitDelay = &stdout, &stderr, c.dir, pipeGrace
 	if c.stdin != "" {
 		cmd.Stdin = strings.NewReader(c.stdin)
@@ -97,7 +100,7 @@ func (s Server) run(ctx context.Context, c call) (string, error) {
 	switch {
 	case err == nil:
 		return stdout.String(), nil
-	case errors.Is(limited.Err(), context.DeadlineExceeded):
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
 		return "", ErrTimeout
 	case strings.HasPrefix(message, "no server running"):
 		return "", ErrNoServer
