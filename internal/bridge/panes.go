@@ -53,14 +53,14 @@ func (s *Service) Reply(ctx context.Context, key model.SessionKey, text string) 
 		return err
 	}
 	if _, known := agents.Lookup(row.Agent); !known {
-		return Refuse(bridgeclient.CodeConflict, "there is no telling whether %s is at its prompt", row.Agent)
+		return Refuse(bridgeclient.CodeConflict, "there is no telling whether %s is at its input line", row.Agent)
 	}
 	key = row.Key()
 	// The agent's registry is asked too, since it knows of dialogs that fire no hook.
 	checkAtRest := func() error {
 		listing, listed := s.followers.observer.Listing(s.ownerOf(key))
 		if listed && (listing.Session != key || (listing.Status != "" && listing.Status != model.StatusIdle)) {
-			return Refuse(bridgeclient.CodeConflict, "the session is not at its prompt: the agent says that it is %s", cmp.Or(listing.Status, "elsewhere"))
+			return Refuse(bridgeclient.CodeConflict, "the session is not at its input line: the agent says that it is %s", cmp.Or(listing.Status, "elsewhere"))
 		}
 		s.spool.Drain()
 		return s.try(func(time.Time) error { return s.board.AtPrompt(key) })

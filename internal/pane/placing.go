@@ -97,7 +97,7 @@ func (r placingRound) bindTerminal(s *tracked) {
 	if !alive {
 		return
 	}
-	if here, ok := r.paneWithTerminal(model.SourceTerminal, info.Terminal); ok {
+	if here, ok := r.paneShowing(info); ok {
 		s.terminal = here
 		// Keep it as a pin, which still applies if the session moves to the daemon.
 		if bound && old.Source == model.SourcePin && old.paneRef == here.paneRef {

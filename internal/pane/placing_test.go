@@ -30,7 +30,7 @@ func TestANestedAgentNeverOwnsThePane(t *testing.T) {
 	f.Observe(nested, true)
 	f.wantStill(nested, p, model.SourcePosted)
 	f.want(parent, p, model.SourceTerminal)
-	if err := f.Paste(t.Context(), nested.Key, "hi", func() error { return nil }); err == nil || !strings.Contains(err.Error(), "not the agent's own prompt") {
+	if err := f.Paste(t.Context(), nested.Key, "hi", func() error { return nil }); err == nil || !strings.Contains(err.Error(), "the agent's own terminal") {
 		t.Errorf("a reply to the nested agent: got %v, want a refusal", err)
 	}
 }

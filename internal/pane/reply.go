@@ -12,6 +12,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/agenttui/agenttui/internal/pane/tmux"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -27,6 +28,8 @@ const (
 	foldedPaste = "[Paste"
 )
 
+var errNotInFront = errors.New("another program is in front of the agent in its pane")
+
 // Paste submits text at the input line of an agent that has its pane's terminal.
 // checkInputLine is called just before the text is pasted, and again before Enter.
 func (t *Tracker) Paste(ctx context.Context, key model.SessionKey, text string, checkInputLine func() error) error {
@@ -39,23 +42,23 @@ func (t *Tracker) Paste(ctx context.Context, key model.SessionKey, text string, 
 		return err
 	}
 	if found.place.Source != model.SourceTerminal || found.session.Headless {
-		return errors.New("the pane is not the agent's own prompt, so nothing is typed there; go to the pane instead")
+		return errors.New("the pane is not known to be the agent's own terminal, so nothing is typed there; go to the pane instead")
 	}
-	ready := func() error {
+	ready := func(pane tmux.Pane) error {
 		if err := checkInputLine(); err != nil {
 			return err
 		}
-		return found.readsKeys()
+		return found.readsKeys(pane)
 	}
 	return found.server.exclusively(ctx, func() error { return found.submit(ctx, text, ready) })
 }
 
-func (l location) submit(ctx context.Context, text string, ready func() error) error {
-	_, before, err := l.capture(ctx)
+func (l location) submit(ctx context.Context, text string, ready func(tmux.Pane) error) error {
+	pane, before, err := l.capture(ctx)
 	if err != nil {
 		return err
 	}
-	if err := ready(); err != nil {
+	if err := ready(pane); err != nil {
 		return err
 	}
 	// A caller that hangs up now must not leave the reply half sent.
@@ -63,8 +66,8 @@ func (l location) submit(ctx context.Context, text string, ready func() error) e
 	if err := l.place.Socket.Paste(ctx, l.place.Pane, text); err != nil {
 		return err
 	}
-	if err = l.awaitEcho(ctx, text, before); err == nil {
-		err = ready()
+	if pane, err = l.awaitEcho(ctx, text, before); err == nil {
+		err = ready(pane)
 	}
 	if err == nil {
 		err = l.place.Socket.Enter(ctx, l.place.Pane)
@@ -77,14 +80,14 @@ func (l location) submit(ctx context.Context, text string, ready func() error) e
 
 // awaitEcho waits for the pane to show a paste. A menu that no hook has told us
 // of drops it, and would take Enter for a choice that the person never made.
-func (l location) awaitEcho(ctx context.Context, text string, before []string) error {
+func (l location) awaitEcho(ctx context.Context, text string, before []string) (tmux.Pane, error) {
 	for range echoAttempts {
 		time.Sleep(enterDelay)
-		if _, after, err := l.capture(ctx); err != nil || echoes(text, before, after) {
-			return err
+		if pane, after, err := l.capture(ctx); err != nil || echoes(text, before, after) {
+			return pane, err
 		}
 	}
-	return errors.New("the pane does not show it, so a menu may be open there")
+	return tmux.Pane{}, errors.New("the pane does not show it, so a menu may be open there")
 }
 
 // echoes reports whether the lines that are new to the screen contain a text.
@@ -111,21 +114,21 @@ func words(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || ('─' <= r && r <= '▟') })
 }
 
-// readsKeys checks that what is typed in the pane goes to the agent, not to a shell.
-func (l location) readsKeys() error {
+// readsKeys checks that what is typed in the pane goes to the agent, not to a shell or an editor.
+func (l location) readsKeys(pane tmux.Pane) error {
 	agent, alive := read(l.session.Process)
 	shell, open := read(l.place.Owner)
 	switch {
 	case !alive:
 		return errors.New("the agent has exited")
-	case !open || agent.Terminal == 0 || agent.Terminal != shell.Terminal:
+	case !open || agent.Terminal == 0:
 		return errPaneClosed
 	case agent.Stopped:
 		return errors.New("the agent is suspended")
 	case agent.Group != agent.Foreground:
-		return errors.New("another program is in front of the agent in its pane")
+		return errNotInFront
 	default:
-		return nil
+		return checkWrappers(agent, shell.Terminal, pane)
 	}
 }
 
@@ -139,7 +142,7 @@ func checkReply(text string) error {
 	}
 	for _, r := range text {
 		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return fmt.Errorf("the reply holds the control character %U", r)
+			return fmt.Errorf("the reply has the control character %U", r)
 		}
 	}
 	return nil
