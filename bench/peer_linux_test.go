@@ -91,7 +91,9 @@ func peerIdle(b *testing.B) {
 	for batch := range slices.Chunk(projects, workingShare) {
 		startPeerSessions(theirs, batch...)[0].Prompt("carry on")
 	}
-	ours := idleDashboard(b, scene.Ready(b), sessions)
+	s := scene.Ready(b)
+	addIdleSessions(s, sessions, false)
+	ours := []int{openDashboard(b, s).PID, s.Bridge().PID}
 	deck := openTerminal(b, theirs, "agent-deck")
 	deck.await(showing("project0"))
 	time.Sleep(2 * idleWindow) // it connects to each session as it starts

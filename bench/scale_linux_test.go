@@ -22,26 +22,32 @@ const (
 
 func BenchmarkIdle(b *testing.B) {
 	s, sessions := scene.Ready(b), scaled(100)
-	taken := idleCPU(idleDashboard(b, s, sessions), []int{openBare(b, s).PID})
-	comparison{idleLabel(sessions), "bare Bubble Tea", taken[0], taken[1], 1.3}.report(b)
+	// The client shows the dashboard, whose clocks keep its terminal busy.
+	dashboard := s.Dashboard(columns, rows)
+	dashboard.Attach()
+	addIdleSessions(s, sessions, true)
+	taken := idleCPU([]int{dashboard.Process().PID, s.Bridge().PID}, []int{openBare(b, s).PID})
+	comparison{idleLabel(sessions) + ", half of them done", "bare Bubble Tea", taken[0], taken[1], 0.2}.report(b)
 }
 
 func idleLabel(sessions int) string {
 	return fmt.Sprintf("Idle CPU in %s, %d sessions", idleWindow, sessions)
 }
 
-// idleDashboard returns the pids of a dashboard and a bridge that watch sessions in tmux panes.
-func idleDashboard(b *testing.B, s *scene.Scene, sessions int) []int {
-	b.Helper()
+// addIdleSessions starts sessions in tmux panes.
+func addIdleSessions(s *scene.Scene, sessions int, halfDone bool) {
 	for i := range sessions {
 		project := fmt.Sprint("project", i)
-		s.Tmux().Window(project, "claude")
-		if claude := s.AwaitClaude(project); i%workingShare == 0 {
+		pane := s.Tmux().Window(project, "claude")
+		claude := s.AwaitClaude(project)
+		claude.WantPane(pane, model.SourceTerminal)
+		switch {
+		case i%workingShare == 0:
 			claude.Prompt("carry on")
+		case i%2 == 1 && halfDone:
+			claude.Prompt("finish").Stop("Finished.").WantState(model.StateDone)
 		}
 	}
-	s.WantRows("a row for each pane", func(rows []model.Session) bool { return len(rows) == sessions })
-	return []int{openDashboard(b, s).PID, s.Bridge().PID}
 }
 
 // idleCPU samples families of processes over the same windows.

@@ -56,6 +56,7 @@ func (t *Tracker) await(ctx context.Context, ask func() queries, then func()) er
 
 func (t *Tracker) loop() {
 	defer t.watch(nil)
+	defer t.unwatchServers(nil)
 	for {
 		var alarm <-chan time.Time
 		if next := t.nextAlarm(); !next.IsZero() {

@@ -74,8 +74,3 @@ func presenceAt(id model.PaneID, clients []tmux.Client, now time.Time) Presence 
 	}
 	return p
 }
-
-// InFront reports whether the person counts as looking at a session's pane.
-func (t *Tracker) InFront(ctx context.Context, key model.SessionKey) bool {
-	return !t.Presence(ctx, key).Until.IsZero()
-}

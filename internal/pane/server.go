@@ -35,6 +35,8 @@ type server struct {
 	asked        time.Time
 	// err is how the last call ended.
 	err error
+	// watch is nil unless a client is attached and a visit is awaited.
+	watch *clientWatch
 }
 
 // view is a layout, with what the kernel says of its processes.

@@ -34,6 +34,7 @@ type tracked struct {
 	// verified, after which the pane that the process claims is ignored.
 	hadPane, verified bool
 	visit             visit
+	visitIsUrgent     bool
 
 	place place
 	// told is what Placed was last told. The first placement is always news,
@@ -78,6 +79,7 @@ func (t *Tracker) apply(u update) {
 	if s.visit.serial != u.report.awaited {
 		s.visit = visit{serial: u.report.awaited}
 	}
+	s.visitIsUrgent = u.report.urgent
 	t.stale[s] = struct{}{}
 }
 

@@ -187,11 +187,6 @@ func (t *Tracker) Await(key model.SessionKey, visit Visit) {
 	t.markLocked(key)
 }
 
-// AwaitVisit is [Tracker.Await] for an urgent visit.
-func (t *Tracker) AwaitVisit(key model.SessionKey, wanted bool) {
-	t.Await(key, Visit{Wanted: wanted, Urgent: wanted})
-}
-
 // Refresh looks every pane up again. It returns once Placed has been told of
 // each change, leaving out servers that do not answer, or when ctx ends.
 func (t *Tracker) Refresh(ctx context.Context) {

@@ -1,19 +1,20 @@
 package pane
 
 import (
+	"slices"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/agenttui/agenttui/internal/pane/tmux"
+	"github.com/agenttui/agenttui/internal/sys/ttywatch"
 )
 
 const (
+	// pollInterval is how often to look for a sign that a client has moved. Looking starts no process.
 	pollInterval = time.Second
+	// slowPoll is how often to ask tmux while the signs can neither show that nor rule it out.
+	slowPoll = 30 * time.Second
 	// pollBackOff spaces out the polls of a server that fails.
 	pollBackOff = 15 * time.Second
-	// accessGrain is how coarsely Linux keeps a terminal's access time, in seconds.
-	accessGrain = 8
 )
 
 // visit is the wait for the person to come to a session's pane.
@@ -28,21 +29,15 @@ type visit struct {
 	inFront map[int]time.Time
 }
 
-// noticeVisits polls the servers where a visit is awaited, and reports those made.
+// noticeVisits reports the visits made, and polls the servers where one is awaited.
 func (t *Tracker) noticeVisits(now time.Time) {
-	due := !now.Before(t.nextPoll)
-	if due {
-		t.nextPoll = time.Time{}
-	}
-	noClients := map[*server]bool{}
+	awaiting := map[*server][]*tracked{}
 	for _, s := range t.sessions {
 		if s.visit.serial == 0 || !s.place.isVerified() || t.servers[s.place.Socket] == nil {
 			continue
 		}
 		server := t.servers[s.place.Socket]
-		if t.nextPoll.IsZero() {
-			t.nextPoll = now.Add(pollInterval)
-		}
+		awaiting[server] = append(awaiting[server], s)
 		switch {
 		case s.visit.at != s.place.paneRef:
 			t.beginVisit(s, server)
@@ -51,11 +46,26 @@ func (t *Tracker) noticeVisits(now time.Time) {
 				t.options.Visited(s.Key)
 			}
 		}
-		if _, polled := noClients[server]; due && !polled {
-			noClients[server] = !t.poll(server)
+	}
+	t.unwatchServers(awaiting)
+	switch {
+	case len(awaiting) == 0:
+		t.nextPoll = time.Time{}
+	case t.nextPoll.IsZero():
+		t.nextPoll = now.Add(pollInterval)
+	case !now.Before(t.nextPoll):
+		t.nextPoll = now.Add(pollInterval)
+		for server, sessions := range awaiting {
+			t.poll(server, sessions)
 		}
-		if noClients[server] {
-			s.visit.inFront = map[int]time.Time{}
+	}
+}
+
+// unwatchServers stops watching the clients of all but these servers.
+func (t *Tracker) unwatchServers(keep map[*server][]*tracked) {
+	for _, server := range t.servers {
+		if keep[server] == nil {
+			server.unwatch()
 		}
 	}
 }
@@ -69,19 +79,30 @@ func (t *Tracker) beginVisit(s *tracked, server *server) {
 	}
 }
 
-// poll asks a server which panes its clients show. It reports false if no client is attached.
-func (t *Tracker) poll(server *server) bool {
+// poll asks a server which panes its clients show, if that may have changed.
+func (t *Tracker) poll(server *server, awaiting []*tracked) {
 	if !server.socket.Attached() {
-		return false
+		server.unwatch()
+		for _, s := range awaiting {
+			s.visit.inFront = map[int]time.Time{}
+		}
+		return
 	}
-	interval := pollInterval / 2 // a recent answer to someone else will do
-	if server.err != nil {
-		interval = pollBackOff
+	if server.begun > server.ended {
+		return // what the clients do meanwhile is kept for the next poll
 	}
-	if server.begun == server.ended && time.Since(server.asked) >= interval {
+	age := time.Since(server.asked)
+	if server.err != nil || server.view == nil {
+		if age >= pollBackOff {
+			t.ask(server)
+		}
+		return
+	}
+	urgent := slices.ContainsFunc(awaiting, func(s *tracked) bool { return s.visitIsUrgent })
+	if sign := server.signOfChange(); sign == likelyChange || sign == possibleChange && (urgent || age >= slowPoll) {
+		server.watch.asked()
 		t.ask(server)
 	}
-	return true
 }
 
 // arrived reports whether a client has come to the pane, or typed in it, since the last look.
@@ -104,9 +125,5 @@ func (v *visit) arrived(server *server) bool {
 // time. The prefix key and keys for a popup, such as the dashboard, count as
 // the client's activity and never reach the pane.
 func wasRead(pane tmux.Pane, pressed time.Time) bool {
-	var stat unix.Stat_t
-	if pane.NoInput || unix.Stat(pane.TTY, &stat) != nil {
-		return true // scrolling back is reading too
-	}
-	return stat.Atim.Sec/accessGrain >= pressed.Unix()/accessGrain
+	return pane.NoInput || ttywatch.UseSince(pane.TTY, pressed).Read // scrolling back is reading too
 }
