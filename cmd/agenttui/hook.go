@@ -73,7 +73,7 @@ func callHook(ctx context.Context, args []string) error {
 	if len(words) == 0 {
 		return errors.New("no agent is named")
 	}
-	adapter, ok := agents.Lookup(model.Agent(words[0]))
+	adapter, ok := agents.Lookup(model.Agent(strings.ToLower(words[0])))
 	if !ok {
 		return fmt.Errorf("unknown agent %q", words[0])
 	}

@@ -10,6 +10,7 @@ import (
 	"syscall"
 
 	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/internal/bridge/replay"
 	_ "github.com/agenttui/agenttui/internal/sys/skipcolorquery"
 	"github.com/agenttui/agenttui/model"
 )
@@ -33,6 +34,9 @@ func (s statusError) Error() string { return fmt.Sprintf("exit status %d", int(s
 func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
+	if replay.StandIn() {
+		return 0
+	}
 	// Every tool call of every agent comes this way, so it skips building the commands.
 	if hookArgs, ok := hookCall(args); ok {
 		runHook(context.Background(), hookArgs)

@@ -19,6 +19,7 @@ var commandGroups = []commandGroup{
 	{"Look:", []newCommand{newLsCommand, newWatchCommand, newStatusCommand, newLogCommand, newAuditCommand}},
 	{"Act:", []newCommand{newApproveCommand, newDenyCommand, newNextCommand, newQuarantineCommand, newRestoreCommand, newPurgeCommand}},
 	{"Start an agent:", []newCommand{newRunCommand, newPinCommand, newGuardCommand}},
+	{"Report a bug:", []newCommand{newRecordCommand, newReplayCommand}},
 	{"Usually run for you:", []newCommand{newBridgeCommand, newHookCommand, newMCPCommand, newRelayCommand}},
 }
 

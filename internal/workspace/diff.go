@@ -127,6 +127,9 @@ func readText(path string) (string, error) {
 	if path == "" {
 		return "", errors.New("the file's folder is not known")
 	}
+	if sealed.Load() {
+		return "", errors.New("a replay reads no file")
+	}
 	data, err := safefile.ReadFile(path, maxFileBytes)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):

@@ -11,6 +11,9 @@ const maxLinks = 8
 
 // Exists reports whether there is anything at a path, even a dangling link.
 func Exists(path string) bool {
+	if sealed.Load() {
+		return false
+	}
 	_, err := os.Lstat(path)
 	return err == nil
 }
@@ -18,6 +21,9 @@ func Exists(path string) bool {
 // FollowLinks resolves an absolute path, the end of which need not exist. A
 // dangling link is followed too, since a write through it creates its target.
 func FollowLinks(path string) string {
+	if sealed.Load() {
+		return filepath.Clean(path)
+	}
 	for range maxLinks {
 		resolved, rest := resolveExisting(path)
 		next, rest, _ := strings.Cut(strings.TrimLeft(rest, "/"), "/")

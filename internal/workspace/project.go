@@ -45,8 +45,9 @@ func Root(cwd string) string {
 
 func find(cwd string) (root, gitDir string) {
 	cwd = filepath.Clean(cwd)
-	if !filepath.IsAbs(cwd) {
-		return cwd, "" // it would be taken from our own folder, which is unrelated
+	// A relative one would be taken from our own folder, which is unrelated.
+	if !filepath.IsAbs(cwd) || sealed.Load() {
+		return cwd, ""
 	}
 	for dir := cwd; ; dir = filepath.Dir(dir) {
 		gitDir = filepath.Join(dir, ".git")

@@ -16,6 +16,7 @@ import (
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/agent"
 	"github.com/agenttui/agenttui/internal/pane/tmux"
+	"github.com/agenttui/agenttui/internal/recording/tap"
 	"github.com/agenttui/agenttui/internal/sender/spool"
 	"github.com/agenttui/agenttui/internal/setup/home"
 	"github.com/agenttui/agenttui/model"
@@ -46,18 +47,23 @@ type Call struct {
 func Run(ctx context.Context, call Call) error {
 	ctx, catchSignals := untilSignal(ctx)
 	defer time.AfterFunc(lingering, catchSignals).Stop()
-	payload, report, err := readReport(ctx, call)
+	started := time.Now().UTC() // the local zone would have to be read from disk
+	input, err := readInput(ctx, call.Stdin)
 	if err != nil {
-		what := fmt.Sprintf("a hook of %s could not read its input: %v", call.Adapter.Name(), err)
-		_ = spool.Put(call.Home, spool.Entry{Drop: &spool.Drop{Unreadable: true, What: what}}) // with no bridge, nobody counts
-		return err
+		return unreadable(call, err)
+	}
+	recorded := tap.Put(call.Home, tap.Note{At: started, Agent: call.Adapter.Name(), Args: call.Args, Payload: input})
+	payload := agent.HookCall{Args: call.Args, Payload: input}
+	report, err := reportOf(call, payload, started)
+	if err != nil {
+		return unreadable(call, err)
 	}
 
 	client := bridgeclient.New(call.Home.Dir).Brief()
 	sending, cancel := withPatience(ctx, call.Home, report.Event)
 	defer cancel()
 	var held *bridgeclient.Held
-	if waitsForAnswer(report.Event) {
+	if WaitsForAnswer(report.Event) {
 		held, err = client.Ask(sending, report)
 	} else {
 		err = client.Report(sending, report)
@@ -72,41 +78,49 @@ func Run(ctx context.Context, call Call) error {
 	cancel()
 	catchSignals()
 	ending, err := held.Wait(ctx)
+	if err == nil && recorded {
+		defer tap.Put(call.Home, tap.Note{At: time.Now().UTC(), Ending: &ending}) // once the agent has its answer
+	}
 	if err != nil || !ending.Outcome.IsDecision() {
 		return err
 	}
 	return deliver(ctx, call, held, report.Nonce, call.Adapter.Reply(payload, ending))
 }
 
-func readReport(ctx context.Context, call Call) (agent.HookCall, bridgeclient.Report, error) {
-	started := time.Now().UTC() // the local zone would have to be read from disk
-	input, err := readInput(ctx, call.Stdin)
-	if err != nil {
-		return agent.HookCall{}, bridgeclient.Report{}, err
-	}
-	payload := agent.HookCall{Args: call.Args, Payload: input}
-	event, drift, err := call.Adapter.Decode(payload)
-	if err != nil {
-		return payload, bridgeclient.Report{}, err
-	}
-	if len(drift.Unknown) > 0 {
-		_ = spool.Put(call.Home, spool.Entry{Drift: &spool.Drift{Session: event.Session, Found: drift}}) // with no bridge, nobody counts
-	}
+// NewReport returns what a hook that began at this time reports, but for what its environment adds.
+func NewReport(adapter agent.Adapter, payload agent.HookCall, started time.Time) (bridgeclient.Report, agent.Drift, error) {
+	event, drift, err := adapter.Decode(payload)
 	if event.At.IsZero() {
 		event.At = started
 	}
-	report := bridgeclient.Report{
-		Event: event.WithinLimits(), Route: model.RouteHook, Pane: tmux.Claim(call.Getenv),
-		// The nonce lets the bridge tell a call from its copy in the spool. It need not be secret.
-		Nonce: fmt.Sprintf("%d-%d", os.Getpid(), started.UnixNano()),
+	return bridgeclient.Report{Event: event.WithinLimits(), Route: model.RouteHook}, drift, err
+}
+
+func reportOf(call Call, payload agent.HookCall, started time.Time) (bridgeclient.Report, error) {
+	report, drift, err := NewReport(call.Adapter, payload, started)
+	if err != nil {
+		return report, err
 	}
+	if len(drift.Unknown) > 0 {
+		_ = spool.Put(call.Home, spool.Entry{Drift: &spool.Drift{Session: report.Event.Session, Found: drift}}) // with no bridge, nobody counts
+	}
+	// The nonce lets the bridge tell a call from its copy in the spool. It need not be secret.
+	report.Pane, report.Nonce = tmux.Claim(call.Getenv), fmt.Sprintf("%d-%d", os.Getpid(), started.UnixNano())
 	if detector, ok := call.Adapter.(agent.WorkerDetector); ok {
 		report.Worker = detector.IsWorker(call.Getenv)
 	}
-	return payload, report, nil
+	return report, nil
 }
 
-func waitsForAnswer(event model.Event) bool {
+// unreadable has the bridge count a hook that could make no report, and returns the cause.
+func unreadable(call Call, cause error) error {
+	what := fmt.Sprintf("a hook of %s could not read its input: %v", call.Adapter.Name(), cause)
+	_ = spool.Put(call.Home, spool.Entry{Drop: &spool.Drop{Unreadable: true, What: what}}) // with no bridge, nobody counts
+	return cause
+}
+
+// WaitsForAnswer reports whether a hook waits for the end of its event's request.
+func WaitsForAnswer(event model.Event) bool {
 	return event.Ask != nil && event.Ask.Prompt != model.PromptOnly
 }
 

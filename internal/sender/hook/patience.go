@@ -41,7 +41,7 @@ func withPatience(parent context.Context, folder home.Home, event model.Event) (
 			extra = busyLimitWithPrompt
 		}
 	}
-	if !waitsForAnswer(event) && event.Kind != model.EventStart {
+	if !WaitsForAnswer(event) && event.Kind != model.EventStart {
 		return context.WithTimeout(parent, limit)
 	}
 	ctx, cancel := context.WithTimeout(parent, limit+extra)

@@ -1,0 +1,126 @@
+// Package mask takes the text out of what agents write, and leaves its structure.
+//
+// Everything is masked but what words.go lists. Equal text gets an equal mask,
+// so that a replay still pairs a call with its result, and a path is masked part
+// by part, so that a file stays inside its folder. The key behind the masks is
+// never saved, so nobody can check a guess against one.
+package mask
+
+import (
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/base32"
+	"encoding/binary"
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/agenttui/agenttui/model"
+)
+
+const (
+	// tokenLength gives 50 bits, so that two texts of one recording will not share a mask.
+	tokenLength = 10
+	// maxPathLength and maxPathParts keep other text that begins with a slash from being taken for a path.
+	maxPathLength, maxPathParts = 4096, 64
+)
+
+// Masker masks for one recording.
+type Masker struct {
+	key   []byte
+	known vocabulary
+}
+
+// New returns a masker with a key of its own.
+func New() *Masker { return &Masker{key: []byte(rand.Text()), known: newVocabulary()} }
+
+func (m *Masker) sum(text string) []byte {
+	mac := hmac.New(sha256.New, m.key)
+	mac.Write([]byte(text))
+	return mac.Sum(nil)
+}
+
+func (m *Masker) token(text string) string {
+	return "x" + strings.ToLower(base32.StdEncoding.EncodeToString(m.sum(text))[:tokenLength])
+}
+
+// number returns a number, since the adapters read a field of another type as missing.
+func (m *Masker) number(text string) string {
+	return strconv.FormatUint(uint64(binary.BigEndian.Uint32(m.sum(text))>>2), 10)
+}
+
+// Text masks a text. All that is kept of it is what the adapters go by: whether
+// it is blank, a path or JSON, and any of an agent's own set phrases at its start.
+func (m *Masker) Text(text string) string { return m.text(text, 0) }
+
+func (m *Masker) text(text string, depth int) string {
+	trimmed := strings.TrimSpace(text)
+	switch {
+	case trimmed == "":
+		return strings.Repeat(" ", min(len(text), 1))
+	case model.IsEnvelope(text) && json.Valid([]byte(text)):
+		return string(m.document([]byte(text), place{depth: depth + 1, isData: true}))
+	case model.IsEnvelope(text):
+		return `{"` + m.token(text)
+	case isPath(text):
+		return m.path(text)
+	}
+	for _, opening := range openings {
+		if rest, ok := strings.CutPrefix(trimmed, opening); ok && rest == "" {
+			return opening
+		} else if ok {
+			return opening + m.token(text)
+		}
+	}
+	return m.token(text)
+}
+
+func isPath(text string) bool {
+	start, _, hasSlash := strings.Cut(text, "/")
+	return hasSlash && slices.Contains([]string{"", ".", "..", "~"}, start) &&
+		len(text) <= maxPathLength && strings.Count(text, "/") <= maxPathParts && !strings.Contains(text, "\n")
+}
+
+func (m *Masker) path(path string) string {
+	parts := strings.Split(path, "/")
+	for i, part := range parts {
+		isAgents := i > 0 && slices.Contains(agentFolders, parts[i-1]+"/"+part) || slices.Contains(agentFolders, part)
+		if !isAgents && !slices.Contains([]string{"", ".", "..", "~"}, part) {
+			parts[i] = m.token(part)
+		}
+	}
+	return strings.Join(parts, "/")
+}
+
+// Args masks the arguments of an agent or a hook, but for the flags and words that the adapters know.
+func (m *Masker) Args(args []string) []string {
+	var masked []string
+	for _, arg := range args {
+		switch flag, value, hasValue := strings.Cut(arg, "="); {
+		case m.known.arguments[arg] || m.known.events[arg]:
+			masked = append(masked, arg)
+		case hasValue && strings.HasPrefix(flag, "-") && m.known.arguments[flag]:
+			masked = append(masked, flag+"="+m.Text(value))
+		default:
+			masked = append(masked, m.Text(arg))
+		}
+	}
+	return masked
+}
+
+// Ending masks what a person typed or chose in answering a request.
+func (m *Masker) Ending(ending model.Ending) model.Ending {
+	masked := model.Ending{
+		Outcome: ending.Outcome, Actor: ending.Actor, Via: ending.Via, Stop: ending.Stop, Grants: ending.Grants, Reason: m.Text(ending.Reason),
+	}
+	for _, labels := range ending.Choices {
+		chosen := make([]string, len(labels))
+		for i, label := range labels {
+			chosen[i] = m.Text(label)
+		}
+		masked.Choices = append(masked.Choices, chosen)
+	}
+	return masked
+}

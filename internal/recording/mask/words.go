@@ -1,0 +1,136 @@
+package mask
+
+import (
+	"regexp"
+	"strings"
+)
+
+// This file is all that masking keeps. Whatever an adapter reads or compares has
+// to be here, or a masked recording replays differently from a full one.
+
+// Fields whose values are kept, if they are of the expected form.
+const (
+	// namingFields name a kind of thing, and may name a new one in known words.
+	namingFields = `type subtype event kind status source trigger notification_type entrypoint nameSource toolDenialKind
+		permission_mode permissionMode commandMode`
+	enumeratedFields = `tool_name toolName tool name permission action agent_type behavior destination mode model role reason
+		error waitingFor stop_reason originator phase operation level thread_source approvals_reviewer`
+	versionFields = `version cli_version cursor_version`
+	timeFields    = `timestamp startedAt updatedAt statusUpdatedAt nameSince started_at completed_at`
+	countFields   = `input_tokens output_tokens cache_creation_input_tokens cache_read_input_tokens cached_input_tokens total_tokens
+		reasoning_output_tokens model_context_window preTokens postTokens generation`
+)
+
+// dataFields have what a person, a model or a tool wrote.
+const dataFields = `tool_input tool_response toolUseResult input output arguments metadata answers annotations questions
+	prompt_response llm_request llm_response snapshot changes`
+
+// otherFields are kept as names. Their text and numbers are masked.
+const otherFields = `
+	hook_event_name session_id session_title transcript_path cwd agent_id tool_use_id prompt prompt_id turn_id message text
+	last_assistant_message error_details background_tasks stop_hook_active duration_ms permission_suggestions rules ruleContent
+	directories details title command filePath fileDiff serverName urls initialPrompt recoverable
+	session subagent id call request failed elsewhere patterns resources always save diff files patch patchText
+
+	pid sessionId procStart jobId parkedJobId pidDomain
+
+	uuid parentUuid gitBranch agentId isSidechain isMeta isCompactSummary isApiErrorMessage aiTitle customTitle lastPrompt origin
+	attachment compactMetadata permissionDecision content is_error usage iterations thinking
+	payload info item call_id last_agent_message last_token_usage total_token_usage
+
+	description file_path notebook_path path filepath dir_path workdir old_string new_string replace_all edits oldString newString
+	pattern query url skill plan question header options label multiSelect script scriptPath ws edit_mode cell_id new_source
+	timeout run_in_background subagent_type chars stdout stderr`
+
+const events = `
+	SessionStart SessionEnd UserPromptSubmit PreToolUse PostToolUse PostToolUseFailure PermissionRequest PermissionDenied
+	Notification Elicitation ElicitationResult Stop StopFailure SubagentStart SubagentStop PreCompact PostCompact Interrupt Setup
+	BeforeAgent AfterAgent BeforeTool AfterTool BeforeModel AfterModel BeforeToolSelection PreCompress
+	sessionStart sessionEnd userPromptSubmitted notification postToolUse postToolUseFailure agentStop errorOccurred stop`
+
+const tools = `
+	Agent Artifact AskUserQuestion Bash BashOutput CronCreate CronDelete CronList Edit EnterPlanMode EnterWorktree ExitPlanMode
+	ExitWorktree Glob Grep KillShell LS LSP ListMcpResourcesTool Monitor MultiEdit NotebookEdit PowerShell PushNotification Read
+	ReadMcpResourceTool RemoteTrigger ScheduleWakeup SendMessage Skill SlashCommand StructuredOutput Task TaskCreate TaskGet
+	TaskList TaskOutput TaskStop TaskUpdate TeamCreate TeamDelete TodoWrite ToolSearch WaitForMcpServers WebFetch WebSearch Workflow Write
+	apply_patch exec_command write_stdin request_user_input update_plan
+	run_shell_command ask_user exit_plan_mode read_file write_file replace
+	bash shell edit read write glob grep task webfetch question plan_exit external_directory`
+
+const values = `
+	startup resume clear compact fork exit logout other prompt_input_exit auto manual
+	default acceptEdits plan dontAsk bypassPermissions allow deny ask addRules addDirectories setMode
+	session localSettings projectSettings userSettings general-purpose Explore Plan
+	permission_prompt idle_prompt elicitation_dialog elicitation_url_dialog elicitation_complete elicitation_response agent_needs_input
+	ToolPermission exec mcp info subagent workflow teammate monitor running pending completed
+	rate_limit overloaded server_error authentication_failed billing_error invalid_request max_output_tokens unknown
+	start prompt working done failed interrupted end tool_start tool_end answered waiting
+
+	busy idle interactive bg daemon cli sdk-cli sdk-ts sdk-py claude-vscode claude-desktop derived
+
+	user assistant system attachment ai-title custom-title last-prompt permission-mode agent-color agent-name agent-setting
+	continued-in file-history-snapshot mode pr-link progress queue-operation summary tag worktree-state
+	text thinking tool_use tool_result message compact_boundary stop_hook_summary turn_duration queued_command task-notification
+	human peer hook user-rejected user_reject user_temporary user_permanent end_turn <synthetic>
+	session_meta turn_context event_msg response_item task_started task_complete turn_aborted token_count function_call
+	function_call_output custom_tool_call custom_tool_call_output user_message agent_message item_completed compacted error`
+
+// newWords are likely in the names that agents have yet to use.
+const newWords = `added blocked cancelled changed closed config created deleted denied expired finished new opened paused
+	queued ready removed resumed retry review stopped suspended timeout updated`
+
+// arguments are the flags and subcommands that say how an agent runs.
+const arguments = `-- -p -cp -pc --print --prompt --permission-prompt-tool --parent-session-id --agent-id --team-name --session-id
+	--resume --continue --fork-session --permission-mode --acp --experimental-acp --listen attach exec run app-server mcp-server`
+
+// openings are the agents' own words at the start of a text. The longer of two that begin alike comes first.
+var openings = []string{
+	"mcp__", "toolu_", "call_", "unix://", "ws://", "New session - ", "[no response text]",
+	"[Request interrupted by user]", "[Request interrupted by user for tool use]", "Stop hook feedback:",
+	"The user doesn't want to proceed with this tool use.", "The user doesn’t want to proceed with this tool use.",
+	"The user doesn't want to take this action right now.", "The user doesn’t want to take this action right now.",
+	"Permission for this tool use was denied. The tool use was rejected", "Tool permission request failed",
+	"<task-notification>", "<system-reminder>", "<command-", "<local-command-", "<bash-", "<ide_",
+	"<agent-message ", "<cross-session-message ", "<teammate-message ",
+}
+
+var noticePhrases = []string{"needs your permission", "waiting for your input"}
+
+// agentFolders are the parts of a path that an agent chose.
+var agentFolders = []string{".codex", ".codex/memories", ".codex/memories_v2"}
+
+type set map[string]bool
+
+func setOf(lists ...string) set {
+	s := set{}
+	for word := range strings.FieldsSeq(strings.Join(lists, " ")) {
+		s[word] = true
+	}
+	return s
+}
+
+// vocabulary is the lists above, ready for use. It is built on demand, since every hook pays for a package's init.
+type vocabulary struct {
+	fields, dataFields, namingFields, enumeratedFields, versionFields, timeFields, countFields set
+	events, values, arguments, words                                                           set
+
+	// newEvent is a name in camel case, of two to five words with no digit. The agent's makers chose it, and no user did.
+	newEvent            *regexp.Regexp
+	name, word, version *regexp.Regexp
+}
+
+func newVocabulary() vocabulary {
+	v := vocabulary{
+		fields:     setOf(namingFields, enumeratedFields, versionFields, timeFields, countFields, dataFields, otherFields),
+		dataFields: setOf(dataFields), namingFields: setOf(namingFields), enumeratedFields: setOf(enumeratedFields),
+		versionFields: setOf(versionFields), timeFields: setOf(timeFields), countFields: setOf(countFields),
+		events: setOf(events), values: setOf(tools, values), arguments: setOf(arguments),
+
+		newEvent: regexp.MustCompile(`^[A-Za-z][a-z]{1,13}([A-Z][a-z]{2,13}){1,4}$`),
+		name:     regexp.MustCompile(`^[A-Za-z]+([-_.][A-Za-z]+)*$`),
+		word:     regexp.MustCompile(`[A-Z][a-z]*|[a-z]+`),
+		version:  regexp.MustCompile(`^\d{1,4}\.\d{1,3}\.\d{1,4}(-(alpha|beta|rc|preview)\.?\d{1,3})?$`),
+	}
+	v.words = setOf(newWords, strings.ToLower(strings.Join(v.word.FindAllString(events+values, -1), " ")))
+	return v
+}
