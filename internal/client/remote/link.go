@@ -25,7 +25,8 @@ const (
 var errLinkLost = errors.New("the ssh connection was lost")
 
 // Link is the connection to one machine. It logs in when first dialled, and again
-// after a loss, with back-off. It is safe for concurrent use.
+// after a loss, with back-off. After a refused login, or a host key that is not
+// trusted, it waits until the error's Retry method is called. It is safe for concurrent use.
 type Link struct {
 	remote   config.Remote
 	role     func(context.Context) (Role, error)
@@ -92,7 +93,7 @@ func (l *Link) attempt() (*attempt, error) {
 	if l.current == nil {
 		next := &attempt{done: make(chan struct{})}
 		l.current = next
-		l.running.Go(func() { l.backOff(l.run(next)) })
+		l.running.Go(func() { l.backOff(next, l.run(next)) })
 	}
 	return l.current, nil
 }
@@ -117,7 +118,7 @@ func (l *Link) run(current *attempt) time.Duration {
 	return time.Since(began)
 }
 
-func (l *Link) backOff(lasted time.Duration) {
+func (l *Link) backOff(ended *attempt, lasted time.Duration) {
 	l.mu.Lock()
 	if lasted >= steadyAfter {
 		l.retry = firstRetry
@@ -126,8 +127,13 @@ func (l *Link) backOff(lasted time.Duration) {
 	l.retry = min(2*l.retry, longestRetry)
 	l.mu.Unlock()
 
+	timeUp, asked := time.After(wait), chan struct{}(nil)
+	if refused, ok := errors.AsType[*loginError](ended.err); ok {
+		timeUp, asked = nil, refused.retry
+	}
 	select {
-	case <-time.After(wait):
+	case <-timeUp:
+	case <-asked:
 	case <-l.lifetime.Done():
 	}
 	l.mu.Lock()
