@@ -1,13 +1,16 @@
 package main
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
+	"github.com/agenttui/agenttui/internal/bridge/alert"
 	"github.com/agenttui/agenttui/internal/setup/doctor"
 )
 
 func newDoctorCommand(a *app) *cobra.Command {
-	var asJSON bool
+	var asJSON, testAlert bool
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the set-up and say how to mend it",
@@ -15,11 +18,14 @@ func newDoctorCommand(a *app) *cobra.Command {
 			"has dropped, and send a test report through each installed hook. It exits with status 1 if a check fails.",
 		Args: usage(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			folder, err := a.home()
+			diagnose := a.checkSetUp
+			if testAlert {
+				diagnose = a.tryAlerts
+			}
+			report, err := diagnose(cmd.Context())
 			if err != nil {
 				return err
 			}
-			report := doctor.Run(cmd.Context(), folder)
 			if !asJSON {
 				report.Print(cmd.OutOrStdout())
 			} else if err := printJSON(cmd.OutOrStdout(), report); err != nil {
@@ -32,5 +38,26 @@ func newDoctorCommand(a *app) *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
+	cmd.Flags().BoolVar(&testAlert, "test-alert", false, "instead, send a test alert by each route that is on, and say how to mend each")
 	return cmd
+}
+
+func (a *app) checkSetUp(ctx context.Context) (doctor.Report, error) {
+	folder, err := a.home()
+	if err != nil {
+		return doctor.Report{}, err
+	}
+	return doctor.Run(ctx, folder), nil
+}
+
+func (a *app) tryAlerts(ctx context.Context) (doctor.Report, error) {
+	_, conf, err := a.config()
+	if err != nil {
+		return doctor.Report{}, err
+	}
+	var deliveries []doctor.Delivery
+	for _, sent := range alert.SendTest(ctx, conf) {
+		deliveries = append(deliveries, doctor.Delivery{Route: string(sent.Route), Program: sent.Program, Err: sent.Err})
+	}
+	return doctor.TryAlerts(ctx, conf, alert.TestAlert(), deliveries), nil
 }

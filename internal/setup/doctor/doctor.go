@@ -58,7 +58,11 @@ func Run(ctx context.Context, folder home.Home) Report {
 	conf, confCheck := checkConfig(folder.Config, bridge.health)
 	checks := []Check{confCheck, folderCheck, bridgeCheck, checkJournal(ctx, folder, bridge.health), checkDropped(bridge), checkDrift(bridge)}
 	checks = append(checks, checkAgents(ctx, conf, bridge)...)
-	checks = append(checks, checkTmux(ctx))
+	checks = append(checks, checkPanes(ctx, bridge))
+	return reportOf(append(checks, checkAlerts(conf)))
+}
+
+func reportOf(checks []Check) Report {
 	return Report{OK: !slices.ContainsFunc(checks, func(c Check) bool { return c.Status == Fail }), Checks: checks}
 }
 
