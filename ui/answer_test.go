@@ -8,7 +8,9 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agenttui/agenttui/model"
+	"github.com/agenttui/agenttui/ui/internal/screen/screentest"
 	"github.com/agenttui/agenttui/ui/internal/screens/sessions"
+	"github.com/agenttui/agenttui/ui/internal/tty"
 )
 
 const aMoment = 500 * time.Millisecond
@@ -72,15 +74,15 @@ func TestTimeCountsFromTheDrawingAndNotFromTheRow(t *testing.T) {
 func TestTextDecidesNothing(t *testing.T) {
 	t.Parallel()
 	for name, input := range map[string]func(*harness){
-		"bracketed paste": func(h *harness) { h.send(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("a"), Paste: true}) },
+		"bracketed paste": func(h *harness) { h.send(tty.KeyOf(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("a"), Paste: true})) },
 		"bare paste":      func(h *harness) { h.hit("aaaa").hit("space").hit("a").hit("enter").hit("q") },
 		"bare paste that starts with the key": func(h *harness) {
-			h.terminal.burst = func() bool { return true }
-			h.hit("a")
+			h.send(tty.Key{KeyMsg: screentest.Key("a"), Name: "a", Burst: true})
 		},
 		"typing":                        func(h *harness) { h.typeOut("please add a quick x and deploy\n") },
 		"a word that begins with a key": func(h *harness) { h.typeOut("Sure").wait(time.Minute).typeOut("but") },
 		"a line that opens a dialog":    func(h *harness) { h.typeOut("Do it\n") },
+		"several such lines":            func(h *harness) { h.typeOut("Do this\nand that\n\n") },
 		"in the filter":                 func(h *harness) { h.hit("/").typeOut("ma").tap("a", "d") },
 		"in the help":                   func(h *harness) { h.tap("?", "a") },
 		"a click":                       func(h *harness) { h.send(tea.MouseMsg{X: 5, Y: 2, Button: tea.MouseButtonLeft}) },

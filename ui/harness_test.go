@@ -19,6 +19,7 @@ import (
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/screen/screentest"
 	"github.com/agenttui/agenttui/ui/internal/store"
+	"github.com/agenttui/agenttui/ui/internal/tty"
 )
 
 func TestMain(m *testing.M) {
@@ -54,7 +55,7 @@ func newHarness(tb testing.TB, width, height int, options Options) *harness {
 		options.Hosts[i].Client = h.bridges[machine.Name].Client
 	}
 	h.dashboard = newDashboard(tb.Context(), terminal{
-		out: &h.written, profile: termenv.ANSI256, burst: func() bool { return false }, clock: func() time.Time { return h.time },
+		out: &h.written, profile: termenv.ANSI256, clock: func() time.Time { return h.time },
 		sleep: func(d time.Duration) tea.Cmd {
 			h.timers = append(h.timers, h.time.Add(d))
 			return nil
@@ -63,7 +64,6 @@ func newHarness(tb testing.TB, width, height int, options Options) *harness {
 	if err := h.configure(options); err != nil {
 		tb.Fatal(err)
 	}
-	h.setBackground(false)
 	h.resize(width, height)
 	for _, machine := range options.Hosts {
 		h.update(machine.Name, model.Update{Reset: true})
@@ -124,13 +124,13 @@ func (h *harness) wait(d time.Duration) *harness {
 }
 
 // hit presses a key at once. Several characters come as one run, as from a paste.
-func (h *harness) hit(key string) *harness { return h.send(screentest.Key(key)) }
+func (h *harness) hit(key string) *harness { return h.send(tty.KeyOf(screentest.Key(key))) }
 
 // tap presses each key after time to read the screen, and lets it count if it has to wait.
 func (h *harness) tap(keys ...string) *harness {
 	for _, key := range keys {
-		if h.wait(1100 * time.Millisecond).hit(key); h.guard.Waiting() {
-			h.wait(h.guard.DueAt().Sub(h.time))
+		if h.wait(1100 * time.Millisecond).hit(key); h.keyboard.guard.Waiting() {
+			h.wait(h.keyboard.guard.DueAt().Sub(h.time))
 		}
 	}
 	return h

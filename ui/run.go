@@ -27,7 +27,9 @@ import (
 // Host is one machine's bridge.
 type Host struct {
 	// Name labels the machine's rows, and is empty for this machine.
-	Name   string
+	Name string
+	// Client may have a dialer that stops trying, as after a refused login. If its error
+	// has a method Retry(), the dashboard offers a key that calls it.
 	Client *bridgeclient.Client
 	// Revive, if set, starts a bridge when there is none.
 	Revive func(context.Context) error
@@ -59,6 +61,8 @@ type Options struct {
 	Keys map[string][]string
 	// Bell and Notify pass each alert on to the terminal.
 	Bell, Notify bool
+	// Notifier, if set, shows the notifications that Notify asks for, in place of a sequence on standard output.
+	Notifier func(context.Context, model.Alert)
 	// Start, if set, starts a session in a folder of this machine.
 	Start func(ctx context.Context, folder string) error
 	// QuitAfterJump suits a popup, which would cover the pane that was jumped to.
@@ -73,7 +77,7 @@ type Options struct {
 // CheckKeys finds a mistake in [Options.Keys], such as one key bound to two
 // actions, and returns the name that it is under and what is wrong.
 func CheckKeys(keys map[string][]string) (action string, cause error) {
-	_, bindings := install(screen.NewEnv(context.Background()))
+	_, bindings := install(screen.NewEnv(context.Background()), false)
 	_, err := keymap.New(bindings, keys)
 	if mistake, ok := errors.AsType[*keymap.Error](err); ok {
 		return mistake.Action, mistake.Cause
@@ -101,13 +105,11 @@ func Run(ctx context.Context, options Options) error {
 	input := &tty.Input{File: os.Stdin}
 	d := newDashboard(ctx, realTerminal(ctx, input), spawn)
 	program = tty.NewProgram(d, os.Stdout, tea.WithInput(input), tea.WithReportFocus())
+	input.Send = program.Send
 	if err := d.configure(options); err != nil {
 		return err
 	}
 	spawn(func(ctx context.Context) { d.connections.Forward(ctx, program.Send) })
-	if d.needsBackground() {
-		d.setBackground(d.terminal.isLight()) // the terminal answers while the machines connect
-	}
 	if options.Changes != nil {
 		spawn(func(ctx context.Context) {
 			for next, err := range options.Changes(ctx) {
@@ -135,20 +137,24 @@ func passPanic(program *tea.Program) {
 type terminal struct {
 	out     io.Writer
 	profile termenv.Profile
-	isLight func() bool
-	// burst reports whether several characters have come at once since it was last called.
-	burst func() bool
-	clock func() time.Time
+	// light is what the environment says of the background, and askBackground asks the terminal itself.
+	light         bool
+	askBackground tea.Cmd
+	canSuspend    bool
+	clock         func() time.Time
 	// sleep returns a command that sends a wakeMsg later.
 	sleep func(time.Duration) tea.Cmd
 }
 
 func realTerminal(ctx context.Context, input *tty.Input) terminal {
-	t := terminal{out: os.Stdout, profile: termenv.Ascii, burst: input.TakeBurst, clock: time.Now}
+	t := terminal{out: os.Stdout, profile: termenv.Ascii, clock: time.Now, light: tty.SaysLight(os.Getenv("COLORFGBG")), canSuspend: tty.CanSuspend()}
 	if os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" {
 		t.profile = min(termenv.NewOutput(os.Stdout, termenv.WithTTY(true)).ColorProfile(), termenv.ANSI)
 	}
-	t.isLight = func() bool { return tty.IsLight(os.Stdin, os.Stdout) }
+	t.askBackground = func() tea.Msg {
+		input.AskBackground(os.Stdout)
+		return nil
+	}
 	t.sleep = func(duration time.Duration) tea.Cmd {
 		return func() tea.Msg {
 			select {

@@ -14,6 +14,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/screens/problems"
 	"github.com/agenttui/agenttui/ui/internal/screens/quarantine"
 	"github.com/agenttui/agenttui/ui/internal/screens/sessions"
+	"github.com/agenttui/agenttui/ui/internal/store"
 )
 
 // entry is a screen that has a key of its own.
@@ -38,9 +39,27 @@ func screens() []entry {
 
 var suspend = keymap.Binding{Name: "suspend", Keys: []string{"ctrl+z"}, Group: keymap.Looking, Help: "Suspend"}
 
+func suspending(possible bool) screen.Action {
+	action := screen.Action{Binding: suspend, Run: func() tea.Cmd { return tea.Suspend }}
+	if !possible {
+		action.Off = "Suspend is off: no shell here could resume the dashboard"
+	}
+	return action
+}
+
+func reconnecting(env *screen.Env) screen.Action {
+	return screen.Action{Binding: store.Reconnect, Needs: keyguard.NoTyping, Run: screen.Do(func() {
+		if env.Store.Problems.Retry() {
+			env.Notice.Pending("Logging in again")
+		} else {
+			env.Notice.Warn("No machine has refused its login")
+		}
+	})}
+}
+
 // install puts the table's views on an environment's stack, with the actions that
 // reach each screen. It returns the views' bindings, and then those of all actions.
-func install(env *screen.Env) (tabs, all []keymap.Binding) {
+func install(env *screen.Env, canSuspend bool) (tabs, all []keymap.Binding) {
 	for _, e := range screens() {
 		open := func() { env.Stack.Open(e.build(env)) }
 		if e.view {
@@ -51,7 +70,7 @@ func install(env *screen.Env) (tabs, all []keymap.Binding) {
 		env.Stack.Shared = append(env.Stack.Shared, screen.Action{Binding: e.binding, Needs: keyguard.NoTyping, Run: screen.Do(open)})
 	}
 	env.Stack.Shared = append(env.Stack.Shared,
-		screen.Action{Binding: suspend, Run: func() tea.Cmd { return tea.Suspend }},
+		reconnecting(env), suspending(canSuspend),
 		screen.Action{Binding: screen.Quit, Needs: keyguard.NoTyping, Run: func() tea.Cmd { return tea.Quit }},
 	)
 

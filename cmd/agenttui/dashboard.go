@@ -11,6 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/agenttui/agenttui/internal/pane/jump"
+	"github.com/agenttui/agenttui/internal/pane/notify"
 	"github.com/agenttui/agenttui/internal/setup/config"
 	"github.com/agenttui/agenttui/internal/setup/home"
 	"github.com/agenttui/agenttui/model"
@@ -78,6 +79,9 @@ func (s *dashboardSetup) options(ctx context.Context, conf config.Config) (ui.Op
 	options := ui.Options{
 		Theme: ui.Theme(conf.Theme), ASCII: conf.ASCII, Mouse: conf.Mouse, Keys: conf.Keys,
 		Bell: conf.Bell, Notify: conf.NotifyTerminal, QuitAfterJump: s.inPopup,
+		Notifier: func(ctx context.Context, alert model.Alert) {
+			_, _ = notify.Send(ctx, os.Stdout, alert) // a terminal that has gone ends the dashboard anyway
+		},
 		Start: func(ctx context.Context, dir string) error { return jump.Start(ctx, s.folder, dir) },
 	}
 	for _, m := range s.connections.machines(ctx, remotes) {

@@ -69,8 +69,8 @@ func brokenRule(pkg, imported string) string {
 		return ""
 	case within(pkg, "./bridgeclient") && !within(imported, "./model"):
 		return "the client knows only the model"
-	case within(pkg, "./ui") && !within(imported, "./model", "./bridgeclient", "./ui"):
-		return "the screen knows only the model and the client"
+	case within(pkg, "./ui") && !within(imported, "./model", "./bridgeclient", "./ui", "./internal/sys"):
+		return "the screen knows only the model, the client and the system"
 	case within(pkg, "./internal") && within(imported, "./ui"):
 		return "only a command puts a screen on things"
 	case within(pkg, "./internal/sys") && !within(imported, "./model", "./internal/sys"):

@@ -67,6 +67,7 @@ func New(bindings []Binding, rebound map[string][]string) (*Map, error) {
 			m.bindings, m.keys[binding.Name] = append(m.bindings, binding), binding.Keys
 		}
 	}
+	rebound = respelled(rebound)
 	owners := firstKeys()
 	maps.DeleteFunc(owners, func(_ string, name Name) bool {
 		_, replaced := rebound[string(name)]
@@ -111,12 +112,39 @@ func isKey(name string) bool {
 	if r, size := utf8.DecodeRuneInString(name); size == len(name) {
 		return size > 0 && r != ' ' && unicode.IsPrint(r)
 	}
+	_, known := TypeOf(name)
+	return known
+}
+
+// TypeOf returns Bubble Tea's type for the name of a key that is no character.
+func TypeOf(name string) (tea.KeyType, bool) {
 	for kind := tea.KeyF20; kind <= tea.KeyBackspace; kind++ {
-		if kind != tea.KeyRunes && Spell(tea.KeyMsg{Type: kind}) == name {
-			return true
+		if kind != tea.KeyRunes && name != "" && Spell(tea.KeyMsg{Type: kind}) == name {
+			return kind, true
 		}
 	}
-	return false
+	return 0, false
+}
+
+// respelled returns the keys with their names in lower case. A single character
+// keeps its case, since "X" and "x" are different keys.
+func respelled(rebound map[string][]string) map[string][]string {
+	const alt = "alt+"
+	all := map[string][]string{}
+	for name, keys := range rebound {
+		all[name] = slices.Clone(keys)
+		for i, key := range keys {
+			var prefix string
+			if len(key) > len(alt) && strings.EqualFold(key[:len(alt)], alt) {
+				prefix, key = alt, key[len(alt):]
+			}
+			if utf8.RuneCountInString(key) > 1 {
+				key = strings.ToLower(key)
+			}
+			all[name][i] = prefix + key
+		}
+	}
+	return all
 }
 
 // nearest returns the name that takes the least editing to reach.

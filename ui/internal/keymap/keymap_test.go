@@ -26,6 +26,10 @@ func TestRebinding(t *testing.T) {
 			keys{"approve": {"d", "space", "alt+é"}, "deny": {"a", "f5"}, "hand_back": {}},
 			keys{"approve": {"d", "space", "alt+é"}, "deny": {"a", "f5"}, "hand_back": {}, "quit": {"q", "ctrl+q"}},
 		},
+		"a name's letter case does not matter": {
+			keys{"approve": {"Ctrl+Q", "F5", "Alt+X", "Y"}},
+			keys{"approve": {"ctrl+q", "f5", "alt+X", "Y"}, "quit": {"q"}},
+		},
 		"a later action gives way":                 {keys{"deny": {":"}}, keys{"deny": {":"}, "commands": {"f1"}}},
 		"a later key of a first action gives way":  {keys{"deny": {"ctrl+q"}}, keys{"deny": {"ctrl+q"}, "quit": {"q"}}},
 		"a later use of a first key gives way":     {keys{"deny": {"b"}, "hand_back": {"B"}}, keys{"deny": {"b"}, "next_hunk": {}}},

@@ -2,10 +2,21 @@ package store
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/agenttui/agenttui/model"
+	"github.com/agenttui/agenttui/ui/internal/keymap"
 )
+
+// Reconnect is the binding that a problem names when its machine is no longer tried.
+var Reconnect = keymap.Binding{Name: "reconnect", Keys: []string{"ctrl+r"}, Group: keymap.Looking, Help: "Try a refused login again"}
+
+// stoppedError is a dialer's word that it tries no more until it is told to.
+type stoppedError interface {
+	error
+	Retry()
+}
 
 // Problem is something that the person is told for as long as it lasts.
 type Problem struct {
@@ -19,20 +30,35 @@ type Problem struct {
 
 // Problems is all that is wrong with the machines, the settings and the answers in flight.
 type Problems struct {
-	store     *Store
-	settings  error
-	dismissed map[string]bool
+	store        *Store
+	settings     error
+	reconnectKey string
+	dismissed    map[string]bool
 }
 
 // SetSettings records why the latest settings were not taken, or nil if they were.
 func (p *Problems) SetSettings(err error) { p.settings = err }
+
+// SetKeys records the keys that a problem may tell the person to press.
+func (p *Problems) SetKeys(keys *keymap.Map) { p.reconnectKey = keys.ToPress(Reconnect) }
+
+// Retry has each machine that is no longer tried be tried once more, and reports whether there was one.
+func (p *Problems) Retry() (found bool) {
+	for _, link := range p.store.links {
+		if stopped, ok := errors.AsType[stoppedError](link.lost); ok {
+			stopped.Retry()
+			found = true
+		}
+	}
+	return found
+}
 
 // List returns the problems, with those that stop decisions first.
 func (p *Problems) List() []Problem {
 	var urgent, others []Problem
 	for _, link := range p.store.links {
 		if link.lost != nil {
-			urgent = append(urgent, Problem{Text: lostText(link)})
+			urgent = append(urgent, Problem{Text: p.lostText(link)})
 		}
 		for _, reported := range link.problems {
 			switch problem := p.label(link, reported); {
@@ -76,8 +102,10 @@ func (p *Problems) machine(name string) string {
 	return cmp.Or(name, "This machine") + ": "
 }
 
-func lostText(l *link) string {
-	switch {
+func (p *Problems) lostText(l *link) string {
+	switch stopped, ok := errors.AsType[stoppedError](l.lost); {
+	case ok:
+		return "Cannot reach " + l.Name + ". Press " + p.reconnectKey + " to try again (" + stopped.Error() + ")"
 	case l.Name == "":
 		return "Bridge lost: decisions are off. Reconnecting (" + l.lost.Error() + ")"
 	case !l.reached:

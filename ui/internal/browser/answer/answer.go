@@ -65,7 +65,7 @@ func Actions(b *browser.Browser) []screen.Action {
 		{Binding: approve, Needs: keyguard.TimeToRead, Target: target, Off: noApproval, Run: a.approve},
 		{Binding: Always, Needs: keyguard.TimeToRead, Target: target, Off: noGrant, Run: screen.Do(a.offerGrants)},
 		{Binding: Deny, Needs: keyguard.TimeToRead, Target: target, Off: noDenial, Run: sends(model.Answer{Outcome: model.Denied})},
-		{Binding: denyReason, Needs: keyguard.TimeToRead, Target: target, Off: noDenial, Run: screen.Do(a.askReason)},
+		{Binding: denyReason, Needs: keyguard.TimeToRead, OpensTextBox: true, Target: target, Off: noDenial, Run: screen.Do(a.askReason)},
 		{Binding: DenyStop, Needs: keyguard.PauseAfter, Target: target, Off: noStop, Run: sends(model.Answer{Outcome: model.Denied, Stop: true})},
 		{Binding: HandBack, Needs: keyguard.PauseAfter, Target: target, Off: noApproval, Run: sends(model.Answer{Outcome: model.HandedBack})},
 	}

@@ -35,6 +35,8 @@ type box struct {
 	// stray says that the text followed the dialog's key as one word, as when
 	// "Do it" is typed in the wrong pane.
 	stray bool
+	// warned says that the person has been told so, and has typed nothing since.
+	warned bool
 }
 
 // New returns the dialog, to open over the top screen.
@@ -60,8 +62,8 @@ func (b *box) Actions() []screen.Action {
 		return []screen.Action{cancel}
 	}
 	enter := screen.Action{Binding: screen.Fixed(b.setup.Verb, "enter"), Off: b.off(), Run: b.submit}
-	if !b.edited {
-		enter.Needs = keyguard.NoRepeat // it may be a repeat of the enter that opened the box
+	if !b.edited || b.warned {
+		enter.Needs = keyguard.NoRepeat // it may be a repeat of the enter that opened the box, or that brought the warning
 	}
 	if b.setup.OneLine {
 		return []screen.Action{enter, cancel}
@@ -71,6 +73,7 @@ func (b *box) Actions() []screen.Action {
 
 func (b *box) Type(key tea.KeyMsg, midWord bool) bool {
 	if !b.sending {
+		b.warned = false
 		b.stray = b.stray || midWord && b.input.Text() == "" && len(key.Runes) == 1
 		if b.edited = true; !b.input.Edit(key) {
 			b.Env.Notice.Warn("The paste has too many lines, so its end was left out")
@@ -81,8 +84,8 @@ func (b *box) Type(key tea.KeyMsg, midWord bool) bool {
 
 func (b *box) submit() tea.Cmd {
 	switch text := strings.TrimSpace(b.input.Text()); {
-	case b.stray:
-		b.stray = false
+	case b.stray && !b.warned:
+		b.warned = true
 		b.Env.Notice.Warn("That began like typing meant for another pane; press enter again to " + b.setup.Verb)
 	case text == "" && b.setup.Required:
 		b.Env.Notice.Warn("Type something first, or press esc")
