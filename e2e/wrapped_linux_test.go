@@ -115,3 +115,28 @@ func TestAnAgentInANestedTmuxIsOnTheInnerPane(t *testing.T) {
 	claude.WantPrompts("go", "and the tests")
 	outer.WantNoText("and the tests")
 }
+
+func TestABackgroundSessionIsFoundWhereItIsAttachedUnderAWrapper(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	s.Need("script")
+	s.Tmux().Window("first").Claude("claude") // so that the bridge knows the server
+	worker, pane := backgroundSession(s, "billing"), s.Tmux().Window("view")
+	pane.Enter("script -qc 'claude attach "+worker.Short()+"' /dev/null").WantScreen("the session", func(screen string) bool {
+		return strings.Count(screen, worker.Short()) > 1
+	})
+	worker.Prompt("go")
+	s.Ls()
+	worker.WantPane(pane, model.SourceAttach)
+}
+
+func TestTypingAtAWrappedAgentPlacesNoOtherSessionThere(t *testing.T) {
+	s, pane, claude := finishedUnder(t, "script -qc claude /dev/null")
+	worker := backgroundSession(s, "other")
+	pane.Attach().Type("typed here")
+	pane.WantText("typed here")
+	worker.Prompt("go").WantState(model.StateWorking)
+	s.Ls()
+	wantDetached(worker)
+	claude.WantPane(pane, model.SourceTerminal)
+}

@@ -22,25 +22,30 @@ type foregroundAgent struct {
 func (r placingRound) agentIn(at paneRef) *foregroundAgent {
 	found, looked := r.foregrounds[at]
 	if server := r.servers[at.Socket]; !looked && server != nil {
-		found = r.findForegroundAgent(server.shells()[at.Pane].Process)
+		if shell, alive := read(server.shells()[at.Pane].Process); alive {
+			found = r.findForegroundAgent(shell.Foreground)
+		}
 		r.foregrounds[at] = found
 	}
 	return found
 }
 
-func (t *Tracker) findForegroundAgent(shell model.Process) *foregroundAgent {
-	current, alive := read(shell)
-	if !alive || current.Foreground <= 0 {
+// findForegroundAgent looks in a terminal's foreground group, and behind any relay in it.
+func (t *Tracker) findForegroundAgent(group int) *foregroundAgent {
+	if group <= 0 {
 		return nil
 	}
 	// The group's leader can be a script or a launcher, with the agent beneath it.
-	for _, pid := range groupMembers(current.Foreground) {
+	for _, pid := range groupMembers(group) {
 		info, err := proc.Read(pid)
 		if err != nil || info.Stopped {
 			continue
 		}
 		if name, traits, ok := t.options.Identify(info); ok && !traits.Headless {
 			return &foregroundAgent{process: info.Process, agent: name, attaches: traits.Attaches}
+		}
+		if found := t.findForegroundAgent(wrapper{info}.innerForeground()); found != nil {
+			return found
 		}
 	}
 	return nil

@@ -16,16 +16,25 @@ const maxGroupMembers = 8
 func groupMembers(group int) []int {
 	members := []int{group}
 	for i := 0; i < len(members); i++ {
-		children, _ := os.ReadFile(fmt.Sprintf("/proc/%[1]d/task/%[1]d/children", members[i]))
-		for field := range strings.FieldsSeq(string(children)) {
+		for _, pid := range children(members[i]) {
 			if len(members) == maxGroupMembers {
 				return members
 			}
-			pid, _ := strconv.Atoi(field)
 			if child, err := proc.Read(pid); err == nil && child.Group == group {
 				members = append(members, pid)
 			}
 		}
 	}
 	return members
+}
+
+// children returns the processes that a process's first thread has started.
+func children(parent int) []int {
+	list, _ := os.ReadFile(fmt.Sprintf("/proc/%[1]d/task/%[1]d/children", parent))
+	var pids []int
+	for field := range strings.FieldsSeq(string(list)) {
+		pid, _ := strconv.Atoi(field)
+		pids = append(pids, pid)
+	}
+	return pids
 }

@@ -1,6 +1,7 @@
 package pane
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -183,7 +184,12 @@ func (t *Tracker) runsOwnSession(at paneRef) bool {
 	shell := t.servers[at.Socket].shells()[at.Pane]
 	for _, s := range t.sessions {
 		// The kernel is asked, as the session may be too new to have been placed.
-		if info, alive := read(s.Process); alive && !s.Worker && info.Terminal == shell.Terminal && info.Group == info.Foreground {
+		info, alive := read(s.Process)
+		if !alive || s.Worker || info.Group != info.Foreground {
+			continue
+		}
+		wrappers, here := wrappersTo(info, shell.Terminal)
+		if here && !slices.ContainsFunc(wrappers, func(w wrapper) bool { return !w.isOneOf(relays) || w.Group != w.Foreground }) {
 			return true
 		}
 	}

@@ -41,6 +41,11 @@ func wrappersBetween(inner proc.Info, isOuter func(proc.Terminal) bool) ([]wrapp
 	return wrappers, terminal != 0 && isOuter(terminal)
 }
 
+// wrappersTo is [wrappersBetween] for a terminal that is known.
+func wrappersTo(inner proc.Info, outer proc.Terminal) ([]wrapper, bool) {
+	return wrappersBetween(inner, func(terminal proc.Terminal) bool { return terminal == outer })
+}
+
 // isOneOf compares the first word of each of a program's names, since one may be
 // "vim.basic" or "emacs-30". Shell integrations go by names such as "zsh (qterm)".
 func (w wrapper) isOneOf(programs []string) bool {
@@ -80,6 +85,20 @@ func (w wrapper) checkReadsKeys() error {
 	return nil
 }
 
+// innerForeground returns the group that gets the keys which a relay passes on.
+// It is zero for any other program.
+func (w wrapper) innerForeground() int {
+	if !w.isOneOf(relays) {
+		return 0
+	}
+	for _, pid := range children(w.PID) {
+		if child, err := proc.Read(pid); err == nil && child.Terminal != 0 && child.Terminal != w.Terminal {
+			return child.Foreground
+		}
+	}
+	return 0
+}
+
 // paneShowing returns the pane of an agent's terminal, or the one that wrappers join that terminal to.
 func (t *Tracker) paneShowing(agent proc.Info) (place, bool) {
 	var here place
@@ -95,7 +114,7 @@ func (t *Tracker) paneShowing(agent proc.Info) (place, bool) {
 
 // checkWrappers returns nil if the keys typed at a pane's terminal reach the agent's.
 func checkWrappers(agent proc.Info, terminal proc.Terminal, pane tmux.Pane) error {
-	wrappers, found := wrappersBetween(agent, func(outer proc.Terminal) bool { return outer == terminal })
+	wrappers, found := wrappersTo(agent, terminal)
 	if !found {
 		return errors.New("the agent is no longer on its pane's terminal")
 	}
