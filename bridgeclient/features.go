@@ -19,6 +19,8 @@ const (
 	FeatureStoredReview Feature = "stored_review"
 	// FeatureLiveConfig says that an edit to the config file applies without a restart.
 	FeatureLiveConfig Feature = "live_config"
+	// FeatureMute is [Client.Mute] and [Client.Unmute], and the mutes that snapshots, updates and rows carry.
+	FeatureMute Feature = "mute"
 )
 
 // Features is a set of features, and a list in JSON. The first release lists none.

@@ -82,10 +82,22 @@ var sectionTitles = map[model.Section]string{
 
 func knownSection(section model.Section) bool { return sectionTitles[section] != "" }
 
+// heading returns the title of the list that a row is printed in.
+func heading(row model.Session) string {
+	if row.Muted() {
+		return "Muted"
+	}
+	return cmp.Or(sectionTitles[row.Section], string(row.Section), "Other")
+}
+
 // compareRows keeps each section's rows together. A later release's sections go
 // below Needs attention, and its states below the known ones of their section.
+// Muted rows go last.
 func compareRows(x, y model.Session) int {
 	place := func(s model.Session) int {
+		if s.Muted() {
+			return 2 * len(sectionTitles)
+		}
 		if !knownSection(s.Section) {
 			return 1
 		}
@@ -108,12 +120,12 @@ func printRows(out io.Writer, rows []machineRow) error {
 	}
 	t := newTable(out)
 	for len(rows) > 0 {
-		section := rows[0].Section
-		count := slices.IndexFunc(rows, func(row machineRow) bool { return row.Section != section })
+		title := heading(rows[0].Session)
+		count := slices.IndexFunc(rows, func(row machineRow) bool { return heading(row.Session) != title })
 		if count < 0 {
 			count = len(rows)
 		}
-		t.row(fmt.Sprintf("%s (%d)", cmp.Or(sectionTitles[section], string(section), "Other"), count))
+		t.row(fmt.Sprintf("%s (%d)", title, count))
 		for _, row := range rows[:count] {
 			printRow(t, row)
 		}

@@ -31,6 +31,9 @@ func newStatusCommand(a *app) *cobra.Command {
 func statusLine(sessions []model.Session) string {
 	counts, others := map[model.Section]int{}, 0
 	for _, session := range sessions {
+		if session.Muted() {
+			continue
+		}
 		if counts[session.Section]++; !knownSection(session.Section) {
 			others++
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/agenttui/agenttui/internal/bridge/alert"
 	"github.com/agenttui/agenttui/internal/bridge/feed"
 	"github.com/agenttui/agenttui/internal/bridge/identity"
+	"github.com/agenttui/agenttui/internal/bridge/mute"
 	"github.com/agenttui/agenttui/internal/bridge/observe"
 	"github.com/agenttui/agenttui/internal/pane"
 	"github.com/agenttui/agenttui/internal/setup/config"
@@ -28,15 +29,18 @@ type followers struct {
 	observer *observe.Observer
 	panes    *pane.Tracker
 	alerts   *alert.Alerter
+	mutes    *mute.List
 
 	// The service's lock guards the rest. subagents are the transcripts followed for a session besides its own.
 	subagents map[model.SessionKey][]model.SessionKey
+	// entrypoints last as long as their rows, which can outlive their processes.
+	entrypoints map[model.SessionKey]string
 }
 
 func newFollowers(s *Service, observer *observe.Observer, settings config.Config, savedBindings []byte) *followers {
 	f := &followers{
-		observer:  observer,
-		subagents: map[model.SessionKey][]model.SessionKey{},
+		observer: observer, mutes: s.mutes,
+		subagents: map[model.SessionKey][]model.SessionKey{}, entrypoints: map[model.SessionKey]string{},
 	}
 	f.panes = pane.NewTracker(pane.Options{
 		Saved: savedBindings,
@@ -130,6 +134,7 @@ func (f *followers) sessionChanged(key model.SessionKey, row model.Session, list
 	}
 	if !listed {
 		f.alerts.Forget(key)
+		delete(f.entrypoints, key)
 		return
 	}
 	f.alerts.Observe(row)
@@ -141,6 +146,7 @@ func (f *followers) sessionChanged(key model.SessionKey, row model.Session, list
 func (f *followers) addFileFacts(event model.Event, now time.Time) model.Event {
 	event = event.WithinLimits()
 	event.At, event.Facts = notAfter(event.At, now), withProject(event.Facts)
+	f.mutes.FollowLinks(event.Facts.Cwd)
 	if lister, configDir, ok := configDirOf[agent.Lister](event.Session.Agent, event.Facts.Transcript); ok {
 		f.observer.WatchConfig(lister, configDir)
 	}

@@ -19,7 +19,7 @@ func (s *Service) Snapshot(ctx context.Context) (snapshot model.Snapshot, err er
 	s.spool.Drain()
 	s.followers.refreshPanes(ctx)
 	err = s.try(func(time.Time) error {
-		snapshot = model.Snapshot{Refused: s.status.refused, Sessions: s.board.Rows()}
+		snapshot = model.Snapshot{Refused: s.status.refused, Sessions: s.rowsLocked(), Mutes: s.mutes.All()}
 		return nil
 	})
 	awaitWrite(s.journal.Written())
@@ -64,7 +64,7 @@ type Watch struct {
 func (s *Service) Watch(isDashboard bool) (*Watch, error) {
 	w := &Watch{service: s, isDashboard: isDashboard}
 	return w, s.try(func(now time.Time) error {
-		w.watcher = s.feed.Subscribe(s.board.Rows())
+		w.watcher = s.feed.Subscribe(s.rowsLocked())
 		w.countDashboardLocked(+1, now)
 		return nil
 	})

@@ -10,6 +10,8 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -18,6 +20,7 @@ import (
 	"github.com/agenttui/agenttui/internal/bridge/health"
 	"github.com/agenttui/agenttui/internal/bridge/identity"
 	"github.com/agenttui/agenttui/internal/bridge/journal"
+	"github.com/agenttui/agenttui/internal/bridge/mute"
 	"github.com/agenttui/agenttui/internal/bridge/observe"
 	"github.com/agenttui/agenttui/internal/sender/spool"
 	"github.com/agenttui/agenttui/internal/setup/config"
@@ -53,6 +56,7 @@ type Service struct {
 	journal     *journal.Journal
 	history     *history
 	spool       *spool.Reader
+	mutes       *mute.List
 	recognizer  *identity.Recognizer
 	feed        *feed.Feed
 	drops       *health.Drops
@@ -80,7 +84,9 @@ func New(ctx context.Context, options Options) (*Service, error) {
 	s := &Service{
 		log: options.Log, clock: options.Now, done: running.Done(), stop: stop,
 		feed: &feed.Feed{}, drops: options.Drops, secondLooks: make(chan struct{}, maxSecondLooks), holds: holds{},
+		mutes: mute.Open(filepath.Join(options.Home.Dir, "mutes.json")),
 	}
+	s.mutes.Configure(options.Config.Mutes)
 	// The parts call back from goroutines of their own, which must wait until all of them are there.
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -101,9 +107,12 @@ func New(ctx context.Context, options Options) (*Service, error) {
 
 	now := s.clock()
 	s.configureLocked(options.Config, now)
+	s.followers.watchRegistries(options.Getenv) // first, as they tell the entry points of the restored sessions
 	s.restoreLocked(saved.Sessions, now)
+	for _, row := range s.board.Rows() {
+		s.mutes.FollowLinks(row.Cwd)
+	}
 	s.passOnLocked(now)
-	s.followers.watchRegistries(options.Getenv)
 	s.jobs.Go(func() { s.spool.Follow(running) })
 	return s, nil
 }
@@ -130,7 +139,14 @@ func (s *Service) openFilesLocked(ctx context.Context, options Options) (saved j
 
 // Configure applies new settings. With a mistake it keeps the present ones, and tells watchers why.
 func (s *Service) Configure(settings config.Config, mistake error) {
+	before := s.mutes.All()
+	if mistake == nil {
+		s.mutes.Configure(settings.Mutes)
+	}
 	s.update(func(now time.Time) {
+		if !slices.Equal(before, s.mutes.All()) {
+			s.followMutesLocked()
+		}
 		if s.status.setConfigMistake(mistake, now); mistake == nil {
 			s.configureLocked(settings, now)
 		}
@@ -205,7 +221,7 @@ func (s *Service) passOnLocked(now time.Time) {
 	s.deadline.set(changes.Due, now)
 	news := feed.Change{Records: changes.Ended}
 	for _, key := range changes.Touched {
-		row, listed := s.board.Row(key)
+		row, listed := s.rowLocked(key)
 		if listed {
 			news.Rows = append(news.Rows, row)
 		} else {

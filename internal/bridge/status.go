@@ -7,7 +7,7 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-// status is what the service itself has to tell watchers. The journal keeps its own problems.
+// status is what the service itself has to tell watchers. The journal and the mutes keep their own problems.
 type status struct {
 	// refused counts the calls that lacked the secret or a known session.
 	refused       int
@@ -20,16 +20,19 @@ func (s *status) setConfigMistake(mistake error, now time.Time) {
 	}
 }
 
-func (s *status) with(journalProblems []model.Problem) feed.Status {
-	problems := append([]model.Problem{}, journalProblems...)
-	if s.configMistake != nil {
-		problems = append(problems, *s.configMistake)
+// problemsLocked returns all that is wrong now. It is never nil.
+func (s *Service) problemsLocked() []model.Problem {
+	problems := append([]model.Problem{}, s.journal.Problems()...)
+	for _, problem := range [...]*model.Problem{s.status.configMistake, s.mutes.Problem()} {
+		if problem != nil {
+			problems = append(problems, *problem)
+		}
 	}
-	return feed.Status{Refused: s.refused, Problems: problems}
+	return problems
 }
 
 func (s *Service) publishStatusLocked() {
-	s.feed.SetStatus(s.status.with(s.journal.Problems()))
+	s.feed.SetStatus(feed.Status{Refused: s.status.refused, Problems: s.problemsLocked(), Mutes: s.mutes.All()})
 }
 
 // CountRefusal counts a call that was turned away, in what rows and updates give as Refused.
@@ -44,7 +47,7 @@ func (s *Service) CountRefusal() {
 func (s *Service) Health() (health model.Health, err error) {
 	s.spool.Drain()
 	err = s.try(func(time.Time) error {
-		health = model.Health{Problems: s.status.with(s.journal.Problems()).Problems, Dropped: s.drops.List(), Drift: s.drift.List()}
+		health = model.Health{Problems: s.problemsLocked(), Dropped: s.drops.List(), Drift: s.drift.List()}
 		return nil
 	})
 	return health, err

@@ -69,6 +69,22 @@ func decode[T any](b *bodies, w http.ResponseWriter, r *http.Request, limit int6
 	return decoded, err
 }
 
+// decodeExactly is [decode] for a command that must not lose a field. It refuses one that T lacks.
+func decodeExactly[T any](b *bodies, w http.ResponseWriter, r *http.Request) (decoded T, err error) {
+	err = b.read(w, r, maxCommandBytes, func(body []byte) error {
+		if err := decodeObject(body, &decoded); err != nil {
+			return err
+		}
+		strict := json.NewDecoder(bytes.NewReader(body))
+		strict.DisallowUnknownFields()
+		if err := strict.Decode(new(T)); err != nil {
+			return bridge.Refuse(bridgeclient.CodeBadRequest, "the body has more than this bridge knows: %v", err)
+		}
+		return nil
+	})
+	return decoded, err
+}
+
 func decodeObject[T any](body []byte, into *T) error {
 	trimmed := bytes.TrimSpace(body)
 	switch {

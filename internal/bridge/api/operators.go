@@ -44,6 +44,17 @@ func (a *api) pin(w http.ResponseWriter, r *http.Request) error {
 	return noContent(w, a.Service.Pin(r.Context(), callerOf(r), pin))
 }
 
+func (a *api) changeMutes(change func(model.Mute) error) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		// Without a field that this bridge does not know, a mute would cover too much.
+		class, err := decodeExactly[model.Mute](a.bodies, w, r)
+		if err != nil {
+			return err
+		}
+		return noContent(w, change(class))
+	}
+}
+
 func (a *api) stop(w http.ResponseWriter, _ *http.Request) error {
 	defer a.Stop()
 	return noContent(w, nil)

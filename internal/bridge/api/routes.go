@@ -20,6 +20,7 @@ const (
 // features tells clients what they may use. One is added with each thing that an older bridge would misread or lack.
 var features = []bridgeclient.Feature{
 	bridgeclient.FeatureHealth, bridgeclient.FeatureLateEvents, bridgeclient.FeatureStoredReview, bridgeclient.FeatureLiveConfig,
+	bridgeclient.FeatureMute,
 }
 
 // Options connect the API to one launch of a bridge.
@@ -72,6 +73,8 @@ func New(options Options) http.Handler {
 		"POST /v1/sessions/{session}/purge":      a.forOperators(a.act(bridge.Purge)),
 		"POST /v1/sessions/{session}/reply":      a.forOperators(a.reply),
 		"GET /v1/sessions/{session}/preview":     a.forOperators(a.preview),
+		"POST /v1/mutes":                         a.forOperators(a.changeMutes(a.Service.Mute)),
+		"POST /v1/mutes/remove":                  a.forOperators(a.changeMutes(a.Service.Unmute)),
 		"POST /v1/pins":                          a.forOperators(a.pin),
 		"POST /v1/stop":                          a.forOperators(a.stop),
 

@@ -24,6 +24,7 @@ type Change struct {
 type Status struct {
 	Refused  int
 	Problems []model.Problem
+	Mutes    []model.Mute
 }
 
 // Feed is the set of watchers. The zero value is ready. It is safe for
@@ -51,7 +52,7 @@ func (f *Feed) Publish(change Change) {
 func (f *Feed) SetStatus(status Status) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if status.Refused == f.status.Refused && slices.Equal(status.Problems, f.status.Problems) {
+	if status.Refused == f.status.Refused && slices.Equal(status.Problems, f.status.Problems) && slices.Equal(status.Mutes, f.status.Mutes) {
 		return
 	}
 	f.status = status

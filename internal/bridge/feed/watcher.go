@@ -58,7 +58,8 @@ func (w *Watcher) take(now time.Time) (update *model.Update, due time.Time, err 
 			return nil, due, nil
 		}
 	}
-	update.Refused, update.Problems = w.feed.status.Refused, w.feed.status.Problems
+	status := w.feed.status
+	update.Refused, update.Problems, update.Mutes = status.Refused, status.Problems, status.Mutes
 	return update, time.Time{}, nil
 }
 

@@ -16,6 +16,8 @@ const (
 	History model.Section = "history"
 	// Other is for the rows that a later bridge puts in a section unknown to us.
 	Other model.Section = "other"
+	// Muted is for the rows that a mute keeps out of the way.
+	Muted model.Section = "muted"
 )
 
 // ID identifies a row. Machines may use the same ids as each other.
@@ -91,6 +93,9 @@ func FromSession(machine string, session model.Session) *Row {
 	row := &Row{Machine: machine, Session: session}
 	switch session.Section {
 	case model.SectionAttention, model.SectionWorking, model.SectionIdle, model.SectionQuarantine:
+		if session.Muted() {
+			row.Section = Muted
+		}
 	default:
 		row.Section, row.UnknownSection = Other, session.Section
 	}
@@ -191,7 +196,7 @@ func (s *Set) matches(row *Row) bool {
 	if len(s.terms) == 0 {
 		return true
 	}
-	words := []string{row.Machine, row.Title, row.Branch, row.Worktree, row.Topic, row.Summary, row.Reason, string(row.Agent), string(row.State)}
+	words := []string{row.Machine, row.Title, row.Branch, row.Worktree, row.Topic, row.Summary, row.Reason, string(row.Agent), row.Entrypoint, string(row.State)}
 	for _, request := range row.Requests {
 		words = append(words, request.Summary, request.Subagent, request.Cwd)
 	}

@@ -121,6 +121,7 @@ func (c *Connections) Apply(arrival Arrival) bool {
 	if link.live, link.lost, link.problems = arrival.Err == nil, arrival.Err, update.Problems; !link.live {
 		return false
 	}
+	link.mutes = update.Mutes
 	link.setClock(update, c.store.loop.Now())
 	if update.Reset {
 		c.removeRows(link)

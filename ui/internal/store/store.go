@@ -44,6 +44,7 @@ type link struct {
 	// skew is what to add to the machine's times to get ours.
 	skew     time.Duration
 	problems []model.Problem
+	mutes    []model.Mute
 	// history is nil until its records are asked for, and again once they are out of date.
 	history *historyLoad
 }
@@ -94,6 +95,22 @@ func (s *Store) Count() (live, lost, all int) {
 		}
 	}
 	return live, lost, len(s.links)
+}
+
+// Mute is a mute, and the machine whose bridge has it.
+type Mute struct {
+	model.Mute
+	Machine string
+}
+
+// Mutes returns the mutes of every machine, as each last reported them.
+func (s *Store) Mutes() (mutes []Mute) {
+	for _, link := range s.links {
+		for _, mute := range link.mutes {
+			mutes = append(mutes, Mute{mute, link.Name})
+		}
+	}
+	return mutes
 }
 
 // WhyStale says why nothing can be done about a row, if its machine is lost.

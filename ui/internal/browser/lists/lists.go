@@ -37,15 +37,20 @@ func New(env *screen.Env, selected *selection.Selection) *Lists {
 	return l
 }
 
-// IdleFolded reports whether Idle shows only its count while this row, which may be nil, is selected.
-func (l *Lists) IdleFolded(selected *rowset.Row) bool {
-	return !l.idleOpen && l.env.Store.Rows.Query() == "" && (selected == nil || selected.Section != model.SectionIdle)
+// Folds reports whether a section is Idle or Muted, which fold and unfold together.
+func Folds(section model.Section) bool {
+	return section == model.SectionIdle || section == rowset.Muted
 }
 
-// ToggleIdle unfolds or folds Idle.
+// IdleFolded reports whether Idle and Muted show only their counts while this row, which may be nil, is selected.
+func (l *Lists) IdleFolded(selected *rowset.Row) bool {
+	return !l.idleOpen && l.env.Store.Rows.Query() == "" && (selected == nil || !Folds(selected.Section))
+}
+
+// ToggleIdle unfolds or folds Idle and Muted.
 func (l *Lists) ToggleIdle() {
 	row := l.selected.Row()
-	if l.idleOpen = l.IdleFolded(row); !l.idleOpen && row != nil && row.Section == model.SectionIdle {
+	if l.idleOpen = l.IdleFolded(row); !l.idleOpen && row != nil && Folds(row.Section) {
 		l.selected.At = selection.Cursor{}
 	}
 }
@@ -93,7 +98,8 @@ func (l *Lists) arrange(height int, fill bool) arrangement {
 	for _, name := range l.selected.Sections {
 		switch s := (section{name: name, rows: l.env.Store.Rows.Shown(name), lines: 1}); {
 		case name == rowset.Other && len(s.rows) == 0:
-		case name == model.SectionIdle && (l.IdleFolded(selected) || len(s.rows) == 0):
+		case name == rowset.Muted && len(s.rows) == 0 && len(l.env.Store.Mutes()) == 0:
+		case Folds(name) && (l.IdleFolded(selected) || len(s.rows) == 0):
 			layout.folded = append(layout.folded, s)
 		default:
 			layout.open = append(layout.open, s)

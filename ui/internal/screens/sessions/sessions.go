@@ -11,6 +11,7 @@ import (
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/browser"
 	"github.com/agenttui/agenttui/ui/internal/browser/answer"
+	"github.com/agenttui/agenttui/ui/internal/browser/lists"
 	"github.com/agenttui/agenttui/ui/internal/browser/operate"
 	"github.com/agenttui/agenttui/ui/internal/browser/preview"
 	"github.com/agenttui/agenttui/ui/internal/browser/selection"
@@ -19,6 +20,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/rowset"
 	"github.com/agenttui/agenttui/ui/internal/screen"
 	"github.com/agenttui/agenttui/ui/internal/screens/filter"
+	"github.com/agenttui/agenttui/ui/internal/screens/mutes"
 )
 
 // ChoiceLapse is how long after the last key a chosen row keeps a request from coming up.
@@ -30,7 +32,7 @@ var Binding = keymap.Binding{Name: "view_sessions", Keys: []string{"1"}, Group: 
 var (
 	nextRequest     = keymap.Binding{Name: "next_request", Keys: []string{"tab", "right"}, Group: keymap.Moving, Hint: "next request", Help: "Next request"}
 	previousRequest = keymap.Binding{Name: "previous_request", Keys: []string{"shift+tab", "left"}, Group: keymap.Moving, Help: "Previous request"}
-	idle            = keymap.Binding{Name: "idle", Keys: []string{"z"}, Group: keymap.Looking, Hint: "idle", Help: "Unfold or fold Idle"}
+	idle            = keymap.Binding{Name: "idle", Keys: []string{"z"}, Group: keymap.Looking, Hint: "idle", Help: "Unfold or fold Idle and Muted"}
 )
 
 type view struct{ *browser.Browser }
@@ -38,7 +40,7 @@ type view struct{ *browser.Browser }
 // New returns the view.
 func New(env *screen.Env) screen.Screen {
 	v := &view{}
-	v.Browser = browser.New(env, v.whenEmpty, model.SectionAttention, rowset.Other, model.SectionWorking, model.SectionIdle)
+	v.Browser = browser.New(env, v.whenEmpty, model.SectionAttention, rowset.Other, model.SectionWorking, model.SectionIdle, rowset.Muted)
 	return v
 }
 
@@ -52,7 +54,9 @@ func (v *view) Count(current bool) int {
 func (v *view) Sync(underDialog bool) tea.Cmd { return v.Follow(underDialog, v.mendSelection) }
 
 func (v *view) Actions() []screen.Action {
-	actions := v.AllActions(answer.Actions(v.Browser), operate.Actions(v.Browser), []screen.Action{
+	// The cursor must not follow its row into Muted, which would unfold that list.
+	mute := mutes.Action(v.Env, v.Selected(), func() { v.Selection.At.Chosen = false })
+	actions := v.AllActions(answer.Actions(v.Browser), append(operate.Actions(v.Browser), mute), []screen.Action{
 		{Binding: nextRequest, Run: screen.Do(func() { v.stepRequest(1) })},
 		{Binding: previousRequest, Run: screen.Do(func() { v.stepRequest(-1) })},
 		{Binding: idle, Needs: keyguard.NoTyping, Run: screen.Do(v.Lists.ToggleIdle)},
@@ -71,9 +75,9 @@ func (v *view) Actions() []screen.Action {
 func (v *view) Hints() []keymap.Name {
 	switch row := v.Selected(); {
 	case row == nil:
-		return append(v.HintsFor(operate.Start, idle), screen.Quit.Name)
+		return append(v.HintsFor(operate.Start, idle, mutes.Binding), screen.Quit.Name)
 	case v.Selection.Request() == nil:
-		return v.HintsFor(operate.Reply, operate.Seen, operate.Jump, operate.Quarantine, preview.Binding, filter.Binding, operate.Start)
+		return v.HintsFor(operate.Reply, operate.Seen, operate.Jump, operate.Quarantine, preview.Binding, filter.Binding, mutes.Binding, operate.Start)
 	default:
 		names := v.HintsFor(answer.Approve, answer.Always, answer.Deny,
 			answer.DenyReason, operate.Quarantine, operate.Jump, filter.Binding, answer.DenyStop, answer.HandBack, preview.Binding)
@@ -85,8 +89,11 @@ func (v *view) Hints() []keymap.Name {
 }
 
 func (v *view) whenEmpty() (title, words string) {
-	if v.Env.Store.Rows.Total(model.SectionIdle) > 0 {
-		return "Nothing needs you", "Every session is idle. Press " + v.Env.Keys.ToPress(idle) + " to list them."
+	switch toList := " Press " + v.Env.Keys.ToPress(idle) + " to list them."; {
+	case v.Env.Store.Rows.Total(rowset.Muted) > 0:
+		return "Nothing needs you", "Every session is idle or muted." + toList
+	case v.Env.Store.Rows.Total(model.SectionIdle) > 0:
+		return "Nothing needs you", "Every session is idle." + toList
 	}
 	return "No sessions yet", "Run `agenttui install` once, then start an agent in any terminal.\n\nTo look around first, run `agenttui demo`. If a session does not appear, `agenttui doctor` says why."
 }
@@ -115,7 +122,7 @@ func (v *view) mendSelection() {
 		*at = selection.On(urgent, false)
 	case at.Request != "":
 		// It cannot be approved, but it may be about to be denied.
-	case first == nil || first.Section == model.SectionIdle && v.Lists.IdleFolded(nil):
+	case first == nil || lists.Folds(first.Section) && v.Lists.IdleFolded(nil):
 		*at = selection.Cursor{}
 	case row == nil || first.Section != row.Section:
 		*at = selection.On(first, false)
