@@ -47,6 +47,13 @@ func TestATeamRaisesOneDoneAlert(t *testing.T) {
 	wantQuiet(s, watcher, 2)
 }
 
+// veto writes the line that Claude Code adds to a transcript when a hook vetoes a Stop.
+func veto(s *scene.Scene, c *scene.Claude) {
+	line := fmt.Sprintf(`{"type":"user","isMeta":true,"timestamp":%q,"message":{"role":"user","content":"Stop hook feedback:\nThey fail."}}`, time.Now().Format(time.RFC3339Nano))
+	s.Must("/bin/sh", "-c", `printf '%s\n' "$1" >>"$2"`, "sh", line, c.Status().Transcript)
+	c.WantState(model.StateWorking)
+}
+
 func TestVetoedStopsRaiseOneDoneAlert(t *testing.T) {
 	t.Parallel()
 	s := scene.Ready(t)
@@ -57,11 +64,16 @@ func TestVetoedStopsRaiseOneDoneAlert(t *testing.T) {
 		goal.Send("Stop", fmt.Appendf(nil, `{"hook_event_name":"Stop","session_id":%q,"last_assistant_message":"They pass."}`, goal.ID()))
 		goal.WantState(model.StateDone)
 	}
-	for range 2 {
-		stop()
-		wantQuiet(s, watcher, 0)
-		goal.Runs("go test")
-	}
+	stop()
+	veto(s, goal)
+	wantQuiet(s, watcher, 0)
+	goal.Runs("go test")
+
+	stop()
+	wantQuiet(s, watcher, 0) // this time the other hook is slow
+	veto(s, goal)
+	goal.Runs("go test")
+
 	stop()
 	watcher.WantAlerts(goal.Key())
 }
