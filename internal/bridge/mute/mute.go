@@ -67,11 +67,7 @@ func (l *List) Configure(mutes []model.Mute) {
 
 // Add stores a mute, unless it is stored already, and returns once it is on disk.
 func (l *List) Add(mute model.Mute) error {
-	mute, err := tidy(mute)
-	if err != nil {
-		return err
-	}
-	return l.change(func(mutes []model.Mute) ([]model.Mute, error) {
+	return l.change(mute, func(mutes []model.Mute, mute model.Mute) ([]model.Mute, error) {
 		switch {
 		case slices.ContainsFunc(mutes, sameAs(mute)):
 			return mutes, nil
@@ -85,11 +81,7 @@ func (l *List) Add(mute model.Mute) error {
 
 // Remove undoes [List.Add].
 func (l *List) Remove(mute model.Mute) error {
-	mute, err := tidy(mute)
-	if err != nil {
-		return err
-	}
-	return l.change(func(mutes []model.Mute) ([]model.Mute, error) {
+	return l.change(mute, func(mutes []model.Mute, mute model.Mute) ([]model.Mute, error) {
 		switch {
 		case slices.ContainsFunc(mutes, sameAs(mute)):
 			return slices.DeleteFunc(mutes, sameAs(mute)), nil
@@ -101,14 +93,19 @@ func (l *List) Remove(mute model.Mute) error {
 	})
 }
 
-func (l *List) change(edit func([]model.Mute) ([]model.Mute, error)) error {
+// change gives edit the stored mutes and this one in its usual form, and stores what it returns.
+func (l *List) change(mute model.Mute, edit func([]model.Mute, model.Mute) ([]model.Mute, error)) error {
+	mute, err := tidy(mute)
+	if err != nil {
+		return err
+	}
 	l.changing.Lock()
 	defer l.changing.Unlock()
 	mutes, err := l.load()
 	if err != nil {
 		return err
 	}
-	if mutes, err = edit(mutes); err != nil {
+	if mutes, err = edit(mutes, mute); err != nil {
 		return err
 	}
 	if err := l.file.write(mutes); err != nil {
