@@ -48,6 +48,7 @@ const (
 	StateQuestion    State = "question"
 	StatePlan        State = "plan"
 	StateWaiting     State = "waiting" // to be answered in its pane
+	StateBlocked     State = "blocked" // its agent's auto mode keeps blocking its calls
 	StateFailed      State = "failed"
 	StateOrphan      State = "orphan" // its process died in mid-turn
 	StateDone        State = "done"   // finished, and not yet seen
@@ -57,7 +58,7 @@ const (
 )
 
 var statesByUrgency = []State{
-	StateApproval, StateQuestion, StatePlan, StateWaiting, StateFailed,
+	StateApproval, StateQuestion, StatePlan, StateWaiting, StateBlocked, StateFailed,
 	StateOrphan, StateDone, StateWorking, StateIdle, StateQuarantined,
 }
 
@@ -90,7 +91,8 @@ type Session struct {
 	Agent   Agent     `json:"agent"`
 	Section Section   `json:"section"`
 	State   State     `json:"state"`
-	// Reason says why the session is an orphan or in quarantine.
+	// Reason says why the session is an orphan or in quarantine, or what its
+	// agent's auto mode has blocked since the last prompt.
 	Reason string `json:"reason"`
 	// Title is the project's name.
 	Title string `json:"title"`

@@ -75,7 +75,7 @@ func (a *Alerter) Configure(settings config.Config) {
 func (a *Alerter) Prime(session model.Session) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.seen[session.Key()] = a.seen[session.Key()].update(session)
+	a.seen[session.Key()] = a.seen[session.Key()].update(session).toldOf(session)
 }
 
 // SetLead says which session of the same agent this one is a teammate of, if any.
@@ -204,6 +204,7 @@ func (a *Alerter) apply(judged pendingAlert, v verdict) (current pendingAlert, i
 		return current, false
 	case v.until.IsZero():
 		delete(a.pending, key)
+		a.seen[key] = a.seen[key].toldOf(current.session)
 		return current, !v.drop
 	default:
 		// Alerts that are put off come due on a common beat, so that they still merge.

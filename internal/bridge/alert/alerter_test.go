@@ -98,6 +98,8 @@ func TestWhatRaisesAnAlert(t *testing.T) {
 		quarantined = row("api", model.StateQuarantined, "make")
 		pause       = model.Session{}
 	)
+	doneAgain := done
+	doneAgain.Since = done.Since.Add(time.Minute)
 	const (
 		asked    = "blocked | api needs approval | Bash: make"
 		waits    = "blocked | api is waiting in its pane | last words"
@@ -117,7 +119,10 @@ func TestWhatRaisesAnAlert(t *testing.T) {
 		"handed back at once":         {[]model.Session{asking, waiting}, []string{waits}},
 		"a wait and then its request": {[]model.Session{waiting, asking}, []string{asked}},
 		"an approval that is ignored": {[]model.Session{asking, pause, working, pause, waiting}, []string{asked, waits}},
-		"each turn's end":             {[]model.Session{done, pause, done, pause, working, done}, []string{finished, finished}},
+		"each turn's end":             {[]model.Session{done, pause, done, pause, working, doneAgain}, []string{finished, finished}},
+		"back to the same end":        {[]model.Session{done, pause, asking, pause, done, pause, askingTwice, done}, []string{finished, asked}},
+		"back to an unannounced end":  {[]model.Session{done, asking, done}, []string{finished}},
+		"repeated blocks":             {[]model.Session{row("api", model.StateBlocked)}, []string{"blocked | api is blocked by auto mode | last words"}},
 		"a death":                     {[]model.Session{asking, pause, orphan, pause, quarantined}, []string{asked, "blocked | api has died | last words"}},
 		"a failure":                   {[]model.Session{row("api", model.StateFailed)}, []string{"blocked | api has failed | last words"}},
 		"a question":                  {[]model.Session{row("api", model.StateQuestion, "q")}, []string{"blocked | api has a question | Bash: q"}},

@@ -86,6 +86,8 @@ func (p pendingAlert) status() string {
 	switch p.session.State {
 	case model.StateDone:
 		return "is done"
+	case model.StateBlocked:
+		return "is blocked by auto mode"
 	case model.StateFailed:
 		return "has failed"
 	case model.StateOrphan:

@@ -12,6 +12,9 @@ type rowState struct {
 	state    model.State
 	since    time.Time
 	requests []model.RequestID
+	// told and toldSince are the last state, other than an asking one, that the person has heard of or seen.
+	told      model.State
+	toldSince time.Time
 	// lead is the session that this one is a teammate of, or zero.
 	lead model.SessionKey
 	// finished is when its last turn ended, unless the user has typed to it since.
@@ -30,6 +33,13 @@ func (s rowState) update(session model.Session) rowState {
 	s.state, s.since, s.requests = session.State, session.Since, nil
 	for _, request := range session.Requests {
 		s.requests = append(s.requests, request.ID)
+	}
+	return s
+}
+
+func (s rowState) toldOf(session model.Session) rowState {
+	if !isAsking(session.State) {
+		s.told, s.toldSince = session.State, session.Since
 	}
 	return s
 }
@@ -65,7 +75,11 @@ func (p pendingAlert) update(before rowState, session model.Session, now time.Ti
 	case model.StateWaiting:
 		// A request that was handed back gets no second alert.
 		return next, pending || !isAsking(before.state) && before.state != model.StateQuarantined
-	case model.StateFailed, model.StateOrphan, model.StateDone:
+	case model.StateBlocked, model.StateFailed, model.StateOrphan, model.StateDone:
+		// A row can go back to a state that it has been in, as after a request that began no turn.
+		if before.told == session.State && before.toldSince.Equal(session.Since) {
+			return pendingAlert{}, false
+		}
 		// A teammate's result goes to its lead, whose own end tells the person.
 		if session.MutedBy != nil || session.State == model.StateDone && before.lead.ID != "" {
 			return pendingAlert{}, false

@@ -22,6 +22,9 @@ const (
 	maxLinks = 4096
 )
 
+// needNoAnswer are the states that need attention though the agent does not wait for the person.
+var needNoAnswer = []model.State{model.StateBlocked, model.StateFailed, model.StateOrphan, model.StateDone}
+
 // List is every mute. It is safe for concurrent use. [List.Mark], [List.All] and
 // [List.Problem] never wait for the disk, and the other methods do.
 type List struct {
@@ -162,7 +165,7 @@ func (l *List) Mark(row model.Session) model.Session {
 			continue
 		}
 		row.MutedBy = new(classes[at].Mute)
-		if isOver := row.State == model.StateDone || row.State == model.StateFailed || row.State == model.StateOrphan; isOver && len(row.Requests) == 0 {
+		if slices.Contains(needNoAnswer, row.State) && len(row.Requests) == 0 {
 			row.Section = model.SectionIdle
 		}
 		break

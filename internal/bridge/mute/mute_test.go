@@ -69,6 +69,7 @@ func TestAMutedSessionNeedsAttentionOnlyWhileItAsks(t *testing.T) {
 		want     model.Section
 	}{
 		{model.StateDone, 0, model.SectionIdle},
+		{model.StateBlocked, 0, model.SectionIdle},
 		{model.StateFailed, 0, model.SectionIdle},
 		{model.StateOrphan, 0, model.SectionIdle},
 		{model.StateOrphan, 1, model.SectionAttention},

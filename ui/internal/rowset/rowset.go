@@ -80,7 +80,7 @@ func (r *Row) Summarised() *model.Request {
 // KnownState reports whether the row's state is one that this release knows.
 func (r *Row) KnownState() bool {
 	switch r.State {
-	case model.StateApproval, model.StateQuestion, model.StatePlan, model.StateWaiting, model.StateFailed,
+	case model.StateApproval, model.StateQuestion, model.StatePlan, model.StateWaiting, model.StateBlocked, model.StateFailed,
 		model.StateOrphan, model.StateDone, model.StateWorking, model.StateIdle, model.StateQuarantined:
 		return true
 	default:

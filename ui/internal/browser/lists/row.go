@@ -88,6 +88,8 @@ func (p *painter) tail(row *rowset.Row) string {
 		return theme.Urgent.Paint("stale ") + age
 	case row.State == model.StateOrphan:
 		return theme.Bad.Paint("orphan ") + age
+	case row.Reason != "" && (row.State == model.StateWorking || row.State == model.StateDone || row.State == model.StateIdle):
+		return theme.Urgent.Paint("blocked ") + age
 	case row.State == model.StateWorking && p.env.Loop.Now().Sub(row.Heard) >= longSilence:
 		return theme.Urgent.Paint("silent " + page.Age(p.env.Loop.Age(row.Heard)))
 	case len(row.Requests) > 1:

@@ -57,7 +57,7 @@ func Actions(b *browser.Browser) []screen.Action {
 		{Binding: Reply, Needs: keyguard.NoTyping, Off: o.whyNotReply(), Run: screen.Do(o.askReply)},
 		{
 			Binding: Seen, Needs: keyguard.NoRepeat, Target: target, Run: o.markSeen,
-			Off: cmp.Or(off, when(!finished(row), "Only a finished session can be marked as seen")),
+			Off: cmp.Or(off, when(!finished(row) && row.State != model.StateBlocked, "Only a finished session can be marked as seen")),
 		},
 		{
 			Binding: Quarantine, Needs: quarantineNeeds, Target: target, Run: o.calls("quarantine it", "Quarantined", (*bridgeclient.Client).Quarantine),
