@@ -71,6 +71,12 @@ func TestKeysInTheNewerEncodings(t *testing.T) {
 	}
 }
 
+func TestTheKeypadsEnterWorksUnderTmux(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	s.Dashboard(120, 30).Decide(":").WantText("Commands").Type("history").WantText("› view history").Decide("KPEnter").WantNoText("Commands")
+}
+
 func TestALateAnswerFromTheTerminalIsUsedAndNeverReadAsKeys(t *testing.T) {
 	t.Parallel()
 	const darkAmber = "38;5;215"

@@ -77,7 +77,11 @@ func (k *keyboard) take(key tty.Key) tea.Cmd {
 	if key.Type == tea.KeyCtrlC {
 		return tea.Quit
 	}
-	if found, bound := k.find(key.Name); bound && !several {
+	found, bound := k.find(key.Name)
+	if !bound && key.Type == tea.KeyCtrlJ {
+		found, bound = k.find("enter") // tmux sends the keypad's Enter so
+	}
+	if bound && !several {
 		return k.judge(found, key.Repeat)
 	}
 	if input, ok := k.env.Stack.Top().(screen.TextTaker); ok && input.Type(key.KeyMsg, k.guard.MidWord(now)) {
@@ -85,7 +89,7 @@ func (k *keyboard) take(key tty.Key) tea.Cmd {
 	}
 	if several {
 		k.takeSeveral(key)
-	} else if found, bound := k.findLatin(key.Name, key.Place); bound {
+	} else if found, bound = k.findLatin(key.Name, key.Place); bound {
 		return k.judge(found, key.Repeat)
 	} else {
 		k.takeUnbound(key)

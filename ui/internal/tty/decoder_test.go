@@ -60,7 +60,7 @@ var encodings = map[string]string{
 	"\x1b[200~a\r\x1b[Ab\x1b[201~": "[a\r\x1b[Ab] in a burst",
 
 	// The keypad.
-	"\x1bOM": "enter", "\x1b[57414u": "enter", "\x1b[57414;129u": "enter", "\x1b[57401;129u": "2", "\x1b[57420u": "down",
+	"\x1bOM": "enter", "\x1bOr": "2", "\x1bOo": "/", "\x1b[57414u": "enter", "\x1b[57414;129u": "enter", "\x1b[57401;129u": "2", "\x1b[57420u": "down",
 	// kitty's protocol, and tmux's extended-keys as csi-u.
 	"\x1b[97u": "a", "\x1b[97;1:1u": "a", "\x1b[97;;97u": "a", "\x1b[97;129u": "a", "\x1b[97;2u": "A", "\x1b[65;2u": "A", "\x1b[97:65;2u": "A",
 	"\x1b[97;65u": "a types A", "\x1b[97;193;65u": "a types A", "\x1b[97;66u": "A", "\x1b[47:63;2u": "?", "\x1b[59;2u": ":", "\x1b[55:47;2u": "/",

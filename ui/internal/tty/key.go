@@ -40,6 +40,9 @@ func (k Key) characters() int {
 func pressed(press uv.Key) (key Key, ok bool) {
 	shift, caps := press.Mod.Contains(uv.ModShift), press.Mod.Contains(uv.ModCapsLock)
 	others := press.Mod &^ (uv.ModShift | uv.ModCapsLock | uv.ModNumLock | uv.ModScrollLock)
+	if uv.KeyKpMultiply <= press.Code && press.Code <= uv.KeyKp9 {
+		press.Text = string('*' + press.Code - uv.KeyKpMultiply) // the keypad's signs and digits are in ASCII's order
+	}
 	switch {
 	case press.Code >= uv.KeyCapsLock && press.Text == "": // the locks, the media keys and the modifiers
 		return Key{}, false
