@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -29,8 +30,11 @@ func (b *Board) Observe(event Event, now time.Time) {
 		if e.Reports && e.Facts.Cwd != "" {
 			event.Facts = Facts{Name: event.Facts.Name, AutoName: event.Facts.AutoName}
 		}
-	} else if tokens := event.Facts.ContextTokens; event.Kind != EventInfo || (tokens != 0 && tokens != e.Facts.ContextTokens) {
+	} else if tokens := event.Facts.ContextTokens; event.Kind != EventInfo || (tokens > 0 && tokens != e.Facts.ContextTokens) {
 		e.Heard = now // facts that are only read again, as after a restart, are no sign of life
+	}
+	if event.Kind == EventInfo {
+		e.noteTranscribedCall(event.Call)
 	}
 	e.learn(event.Facts)
 	b.apply(e, event, now)
@@ -39,7 +43,7 @@ func (b *Board) Observe(event Event, now time.Time) {
 func (b *Board) hear(e *entry, event Event, now time.Time) {
 	e.Unlisted, e.Reports, e.Heard = false, true, now
 	if !event.At.Before(e.TurnEnded) || e.Facts.Cwd == "" {
-		e.learn(event.Facts)
+		e.learn(e.sessionFacts(event))
 	}
 }
 
@@ -49,7 +53,7 @@ const clockSetBack = time.Minute
 // followClock forgets times from before the clock was set back. Left as they
 // are, they would make every new event look late.
 func (e *entry) followClock(event Event, now time.Time) {
-	marks := []*time.Time{&e.Active, &e.TurnEnded, &e.Registry.At}
+	marks := []*time.Time{&e.Active, &e.TurnEnded, &e.Registry.At, &e.Compacting, &e.AutoMode.Prompted}
 	if e.Quarantine != nil {
 		marks = append(marks, &e.Quarantine.At)
 	}
@@ -66,6 +70,8 @@ func (b *Board) apply(e *entry, event Event, now time.Time) {
 		b.prompted(e, event, now)
 	case EventWorking:
 		b.working(e, event, now)
+	case EventCompacting:
+		e.beganCompacting(event)
 	case EventToolStart:
 		b.toolStarted(e, event, now)
 	case EventToolEnd:
@@ -93,18 +99,6 @@ func (b *Board) apply(e *entry, event Event, now time.Time) {
 	b.touch(e, now)
 }
 
-// wake marks the session as working, unless the event belongs to a turn that is over.
-func (e *entry) wake(event Event) {
-	turnIsOver := e.Phase != StateWorking && !e.TurnEnded.IsZero()
-	if event.At.Before(e.TurnEnded) || (turnIsOver && event.Subagent.ID != "") {
-		return
-	}
-	e.Phase, e.Message = StateWorking, ""
-	if !event.At.Before(e.Active) {
-		e.Active = event.At
-	}
-}
-
 func (b *Board) prompted(e *entry, event Event, now time.Time) {
 	if event.At.Before(e.TurnEnded) {
 		e.learn(Facts{LastPrompt: cmp.Or(e.Facts.LastPrompt, event.Text)})
@@ -114,7 +108,13 @@ func (b *Board) prompted(e *entry, event Event, now time.Time) {
 	if e.Quarantine != nil && !event.Injected && !event.At.Before(e.Quarantine.At) {
 		e.Quarantine = nil
 	}
-	if !event.At.Before(e.Active) {
+	// A late prompt is marked as injected too, but it has the user's words.
+	byUser := !event.Injected || event.Text != ""
+	if byUser {
+		e.AutoMode.clearRow(event.At)
+	}
+	// A message from another agent does not answer an open request.
+	if !event.At.Before(e.Active) && (byUser || len(e.Open) == 0) {
 		b.closeTurn(e, now, (*openRequest).endsWithMainTurn)
 	}
 	e.wake(event)
@@ -171,9 +171,11 @@ func (e *entry) track(event Event) {
 var (
 	answeredInPane = Ending{Outcome: AnsweredElsewhere, Actor: ActorAgent}
 	turnEnded      = Ending{Outcome: Withdrawn, Actor: ActorAgent, Reason: "the turn ended"}
+	autoBlocked    = Ending{Outcome: Withdrawn, Actor: ActorAgent, Reason: "auto mode blocked the call"}
 )
 
 func (b *Board) toolEnded(e *entry, event Event, now time.Time) {
+	b.noteResult(e, event, now)
 	started := slices.IndexFunc(e.Calls, func(c call) bool { return c.is(event) })
 	if started >= 0 {
 		e.Calls = slices.Delete(e.Calls, started, started+1)
@@ -185,7 +187,11 @@ func (b *Board) toolEnded(e *entry, event Event, now time.Time) {
 			r.finish()
 		}
 	}
-	b.endWhere(e, answeredInPane, now, func(r *openRequest) bool {
+	ending := answeredInPane
+	if event.Result == ResultBlocked {
+		ending = autoBlocked
+	}
+	b.endWhere(e, ending, now, func(r *openRequest) bool {
 		// Likeness alone is not enough if the call began as some other request's.
 		certain := r.Call.ID != "" || (!r.Ambiguous && !event.At.Before(r.Asked) && (started < 0 || event.Call.ID == ""))
 		return r.endIsInferred() && certain && isAbout(r.asked)
@@ -260,18 +266,25 @@ func (b *Board) finished(e *entry, event Event, now time.Time) {
 	if event.At.Before(e.Active) && !e.Background {
 		return
 	}
+	// A hook and the agent's files both tell of a failure, and the person may have seen it by now.
+	if event.Kind == EventFailed && e.Failed && !e.midTurn() && event.At.Sub(e.TurnEnded) < noticeDelay {
+		if !strings.Contains(e.Message, event.Text) {
+			e.setMessage(event.Text)
+		}
+		return
+	}
 	// An agent at rest makes calls of its own to the model, and reports their failures too.
 	if event.Kind == EventFailed && e.Registry.Status == StatusIdle && !e.midTurn() && !e.TurnEnded.IsZero() && event.At.Sub(e.TurnEnded) > noticeDelay {
 		return
 	}
 	if event.Background {
 		b.closeTurn(e, now, (*openRequest).endsWithMainTurn)
-		e.Phase, e.Background = StateWorking, true
+		e.Phase, e.Background, e.Rest = StateWorking, true, nil
 		return
 	}
 	b.endTurn(e, StateDone, event, now)
 	if event.Kind == EventFailed {
-		e.Phase = StateFailed
+		e.Phase, e.Failed = StateFailed, true
 	}
 	if event.Text != "" {
 		e.setMessage(event.Text)
@@ -285,6 +298,7 @@ func (b *Board) subagentFinished(e *entry, subagent string, now time.Time) {
 	}
 	b.endWhere(e, turnEnded, now, func(r *openRequest) bool { return r.endIsInferred() && r.Subagent.ID == subagent })
 	e.forgetThread(subagent)
+	e.AutoMode.movePast(func(c blockedCall) bool { return c.Subagent == subagent })
 }
 
 func (b *Board) interrupted(e *entry, event Event, now time.Time) {
@@ -296,7 +310,10 @@ func (b *Board) interrupted(e *entry, event Event, now time.Time) {
 
 // cameToRest ends a turn whose end no hook reported.
 func (b *Board) cameToRest(e *entry, event Event, now time.Time) {
-	promptIsUp := event.Kind == EventAtPrompt && e.state() != StateWorking
+	if !event.At.Before(e.Compacting) {
+		e.Compacting = time.Time{}
+	}
+	promptIsUp := event.Kind == EventAtPrompt && e.state() != StateWorking && e.state() != StateBlocked
 	if !e.midTurn() || e.Background || promptIsUp || e.awaitsReceipt() || event.At.Before(e.Active) {
 		return
 	}
@@ -320,7 +337,7 @@ func (b *Board) endTurn(e *entry, phase State, event Event, now time.Time) {
 		return !waits || (event.Kind == EventDone && r.Prompt != PromptHidden)
 	})
 	e.forgetTurn()
-	e.Phase = phase
+	e.Phase, e.Rest, e.Failed = phase, nil, false
 	if !event.At.Before(e.TurnEnded) {
 		e.TurnEnded = event.At
 	}

@@ -60,7 +60,12 @@ func (b *Board) open(e *entry, event Event, route Route, id RequestID, now time.
 	e.Open = append(e.Open, r)
 	e.Blocked = nil
 	b.requests[id] = e
-	e.wake(event)
+	e.AutoMode.movePastAll() // the agent has gone back to asking
+	if event.Ask.Content.Readable().Kind == KindUnknown {
+		e.keepRest() // what cannot be read is no proof of a turn
+	} else {
+		e.wake(event)
+	}
 	return r
 }
 

@@ -62,6 +62,9 @@ func (b *Board) close(e *entry, r *openRequest, record Record, now time.Time) {
 // expectAgentToAct follows a decision: the agent should now leave its permission prompt.
 func (e *entry) expectAgentToAct(decided *endedRequest, now time.Time) {
 	e.Blocked, e.Recheck = nil, now.Add(recheckAfter)
+	if decided.Outcome == Approved && decided.Kind == KindUnknown {
+		e.wake(Event{At: decided.Asked, Subagent: decided.Subagent}) // only now is it known to be at work
+	}
 	if decided.Outcome == Denied {
 		e.Calls = slices.DeleteFunc(e.Calls, func(c call) bool { return c.ID != "" && c.ID == decided.Call.ID })
 	}
@@ -197,6 +200,16 @@ func (r *endedRequest) take(receipt Receipt) {
 	case receipt.Delivered && r.Outcome.IsDecision():
 		r.StillAsked = false
 	}
+}
+
+// Corrected returns the record as amended by a correction.
+func (r Record) Corrected(correction Correction) Record {
+	if r.Outcome == Blocked {
+		r.Reason = withReason(r.Reason, correction.Text)
+	} else {
+		r.Correction = correction.Text
+	}
+	return r
 }
 
 // With returns the record as amended by its sender's receipt.

@@ -9,10 +9,9 @@ import (
 )
 
 const (
-	maxMessageLength = 4000
-	maxPathLength    = 4096
-	maxTrackedCalls  = MaxOpenRequests
-	maxRemembered    = 16
+	maxPathLength   = 4096
+	maxTrackedCalls = MaxOpenRequests
+	maxRemembered   = 16
 )
 
 // entry is everything that the board knows about a session. Its JSON is a
@@ -33,13 +32,23 @@ type entry struct {
 	Phase      State  `json:"phase"`
 	Message    string `json:"message,omitempty"`
 	Background bool   `json:"background,omitempty"`
+	// Failed says that the last turn ended in an error, even once that has been seen.
+	Failed bool  `json:"failed,omitempty"`
+	Rest   *rest `json:"rest,omitempty"`
+	// Compacting is when a compaction between turns began, while it lasts.
+	Compacting time.Time `json:"compacting,omitzero"`
+	// ToolFolder is where the last tool ran that did not run in the session's folder.
+	ToolFolder string `json:"tool_folder,omitempty"`
 	// Active and TurnEnded are what a late event is measured against.
 	Active    time.Time `json:"active,omitzero"`
 	TurnEnded time.Time `json:"turn_ended,omitzero"`
 	Calls     []call    `json:"calls,omitempty"`
 	Registry  registry  `json:"registry,omitzero"`
 	// Blocked is a permission prompt in the pane that we have no request for.
-	Blocked *block `json:"blocked,omitempty"`
+	Blocked  *block   `json:"blocked,omitempty"`
+	AutoMode autoMode `json:"auto_mode,omitzero"`
+	// transcribedCalls are the last calls in the transcript. They are not saved.
+	transcribedCalls []call
 
 	Open  []*openRequest  `json:"open,omitempty"`
 	Ended []*endedRequest `json:"ended,omitempty"`
@@ -124,6 +133,8 @@ func (e *entry) state() State {
 		return StateWaiting
 	case request != nil:
 		return StateOrphan
+	case e.AutoMode.keepsBlocking():
+		return StateBlocked
 	default:
 		return e.Phase
 	}
@@ -153,7 +164,7 @@ func (e *entry) row() Session {
 		Attach:        e.Attach,
 		Hookless:      !e.Reports && e.Registry.Status != "",
 		Refused:       e.Refusal != nil,
-		Since:         e.Since,
+		Since:         e.since(),
 		Heard:         e.Heard,
 	}
 	for i, r := range e.Open {
@@ -178,8 +189,11 @@ func (e *entry) explain(row *Session) {
 		last := inPane.view()
 		row.Summary, row.Since, row.Last = last.Summary, last.Opened, &last
 	}
-	if e.dead() {
+	switch {
+	case e.dead():
 		row.Reason = e.deathNotice()
+	case e.Shown != StateOrphan && e.Shown != StateFailed && e.Shown != StateWaiting: // an alert would give this as their cause
+		row.Reason = e.AutoMode.notice()
 	}
 }
 
@@ -194,9 +208,11 @@ func (e *entry) topic() string { return cmp.Or(e.Facts.Name, e.Facts.AutoName, e
 
 // activity is the summary of a session that has no request to show.
 func (e *entry) activity() string {
-	switch {
+	switch blocked := e.AutoMode.latest(); {
 	case e.Blocked != nil:
 		return cmp.Or(e.Blocked.Text, "Waiting for an answer in its pane")
+	case blocked != nil && !blocked.Past && (len(e.Calls) == 0 || e.Shown == StateBlocked):
+		return "Auto mode blocked " + blocked.Summary
 	case e.Phase == StateDone:
 		return labelled("Done", e.Message)
 	case e.Phase == StateFailed:
@@ -223,7 +239,7 @@ func (e *entry) setMessage(text string) {
 	if IsEnvelope(text) {
 		text = ""
 	}
-	e.Message = clip(text, maxMessageLength)
+	e.Message = clipMiddle(text, maxMessageLength)
 }
 
 func (e *entry) learn(facts Facts) {
@@ -232,7 +248,7 @@ func (e *entry) learn(facts Facts) {
 		known.Cwd, known.Project, known.Branch, known.Worktree = cwd, "", "", ""
 	}
 	known.Transcript = cmp.Or(clip(facts.Transcript, maxPathLength), known.Transcript)
-	known.ContextTokens = cmp.Or(facts.ContextTokens, known.ContextTokens)
+	known.ContextTokens = max(0, cmp.Or(facts.ContextTokens, known.ContextTokens))
 	known.Project = cmp.Or(headline(facts.Project), known.Project)
 	known.Branch = cmp.Or(headline(facts.Branch), known.Branch)
 	known.Worktree = cmp.Or(headline(facts.Worktree), known.Worktree)
@@ -245,6 +261,7 @@ func (e *entry) learn(facts Facts) {
 // forgetTurn drops all that was in progress, open requests apart.
 func (e *entry) forgetTurn() {
 	e.Calls, e.Blocked, e.Background, e.Recheck = nil, nil, false, time.Time{}
+	e.AutoMode.movePastAll()
 	for _, r := range e.Ended {
 		r.finish()
 	}

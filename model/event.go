@@ -17,6 +17,8 @@ const (
 	EventWorking   EventKind = "working"
 	EventToolStart EventKind = "tool_start"
 	EventToolEnd   EventKind = "tool_end"
+	// EventCompacting says that the agent shortens its context unasked, in a turn or between turns.
+	EventCompacting EventKind = "compacting"
 	// EventAsk opens a request.
 	EventAsk EventKind = "ask"
 	// EventWaiting says that a permission prompt is up in the pane, without its content.
@@ -46,17 +48,20 @@ type Event struct {
 	Facts Facts     `json:"facts,omitzero"`
 	// Subagent is set when a subagent acts, rather than the main thread.
 	Subagent Subagent `json:"subagent,omitzero"`
-	// Text is the prompt, the last message, the error, or what is waited for.
+	// Text is the prompt, the last message, the error, what is waited for, or why a call was blocked.
 	Text string `json:"text,omitempty"`
-	// Injected, with prompt, says that the agent sent it to itself.
+	// Injected, with prompt, says that nobody typed it: the agent or another one sent it.
 	Injected bool `json:"injected,omitempty"`
-	// Call goes with tool_start, tool_end and ask.
+	// Call goes with tool_start, tool_end and ask. With info, it is one that a transcript names.
 	Call Call `json:"call,omitzero"`
 	// Ask goes with ask, and with the tool_start of a tool that is itself a
 	// prompt, such as a question.
 	Ask *Ask `json:"ask,omitempty"`
 	// Result goes with tool_end.
 	Result Result `json:"result,omitempty"`
+	// Input goes with [ResultBlocked], and is the call that was blocked. It is not an
+	// Ask, since an older bridge would open a request for that.
+	Input *Content `json:"input,omitempty"`
 	// InPane, with tool_end, says that the agent credits the answer to its permission prompt.
 	InPane bool `json:"in_pane,omitempty"`
 	// Background, with done, says that subagents are still at work.
@@ -65,7 +70,8 @@ type Event struct {
 	Status Status `json:"status,omitempty"`
 }
 
-// Facts describe a session. An empty one leaves what was known before.
+// Facts describe a session. An empty one leaves what was known before, and
+// negative ContextTokens say that the figure is no longer known.
 type Facts struct {
 	Cwd           string `json:"cwd,omitempty"`
 	Project       string `json:"project,omitempty"`
@@ -135,8 +141,9 @@ type Result string
 // The results.
 const (
 	ResultRan     Result = "ran"
-	ResultError   Result = "error"   // it failed, or something other than a person blocked it
+	ResultError   Result = "error"   // it failed, or a rule or a hook stopped it
 	ResultRefused Result = "refused" // the agent puts a refusal in the user's name
+	ResultBlocked Result = "blocked" // the agent's auto mode would not let it run
 )
 
 // Status is a session's state by its agent's own registry.

@@ -19,13 +19,14 @@ const (
 	Expired           Outcome = "expired"
 	TransportLost     Outcome = "transport_lost" // the sender or host vanished, and the agent lives
 	Orphaned          Outcome = "orphaned"       // the agent died
+	Blocked           Outcome = "blocked"        // the agent's auto mode stopped the call, and nobody was asked
 )
 
 // Outcomes lists every outcome.
 func Outcomes() []Outcome {
 	return []Outcome{
 		Approved, Denied, AnsweredElsewhere, Withdrawn, HandedBack,
-		Quarantined, Expired, TransportLost, Orphaned,
+		Quarantined, Expired, TransportLost, Orphaned, Blocked,
 	}
 }
 
@@ -162,7 +163,7 @@ func (r Receipt) Ending() Ending {
 	return ending
 }
 
-// Record is the history of one ended request.
+// Record is the history of one ended request, or of one call that was [Blocked].
 type Record struct {
 	Time    time.Time `json:"time"`
 	Agent   Agent     `json:"agent"`
@@ -185,7 +186,8 @@ type Record struct {
 	Host    HostAct `json:"host_act,omitempty"`
 	// Correction says so when the decision proved not to be what took effect.
 	Correction string `json:"correction,omitempty"`
-	// Input is what was decided on. It is filled in only when asked for.
+	// Input is what was decided on. It is filled in only when asked for, and by a
+	// [Board] for a blocked call, which has no request to keep it.
 	Input *Content `json:"input,omitempty"`
 }
 

@@ -70,7 +70,7 @@ func (c *chaos) event(t *rapid.T, kind model.EventKind) model.Event {
 		Kind: kind, Session: c.key(t), At: c.tick().Add(-oneOf(t, "lag", 0, 0, time.Second, time.Hour)),
 		Subagent:   oneOf(t, "subagent", model.Subagent{}, model.Subagent{}, helper),
 		Call:       model.Call{ID: oneOf[model.ToolUseID](t, "call", "", "t1", "t2"), Fingerprint: oneOf(t, "input", "make", "ls")},
-		Result:     oneOf(t, "result", model.ResultRan, model.ResultRefused),
+		Result:     oneOf(t, "result", model.ResultRan, model.ResultRefused, model.ResultBlocked),
 		Status:     oneOf(t, "status", model.StatusBusy, model.StatusIdle, model.StatusWaiting),
 		Background: rapid.Bool().Draw(t, "background"),
 	}
@@ -120,7 +120,7 @@ func (c *chaos) actions() map[string]func(*rapid.T) {
 		"slow disk": c.useSlowDisk, "sync": c.finishReserved,
 		"report": func(t *rapid.T) {
 			c.Apply(c.event(t, oneOf(t, "kind", model.EventStart, model.EventPrompt, model.EventWorking, model.EventToolStart, model.EventToolEnd,
-				model.EventWaiting, model.EventResumed, model.EventAtPrompt, model.EventDone, model.EventFailed, model.EventSubagentDone, model.EventEnd)), c.now)
+				model.EventWaiting, model.EventResumed, model.EventAtPrompt, model.EventDone, model.EventFailed, model.EventSubagentDone, model.EventCompacting, model.EventEnd)), c.now)
 		},
 		"observe": func(t *rapid.T) {
 			c.Observe(c.event(t, oneOf(t, "kind", model.EventStatus, model.EventInterrupted, model.EventToolEnd)), c.now)
@@ -187,6 +187,9 @@ func TestAnyOrderOfEventsEndsEachRequestOnceAndTruly(t *testing.T) {
 		c.Exited(model.Process{PID: 200, Start: 1}, c.tick())
 		c.wait(orphanAfter)
 		c.check(rt)
+		maps.DeleteFunc(c.records, func(_ model.RequestID, r model.Record) bool {
+			return r.Outcome == model.Blocked && r.Actor == model.ActorAgent
+		})
 		if len(c.records) != len(c.opened) {
 			rt.Fatalf("%d requests were opened and %d ended", len(c.opened), len(c.records))
 		}

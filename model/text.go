@@ -121,3 +121,19 @@ func clip(s string, limit int) string {
 	}
 	return s
 }
+
+// clipMiddle cuts s to at most limit characters, and says so where it did. It keeps
+// both ends, since a long message gives its result first and its question last.
+func clipMiddle(s string, limit int) string {
+	const gap = "\n\n[… the middle of this message is left out …]\n\n"
+	if utf8.RuneCountInString(s) <= limit {
+		return s
+	}
+	head, tail := 0, len(s)
+	for range (limit - utf8.RuneCountInString(gap)) / 2 {
+		_, first := utf8.DecodeRuneInString(s[head:])
+		_, last := utf8.DecodeLastRuneInString(s[:tail])
+		head, tail = head+first, tail-last
+	}
+	return s[:head] + gap + s[tail:]
+}

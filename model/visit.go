@@ -2,11 +2,15 @@ package model
 
 import "time"
 
-// MarkSeen moves a done or failed session to idle.
+// MarkSeen moves a done or failed session to idle, and a blocked one back to what it does.
 func (b *Board) MarkSeen(key SessionKey, now time.Time) error {
 	e, err := b.entry(key)
+	if err == nil && e.AutoMode.keepsBlocking() {
+		e.AutoMode.movePastAll()
+		b.touch(e, now)
+	}
 	if err == nil && (e.Phase == StateDone || e.Phase == StateFailed) {
-		e.Phase = StateIdle
+		e.Phase, e.Rest = StateIdle, nil
 		b.touch(e, now)
 	}
 	return err

@@ -31,7 +31,8 @@ func newLogCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "log",
 		Short: "Show how each request ended, and who ended it",
-		Long:  "Show how each request ended, and who ended it, oldest first. It works while the bridge is down.",
+		Long:  "Show how each request ended, and who ended it, oldest first. The calls that an agent's auto mode\n" +
+			"blocked are listed too. It works while the bridge is down.",
 		Args:  usage(cobra.NoArgs),
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object a line")
@@ -77,6 +78,9 @@ func (a *app) eachLocalRecord(ctx context.Context, filter model.HistoryFilter, e
 	folder, err := a.home()
 	if err != nil {
 		return err
+	}
+	if err := folder.CheckShared(ctx); err != nil {
+		warn("%v", err) // the log is read all the same
 	}
 	awaitJournal(ctx, folder.Dir)
 	reader, err := journal.OpenReader(ctx, folder.Journal())
@@ -129,10 +133,11 @@ func (a *app) eachRecord(ctx context.Context, remotes []machine, filter model.Hi
 func parseOutcomes(names []string) ([]model.Outcome, error) {
 	var outcomes []model.Outcome
 	for _, name := range names {
-		if !slices.Contains(model.Outcomes(), model.Outcome(name)) {
+		outcome := model.Outcome(strings.ToLower(name))
+		if !slices.Contains(model.Outcomes(), outcome) {
 			return nil, usagef("--outcome: %q is not one of %v", name, model.Outcomes())
 		}
-		outcomes = append(outcomes, model.Outcome(name))
+		outcomes = append(outcomes, outcome)
 	}
 	return outcomes, nil
 }

@@ -50,7 +50,8 @@ func (s *Service) Ask(caller identity.Caller, report bridgeclient.Report) (*Wait
 
 	request.sender = model.Sender{Token: w.token, Route: report.Route, Action: actionOf(report.Event.Ask.Content)}
 	canHold := proc.CanOpen(spareFiles)
-	return w, s.admit(caller, report, func(p *identity.Process, report bridgeclient.Report, now time.Time) (err error) {
+	var joined bool
+	err = s.admit(caller, report, func(p *identity.Process, report bridgeclient.Report, now time.Time) (err error) {
 		defer s.heardLocked(p, report)
 		request.event = report.Event
 		if can, _ := sender.Of(report.Route); can.InTerminal && p.Traits.Headless && report.Event.Ask.Prompt == model.PromptShown {
@@ -60,8 +61,13 @@ func (s *Service) Ask(caller identity.Caller, report bridgeclient.Report) (*Wait
 			return err
 		}
 		w.joinLocked(canHold, now)
+		joined = s.board.Joined(w.id, w.token)
 		return nil
 	})
+	if description := report.Event.Ask.Content.Description; joined && description != "" {
+		s.extendDescription(w.id, description)
+	}
+	return w, err
 }
 
 // openLocked opens a request and stages it for the journal. It has a hold until

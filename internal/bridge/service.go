@@ -218,6 +218,7 @@ func (s *Service) update(change func(now time.Time)) {
 // passOnLocked hands the board's changes to the journal, to waiting senders and to watchers.
 func (s *Service) passOnLocked(now time.Time) {
 	changes := s.board.Drain()
+	s.history.stageInputs(changes.Ended)
 	s.deadline.set(changes.Due, now)
 	news := feed.Change{Records: changes.Ended}
 	for _, key := range changes.Touched {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/agenttui/agenttui/internal/agent"
 	"github.com/agenttui/agenttui/model"
@@ -31,13 +33,21 @@ type hookPayload struct {
 
 	Source       string           `json:"source"`
 	Trigger      string           `json:"trigger"`
+	Reason       string           `json:"reason"`
 	Prompt       string           `json:"prompt"`
 	Notification string           `json:"notification_type"`
 	Message      string           `json:"message"`
 	LastMessage  string           `json:"last_assistant_message"`
-	Error        string           `json:"error"`
-	ErrorDetails string           `json:"error_details"`
+	Error        json.RawMessage  `json:"error"`
+	ErrorDetails json.RawMessage  `json:"error_details"`
 	Background   []backgroundTask `json:"background_tasks"`
+
+	// Claude Code sends none of these.
+	CursorVersion  json.RawMessage `json:"cursor_version"`
+	WorkspaceRoots json.RawMessage `json:"workspace_roots"`
+	Timestamp      json.RawMessage `json:"timestamp"`
+
+	drift agent.Drift
 }
 
 type backgroundTask struct {
@@ -48,15 +58,19 @@ type backgroundTask struct {
 // Decode implements [agent.Adapter]. A hook's payload has no time, so At is left zero.
 func (a Adapter) Decode(call agent.HookCall) (model.Event, agent.Drift, error) {
 	var payload hookPayload
-	if err := agent.DecodeObject(call.Payload, &payload); err != nil {
-		return model.Event{}, agent.Drift{}, fmt.Errorf("read Claude Code's hook payload: %w", err)
+	err := agent.DecodeObject(call.Payload, &payload)
+	switch {
+	case err != nil:
+	case a.isForeign(&payload):
+		err = agent.ErrForeign
+	case payload.Session == "":
+		err = agent.ErrNoSession
 	}
-	if payload.Session == "" {
-		return model.Event{}, agent.Drift{}, fmt.Errorf("read Claude Code's hook payload: %w", agent.ErrNoSession)
+	if err != nil {
+		return model.Event{}, agent.Drift{}, fmt.Errorf("read Claude Code's hook payload: %w", err)
 	}
 	event := payload.event()
 	event.Session = a.key(payload.Session)
-	event.Text = agent.Clip(event.Text)
 	if event.Ask != nil {
 		event.Ask.Payload, event.Ask.Content.Cwd = call.Payload, agent.CallFolder(payload.Cwd, "")
 	}
@@ -67,30 +81,42 @@ func (a Adapter) Decode(call agent.HookCall) (model.Event, agent.Drift, error) {
 	} else {
 		event.Facts.Cwd, event.Facts.Mode, event.Facts.Name = payload.Cwd, payload.Mode, agent.Clip(payload.Title)
 	}
-	return event, agent.Drift{}, nil
+	return event, payload.drift, nil
 }
+
+// isForeign reports whether the payload is from another agent that reads Claude Code's
+// settings. Cursor names itself, and starts its events in lower case. Copilot adds a time.
+func (a Adapter) isForeign(p *hookPayload) bool {
+	if p.CursorVersion != nil {
+		return true
+	}
+	// A later Claude Code could gain one of the marks below, and must not then go unheard.
+	if _, isClaudes := a.ConfigDirOf(p.Transcript); isClaudes {
+		return false
+	}
+	first, _ := utf8.DecodeRuneInString(p.Event)
+	return unicode.IsLower(first) || p.WorkspaceRoots != nil || (p.Timestamp != nil && p.Mode == "")
+}
+
+// signOfLife is for a payload that changes no state.
+var signOfLife = model.Event{Kind: model.EventInfo}
 
 func (p *hookPayload) event() model.Event {
 	switch p.Event {
-	case "SessionStart":
-		// A compaction can come in mid-turn, and the turn goes on after it.
-		if p.Source != "compact" {
-			return model.Event{Kind: model.EventStart}
+	case "SessionStart", "UserPromptSubmit", "PreCompact", "Stop", "StopFailure", "SessionEnd":
+		if p.AgentID != "" {
+			return signOfLife // it is a subagent that begins or ends, and not the session
 		}
-	case "PreCompact":
-		// No Stop follows a manual one, so it would leave the row working.
-		if p.Trigger == "auto" {
-			return model.Event{Kind: model.EventWorking}
-		}
-	case "UserPromptSubmit":
-		return model.Event{Kind: model.EventPrompt, Text: typedPrompt(p.Prompt), Injected: strings.HasPrefix(p.Prompt, taskNotification)}
+		return p.turnEvent()
 	case "PreToolUse":
 		return p.toolStart()
 	case permissionRequest:
 		return p.ask()
+	case "PermissionDenied":
+		return p.blocked()
 	case "PostToolUse":
 		return p.toolEnd(model.ResultRan)
-	case "PostToolUseFailure", "PermissionDenied":
+	case "PostToolUseFailure":
 		return p.toolEnd(model.ResultError)
 	case "Notification":
 		return p.notification()
@@ -98,14 +124,58 @@ func (p *hookPayload) event() model.Event {
 		return model.Event{Kind: model.EventWaiting, Text: p.Message}
 	case "ElicitationResult":
 		return model.Event{Kind: model.EventResumed}
-	case "Stop", "StopFailure":
-		return p.stop()
 	case "SubagentStop":
 		return model.Event{Kind: model.EventSubagentDone}
-	case "SessionEnd":
-		return model.Event{Kind: model.EventEnd}
+	case "SubagentStart", "TeammateIdle", "PostCompact":
+	default:
+		p.drift.Note(model.DriftEvent, cmp.Or(p.Event, "(no name)"))
 	}
-	return model.Event{Kind: model.EventInfo}
+	return signOfLife
+}
+
+// turnEvent is for the events that begin or end a session, or a turn of its main thread.
+func (p *hookPayload) turnEvent() model.Event {
+	switch p.Event {
+	case "SessionStart":
+		p.isKnown("source", p.Source, "startup", "resume", "clear", "compact", "fork")
+		if p.Source == "compact" {
+			return signOfLife // a compaction can come in mid-turn, and the turn goes on after it
+		}
+		return model.Event{Kind: model.EventStart}
+	case "UserPromptSubmit":
+		return p.prompt()
+	case "PreCompact":
+		// No Stop follows a compaction between turns, so none may set the row working.
+		if p.isKnown("trigger", p.Trigger, "manual", "auto") && p.Trigger == "auto" {
+			return model.Event{Kind: model.EventCompacting}
+		}
+		return signOfLife
+	case "SessionEnd":
+		p.isKnown("reason", p.Reason, "clear", "resume", "logout", "prompt_input_exit", "bypass_permissions_disabled", "other")
+		return model.Event{Kind: model.EventEnd}
+	default:
+		return p.stop()
+	}
+}
+
+// isKnown reports whether a field is absent or has one of these values, and notes it as drift if not.
+func (p *hookPayload) isKnown(field, value string, known ...string) bool {
+	if value == "" || slices.Contains(known, value) {
+		return true
+	}
+	p.drift.NoteValue(model.DriftEvent, p.Event+" "+field, value)
+	return false
+}
+
+func (p *hookPayload) prompt() model.Event {
+	p.isKnown("permission_mode", p.Mode, "default", "plan", "acceptEdits", "auto", "dontAsk", "bypassPermissions")
+	p.isKnown("source", p.Source, "user", "sdk", "system", "loop_wakeup", "schedule_wakeup", "poll_event")
+	text, typed := TypedPrompt(p.Prompt)
+	// An editor passes on what the person types with the source sdk.
+	if !typed || !slices.Contains([]string{"", "user", "sdk"}, p.Source) {
+		return model.Event{Kind: model.EventPrompt, Injected: true}
+	}
+	return model.Event{Kind: model.EventPrompt, Text: agent.Clip(text)}
 }
 
 // describe is [DescribeAsk], with a file in the session's folder named from there.
@@ -121,6 +191,7 @@ func (p *hookPayload) describe() (model.Content, model.Call) {
 
 func (p *hookPayload) toolStart() model.Event {
 	content, call := p.describe()
+	noteTool(&p.drift, p.Tool, content)
 	event := model.Event{Kind: model.EventToolStart, Call: call}
 	if p.Tool == questionTool || p.Tool == planTool {
 		event.Ask = &model.Ask{Content: content, Prompt: model.PromptOnly}
@@ -144,28 +215,63 @@ func (p *hookPayload) toolEnd(result model.Result) model.Event {
 	return model.Event{Kind: model.EventToolEnd, Call: call, Result: result}
 }
 
+func (p *hookPayload) blocked() model.Event {
+	content, call := p.describe()
+	content.Cwd, content.CanStop = agent.CallFolder(p.Cwd, ""), false
+	return model.Event{Kind: model.EventToolEnd, Call: call, Result: model.ResultBlocked, Text: p.Reason, Input: &content}
+}
+
 func (p *hookPayload) stop() model.Event {
-	switch {
-	case p.AgentID != "": // a subagent's turn ended, not the session's
-		return model.Event{Kind: model.EventInfo}
-	case p.Event == "StopFailure":
+	// A version with no StopFailure gives the error as the last message of a Stop.
+	if p.Event == "StopFailure" || (strings.HasPrefix(p.LastMessage, "API Error: ") && agent.Failure(p.LastMessage) != strings.TrimSpace(p.LastMessage)) {
 		return model.Event{Kind: model.EventFailed, Text: p.failure()}
-	default:
-		return model.Event{Kind: model.EventDone, Text: p.LastMessage, Background: slices.ContainsFunc(p.Background, runsSubagents)}
 	}
+	return model.Event{Kind: model.EventDone, Text: p.LastMessage, Background: slices.ContainsFunc(p.Background, p.runsSubagents)}
+}
+
+// runsSubagents is false for shells, monitors and teammates, which can stay
+// "running" for as long as the session lasts.
+func (p *hookPayload) runsSubagents(task backgroundTask) bool {
+	p.isKnown("background_tasks.type", task.Type, "subagent", "workflow", "shell", "monitor", "teammate")
+	p.isKnown("background_tasks.status", task.Status, "running", "pending", "completed", "failed", "stopped", "killed")
+	return (task.Type == "subagent" || task.Type == "workflow") && (task.Status == "running" || task.Status == "pending")
+}
+
+// failure describes an API error. Its cause may be in any of three fields, as words or as the API's JSON.
+func (p *hookPayload) failure() string {
+	short, long := agent.Failure(textOrJSON(p.ErrorDetails)), agent.Failure(p.LastMessage)
+	if len(short) > len(long) {
+		short, long = long, short // a long one goes last, where it cannot push the other off the row
+	}
+	parts := []string{strings.ReplaceAll(agent.Failure(textOrJSON(p.Error)), "_", " "), short, long}
+	if strings.Contains(long, short) {
+		parts[1] = ""
+	}
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ": ")
+}
+
+// textOrJSON returns a string's text, and any other value as it was written.
+func textOrJSON(value json.RawMessage) (text string) {
+	if json.Unmarshal(value, &text) != nil {
+		return string(value)
+	}
+	return text
 }
 
 func (p *hookPayload) notification() model.Event {
-	switch cmp.Or(p.Notification, untypedNotification(p.Message)) {
+	switch kind := cmp.Or(p.Notification, untypedNotification(p.Message)); kind {
 	case "permission_prompt", "elicitation_dialog", "elicitation_url_dialog":
 		return model.Event{Kind: model.EventWaiting, Text: p.Message}
 	case "elicitation_complete", "elicitation_response":
 		return model.Event{Kind: model.EventResumed}
 	case "idle_prompt":
-		return model.Event{Kind: model.EventAtPrompt}
-	default: // agent_needs_input too: the agents view sends it about another session
-		return model.Event{Kind: model.EventInfo}
+		if p.AgentID == "" {
+			return model.Event{Kind: model.EventAtPrompt}
+		}
+	default: // the agents view sends the last two about another session
+		p.isKnown("notification_type", kind, "auth_success", "agent_needs_input", "agent_completed")
 	}
+	return signOfLife
 }
 
 // untypedNotification tells the type from the words, for versions that send none.
@@ -178,39 +284,4 @@ func untypedNotification(message string) string {
 	default:
 		return ""
 	}
-}
-
-// failure describes an API error. Its details often quote the API's JSON, which is cut off.
-func (p *hookPayload) failure() string {
-	cause := strings.ReplaceAll(p.Error, "_", " ")
-	parts := []string{withoutJSON(cause), cmp.Or(withoutJSON(p.LastMessage), withoutJSON(p.ErrorDetails))}
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ": ")
-}
-
-func withoutJSON(text string) string {
-	if start := strings.IndexByte(text, '{'); start >= 0 && model.IsEnvelope(text[start:]) {
-		text = text[:start]
-	}
-	return strings.TrimRight(text, ": \n")
-}
-
-// runsSubagents is false for shells, monitors and teammates, which can stay
-// "running" for as long as the session lasts.
-func runsSubagents(task backgroundTask) bool {
-	return (task.Type == "subagent" || task.Type == "workflow") && (task.Status == "running" || task.Status == "pending")
-}
-
-// taskNotification begins the prompt that a background task's end sends, and that no person typed.
-const taskNotification = "<task-notification>"
-
-// injectedTags begin the messages that Claude Code sends itself in the user's turn.
-var injectedTags = []string{taskNotification, "<system-reminder>", "<command-", "<local-command-", "<bash-", "<ide_"}
-
-// typedPrompt returns a prompt, or nothing if no person wrote it.
-func typedPrompt(prompt string) string {
-	prompt = strings.TrimSpace(prompt)
-	if slices.ContainsFunc(injectedTags, func(tag string) bool { return strings.HasPrefix(prompt, tag) }) {
-		return ""
-	}
-	return prompt
 }

@@ -2,6 +2,7 @@ package claude
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -58,10 +59,17 @@ var hookCases = []struct {
 		model.Event{Kind: model.EventStart, Facts: model.Facts{Cwd: "/p", Transcript: "/t.jsonl", Name: "Rounding", Mode: "plan"}},
 	},
 	{"start after compaction", "SessionStart", `"source":"compact",`, model.Event{Kind: model.EventInfo}},
-	{"automatic compaction", "PreCompact", `"trigger":"auto",`, model.Event{Kind: model.EventWorking}},
+	{"automatic compaction", "PreCompact", `"trigger":"auto",`, model.Event{Kind: model.EventCompacting}},
+	{"after compaction", "PostCompact", `"trigger":"auto","compact_summary":"So far",`, model.Event{Kind: model.EventInfo}},
 	{"manual compaction", "PreCompact", `"trigger":"manual",`, model.Event{Kind: model.EventInfo}},
 	{"prompt", "UserPromptSubmit", `"prompt":"ship it\n",`, model.Event{Kind: model.EventPrompt, Text: "ship it"}},
 	{"injected prompt", "UserPromptSubmit", `"prompt":"<task-notification>done",`, model.Event{Kind: model.EventPrompt, Injected: true}},
+	{"a host's prompt", "UserPromptSubmit", `"prompt":"go","source":"sdk",`, model.Event{Kind: model.EventPrompt, Text: "go"}},
+	{"a wake-up", "UserPromptSubmit", `"prompt":"go","source":"loop_wakeup",`, model.Event{Kind: model.EventPrompt, Injected: true}},
+	{"a subagent's prompt", "UserPromptSubmit", `"prompt":"go","agent_id":"a1",`, model.Event{Kind: model.EventInfo, Subagent: model.Subagent{ID: "a1"}}},
+	{"a subagent's end", "SessionEnd", `"agent_id":"a1",`, model.Event{Kind: model.EventInfo, Subagent: model.Subagent{ID: "a1"}}},
+	{"subagent start", "SubagentStart", `"agent_id":"a1","cwd":"/worktree",`, model.Event{Kind: model.EventInfo, Subagent: model.Subagent{ID: "a1"}}},
+	{"idle teammate", "TeammateIdle", `"teammate_name":"tester",`, model.Event{Kind: model.EventInfo}},
 	{"tool start", "PreToolUse", bashCall, model.Event{Kind: model.EventToolStart, Call: model.Call{ID: "t1", Summary: "Bash: make"}}},
 	{
 		"file in the folder", "PreToolUse", `"cwd":"/p","tool_name":"Read","tool_input":{"file_path":"/p/a/b.go"},`,
@@ -103,8 +111,11 @@ var hookCases = []struct {
 		model.Event{Kind: model.EventToolEnd, Call: model.Call{ID: "t1", Summary: "Bash: make"}, Result: model.ResultError},
 	},
 	{
-		"denied by auto mode", "PermissionDenied", bashCall,
-		model.Event{Kind: model.EventToolEnd, Call: model.Call{ID: "t1", Summary: "Bash: make"}, Result: model.ResultError},
+		"denied by auto mode", "PermissionDenied", bashCall + `"reason":"Blocked by classifier",`,
+		model.Event{
+			Kind: model.EventToolEnd, Call: model.Call{ID: "t1", Summary: "Bash: make"}, Result: model.ResultBlocked,
+			Text: "Blocked by classifier", Input: &model.Content{Kind: model.KindApproval, Tool: "Bash", Command: "make"},
+		},
 	},
 	{"permission notice", "Notification", `"notification_type":"permission_prompt","message":"Look",`, model.Event{Kind: model.EventWaiting, Text: "Look"}},
 	{"untyped permission notice", "Notification", `"message":"Claude needs your permission",`, model.Event{Kind: model.EventWaiting, Text: "Claude needs your permission"}},
@@ -124,9 +135,18 @@ var hookCases = []struct {
 		"failure that quotes the API", "StopFailure", `"error":"overloaded","last_assistant_message":"API Error: 529 {\"type\":\"error\"}",`,
 		model.Event{Kind: model.EventFailed, Text: "overloaded: API Error: 529"},
 	},
+	{
+		"failure whose cause is in its details", "StopFailure", `"error":"server_error","last_assistant_message":"API Error","error_details":"529 {\"error\":{\"message\":\"Overloaded\"}}",`,
+		model.Event{Kind: model.EventFailed, Text: "server error: API Error: 529 Overloaded"},
+	},
+	{"failure as an object", "StopFailure", `"error":{"type":"overloaded_error","message":"Overloaded"},`, model.Event{Kind: model.EventFailed, Text: "Overloaded"}},
+	{
+		"failure as a stop", "Stop", `"last_assistant_message":"API Error: 529 {\"error\":{\"message\":\"Overloaded\"}}",`,
+		model.Event{Kind: model.EventFailed, Text: "API Error: 529 Overloaded"},
+	},
+	{"a reply about an error", "Stop", `"last_assistant_message":"API Error: 529 means busy",`, model.Event{Kind: model.EventDone, Text: "API Error: 529 means busy"}},
 	{"a subagent's failure", "StopFailure", `"agent_id":"a1","error":"rate_limit",`, model.Event{Kind: model.EventInfo, Subagent: model.Subagent{ID: "a1"}}},
 	{"end", "SessionEnd", ``, model.Event{Kind: model.EventEnd}},
-	{"unknown event", "Teleported", ``, model.Event{Kind: model.EventInfo}},
 }
 
 func TestDecode(t *testing.T) {
@@ -135,7 +155,11 @@ func TestDecode(t *testing.T) {
 		t.Run(tc.name, func(t *testing.T) {
 			t.Parallel()
 			call := hookCall(tc.event, tc.members)
-			got, want := mustDecode(t, call), tc.want
+			got, drift, err := Adapter{}.Decode(call)
+			if err != nil || len(drift.Unknown) > 0 {
+				t.Errorf("the error is %v, and the drift %v", err, drift)
+			}
+			want := tc.want
 			want.Session = model.SessionKey{Agent: "claude", ID: "s1"}
 			if want.Ask != nil {
 				want.Ask = &model.Ask{Prompt: want.Ask.Prompt, Payload: call.Payload}
@@ -145,6 +169,45 @@ func TestDecode(t *testing.T) {
 				t.Errorf("(-want +got):\n%s", diff)
 			}
 		})
+	}
+}
+
+func TestWhatIsUnknownIsNotedAndClaimsNothing(t *testing.T) {
+	t.Parallel()
+	for _, tc := range []struct {
+		event, members, noted string
+		want                  model.Event
+	}{
+		{"Teleported", ``, "Teleported", model.Event{Kind: model.EventInfo}},
+		{"", ``, "(no name)", model.Event{Kind: model.EventInfo}},
+		{"Notification", `"notification_type":"nudge","message":"Claude needs your permission",`, "Notification notification_type=nudge", model.Event{Kind: model.EventInfo}},
+		{"PreCompact", `"trigger":"idle",`, "PreCompact trigger=idle", model.Event{Kind: model.EventInfo}},
+		{"UserPromptSubmit", `"source":"robot","prompt":"go",`, "UserPromptSubmit source=robot", model.Event{Kind: model.EventPrompt, Injected: true}},
+		{"SessionStart", `"source":"teleport",`, "SessionStart source=teleport", model.Event{Kind: model.EventStart}},
+		{"SessionEnd", `"reason":"bored",`, "SessionEnd reason=bored", model.Event{Kind: model.EventEnd}},
+		{"Stop", `"background_tasks":[{"type":"dream","status":"running"}],`, "Stop background_tasks.type=dream", model.Event{Kind: model.EventDone}},
+	} {
+		got, drift, err := Adapter{}.Decode(hookCall(tc.event, tc.members))
+		if got.Session = (model.SessionKey{}); err != nil || got != tc.want || len(drift.Unknown) != 1 || drift.Unknown[0].Name != tc.noted {
+			t.Errorf("%s gives %+v, %+v, %v", tc.noted, got, drift, err)
+		}
+	}
+}
+
+func TestAnotherProgramsPayloadIsForeign(t *testing.T) {
+	t.Parallel()
+	for members, foreign := range map[string]bool{
+		`"session_id":"s","hook_event_name":"PermissionRequest","cursor_version":"3.1","transcript_path":null`: true,
+		`"conversation_id":"s","hook_event_name":"stop"`:                                                       true,
+		`"session_id":"s","hook_event_name":"Stop","workspace_roots":["/p"]`:                                   true,
+		`"session_id":"s","hook_event_name":"SessionStart","timestamp":"2026-01-02T15:04:05Z"`:                 true,
+		`"sessionId":"s","timestamp":1767366245000`:                                                            true,
+		`"session_id":"s","hook_event_name":"Stop","timestamp":1,"transcript_path":"/c/projects/-p/s.jsonl"`:   false,
+		`"session_id":"s","hook_event_name":"Stop","last_assistant_message":"\"cursor_version\": 3"`:           false,
+	} {
+		if _, _, err := (Adapter{}).Decode(agent.HookCall{Payload: []byte("{" + members + "}")}); errors.Is(err, agent.ErrForeign) != foreign {
+			t.Errorf("{%s} gives %v", members, err)
+		}
 	}
 }
 
@@ -166,7 +229,7 @@ func TestOnlyARequestCarriesBulk(t *testing.T) {
 	write := `"tool_name":"Write","tool_input":{"file_path":"/a","content":"` + bulk + `"},`
 	for event, members := range map[string]string{
 		"PreToolUse": write, "PostToolUse": bashCall + `"tool_response":"` + bulk + `",`,
-		"UserPromptSubmit": `"prompt":"` + bulk + `",`, "Stop": `"last_assistant_message":"` + bulk + `",`,
+		"UserPromptSubmit": `"prompt":"` + bulk + `",`,
 	} {
 		if size := len(encode(mustDecode(t, hookCall(event, members)))); size > len(bulk)/10 {
 			t.Errorf("%s makes an event of %d bytes", event, size)

@@ -12,6 +12,8 @@ import (
 func Ending(ending model.Ending) string {
 	words := paint.Line(strings.ReplaceAll(string(ending.Outcome), "_", " "))
 	switch {
+	case ending.Outcome == model.Blocked:
+		return words + " by auto mode"
 	case !ending.Outcome.IsDecision():
 		return words
 	case ending.Actor == model.ActorUser:
@@ -30,6 +32,8 @@ func EndingMark(ending model.Ending) (sign string, tone paint.Tone) {
 		return "✗", paint.ToneBad
 	case ending.Outcome == model.Denied:
 		return "!", paint.ToneUrgent
+	case ending.Outcome == model.Blocked:
+		return blockedSign, paint.ToneUrgent
 	default:
 		return "○", paint.ToneMuted
 	}
@@ -43,6 +47,7 @@ var causes = map[model.Outcome]string{
 	model.Expired:           "Nobody decided: its time ran out.",
 	model.TransportLost:     "Nobody decided: the connection to the agent was lost.",
 	model.Orphaned:          "Nobody decided: the agent died.",
+	model.Blocked:           "Nobody was asked: the agent's own auto mode blocked the call.",
 }
 
 // Record lays out how a request ended.

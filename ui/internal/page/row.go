@@ -26,8 +26,10 @@ func NameOf(row *rowset.Row, qualifier string) Name {
 
 func (n Name) String() string { return n.Machine + n.Title + n.Qualifier }
 
+const blockedSign = "■"
+
 // Legend explains the signs that [Mark] gives.
-const Legend = "! approval   ? question   ≡ plan   › waits in its pane   ✗ failed   † orphan   ✓ done   ● working   ○ idle"
+const Legend = "! approval   ? question   ≡ plan   › waits in its pane   " + blockedSign + " blocked   ✗ failed   † orphan   ✓ done   ● working   ○ idle"
 
 // Mark returns the sign that tells a row's state without colour, and its ink.
 func Mark(theme *paint.Theme, row *rowset.Row) (sign string, ink paint.Ink) {
@@ -40,6 +42,8 @@ func Mark(theme *paint.Theme, row *rowset.Row) (sign string, ink paint.Ink) {
 		return "!", theme.Urgent
 	case model.StateWaiting:
 		return "›", theme.Urgent
+	case model.StateBlocked:
+		return blockedSign, theme.Urgent
 	case model.StateQuestion:
 		return "?", theme.Asking
 	case model.StatePlan:
@@ -81,6 +85,8 @@ func State(row *rowset.Row) string {
 		words = "Needs attention"
 	case model.StateWaiting:
 		words = "Waiting in its pane"
+	case model.StateBlocked:
+		words = "Blocked by auto mode"
 	case model.StateFailed, model.StateOrphan, model.StateDone, model.StateWorking, model.StateIdle, model.StateQuarantined:
 		words = strings.ToUpper(string(row.State[:1])) + string(row.State[1:])
 	}

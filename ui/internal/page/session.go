@@ -24,7 +24,7 @@ func (l Layout) Status(session *model.Session) scroll.Text {
 
 // Facts lays out who a session is and where.
 func (l Layout) Facts(session *model.Session) []string {
-	var context, hooks, since string
+	var context, hooks, since, muted string
 	if tokens := Tokens(session.ContextTokens); tokens != "" {
 		context = tokens + " tokens"
 	}
@@ -34,9 +34,14 @@ func (l Layout) Facts(session *model.Session) []string {
 	if session.State == model.StateQuarantined || session.State == model.StateOrphan {
 		since = session.Since.Local().Format(time.DateTime)
 	}
+	if session.MutedBy != nil {
+		muted = paint.Line(session.MutedBy.String())
+	}
 	return l.facts(
 		fact{"Topic", paint.Line(session.Topic)},
 		fact{"Process", process(session)},
+		fact{"Entry", paint.Line(session.Entrypoint)},
+		fact{"Muted", muted},
 		fact{"Folder", paint.Line(session.Cwd)},
 		fact{"Since", since},
 		fact{"Worktree", paint.Line(session.Worktree)},
