@@ -2,6 +2,7 @@ package pane
 
 import (
 	"slices"
+	"time"
 
 	"github.com/agenttui/agenttui/internal/pane/tmux"
 	"github.com/agenttui/agenttui/internal/sys/proc"
@@ -13,9 +14,24 @@ type change int
 
 const (
 	noChange change = iota
+	// possibleChange is steady output, which could hide a change.
 	possibleChange
+	// unknownChange is for a client that could come or move and leave no sign.
+	unknownChange
 	likelyChange
 )
+
+// isWorthAsking weighs a sign against the time since tmux was last asked.
+func (c change) isWorthAsking(age time.Duration, urgent bool) bool {
+	switch c {
+	case possibleChange:
+		return urgent || age >= 2*time.Minute
+	case unknownChange:
+		return urgent || age >= 15*time.Second
+	default:
+		return c == likelyChange
+	}
+}
 
 // clientWatch looks for signs that a server's clients have moved, without asking
 // tmux. A client cannot move unless its terminal is drawn on, and a new one
@@ -74,7 +90,7 @@ func (w *clientWatch) look(clients []tmux.Client, files int) change {
 	case use.Read:
 		return likelyChange
 	case w.unseen || files == 0:
-		return max(sign, possibleChange)
+		return max(sign, unknownChange)
 	default:
 		return sign
 	}

@@ -11,8 +11,6 @@ import (
 const (
 	// pollInterval is how often to look for a sign that a client has moved. Looking starts no process.
 	pollInterval = time.Second
-	// slowPoll is how often to ask tmux while the signs can neither show that nor rule it out.
-	slowPoll = 30 * time.Second
 	// pollBackOff spaces out the polls of a server that fails.
 	pollBackOff = 15 * time.Second
 )
@@ -99,7 +97,7 @@ func (t *Tracker) poll(server *server, awaiting []*tracked) {
 		return
 	}
 	urgent := slices.ContainsFunc(awaiting, func(s *tracked) bool { return s.visitIsUrgent })
-	if sign := server.signOfChange(); sign == likelyChange || sign == possibleChange && (urgent || age >= slowPoll) {
+	if server.signOfChange().isWorthAsking(age, urgent) {
 		server.watch.asked()
 		t.ask(server)
 	}
