@@ -30,7 +30,7 @@ func (s *Service) findRow(key model.SessionKey) (row model.Session, err error) {
 	s.spool.Drain()
 	err = s.try(func(time.Time) error {
 		key, err := s.board.FindSession(key)
-		row, _ = s.board.Row(key)
+		row, _ = s.rowLocked(key)
 		return err
 	})
 	return row, err
