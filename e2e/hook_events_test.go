@@ -68,7 +68,7 @@ func TestALongLastMessageCanBeReadToItsEnd(t *testing.T) {
 		if row := claude.WantState(model.StateDone); row.Message != message {
 			t.Errorf("of %d bytes, the row has %d", len(message), len(row.Message))
 		}
-		dashboard := s.Dashboard(100, 30).WantText("one more line").Press("o").WantText("close").Press("G")
+		dashboard := s.Dashboard(100, 30).WantText("one more line").Press("o").WantText("esc back").Press("G")
 		dashboard.WantText("Shall I deploy " + project + "?")
 		claude.Exit()
 	}

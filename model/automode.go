@@ -167,18 +167,20 @@ func (a *autoMode) latest() *blockedCall {
 	return &a.Recent[len(a.Recent)-1]
 }
 
+func (c *blockedCall) headline() string { return "Auto mode blocked " + c.Summary }
+
 // notice puts the reason before the call, where a long command cannot push it off the row.
 func (a *autoMode) notice() string {
 	last := a.latest()
 	if last == nil {
 		return ""
 	}
-	notice := "auto mode blocked a call"
-	if a.Shown > 1 {
-		notice = fmt.Sprintf("auto mode blocked %d calls, the last", a.Shown)
-	}
+	notice := last.headline()
 	if last.Reason != "" {
-		notice += " (" + last.Reason + ")"
+		notice = last.Reason + " · " + notice
 	}
-	return notice + ": " + last.Summary
+	if a.Shown > 1 {
+		notice += fmt.Sprintf(" · %d blocks since the last prompt", a.Shown)
+	}
+	return notice
 }

@@ -126,7 +126,7 @@ func TestABlockStaysOnTheRowUntilTheUserTypes(t *testing.T) {
 			t.Errorf("the row says %q and %q, want %q and %q", row.Summary, row.Reason, summary, reason)
 		}
 	}
-	const one = "auto mode blocked a call (Blocked by classifier): Bash: git push -f"
+	const one = "Blocked by classifier · Auto mode blocked Bash: git push -f"
 	s.say(model.EventPrompt)
 	s.block(1)
 	want(model.StateWorking, "Auto mode blocked Bash: git push -f", one)
@@ -135,7 +135,7 @@ func TestABlockStaysOnTheRowUntilTheUserTypes(t *testing.T) {
 	want(model.StateWorking, "Bash: ls", one)
 	s.block(1)
 	s.say(model.EventDone)
-	want(model.StateDone, "Done", "auto mode blocked 2 calls, the last (Blocked by classifier): Bash: git push -f")
+	want(model.StateDone, "Done", one+" · 2 blocks since the last prompt")
 
 	late := blockOf("t9", "make")
 	late.At = s.tick()

@@ -212,7 +212,7 @@ func (e *entry) activity() string {
 	case e.Blocked != nil:
 		return cmp.Or(e.Blocked.Text, "Waiting for an answer in its pane")
 	case blocked != nil && !blocked.Past && (len(e.Calls) == 0 || e.Shown == StateBlocked):
-		return "Auto mode blocked " + blocked.Summary
+		return blocked.headline()
 	case e.Phase == StateDone:
 		return labelled("Done", e.Message)
 	case e.Phase == StateFailed:

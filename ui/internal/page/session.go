@@ -3,6 +3,7 @@ package page
 import (
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/agenttui/agenttui/model"
@@ -18,6 +19,8 @@ func (l Layout) Status(session *model.Session) scroll.Text {
 		words = nil
 	case session.Message != "" && !model.IsEnvelope(session.Message):
 		words = l.markdown(session.Message)
+	case strings.Contains(session.Reason, session.Summary):
+		words = nil
 	}
 	return l.Parts(l.Item(l.Urgent.Paint("⚠ "), session.Reason, l.Urgent), words)
 }

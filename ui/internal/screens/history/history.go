@@ -24,7 +24,7 @@ type view struct{ *browser.Browser }
 func New(env *screen.Env) screen.Screen { return &view{browser.New(env, whenEmpty, rowset.History)} }
 
 func whenEmpty() (title, words string) {
-	return "No request has ended yet", "Each one will be listed here, with how it ended and who ended it."
+	return "No request has ended yet", "Each one will be listed here, with how it ended and who ended it. So will each call that auto mode blocks."
 }
 
 func (*view) Count(bool) int { return 0 }
