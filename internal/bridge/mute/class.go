@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/agenttui/agenttui/internal/workspace"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -18,7 +19,7 @@ func classesOf(mutes []model.Mute) []class {
 	classes := make([]class, len(mutes))
 	for i, mute := range mutes {
 		if classes[i].Mute = mute; mute.Folder != "" {
-			classes[i].target = withoutLinks(mute.Folder)
+			classes[i].target = workspace.FollowLinks(mute.Folder)
 		}
 	}
 	return classes
@@ -34,15 +35,4 @@ func (c class) covers(row model.Session, trueCwd string) bool {
 func isWithin(path, folder string) bool {
 	rest, found := strings.CutPrefix(filepath.Clean(path), folder)
 	return found && (rest == "" || rest[0] == '/' || folder == "/")
-}
-
-// withoutLinks follows the links in a clean, full path, as far as it exists.
-func withoutLinks(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(withoutLinks(parent), filepath.Base(path))
-	}
-	return path
 }

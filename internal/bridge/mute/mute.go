@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/agenttui/agenttui/internal/workspace"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -141,7 +142,7 @@ func (l *List) FollowLinks(folder string) {
 	if !filepath.IsAbs(folder) || len(folder) > maxFolderSize {
 		return
 	}
-	target := withoutLinks(filepath.Clean(folder))
+	target := workspace.FollowLinks(filepath.Clean(folder))
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if target == folder {
