@@ -2,6 +2,7 @@
 package agents
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 
@@ -79,15 +80,14 @@ func Identify(info proc.Info, wrappers map[string]model.Agent) (agent.Adapter, a
 	return nil, agent.Traits{}, false
 }
 
-// Recognize tells which agent a command runs, itself or as one of the wrappers in agent_commands.
+// Recognize tells which agent a command runs: itself, as one of the wrappers in
+// agent_commands, or under a packager's name for it.
 func Recognize(command []string, wrappers map[string]model.Agent) (agent.Adapter, bool) {
 	for _, adapter := range table {
 		if adapter.Recognize(command) {
 			return adapter, true
 		}
 	}
-	if name, ok := wrappers[command[0]]; ok {
-		return Lookup(name)
-	}
-	return Lookup(wrappers[filepath.Base(command[0])])
+	wrapped := cmp.Or(wrappers[command[0]], wrappers[filepath.Base(command[0])])
+	return Lookup(cmp.Or(wrapped, model.Agent(withoutPackaging(command[0]))))
 }

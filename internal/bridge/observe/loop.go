@@ -1,9 +1,11 @@
 package observe
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 )
 
 // collect drains the watcher, which must not wait for a slow sink.
@@ -36,9 +38,16 @@ type loop struct {
 
 func (o *Observer) run() {
 	l := loop{Observer: o, watches: newWatches(o.watcher, o.log)}
+	var look <-chan time.Time
 	for !o.closed() {
+		if look == nil && len(l.watches.unwatched) > 0 {
+			look = time.After(lookInterval)
+		}
 		if len(l.backlog) == 0 {
 			select {
+			case <-look:
+				look = nil
+				l.update(func() { maps.Copy(l.work.recheck, l.watches.unwatched) })
 			case <-o.wake:
 			case <-o.done:
 				return

@@ -7,15 +7,22 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/fsnotify/fsnotify"
+
+	"github.com/agenttui/agenttui/internal/sys/filewatch"
 )
 
-// maxAttempts bounds the attempts to watch a path that keeps changing.
-const maxAttempts = 64
+const (
+	// maxAttempts bounds the attempts to watch a path that keeps changing.
+	maxAttempts = 64
+	// lookInterval is how often a target that cannot be watched from nearby is looked for.
+	lookInterval = 2 * time.Second
+)
 
 // watchPoint is where a target is watched from: the target itself, or while that is
-// missing, the nearest folder above it. Its paths have their links resolved,
+// missing, the nearest of the agent's folders above it. Its paths have their links resolved,
 // since the system reports a file under one name only.
 type watchPoint struct {
 	path string
@@ -37,30 +44,47 @@ type watches struct {
 	log     *slog.Logger
 	byPath  map[string]*sharedWatch
 	points  map[target]watchPoint
-	warned  bool
+	// unwatched are the targets that have no watch point, and are looked for instead.
+	unwatched map[target]struct{}
+	warned    bool
 }
 
 func newWatches(watcher *fsnotify.Watcher, log *slog.Logger) *watches {
-	return &watches{watcher: watcher, log: log, byPath: map[string]*sharedWatch{}, points: map[target]watchPoint{}}
+	return &watches{watcher: watcher, log: log, byPath: map[string]*sharedWatch{}, points: map[target]watchPoint{}, unwatched: map[target]struct{}{}}
 }
 
-func locate(path string) (watchPoint, fs.FileInfo) {
-	for awaited := ""; ; path, awaited = filepath.Dir(path), filepath.Base(path) {
+// locate returns no file for a target that is too far from any folder that exists.
+// On macOS, watching a folder opens all that is in it, and in one that is not the
+// agent's own that asks the person for access to their Desktop and Documents.
+func locate(s target) (watchPoint, fs.FileInfo) {
+	path, awaited := s.path(), ""
+	for range 1 + ownFolders(s) {
 		info, err := os.Stat(path)
-		if err == nil && (info.IsDir() || awaited == "" && info.Mode().IsRegular()) {
+		if err == nil && (info.IsDir() && !filewatch.IsHome(path) || awaited == "" && info.Mode().IsRegular()) {
 			if resolved, err := filepath.EvalSymlinks(path); err == nil {
 				return watchPoint{path: resolved, awaited: awaited}, info
 			}
 		}
-		if path == filepath.Dir(path) {
-			return watchPoint{path: path, awaited: awaited}, nil
+		if err == nil && info.IsDir() {
+			break
 		}
+		path, awaited = filepath.Dir(path), filepath.Base(path)
 	}
+	return watchPoint{}, nil
+}
+
+// ownFolders is how many of the folders above a target are the agent's own.
+func ownFolders(s target) int {
+	if _, isTranscript := s.(*tail); isTranscript {
+		return 2
+	}
+	return 1
 }
 
 func (w *watches) has(s target) bool {
-	_, ok := w.points[s]
-	return ok
+	_, isWatched := w.points[s]
+	_, isLookedFor := w.unwatched[s]
+	return isWatched || isLookedFor
 }
 
 // isCurrent reports whether the target's watch is where it belongs.
@@ -74,7 +98,7 @@ func (w *watches) isCurrent(s target) bool {
 		info, err := os.Stat(s.path())
 		return err == nil && os.SameFile(watched, info)
 	}
-	at, info := locate(s.path())
+	at, info := locate(s)
 	return placed == at && os.SameFile(watched, info)
 }
 
@@ -85,7 +109,12 @@ func (w *watches) place(s target) {
 		if w.isCurrent(s) {
 			return
 		}
-		at, info := locate(s.path())
+		at, info := locate(s)
+		if info == nil {
+			w.remove(s)
+			w.unwatched[s] = struct{}{}
+			return
+		}
 		if w.points[s] != at {
 			w.remove(s)
 			w.add(s, at)
@@ -136,6 +165,7 @@ func (w *watches) unwatch(path string) {
 }
 
 func (w *watches) remove(s target) {
+	delete(w.unwatched, s)
 	at, ok := w.points[s]
 	if !ok {
 		return

@@ -23,7 +23,7 @@ const (
 	steadyFor      = 50 * time.Millisecond
 	blankSteadyFor = time.Second
 
-	// pollEvery applies only while the system has no watch to spare.
+	// pollEvery applies only while the system has no watch to spare, or the home folder would need one.
 	pollEvery = 2 * time.Second
 	maxLinks  = 40
 )
@@ -40,6 +40,14 @@ func Contents(ctx context.Context, path string) iter.Seq2[[]byte, error] {
 			last = file.next(ctx, last)
 		}
 	}
+}
+
+// IsHome reports whether a folder is the person's home. That is never watched: all
+// kinds of programs write there, and none of it is our business.
+func IsHome(folder string) bool {
+	home, err := os.Stat(os.Getenv("HOME"))
+	info, _ := os.Stat(folder) // nothing is the same file as none
+	return err == nil && os.SameFile(home, info)
 }
 
 // A reading is the file at one moment.
@@ -83,7 +91,7 @@ func (f *follower) read() reading {
 	// A folder can appear while the watches are being set, so look until the way stays the same.
 	var watching []string
 	for way := wayTo(f.path); !slices.Equal(way, watching); way = wayTo(f.path) {
-		watching, f.watched = way, f.kernel.watch(way) == nil
+		watching, f.watched = way, !slices.ContainsFunc(way, IsHome) && f.kernel.watch(way) == nil
 	}
 	data, err := os.ReadFile(f.path)
 	return reading{data, err}

@@ -1,7 +1,7 @@
 package proc
 
 import (
-	"os"
+	"context"
 	"time"
 
 	"github.com/agenttui/agenttui/model"
@@ -13,44 +13,32 @@ const (
 	spareFiles = 64
 )
 
+// An exitNotice waits until the kernel says that a process has exited, or until
+// ctx ends. It may return early, and must be called once, to release its file.
+type exitNotice func(ctx context.Context)
+
 // OnExit calls exited, on a goroutine of its own, once the process has gone,
 // which may be at once. After stop, exited is not called unless it already is.
 func OnExit(process model.Process, exited func()) (stop func()) {
-	stopped := make(chan struct{})
-	var notice *os.File
+	ctx, stop := context.WithCancel(context.Background())
+	var await exitNotice
 	if CanOpen(spareFiles) {
-		notice, _ = exitNotice(process.PID) // without one, it polls
+		await, _ = newExitNotice(process) // without one, it polls
 	}
 	go func() {
-		if notice != nil {
-			awaitNotice(notice, process)
-			notice.Close()
+		if await != nil {
+			await(ctx)
 		}
 		// After a notice, this checks only once.
-		for Alive(process) {
+		for ctx.Err() == nil && Alive(process) {
 			select {
-			case <-stopped:
-				return
+			case <-ctx.Done():
 			case <-time.After(exitPollInterval):
 			}
 		}
-		select {
-		case <-stopped:
-		default:
+		if ctx.Err() == nil {
 			exited()
 		}
 	}()
-	return func() {
-		close(stopped)
-		if notice != nil {
-			notice.Close()
-		}
-	}
-}
-
-// awaitNotice parks in the runtime's poller until the process is gone or the notice is closed.
-func awaitNotice(notice *os.File, process model.Process) {
-	if raw, err := notice.SyscallConn(); err == nil {
-		_ = raw.Read(func(uintptr) bool { return !Alive(process) }) // on any error the caller polls
-	}
+	return stop
 }

@@ -1,9 +1,10 @@
 package proc
 
 import (
+	"context"
 	"encoding/binary"
+	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"time"
 
@@ -81,20 +82,35 @@ func peerPID(fd int) (int, error) {
 	return unix.GetsockoptInt(fd, unix.SOL_LOCAL, unix.LOCAL_PEERPID)
 }
 
-// exitNotice returns a file that becomes readable when the process exits.
-func exitNotice(pid int) (*os.File, error) {
-	queue, err := unix.Kqueue()
+// newExitNotice waits in kevent itself, at the cost of a sleeping thread,
+// because Go's poller does not take a kqueue.
+func newExitNotice(process model.Process) (exitNotice, error) {
+	queue, err := unix.Kqueue() // a child never inherits one
 	if err != nil {
 		return nil, err
 	}
-	unix.CloseOnExec(queue)
-	change := unix.Kevent_t{Ident: uint64(pid), Filter: unix.EVFILT_PROC, Flags: unix.EV_ADD, Fflags: unix.NOTE_EXIT}
-	if _, err := unix.Kevent(queue, []unix.Kevent_t{change}, nil, nil); err != nil {
+	if _, err := unix.Kevent(queue, []unix.Kevent_t{
+		{Ident: uint64(process.PID), Filter: unix.EVFILT_PROC, Flags: unix.EV_ADD, Fflags: unix.NOTE_EXIT},
+		{Filter: unix.EVFILT_USER, Flags: unix.EV_ADD}, // what ctx wakes the thread with
+	}, nil, nil); err != nil {
 		unix.Close(queue)
 		return nil, err
 	}
-	// The flag is what makes os.NewFile use the poller. A kqueue keeps it even
-	// where the call reports an error, and without it the caller polls.
-	_ = unix.SetNonblock(queue, true)
-	return os.NewFile(uintptr(queue), "kqueue"), nil
+	return func(ctx context.Context) {
+		defer unix.Close(queue)
+		woken := make(chan struct{})
+		stop := context.AfterFunc(ctx, func() {
+			defer close(woken)
+			_, _ = unix.Kevent(queue, []unix.Kevent_t{{Filter: unix.EVFILT_USER, Fflags: unix.NOTE_TRIGGER}}, nil, nil)
+		})
+		// The first check is for a pid that had already passed to another process.
+		for Alive(process) {
+			if _, err := unix.Kevent(queue, nil, make([]unix.Kevent_t, 1), nil); !errors.Is(err, unix.EINTR) {
+				break
+			}
+		}
+		if !stop() {
+			<-woken // the queue must stay open until then
+		}
+	}, nil
 }

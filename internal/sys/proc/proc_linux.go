@@ -2,6 +2,7 @@ package proc
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -147,11 +148,18 @@ func peerPID(fd int) (int, error) {
 	return int(credentials.Pid), nil
 }
 
-// exitNotice returns a file that becomes readable when the process exits.
-func exitNotice(pid int) (*os.File, error) {
-	fd, err := unix.PidfdOpen(pid, unix.PIDFD_NONBLOCK)
+// newExitNotice waits in Go's poller, which takes no thread.
+func newExitNotice(process model.Process) (exitNotice, error) {
+	fd, err := unix.PidfdOpen(process.PID, unix.PIDFD_NONBLOCK)
 	if err != nil {
 		return nil, err
 	}
-	return os.NewFile(uintptr(fd), "pidfd"), nil
+	file := os.NewFile(uintptr(fd), "pidfd")
+	return func(ctx context.Context) {
+		defer file.Close()
+		defer context.AfterFunc(ctx, func() { file.Close() })()
+		if raw, err := file.SyscallConn(); err == nil {
+			_ = raw.Read(func(uintptr) bool { return !Alive(process) }) // on any error the caller polls
+		}
+	}, nil
 }
