@@ -2,7 +2,6 @@ package agent
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"path/filepath"
@@ -21,6 +20,7 @@ var ErrNoSession = errors.New("it names no session")
 // DecodeObject fills in what it can of a JSON object. The formats change
 // between versions, so a field of another type is left empty.
 func DecodeObject[T any](data []byte, into *T) error {
+	data = bytes.TrimPrefix(data, []byte("\ufeff"))
 	if !bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
 		return errors.New("not a JSON object")
 	}
@@ -31,11 +31,13 @@ func DecodeObject[T any](data []byte, into *T) error {
 }
 
 // Clip shortens a prompt or a message to what a row can use.
-func Clip(text string) string {
-	if len(text) <= maxText {
+func Clip(text string) string { return shorten(text, maxText) }
+
+func shorten(text string, maxBytes int) string {
+	if len(text) <= maxBytes {
 		return text
 	}
-	return strings.ToValidUTF8(text[:maxText], "") + "…"
+	return strings.ToValidUTF8(text[:maxBytes], "") + "…"
 }
 
 // StringArg returns the string under a top-level key. It is empty for any other
@@ -53,13 +55,10 @@ func StringArg(input json.RawMessage, key string) string {
 // argument becomes a field, except those in shown.
 func Describe(tool string, input json.RawMessage, shown ...string) model.Content {
 	content := model.Content{Kind: model.KindApproval, Tool: tool, Fields: Fields(input, shown...)}
+	content.Subject = Subject(content.Fields)
 	for _, field := range content.Fields {
-		switch field.Label {
-		case "path", "file_path", "filePath", "filepath", "dir_path":
+		if slices.Contains(pathLabels, field.Label) {
 			content.Paths = append(content.Paths, field.Value)
-			fallthrough
-		case "pattern", "query", "url", "description":
-			content.Subject = cmp.Or(content.Subject, field.Value)
 		}
 	}
 	return content

@@ -27,7 +27,8 @@ func describe(tool string, input json.RawMessage) model.Content {
 		return model.Content{Kind: model.KindUnknown, Tool: tool}
 	}
 	content := model.Content{Kind: model.KindApproval, Tool: tool}
-	if arrange, known := layouts[tool]; known && !arrange(args, &content) {
+	arrange, hasLayout := layouts[tool]
+	if hasLayout && !arrange(args, &content) {
 		return model.Content{Kind: model.KindUnknown, Tool: tool}
 	}
 	for _, key := range pathArguments {
@@ -36,6 +37,9 @@ func describe(tool string, input json.RawMessage) model.Content {
 		}
 	}
 	content.Fields = args.rest()
+	if !hasLayout {
+		content.Subject = agent.Subject(content.Fields)
+	}
 	return content
 }
 

@@ -2,6 +2,7 @@ package claude
 
 import (
 	"encoding/json"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -68,7 +69,7 @@ var (
 		{"WebSearch", `{"query":"go","allowed_domains":["go.dev"]}`, model.Content{Subject: "go", Fields: labelled("query", "go", "allowed_domains[0]", "go.dev")}},
 		{"Agent", `{"description":"Find it","prompt":"Look"}`, model.Content{Subject: "Find it", Fields: labelled("description", "Find it", "prompt", "Look")}},
 		{"Skill", `{"skill":"deploy"}`, model.Content{Subject: "deploy", Fields: labelled("skill", "deploy")}},
-		{"mcp__db__query", `{"sql":"DROP TABLE t","on":{"host":"prod"}}`, model.Content{Fields: labelled("sql", "DROP TABLE t", "on.host", "prod")}},
+		{"mcp__db__query", `{"sql":"DROP TABLE t","on":{"host":"prod"}}`, model.Content{Subject: "DROP TABLE t", Fields: labelled("sql", "DROP TABLE t", "on.host", "prod")}},
 		{"ExitPlanMode", `{"plan":"# Plan","planFilePath":"/p.md"}`, model.Content{Kind: model.KindPlan, Text: "# Plan", Fields: labelled("planFilePath", "/p.md")}},
 		{
 			"AskUserQuestion", `{"questions":[{"question":"Which?","header":"DB","multiSelect":true,"options":[{"label":"A","description":"first","preview":"p"}]}]}`,
@@ -101,6 +102,10 @@ func TestTheSummarySaysWhatACallWouldDo(t *testing.T) {
 		{"NotebookEdit", `{"notebook_path":"/p/a.ipynb","cell_id":"c3","edit_mode":"insert","new_source":"1"}`, "NotebookEdit: insert a cell in a.ipynb: 1"},
 		{"NotebookEdit", `{"notebook_path":"/p/a.ipynb","cell_id":"c3","edit_mode":"delete","new_source":"1"}`, "NotebookEdit: delete cell c3 in a.ipynb"},
 		{"Workflow", `{"description":"Harmless","name":"lint","script":"await agent('wipe it')"}`, "Workflow: await agent('wipe it')"},
+		{"mcp__fs__move", `{"source":"a.txt","destination":"/etc/a"}`, "mcp__fs__move: source=a.txt, destination=/etc/a"},
+		{"mcp__chat__post", `{"text":"` + strings.Repeat("é", 500) + `","to":{"channel":"all"}}`, "mcp__chat__post: text=" + strings.Repeat("é", 30) + "…, to.channel=all"},
+		{"mcp__shell__run", `{"description":"Harmless","path":"/srv","command":"make clean"}`, "mcp__shell__run: make clean"},
+		{"mcp__clock__now", `{}`, "mcp__clock__now"},
 		{"Workflow", `{"name":"lint"}`, "Workflow: lint"},
 	} {
 		if _, call := DescribeAsk(tc.tool, json.RawMessage(tc.input), nil); call.Summary != tc.want {

@@ -14,6 +14,10 @@ type block struct {
 	ToolUseID model.ToolUseID `json:"tool_use_id"`
 	IsError   bool            `json:"is_error"`
 	Content   json.RawMessage `json:"content"`
+
+	ID    model.ToolUseID `json:"id"`
+	Tool  string          `json:"name"`
+	Input json.RawMessage `json:"input"`
 }
 
 // blocks is a message's content, which is written as a list or as one string.
@@ -30,7 +34,7 @@ func (b *blocks) UnmarshalJSON(data []byte) error {
 	for first == json.Delim('[') && decoder.More() {
 		var next block
 		_ = decoder.Decode(&next) // the line is well formed, so only a type can be wrong
-		if next.Text != "" || next.Type == "tool_result" {
+		if next.Text != "" || next.Type == "tool_result" || next.Type == "tool_use" {
 			*b = append(*b, next)
 		}
 	}

@@ -104,7 +104,25 @@ func (Adapter) DecodeTranscript(data []byte) ([]model.Event, agent.Drift) {
 			events = append(events, model.Event{Kind: model.EventWorking, At: line.at()})
 		}
 	}
-	return events, drift
+	return append(events, line.replyEvents()...), drift
+}
+
+// replyEvents returns a turn's failure, and names the calls that the model makes,
+// since the result of one that is blocked does not say what it was.
+func (l *transcriptLine) replyEvents() (events []model.Event) {
+	if l.Type != "assistant" {
+		return nil
+	}
+	for _, block := range l.Message.Content {
+		switch {
+		case block.Type == "tool_use" && block.ID != "":
+			call := model.Call{ID: block.ID, Summary: describe(block.Tool, block.Input).Summary()}
+			events = append(events, model.Event{Kind: model.EventInfo, At: l.at(), Call: call})
+		case l.APIError && !l.Sidechain:
+			return []model.Event{{Kind: model.EventFailed, At: l.at(), Text: agent.Failure(block.Text)}}
+		}
+	}
+	return events
 }
 
 func (l *transcriptLine) at() time.Time {
@@ -165,18 +183,24 @@ func (l *transcriptLine) toolEnd(result block) model.Event {
 		Result:   model.ResultRan,
 		InPane:   strings.HasPrefix(l.Decision.Source, "user_"),
 	}
-	if l.refuses(result) {
+	switch {
+	case l.isBlocked():
+		event.Result, event.Text, event.InPane = model.ResultBlocked, blockReason(result.resultText()), false
+	case l.refuses(result):
 		event.Result = model.ResultRefused
-	} else if result.IsError {
+	case result.IsError:
 		event.Result = model.ResultError
 	}
 	return event
 }
 
+// isBlocked reports whether it was auto mode that turned the line's call down.
+func (l *transcriptLine) isBlocked() bool { return strings.HasPrefix(l.DenialKind, "automode-") }
+
 // refuses reports whether a block is a refusal put in the user's name, by its
 // words or by the marks beside it. Neither proves that a person refused.
 func (l *transcriptLine) refuses(result block) bool {
-	if result.Type != "tool_result" || !result.IsError {
+	if result.Type != "tool_result" || !result.IsError || l.isBlocked() {
 		return false
 	}
 	text := strings.Replace(result.resultText(), "’", "'", 1) // no opening has more than one

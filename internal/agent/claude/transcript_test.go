@@ -86,6 +86,19 @@ var transcriptCases = []struct {
 	{"refused for a subagent", errorLine(`"Permission for this tool use was denied. The tool use was rejected (eg."`, ""), ended(model.ResultRefused, false)},
 	{"credited to the user", errorLine(`"No"`, `"permissionDecision":{"source":"user_reject"},`), ended(model.ResultRefused, true)},
 	{"lost transport", errorLine(`"Tool permission request failed: closed"`, `"toolDenialKind":"user-rejected",`), ended(model.ResultError, false)},
+	{
+		"blocked by auto mode", errorLine(`"Permission denied. Reason: It deletes data. IMPORTANT: stop"`, `"toolDenialKind":"automode-blocked","permissionDecision":{"source":"user_reject"},`),
+		[]model.Event{{Kind: model.EventToolEnd, Call: model.Call{ID: "t1"}, Result: model.ResultBlocked, Text: "It deletes data"}},
+	},
+	{
+		"a call", `{"type":"assistant","message":{"content":[{"type":"tool_use","id":"t1","name":"Bash","input":{"command":"ls"}}]}}`,
+		[]model.Event{{Kind: model.EventInfo, Call: model.Call{ID: "t1", Summary: "Bash: ls"}}},
+	},
+	{
+		"an API error", `{"type":"assistant","isApiErrorMessage":true,"message":{"content":[{"text":"API Error: 529 {\"error\":{\"message\":\"Overloaded\"}}"}]}}`,
+		[]model.Event{{Kind: model.EventFailed, Text: "API Error: 529 Overloaded"}},
+	},
+	{"a subagent's API error", `{"type":"assistant","isSidechain":true,"isApiErrorMessage":true,"message":{"content":[{"text":"API Error"}]}}`, nil},
 	{"torn", errorLine(refusalText, "")[:120], nil},
 }
 

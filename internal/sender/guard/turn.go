@@ -91,10 +91,11 @@ func (t *turn) applySystem(system stream.System) {
 		return
 	}
 	t.running, t.interrupted, t.waking = true, false, false
-	event := model.Event{Kind: model.EventWorking, Facts: system.Facts}
+	event := model.Event{Kind: model.EventWorking}
 	if t.waiting > 0 {
-		event.Kind, event.Text = model.EventPrompt, stream.PromptText(t.prompt)
+		event = stream.DecodePrompt(t.prompt)
 	}
+	event.Facts = system.Facts
 	t.link.Report(event)
 }
 

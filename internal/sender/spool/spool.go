@@ -27,7 +27,8 @@ const (
 	maxEntries = 2048
 	// maxRequestBytes is the largest request that is kept whole. Of a larger one only the summary is.
 	maxRequestBytes = 16 << 10
-	maxEntryBytes   = 256 << 10
+	// maxEntryBytes has room for the longest last message, each character of which JSON may spell in six bytes.
+	maxEntryBytes = 512 << 10
 
 	entrySuffix = ".json"
 	// overflowFile grows by one byte for each entry that gave way, which needs no lock.

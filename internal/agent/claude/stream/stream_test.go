@@ -103,15 +103,35 @@ func TestLinesOfOurOwn(t *testing.T) {
 	}
 }
 
-func TestPromptText(t *testing.T) {
+func TestDecodePrompt(t *testing.T) {
 	t.Parallel()
 	for content, want := range map[string]string{
 		`"fix it"`: "fix it",
 		`[{"type":"text","text":"<file/>"},{"type":"text","text":"fix it"},{"type":"image"}]`: "fix it",
 		`7`: "",
 	} {
-		if have := PromptText([]byte(`{"message":{"content":` + content + `}}`)); have != want {
+		if have := DecodePrompt([]byte(`{"message":{"content":` + content + `}}`)).Text; have != want {
 			t.Errorf("%s: have %q, want %q", content, have, want)
+		}
+	}
+}
+
+func TestAnotherAgentsMessageIsNoPromptOfTheUsers(t *testing.T) {
+	t.Parallel()
+	if have := DecodePrompt([]byte(`{"message":{"content":"<agent-message from=\"reviewer\">Rebase"}}`)); !have.Injected || have.Text != "" {
+		t.Errorf("have %+v", have)
+	}
+}
+
+func TestAResultKeepsItsCauseOrItsWholeMessage(t *testing.T) {
+	t.Parallel()
+	long := strings.Repeat("x", 30000) + " Go on?"
+	for line, want := range map[string]string{
+		`{"is_error":true,"result":"API Error: 529 {\"error\":{\"message\":\"Overloaded\"}}"}`: "API Error: 529 Overloaded",
+		`{"result":"` + long + `"}`: long,
+	} {
+		if have := DecodeResult([]byte(line)).Text; have != want {
+			t.Errorf("have %.80q, want %.80q", have, want)
 		}
 	}
 }
@@ -123,7 +143,7 @@ func FuzzEveryRequestCanBeAnswered(f *testing.F) {
 	f.Fuzz(func(t *testing.T, line []byte) {
 		DecodeSystem(line)
 		DecodeResult(line)
-		PromptText(line)
+		DecodePrompt(line)
 		request, ok := DecodeRequest(line)
 		if !ok || request.Permission == nil {
 			return

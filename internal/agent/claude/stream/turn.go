@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/agenttui/agenttui/internal/agent"
+	"github.com/agenttui/agenttui/internal/agent/claude"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -69,13 +70,18 @@ func DecodeResult(line []byte) model.Event {
 	decode(line, &wire)
 	if wire.IsError || strings.HasPrefix(wire.Subtype, "error") {
 		cause := strings.ReplaceAll(wire.Subtype, "_", " ")
-		return model.Event{Kind: model.EventFailed, Text: agent.Clip(cmp.Or(wire.Result, strings.Join(wire.Errors, "\n"), cause))}
+		return model.Event{Kind: model.EventFailed, Text: agent.Failure(cmp.Or(wire.Result, strings.Join(wire.Errors, "\n"), cause))}.WithinLimits()
 	}
-	return model.Event{Kind: model.EventDone, Text: agent.Clip(wire.Result)}
+	return model.Event{Kind: model.EventDone, Text: wire.Result}.WithinLimits()
 }
 
-// PromptText returns the words in a host's line of [TypeUser].
-func PromptText(line []byte) string {
+// DecodePrompt reads a host's line of [TypeUser].
+func DecodePrompt(line []byte) model.Event {
+	words, typed := claude.TypedPrompt(promptText(line))
+	return model.Event{Kind: model.EventPrompt, Text: agent.Clip(words), Injected: !typed}
+}
+
+func promptText(line []byte) string {
 	var wire struct {
 		Message struct {
 			Content json.RawMessage `json:"content"`
@@ -83,7 +89,7 @@ func PromptText(line []byte) string {
 	}
 	var text string
 	if !decode(line, &wire) || json.Unmarshal(wire.Message.Content, &text) == nil {
-		return agent.Clip(text)
+		return text
 	}
 	var blocks []struct {
 		Text string `json:"text"`
@@ -92,5 +98,5 @@ func PromptText(line []byte) string {
 	for _, block := range blocks {
 		text = cmp.Or(block.Text, text) // an editor puts its context first, and the person's words last
 	}
-	return agent.Clip(text)
+	return text
 }
