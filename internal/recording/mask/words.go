@@ -32,7 +32,7 @@ const otherFields = `
 	directories details title command filePath fileDiff serverName urls initialPrompt recoverable
 	session subagent id call request failed elsewhere patterns resources always save diff files patch patchText
 
-	pid sessionId procStart jobId parkedJobId pidDomain
+	pid sessionId procStart jobId parkedJobId pidDomain spare tmux
 
 	uuid parentUuid gitBranch agentId isSidechain isMeta isCompactSummary isApiErrorMessage aiTitle customTitle lastPrompt origin
 	attachment compactMetadata permissionDecision content is_error usage iterations thinking
@@ -66,7 +66,7 @@ const values = `
 	rate_limit overloaded server_error authentication_failed billing_error invalid_request max_output_tokens unknown
 	start prompt working done failed interrupted end tool_start tool_end answered waiting
 
-	busy idle interactive bg daemon cli sdk-cli sdk-ts sdk-py claude-vscode claude-desktop derived
+	busy idle interactive bg daemon daemon-worker cli sdk-cli sdk-ts sdk-py claude-vscode claude-desktop derived
 
 	user assistant system attachment ai-title custom-title last-prompt permission-mode agent-color agent-name agent-setting
 	continued-in file-history-snapshot mode pr-link progress queue-operation summary tag worktree-state
@@ -74,6 +74,9 @@ const values = `
 	human peer hook user-rejected user_reject user_temporary user_permanent end_turn <synthetic>
 	session_meta turn_context event_msg response_item task_started task_complete turn_aborted token_count function_call
 	function_call_output custom_tool_call custom_tool_call_output user_message agent_message item_completed compacted error`
+
+// spacedValues are the values of more than one word.
+var spacedValues = []string{"permission prompt", "input needed", "sandbox request", "worker request", "dialog open"}
 
 // newWords are likely in the names that agents have yet to use.
 const newWords = `added blocked cancelled changed closed config created deleted denied expired finished new opened paused
@@ -130,6 +133,9 @@ func newVocabulary() vocabulary {
 		name:     regexp.MustCompile(`^[A-Za-z]+([-_.][A-Za-z]+)*$`),
 		word:     regexp.MustCompile(`[A-Z][a-z]*|[a-z]+`),
 		version:  regexp.MustCompile(`^\d{1,4}\.\d{1,3}\.\d{1,4}(-(alpha|beta|rc|preview)\.?\d{1,3})?$`),
+	}
+	for _, value := range spacedValues {
+		v.values[value] = true
 	}
 	v.words = setOf(newWords, strings.ToLower(strings.Join(v.word.FindAllString(events+values, -1), " ")))
 	return v
