@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/agenttui/agenttui/model"
 )
@@ -22,6 +24,9 @@ type place struct {
 	// not know. A field's name says nothing there: a "version" could be a password.
 	isData bool
 }
+
+// eventName is the place of a hook's own name for its event.
+var eventName = place{field: "hook_event_name", depth: 1}
 
 // Data masks a payload, a registry entry or a line of a transcript. What is not JSON becomes one mask.
 func (m *Masker) Data(data []byte) []byte {
@@ -84,8 +89,12 @@ func (w *walker) maskedNumber(at place, number json.Number) string {
 	}
 }
 
-// maskedString keeps the words by which old versions of Claude Code tell one notification from another.
 func (w *walker) maskedString(at place, text string) string {
+	// An event whose name begins in lower case is taken for another agent's.
+	if first, _ := utf8.DecodeRuneInString(text); at == eventName && text != "" && !unicode.IsLower(first) {
+		return strings.ToUpper(w.token(text))
+	}
+	// Old versions of Claude Code have only these words to tell one notification from another.
 	for _, phrase := range noticePhrases {
 		if at == (place{field: "message", depth: 1}) && strings.Contains(text, phrase) {
 			return w.token(text) + " " + phrase
@@ -137,7 +146,7 @@ func (w *walker) quote(text string) {
 // isStructure reports whether a string is an event's or a built-in tool's name, a value of an enumeration, a version or a time.
 func (v vocabulary) isStructure(at place, text string) bool {
 	switch {
-	case at == place{field: "hook_event_name", depth: 1}:
+	case at == eventName:
 		return v.events[text] || v.newEvent.MatchString(text)
 	case v.namingFields[at.field]:
 		return v.values[text] || v.isOfKnownWords(text)

@@ -56,7 +56,7 @@ func (m *Masker) number(text string) string {
 func (m *Masker) Text(text string) string { return m.text(text, 0) }
 
 func (m *Masker) text(text string, depth int) string {
-	trimmed := strings.TrimSpace(text)
+	trimmed := strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))
 	switch {
 	case trimmed == "":
 		return strings.Repeat(" ", min(len(text), 1))
@@ -66,15 +66,40 @@ func (m *Masker) text(text string, depth int) string {
 		return `{"` + m.token(text)
 	case isPath(text):
 		return m.path(text)
+	case depth > maxDepth:
+		return m.token(text)
+	}
+	if tag := m.known.tag.FindStringSubmatch(trimmed); tag != nil {
+		return m.tagged(text, tag[1], depth)
 	}
 	for _, opening := range openings {
-		if rest, ok := strings.CutPrefix(trimmed, opening); ok && rest == "" {
+		rest, ok := strings.CutPrefix(trimmed, opening)
+		switch start := strings.IndexByte(rest, '{'); {
+		case !ok:
+		case rest == "":
 			return opening
-		} else if ok {
+		case opening == apiError && start >= 0: // the API's own JSON tells an error from a reply that quotes one
+			return opening + m.token(text) + " " + m.text(rest[start:], depth+1)
+		default:
 			return opening + m.token(text)
 		}
 	}
 	return m.token(text)
+}
+
+// tagged masks a text that begins with a tag. What follows the tag's end is a text of its own, such as a prompt after a reminder.
+func (m *Masker) tagged(text, name string, depth int) string {
+	masked := m.known.word.ReplaceAllStringFunc(name, func(word string) string {
+		if m.known.tagWords[word] {
+			return word
+		}
+		return m.token(word)
+	})
+	start := "<" + masked + ">" + m.token(text)
+	if _, rest, closed := strings.Cut(text, "</"+name+">"); closed {
+		return start + "</" + masked + ">" + m.text(rest, depth+1)
+	}
+	return start
 }
 
 func isPath(text string) bool {
@@ -90,6 +115,10 @@ func (m *Masker) path(path string) string {
 		if !isAgents && !slices.Contains([]string{"", ".", "..", "~"}, part) {
 			parts[i] = m.token(part)
 		}
+	}
+	// Claude Code's payloads are told from an imitator's by where their transcript is.
+	if n := len(parts); n > 3 && strings.HasSuffix(path, ".jsonl") && parts[n-3] == m.token("projects") {
+		parts[n-3], parts[n-1] = "projects", parts[n-1]+".jsonl"
 	}
 	return strings.Join(parts, "/")
 }

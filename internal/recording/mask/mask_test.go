@@ -42,6 +42,7 @@ func (p *planter) text() string {
 	around := append([]string{
 		"%s", "/home/%s/.codex/a.go", "../%s", "curl -u %s", "line\n%s", `{"command":"%s"}`, `{"%s":1}`, `[{"type":"%s"`, "session_%s", "2.1.0-%s",
 		"2026-01-02T03:04:05Z %s", "%s needs your permission", "--print=%s", "--%s",
+		"<%s-message>", `<agent-message from="%s">`, "<system-reminder>a</system-reminder>%s", apiError + `{"message":"%s"}`, "/a/projects/b/%s.jsonl",
 	}, openings...)
 	form := rapid.SampledFrom(around).Draw(p.T, "around")
 	if !strings.Contains(form, "%s") {

@@ -29,7 +29,7 @@ const dataFields = `tool_input tool_response toolUseResult input output argument
 const otherFields = `
 	hook_event_name session_id session_title transcript_path cwd agent_id tool_use_id prompt prompt_id turn_id message text
 	last_assistant_message error_details background_tasks stop_hook_active duration_ms permission_suggestions rules ruleContent
-	directories details title command filePath fileDiff serverName urls initialPrompt recoverable
+	directories details title command filePath fileDiff serverName urls initialPrompt recoverable workspace_roots
 	session subagent id call request failed elsewhere patterns resources always save diff files patch patchText
 
 	pid sessionId procStart jobId parkedJobId pidDomain spare tmux
@@ -44,7 +44,7 @@ const otherFields = `
 
 const events = `
 	SessionStart SessionEnd UserPromptSubmit PreToolUse PostToolUse PostToolUseFailure PermissionRequest PermissionDenied
-	Notification Elicitation ElicitationResult Stop StopFailure SubagentStart SubagentStop PreCompact PostCompact Interrupt Setup
+	Notification Elicitation ElicitationResult Stop StopFailure SubagentStart SubagentStop PreCompact PostCompact TeammateIdle Interrupt Setup
 	BeforeAgent AfterAgent BeforeTool AfterTool BeforeModel AfterModel BeforeToolSelection PreCompress
 	sessionStart sessionEnd userPromptSubmitted notification postToolUse postToolUseFailure agentStop errorOccurred stop`
 
@@ -64,6 +64,7 @@ const values = `
 	permission_prompt idle_prompt elicitation_dialog elicitation_url_dialog elicitation_complete elicitation_response agent_needs_input
 	ToolPermission exec mcp info subagent workflow teammate monitor running pending completed
 	rate_limit overloaded server_error authentication_failed billing_error invalid_request max_output_tokens unknown
+	sdk loop_wakeup schedule_wakeup poll_event auth_success agent_completed bypass_permissions_disabled stopped killed
 	start prompt working done failed interrupted end tool_start tool_end answered waiting
 
 	busy idle interactive bg daemon daemon-worker cli sdk-cli sdk-ts sdk-py claude-vscode claude-desktop derived
@@ -71,7 +72,7 @@ const values = `
 	user assistant system attachment ai-title custom-title last-prompt permission-mode agent-color agent-name agent-setting
 	continued-in file-history-snapshot mode pr-link progress queue-operation summary tag worktree-state
 	text thinking tool_use tool_result message compact_boundary stop_hook_summary turn_duration queued_command task-notification
-	human peer hook user-rejected user_reject user_temporary user_permanent end_turn <synthetic>
+	human peer hook automode-blocked automode-unavailable automode-parsing-error user-rejected user_reject user_temporary user_permanent end_turn <synthetic>
 	session_meta turn_context event_msg response_item task_started task_complete turn_aborted token_count function_call
 	function_call_output custom_tool_call custom_tool_call_output user_message agent_message item_completed compacted error`
 
@@ -93,9 +94,14 @@ var openings = []string{
 	"The user doesn't want to proceed with this tool use.", "The user doesn’t want to proceed with this tool use.",
 	"The user doesn't want to take this action right now.", "The user doesn’t want to take this action right now.",
 	"Permission for this tool use was denied. The tool use was rejected", "Tool permission request failed",
-	"<task-notification>", "<system-reminder>", "<command-", "<local-command-", "<bash-", "<ide_",
-	"<agent-message ", "<cross-session-message ", "<teammate-message ",
+	"Another Claude session sent a message", "[SYSTEM NOTIFICATION", apiError,
 }
+
+const apiError = "API Error: "
+
+// tagWords make up the names of the tags in which an agent wraps what no person typed.
+const tagWords = `system reminder ide command name message args local bash input stdout stderr
+	agent cross session teammate task notification channel`
 
 var noticePhrases = []string{"needs your permission", "waiting for your input"}
 
@@ -115,11 +121,11 @@ func setOf(lists ...string) set {
 // vocabulary is the lists above, ready for use. It is built on demand, since every hook pays for a package's init.
 type vocabulary struct {
 	fields, dataFields, namingFields, enumeratedFields, versionFields, timeFields, countFields set
-	events, values, arguments, words                                                           set
+	events, values, arguments, words, tagWords                                                 set
 
-	// newEvent is a name in camel case, of two to five words with no digit. The agent's makers chose it, and no user did.
-	newEvent            *regexp.Regexp
-	name, word, version *regexp.Regexp
+	// newEvent is a name in camel case, of a few words with no digit. The agent's makers chose it, and no user did.
+	newEvent                 *regexp.Regexp
+	name, word, tag, version *regexp.Regexp
 }
 
 func newVocabulary() vocabulary {
@@ -127,11 +133,12 @@ func newVocabulary() vocabulary {
 		fields:     setOf(namingFields, enumeratedFields, versionFields, timeFields, countFields, dataFields, otherFields),
 		dataFields: setOf(dataFields), namingFields: setOf(namingFields), enumeratedFields: setOf(enumeratedFields),
 		versionFields: setOf(versionFields), timeFields: setOf(timeFields), countFields: setOf(countFields),
-		events: setOf(events), values: setOf(tools, values), arguments: setOf(arguments),
+		events: setOf(events), values: setOf(tools, values), arguments: setOf(arguments), tagWords: setOf(tagWords),
 
-		newEvent: regexp.MustCompile(`^[A-Za-z][a-z]{1,13}([A-Z][a-z]{2,13}){1,4}$`),
+		newEvent: regexp.MustCompile(`^([a-z]{2,14})?([A-Z][a-z]{2,13}){1,5}$`),
 		name:     regexp.MustCompile(`^[A-Za-z]+([-_.][A-Za-z]+)*$`),
 		word:     regexp.MustCompile(`[A-Z][a-z]*|[a-z]+`),
+		tag:      regexp.MustCompile(`^<([a-z]+(?:[-_][a-z]+){0,4})[\s/>]`),
 		version:  regexp.MustCompile(`^\d{1,4}\.\d{1,3}\.\d{1,4}(-(alpha|beta|rc|preview)\.?\d{1,3})?$`),
 	}
 	for _, value := range spacedValues {

@@ -98,6 +98,23 @@ func TestEachAdaptersSamplesMeanTheSameMasked(t *testing.T) {
 	}
 }
 
+func TestTextThatClaudeCodeJudgesMeansTheSameMasked(t *testing.T) {
+	t.Parallel()
+	m := New()
+	for _, text := range []string{
+		"/clear", "<b>bold</b> words", "<command-name>/model</command-name>", "<bash-input>ls</bash-input>", "<bash-stdout>a", "<local-command-caveat>a",
+		"<system-reminder>a</system-reminder>", "<system-reminder>a</system-reminder>\ngo on", "<ide_opened_file>a</ide_opened_file> <task-notification>a",
+		`<agent-message from="reviewer">a`, "\ufeff<novel-message>a", `<channel source="a">`, "Another Claude session sent a message: a",
+		"API Error: 529", `API Error: 529 {"error":{"message":"Overloaded"}}`,
+	} {
+		for _, form := range []string{`"hook_event_name":"UserPromptSubmit","prompt":%s`, `"hook_event_name":"Stop","last_assistant_message":%s`} {
+			// The time would make it an imitator's payload, but for its transcript.
+			payload := `{"session_id":"s","timestamp":1,"transcript_path":"/c/projects/p/s.jsonl",` + fmt.Sprintf(form, quoted(text)) + "}"
+			checkMeansTheSame(t, m, "claude", agent.HookCall{Payload: []byte(payload)}, false)
+		}
+	}
+}
+
 func TestCapturesLoseTheirTextAndKeepTheirMeaning(t *testing.T) {
 	t.Parallel()
 	const captures = "../../../../shared/captures/"
@@ -143,9 +160,9 @@ func checkOnlyStructureIsLeft(t *testing.T, path string, payload, masked []byte)
 
 var (
 	wordPattern = regexp.MustCompile(`\p{Lu}?\p{Ll}+|\p{Lu}+|\p{L}+|\d+`)
-	harmless    = regexp.MustCompile(`x[a-z2-7]{10}\b|"\d{4}-\d\d-\d\dT[\d:.]+Z"|(At|_at|Since|timestamp|_tokens|Tokens|_window)":\d+`)
+	harmless    = regexp.MustCompile(`x[a-z2-7]{10}(\b|_)|"\d{4}-\d\d-\d\dT[\d:.]+Z"|(At|_at|Since|timestamp|_tokens|Tokens|_window)":\d+`)
 	listed      = func() set {
 		source, _ := os.ReadFile("words.go")
-		return setOf("true false null", strings.ToLower(strings.Join(wordPattern.FindAllString(string(source), -1), " ")))
+		return setOf("true false null projects jsonl", strings.ToLower(strings.Join(wordPattern.FindAllString(string(source), -1), " ")))
 	}()
 )

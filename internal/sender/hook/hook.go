@@ -55,6 +55,9 @@ func Run(ctx context.Context, call Call) error {
 	recorded := tap.Put(call.Home, tap.Note{At: started, Agent: call.Adapter.Name(), Args: call.Args, Payload: input})
 	payload := agent.HookCall{Args: call.Args, Payload: input}
 	report, err := reportOf(call, payload, started)
+	if errors.Is(err, agent.ErrForeign) {
+		return nil // another program runs this agent's hooks, which is no fault to count
+	}
 	if err != nil {
 		return unreadable(call, err)
 	}
