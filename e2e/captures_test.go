@@ -67,11 +67,9 @@ func (want replay) check(t *testing.T, recording string) {
 		claude.Prompt("go on").WantState(model.StateWorking)
 	}
 
-	// The payload moves the session to another folder, which shows that it was this payload that was heard.
-	status := claude.Status()
-	status.Cwd = s.Project("replayed")
-	event, payload := readdress(t, s.ReadFile(recording), status)
-	claude.SendAsync(event, payload)
+	// The payload gives the session a title, which shows that it was this payload that was heard.
+	titled := strings.Replace(s.ReadFile(recording), "{", `{"session_title":"replayed",`, 1)
+	claude.SendAsync(readdress(t, titled, claude.Status()))
 
 	if want.state == "" {
 		s.WantOnly()
@@ -79,7 +77,7 @@ func (want replay) check(t *testing.T, recording string) {
 		return
 	}
 	row := claude.WantRow(string(want.state)+" and "+want.summary, func(row model.Session) bool {
-		return row.Title == "replayed" && row.State == want.state && strings.Contains(row.Summary, want.summary)
+		return row.Topic == "replayed" && row.State == want.state && strings.Contains(row.Summary, want.summary)
 	})
 	s.WantOnly(row.ID)
 	if row.Section == model.SectionIdle {
