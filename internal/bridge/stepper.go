@@ -26,10 +26,11 @@ func (t Stepper) Advance() (next time.Time) {
 	return next
 }
 
-// Rows returns every row.
-func (t Stepper) Rows() (rows []model.Session) {
-	t.service.update(func(time.Time) { rows = t.service.board.Rows() })
-	return rows
+// Snapshot is [Service.Snapshot] with no wait for the journal.
+func (t Stepper) Snapshot() (snapshot model.Snapshot) {
+	s := t.service
+	s.update(func(time.Time) { snapshot = model.Snapshot{Refused: s.status.refused, Sessions: s.board.Rows()} })
+	return snapshot
 }
 
 // Listed takes in a process's entry in the registries of the service's own environment.

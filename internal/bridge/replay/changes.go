@@ -39,10 +39,10 @@ func newChanges(private *private, standIns *standIns) (*changes, error) {
 
 // next returns what has changed since it was last called.
 func (c *changes) next(ctx context.Context) (update model.Update, changed bool) {
-	update = model.Update{Now: c.bridge.now(), Records: c.newRecords(ctx)}
-	before := c.rows
+	before, after := c.rows, c.all()
+	update = model.Update{Now: after.Now, Refused: after.Refused, Records: c.newRecords(ctx)}
 	c.rows = map[model.SessionKey]model.Session{}
-	for _, row := range c.all().Sessions {
+	for _, row := range after.Sessions {
 		if !isSame(before[row.Key()], row) {
 			update.Sessions = append(update.Sessions, row)
 		}
@@ -60,12 +60,13 @@ func isSame(a, b model.Session) bool {
 }
 
 func (c *changes) all() model.Update {
-	rows := c.bridge.steps.Rows()
+	snapshot := c.bridge.steps.Snapshot()
+	rows := snapshot.Sessions
 	for i, row := range rows {
 		rows[i] = c.numbered(row)
 	}
 	slices.SortFunc(rows, model.CompareSessions)
-	return model.Update{Reset: true, Now: c.bridge.now(), Sessions: rows}
+	return model.Update{Reset: true, Now: c.bridge.now(), Refused: snapshot.Refused, Sessions: rows}
 }
 
 func (c *changes) numbered(row model.Session) model.Session {

@@ -66,14 +66,14 @@ func checkMeansTheSame(t *testing.T, m *Masker, name model.Agent, call agent.Hoo
 	meaningOf := func(call agent.HookCall) (said string) {
 		adapter, _ := agents.Lookup(name)
 		if decoder, ok := adapter.(agent.TranscriptDecoder); ok && isTranscript {
-			events, _ := decoder.DecodeTranscript(call.Payload)
+			events, drift := decoder.DecodeTranscript(call.Payload)
 			for _, event := range events {
 				said += meaning(event)
 			}
-			return said
+			return fmt.Sprint(said, len(drift.Unknown), " unknown")
 		}
-		event, _, err := adapter.Decode(call)
-		return fmt.Sprint(meaning(event), err == nil)
+		event, drift, err := adapter.Decode(call)
+		return fmt.Sprint(meaning(event), err == nil, len(drift.Unknown), " unknown")
 	}
 	masked := agent.HookCall{Args: m.Args(call.Args), Payload: m.Data(call.Payload)}
 	if want, got := meaningOf(call), meaningOf(masked); got != want {
