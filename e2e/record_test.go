@@ -194,7 +194,7 @@ func TestAReplayShowsOnTheDashboardAndReadsNoPath(t *testing.T) {
 
 	s.WriteFile(filepath.Join(temporary, "kept"), "")
 	s.Setenv("TMPDIR", temporary)
-	pane := s.Dashboard(140, 30, "replay", r.file).WantText("replay ended", "in the request", "a replay reads no file")
+	pane := s.Dashboard(140, 30, "replay", r.file).WantText("replay ended", "rec:billing", "in the request", "a replay reads no file")
 	pane.Decide("a").WantText("this is a replay", "Needs attention (1)").WantNoText("on the disk", "real-branch")
 	process := pane.Process()
 	pane.Press("q")

@@ -99,7 +99,8 @@ func playOnDashboard(ctx context.Context, player *replay.Player) error {
 	defer client.Close()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	options := ui.Options{Hosts: []ui.Host{{Client: client}}, Label: "replay", Mouse: true}
+	// With a name it counts as another machine, whose clock the dashboard follows.
+	options := ui.Options{Hosts: []ui.Host{{Name: "rec", Client: client}}, Label: "replay", Mouse: true}
 	ended := options
 	ended.Label = "replay ended"
 
