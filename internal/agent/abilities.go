@@ -52,6 +52,12 @@ type WorkerDetector interface {
 	IsWorker(getenv Getenv) bool
 }
 
+// An EntrypointFinder can tell from a process's environment what started it.
+type EntrypointFinder interface {
+	// Entrypoint returns what [Listing.Entrypoint] will be, or "" if the environment does not say.
+	Entrypoint(getenv Getenv) string
+}
+
 // A Pinner is an agent whose command line can give a new session its id.
 type Pinner interface {
 	// JudgeArgs says what the agent would do with these arguments.

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -52,6 +53,7 @@ func (f fileSink) listedLocked(p *identity.Process, listing agent.Listing, now t
 	}, now)
 	s.board.SetAttach(key, listing.Attach, now)
 	p.Headless = p.Headless || listing.Headless
+	p.Entrypoint = cmp.Or(listing.Entrypoint, p.Entrypoint)
 	s.followLocked(p, key, false)
 }
 

@@ -17,11 +17,12 @@ const program = "claude"
 type Adapter struct{}
 
 var (
-	_ agent.Lister         = Adapter{}
-	_ agent.SubagentFinder = Adapter{}
-	_ agent.ForkTracer     = Adapter{}
-	_ agent.WorkerDetector = Adapter{}
-	_ agent.Pinner         = Adapter{}
+	_ agent.Lister           = Adapter{}
+	_ agent.SubagentFinder   = Adapter{}
+	_ agent.ForkTracer       = Adapter{}
+	_ agent.WorkerDetector   = Adapter{}
+	_ agent.EntrypointFinder = Adapter{}
+	_ agent.Pinner           = Adapter{}
 )
 
 // Name implements [agent.Adapter].
@@ -79,6 +80,9 @@ func flagValue(args []string, flag string) string {
 
 // IsWorker implements [agent.WorkerDetector].
 func (Adapter) IsWorker(getenv agent.Getenv) bool { return getenv("CLAUDE_JOB_DIR") != "" }
+
+// Entrypoint implements [agent.EntrypointFinder]. An SDK sets the variable for the process that it starts.
+func (Adapter) Entrypoint(getenv agent.Getenv) string { return getenv("CLAUDE_CODE_ENTRYPOINT") }
 
 // ConfigDir implements [agent.ConfigFinder]. It is empty when the environment names no folder.
 func (Adapter) ConfigDir(getenv agent.Getenv) string {

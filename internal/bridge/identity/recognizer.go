@@ -21,6 +21,8 @@ type Description struct {
 	// Agent is empty for a wrapper, or a program that no adapter knows.
 	Agent  model.Agent
 	Traits agent.Traits
+	// Entrypoint is the agent's word for what started it, such as "sdk-ts".
+	Entrypoint string
 }
 
 // Recognizer tells which processes are agents. It asks the kernel and reads the
@@ -70,6 +72,7 @@ func (r *Recognizer) ByName(info proc.Info) (model.Agent, agent.Traits, bool) {
 func (r *Recognizer) Describe(info proc.Info) Description {
 	d := Description{Process: info.Process, Program: ProgramName(info)}
 	d.Agent, d.Traits, _ = r.ByName(info)
+	d.Entrypoint = r.entrypointOf(d)
 	for ancestor := range proc.Ancestry(info.Parent) {
 		d.Ancestors = append(d.Ancestors, ancestor.Process)
 	}
@@ -79,6 +82,17 @@ func (r *Recognizer) Describe(info proc.Info) Description {
 		d.Agent = ""
 	}
 	return d
+}
+
+// entrypointOf falls back on the environment, since a short session can end before its registry entry is read.
+func (r *Recognizer) entrypointOf(d Description) string {
+	if listing, listed := r.listing(d.Process); listed && listing.Entrypoint != "" {
+		return listing.Entrypoint
+	}
+	if finder, ok := agents.Ability[agent.EntrypointFinder](d.Agent); ok {
+		return finder.Entrypoint(proc.Getenv(d.Process.PID))
+	}
+	return ""
 }
 
 // Nearest returns the first process of a chain that is an agent of this user's.
