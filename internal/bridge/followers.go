@@ -100,6 +100,7 @@ func (f *followers) follow(key model.SessionKey, p *identity.Process, nested boo
 		session.Ancestors = func() []model.SessionID { return tracer.Ancestors(configDir, key.ID) }
 	}
 	f.panes.Observe(session, prompted)
+	f.entrypoints[key] = p.Entrypoint
 	f.alerts.SetLead(key, p.Traits.Lead)
 	if prompted {
 		f.alerts.Prompted(key)
