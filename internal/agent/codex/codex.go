@@ -11,10 +11,7 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-const (
-	permissionRequest = "PermissionRequest"
-	questionTool      = "request_user_input"
-)
+const permissionRequest = "PermissionRequest"
 
 // Adapter translates for Codex.
 type Adapter struct{}
@@ -54,9 +51,7 @@ type payload struct {
 	AgentID   string          `json:"agent_id"`
 	AgentType string          `json:"agent_type"`
 
-	Tool      string          `json:"tool_name"`
-	Input     json.RawMessage `json:"tool_input"`
-	ToolUseID model.ToolUseID `json:"tool_use_id"`
+	toolCall
 
 	Source      string `json:"source"`
 	Prompt      string `json:"prompt"`
@@ -122,7 +117,7 @@ func (p payload) event() model.Event {
 	case "PostToolUse":
 		return model.Event{Kind: model.EventToolEnd, Call: p.call(), Result: model.ResultRan}
 	case "Stop":
-		return model.Event{Kind: model.EventDone, Text: agent.Clip(p.LastMessage)}
+		return model.Event{Kind: model.EventDone, Text: p.LastMessage}
 	case "SubagentStop":
 		return model.Event{Kind: model.EventSubagentDone}
 	case "Interrupt":
@@ -131,48 +126,6 @@ func (p payload) event() model.Event {
 		return model.Event{Kind: model.EventEnd}
 	}
 	return model.Event{Kind: model.EventInfo}
-}
-
-func (p payload) call() model.Call {
-	var ignored []string
-	if p.Tool == "Bash" || p.Tool == "apply_patch" {
-		ignored = []string{"description"} // only the permission request has one
-	}
-	return model.Call{ID: p.ToolUseID, Fingerprint: agent.Fingerprint(p.Tool, p.Input, ignored...), Summary: p.content().Summary()}
-}
-
-// namedFolder returns the folder that one of Codex's own tools is told to run
-// in. An MCP tool's argument of the same name could mean anything.
-func (p payload) namedFolder() string {
-	switch p.Tool {
-	case "Bash", "apply_patch":
-		return agent.StringArg(p.Input, "workdir")
-	case "write_stdin":
-		return agent.StringArg(p.Input, "cwd")
-	default:
-		return ""
-	}
-}
-
-func (p payload) content() model.Content {
-	switch p.Tool {
-	case "Bash":
-		return agent.DescribeShell(p.Tool, p.Input).Readable()
-	case "apply_patch":
-		return p.patch().Readable()
-	case questionTool:
-		return agent.DescribeQuestions(p.Tool, p.Input)
-	default:
-		return agent.Describe(p.Tool, p.Input).Readable()
-	}
-}
-
-// patch lays out a change that comes in the place of a command.
-func (p payload) patch() model.Content {
-	content := agent.DescribeShell(p.Tool, p.Input)
-	patch := content.Command
-	content.Command = ""
-	return agent.WithPatch(content, patch)
 }
 
 // Reply implements [agent.Adapter]. Codex ignores a reply that has any other

@@ -1,0 +1,160 @@
+package codex
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/agenttui/agenttui/internal/agent"
+	"github.com/agenttui/agenttui/model"
+)
+
+// The tools that have a layout of their own, by the names that hooks are given.
+const (
+	shellTool       = "Bash"
+	patchTool       = "apply_patch"
+	typingTool      = "write_stdin"
+	permissionsTool = "request_permissions"
+	questionTool    = "request_user_input"
+)
+
+// toolCall is the part of a hook's payload that is about a tool.
+type toolCall struct {
+	Tool  string          `json:"tool_name"`
+	Input json.RawMessage `json:"tool_input"`
+	ID    model.ToolUseID `json:"tool_use_id"`
+}
+
+func (c toolCall) call() model.Call {
+	var ignored []string
+	if c.Tool == shellTool || c.Tool == patchTool {
+		ignored = []string{"description"} // only the permission request has one
+	}
+	return model.Call{ID: c.ID, Fingerprint: agent.Fingerprint(c.Tool, c.Input, ignored...), Summary: c.content().Summary()}
+}
+
+// namedFolder returns the folder that one of Codex's own tools is told to run
+// in. An MCP tool's argument of the same name could mean anything.
+func (c toolCall) namedFolder() string {
+	switch c.Tool {
+	case shellTool, patchTool:
+		return agent.StringArg(c.Input, "workdir")
+	case typingTool:
+		folder := agent.StringArg(c.Input, "cwd")
+		if address, err := url.Parse(folder); err == nil && address.Scheme == "file" {
+			return address.Path
+		}
+		return folder
+	default:
+		return ""
+	}
+}
+
+func (c toolCall) content() model.Content {
+	switch c.Tool {
+	case shellTool:
+		return c.shell().Readable()
+	case patchTool:
+		return c.patch().Readable()
+	case typingTool:
+		return c.typing().Readable()
+	case permissionsTool:
+		return c.permissions().Readable()
+	case questionTool:
+		return agent.DescribeQuestions(c.Tool, c.Input)
+	default:
+		return agent.Describe(c.Tool, c.Input).Readable()
+	}
+}
+
+// maxTargetBytes keeps a network address from pushing the command off the row.
+const maxTargetBytes = 100
+
+// shell lays out a command. One that runs already, and has been stopped at the
+// network, differs only in its description. The model can write the same words
+// there, so the command stays in view.
+func (c toolCall) shell() model.Content {
+	content := agent.DescribeShell(c.Tool, c.Input)
+	target, isNetwork := strings.CutPrefix(content.Description, "network-access ")
+	if !isNetwork || len(strings.Fields(target)) != 1 || len(target) > maxTargetBytes {
+		return content
+	}
+	content.Subject = "network access to " + target
+	if content.Command != content.Description { // they are alike if Codex cannot tell which command it was
+		content.Subject += " for " + agent.Clip(content.Command)
+		content.Fields = slices.Insert(content.Fields, 0, model.Field{Label: "command", Value: content.Command})
+	}
+	content.Command, content.Description = "", ""
+	return content
+}
+
+// patch lays out a change that comes in the place of a command.
+func (c toolCall) patch() model.Content {
+	content := agent.DescribeShell(c.Tool, c.Input)
+	patch := content.Command
+	content.Command = ""
+	return agent.WithPatch(content, patch)
+}
+
+// typing lays out keys for a command that is running. That may well be a shell,
+// so they are shown, and checked, as a command.
+func (c toolCall) typing() model.Content {
+	var args struct {
+		Chars json.RawMessage `json:"chars"`
+	}
+	var keys string
+	if agent.DecodeObject(c.Input, &args) != nil || json.Unmarshal(args.Chars, &keys) != nil {
+		return model.Content{Kind: model.KindUnknown, Tool: c.Tool}
+	}
+	if model.IsEnvelope(keys) {
+		return agent.Describe(c.Tool, c.Input)
+	}
+	// Each of these keys ends a line or throws it away, so what follows is a new command.
+	lines := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x03", "^C\n", "\x04", "^D\n", "\x15", "^U\n", "\x1a", "^Z\n").Replace(keys)
+	content := model.Content{Tool: c.Tool, Description: "Types this into a command that is running", Fields: agent.Fields(c.Input, "chars")}
+	switch {
+	case keys == "":
+		content.Description = "Types nothing, and reads what a running command has printed"
+	case strings.TrimSpace(lines) == "":
+		content.Subject = strings.TrimSpace(strings.NewReplacer("\n", "Enter ", "\t", "Tab ", " ", "Space ").Replace(lines))
+	default:
+		content.Command = lines
+	}
+	return content
+}
+
+// permissions lays out a request to widen the sandbox. Its subject is what would
+// be granted, since the reason is only the model's word.
+func (c toolCall) permissions() model.Content {
+	content := model.Content{Tool: c.Tool, Description: agent.StringArg(c.Input, "reason"), Fields: agent.Fields(c.Input)}
+	if content.Description != "" {
+		content.Fields = agent.Fields(c.Input, "reason")
+	}
+	var wanted []string
+	for _, field := range content.Fields {
+		label, isPermission := strings.CutPrefix(field.Label, "permissions.")
+		if !isPermission || field.Value == "(none)" || field.Value == "(empty)" {
+			continue
+		}
+		list, _, _ := strings.Cut(label, "[")
+		name := label[strings.LastIndexByte(label, '.')+1:]
+		switch {
+		case label == "network.enabled" && field.Value == "true":
+			wanted = append(wanted, "network access")
+		case list == "file_system.read" || list == "file_system.write":
+			wanted = append(wanted, strings.TrimPrefix(list, "file_system.")+" "+field.Value)
+			content.Paths = append(content.Paths, field.Value)
+		case list != "file_system.entries":
+			wanted = append(wanted, label+"="+field.Value)
+		case name == "path":
+			content.Paths = append(content.Paths, field.Value)
+			fallthrough
+		case name != "type":
+			wanted = append(wanted, name+"="+field.Value)
+		}
+	}
+	content.Subject = agent.Clip(cmp.Or(strings.Join(wanted, ", "), content.Description))
+	return content
+}
