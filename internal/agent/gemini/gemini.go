@@ -6,7 +6,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/agenttui/agenttui/internal/agent"
@@ -42,35 +42,26 @@ type payload struct {
 	Session  model.SessionID `json:"session_id"`
 	Cwd      string          `json:"cwd"`
 	Time     string          `json:"timestamp"`
+	Source   string          `json:"source"`
+	Reason   string          `json:"reason"`
 	Prompt   string          `json:"prompt"`
 	Response string          `json:"prompt_response"`
 
-	Tool   string          `json:"tool_name"`
-	Input  json.RawMessage `json:"tool_input"`
+	Tool  string          `json:"tool_name"`
+	Input json.RawMessage `json:"tool_input"`
+	MCP   struct {
+		Server string `json:"server_name"`
+		Tool   string `json:"tool_name"`
+	} `json:"mcp_context"`
 	Output struct {
 		Error *struct{} `json:"error"`
 	} `json:"tool_response"`
 
 	Notification string       `json:"notification_type"`
 	Details      confirmation `json:"details"`
-}
 
-// confirmation is the permission prompt that Gemini CLI is about to show. It names no
-// call, so the session's next event stands for its answer.
-type confirmation struct {
-	Type    string   `json:"type"`
-	Title   string   `json:"title"`
-	Command string   `json:"command"`
-	Path    string   `json:"filePath"`
-	Diff    string   `json:"fileDiff"`
-	Server  string   `json:"serverName"`
-	Tool    string   `json:"toolName"`
-	Prompt  string   `json:"prompt"`
-	URLs    []string `json:"urls"`
+	drift agent.Drift
 }
-
-// questionTool names both a tool and the confirmation that it raises.
-const questionTool = "ask_user"
 
 // noResponse stands for the reply of a turn that was cancelled, failed or said nothing.
 const noResponse = "[no response text]"
@@ -94,26 +85,23 @@ func (a Adapter) Decode(call agent.HookCall) (model.Event, agent.Drift, error) {
 	}
 	if event.Ask != nil {
 		event.Ask.Payload = call.Payload
-		// A command can have a dir_path of its own, which its confirmation leaves out.
-		if p.Details.Type != "exec" {
+		// A command can have a dir_path of its own, which only the start of its call gives.
+		if p.Details.Type != "exec" && p.Details.Type != sandboxExpansion {
 			event.Ask.Content.Cwd = agent.CallFolder(p.Cwd, "")
 		}
 	}
-	return event, agent.Drift{}, nil
+	return event, p.drift, nil
 }
 
-func (p payload) event() model.Event {
+func (p *payload) event() model.Event {
 	switch p.Event {
 	case "SessionStart":
+		p.expect("source", p.Source, "startup", "resume", "clear")
 		return model.Event{Kind: model.EventStart}
 	case "BeforeAgent":
 		return model.Event{Kind: model.EventPrompt, Text: agent.Clip(p.Prompt)}
 	case "BeforeTool":
-		event := model.Event{Kind: model.EventToolStart, Call: p.call()}
-		if p.Tool == questionTool { // the notification that follows leaves the questions out
-			event.Ask = &model.Ask{Content: p.content(), Prompt: model.PromptOnly}
-		}
-		return event
+		return p.toolStart()
 	case "AfterTool":
 		event := model.Event{Kind: model.EventToolEnd, Call: p.call(), Result: model.ResultRan}
 		if p.Output.Error != nil {
@@ -121,54 +109,54 @@ func (p payload) event() model.Event {
 		}
 		return event
 	case "Notification":
-		if p.Notification == "ToolPermission" && p.Details.Type != questionTool {
-			return model.Event{Kind: model.EventAsk, Ask: &model.Ask{Content: p.Details.content().Readable(), Prompt: model.PromptOnly}}
-		}
+		return p.notification()
 	case "AfterAgent":
 		if p.Response == noResponse {
 			return model.Event{Kind: model.EventDone}
 		}
-		return model.Event{Kind: model.EventDone, Text: agent.Clip(p.Response)}
+		return model.Event{Kind: model.EventDone, Text: p.Response}
 	case "SessionEnd":
+		p.expect("reason", p.Reason, "exit", "clear", "logout", "prompt_input_exit", "other")
 		return model.Event{Kind: model.EventEnd}
+	case "PreCompress": // it fires before the check of whether to compress, even on a first turn
+	case "BeforeModel", "AfterModel", "BeforeToolSelection":
+	default:
+		p.drift.Note(model.DriftEvent, cmp.Or(p.Event, "(no name)"))
 	}
 	return model.Event{Kind: model.EventInfo}
 }
 
-func (p payload) content() model.Content {
-	switch p.Tool {
-	case "run_shell_command":
-		return agent.DescribeShell("Shell", p.Input).Readable()
-	case questionTool:
-		return agent.DescribeQuestions(p.Tool, p.Input)
-	default:
-		return agent.Describe(p.Tool, p.Input).Readable()
+// expect notes a field as drift if it has none of these values.
+func (p *payload) expect(field, value string, known ...string) {
+	if !slices.Contains(known, value) {
+		p.drift.NoteValue(model.DriftEvent, p.Event+" "+field, value)
 	}
 }
 
-func (p payload) call() model.Call {
-	call := model.Call{Fingerprint: agent.Fingerprint(p.Tool, p.Input), Summary: p.content().Summary()}
-	if p.Tool == questionTool { // with no id, another call of its batch would be taken for its answer
-		call.ID = model.ToolUseID(call.Fingerprint)
+func (p *payload) toolStart() model.Event {
+	event, content := model.Event{Kind: model.EventToolStart, Call: p.call()}, p.content()
+	switch {
+	case p.MCP.Server != "": // a server's tools are its own affair
+		event.Input = &model.Content{Cwd: agent.CallFolder(p.Cwd, "")}
+	case !slices.Contains(ownTools, p.Tool):
+		p.drift.Note(model.DriftTool, cmp.Or(p.Tool, "(no name)"))
+	case content.Kind == model.KindUnknown:
+		p.drift.Note(model.DriftTool, p.Tool+" (input of another shape)")
+	case p.Tool == shellTool:
+		event.Input = &model.Content{Cwd: agent.CallFolder(p.Cwd, agent.StringArg(p.Input, "dir_path"))}
+	case p.Tool == questionTool: // the notification that follows leaves the questions out
+		event.Ask = &model.Ask{Content: content, Prompt: model.PromptOnly}
 	}
-	return call
+	return event
 }
 
-func (c confirmation) content() model.Content {
-	switch c.Type {
-	case "exec":
-		return model.Content{Tool: "Shell", Command: c.Command}
-	case "edit":
-		return model.Content{Tool: "Edit", Subject: filepath.Base(c.Path), Patch: c.Diff, Paths: []string{c.Path}, Fields: []model.Field{{Label: "file", Value: c.Path}}}
-	case "mcp":
-		return model.Content{Tool: c.Tool, Subject: c.Server, Fields: []model.Field{{Label: "server", Value: c.Server}}}
-	case "exit_plan_mode":
-		return model.Content{Kind: model.KindPlan, Tool: c.Type, Text: c.Title}
-	default:
-		content := model.Content{Tool: cmp.Or(c.Title, c.Type), Text: c.Prompt}
-		for _, url := range c.URLs {
-			content.Fields = append(content.Fields, model.Field{Label: "url", Value: url})
-		}
-		return content
+func (p *payload) notification() model.Event {
+	p.expect("notification_type", cmp.Or(p.Notification, "(none)"), "ToolPermission")
+	if p.Notification != "ToolPermission" || p.Details.Type == questionTool {
+		return model.Event{Kind: model.EventInfo}
 	}
+	// Whatever its details are, a permission prompt is up.
+	p.expect("details.type", cmp.Or(p.Details.Type, "(none)"), "exec", "edit", "mcp", "info", planTool, sandboxExpansion)
+	ask := &model.Ask{Content: p.Details.content().Readable(), Prompt: model.PromptOnly}
+	return model.Event{Kind: model.EventAsk, Call: model.Call{Fingerprint: p.Details.fingerprint()}, Ask: ask}
 }
