@@ -29,7 +29,8 @@ const dataFields = `tool_input tool_response toolUseResult input output argument
 const otherFields = `
 	hook_event_name session_id session_title transcript_path cwd agent_id tool_use_id prompt prompt_id turn_id message text
 	last_assistant_message error_details background_tasks stop_hook_active duration_ms permission_suggestions rules ruleContent
-	directories details title command filePath fileDiff serverName urls initialPrompt recoverable workspace_roots
+	directories details title command filePath fileDiff serverName urls recoverable workspace_roots
+	initialPrompt initial_prompt mcp_context server_name
 	session subagent id call request failed elsewhere patterns resources always save diff files patch patchText
 
 	pid sessionId procStart jobId parkedJobId pidDomain spare tmux
@@ -46,15 +47,19 @@ const events = `
 	SessionStart SessionEnd UserPromptSubmit PreToolUse PostToolUse PostToolUseFailure PermissionRequest PermissionDenied
 	Notification Elicitation ElicitationResult Stop StopFailure SubagentStart SubagentStop PreCompact PostCompact TeammateIdle Interrupt Setup
 	BeforeAgent AfterAgent BeforeTool AfterTool BeforeModel AfterModel BeforeToolSelection PreCompress
-	sessionStart sessionEnd userPromptSubmitted notification postToolUse postToolUseFailure agentStop errorOccurred stop`
+	sessionStart sessionEnd userPromptSubmitted notification postToolUse postToolUseFailure agentStop errorOccurred stop
+	ErrorOccurred preToolUse permissionRequest preCompact subagentStart subagentStop userPromptTransformed`
 
 const tools = `
 	Agent Artifact AskUserQuestion Bash BashOutput CronCreate CronDelete CronList Edit EnterPlanMode EnterWorktree ExitPlanMode
 	ExitWorktree Glob Grep KillShell LS LSP ListMcpResourcesTool Monitor MultiEdit NotebookEdit PowerShell PushNotification Read
 	ReadMcpResourceTool RemoteTrigger ScheduleWakeup SendMessage Skill SlashCommand StructuredOutput Task TaskCreate TaskGet
 	TaskList TaskOutput TaskStop TaskUpdate TeamCreate TeamDelete TodoWrite ToolSearch WaitForMcpServers WebFetch WebSearch Workflow Write
-	apply_patch exec_command write_stdin request_user_input update_plan
-	run_shell_command ask_user exit_plan_mode read_file write_file replace
+	apply_patch exec_command write_stdin request_user_input request_permissions update_plan
+	run_shell_command ask_user exit_plan_mode read_file write_file replace enter_plan_mode read_many_files list_directory
+	grep_search search_file_content web_fetch google_web_search write_todos save_memory activate_skill invoke_agent complete_task
+	get_internal_docs update_topic list_mcp_resources read_mcp_resource list_background_processes read_background_output
+	tracker_create_task tracker_update_task tracker_get_task tracker_list_tasks tracker_add_dependency tracker_visualize
 	bash shell edit read write glob grep task webfetch question plan_exit external_directory`
 
 const values = `
@@ -66,6 +71,7 @@ const values = `
 	rate_limit overloaded server_error authentication_failed billing_error invalid_request max_output_tokens unknown
 	sdk loop_wakeup schedule_wakeup poll_event auth_success agent_completed bypass_permissions_disabled stopped killed
 	start prompt working done failed interrupted end tool_start tool_end answered waiting
+	sandbox_expansion new complete abort timeout user_exit shell_completed shell_detached_completed agent_idle
 
 	busy idle interactive bg daemon daemon-worker cli sdk-cli sdk-ts sdk-py claude-vscode claude-desktop derived
 

@@ -28,24 +28,30 @@ func read(t *testing.T, path string) []byte {
 	return data
 }
 
-func TestEveryFieldThatAnAdapterReadsIsKept(t *testing.T) {
-	t.Parallel()
-	// These are in what agenttui writes, or in files that are not recorded.
-	unrecorded := setOf("hookEventName hookSpecificOutput decision updatedInput updatedPermissions interrupt workers dispatch launch")
-	tag, known := regexp.MustCompile("`json:\"(\\w+)"), newVocabulary()
+// adapterSources returns the files in which the adapters read what can be recorded.
+func adapterSources(t *testing.T) (sources []string) {
+	t.Helper()
 	for _, adapter := range agents.All() {
 		files, _ := filepath.Glob(filepath.Join(adapters, string(adapter.Name()), "*.go"))
 		if len(files) == 0 {
 			t.Errorf("found no source for %s", adapter.Name())
 		}
-		for _, file := range files {
-			if strings.HasSuffix(file, "_test.go") || strings.HasPrefix(filepath.Base(file), "install") {
-				continue
-			}
-			for _, found := range tag.FindAllStringSubmatch(string(read(t, file)), -1) {
-				if !known.fields[found[1]] && !unrecorded[found[1]] {
-					t.Errorf("%s reads the field %q, which masking would rename; add it to words.go", file, found[1])
-				}
+		sources = append(sources, files...)
+	}
+	return slices.DeleteFunc(sources, func(file string) bool {
+		return strings.HasSuffix(file, "_test.go") || strings.HasPrefix(filepath.Base(file), "install")
+	})
+}
+
+func TestEveryFieldThatAnAdapterReadsIsKept(t *testing.T) {
+	t.Parallel()
+	// These are in what agenttui writes, or in files that are not recorded.
+	unrecorded := setOf("hookEventName hookSpecificOutput decision updatedInput updatedPermissions interrupt workers dispatch launch")
+	tag, known := regexp.MustCompile("`json:\"(\\w+)"), newVocabulary()
+	for _, file := range adapterSources(t) {
+		for _, found := range tag.FindAllStringSubmatch(string(read(t, file)), -1) {
+			if !known.fields[found[1]] && !unrecorded[found[1]] {
+				t.Errorf("%s reads the field %q, which masking would rename; add it to words.go", file, found[1])
 			}
 		}
 	}
