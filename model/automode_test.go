@@ -26,10 +26,10 @@ func (s *scene) block(count int) {
 	}
 }
 
-func (s *scene) run(command string) {
+func (s *scene) runTool() {
 	id := model.ToolUseID(fmt.Sprint("ran-", s.tick().UnixMilli()))
-	s.start(id, command)
-	s.finish(id, command, model.ResultRan)
+	s.start(id, "ls")
+	s.finish(id, "ls", model.ResultRan)
 }
 
 func (s *scene) transcribeBlock(id model.ToolUseID, reason string) {
@@ -45,10 +45,10 @@ func TestOnlyRepeatedBlocksNeedAttention(t *testing.T) {
 	}{
 		"two in a row":                  {func(s *scene) { s.block(2) }, model.StateWorking, 2},
 		"three in a row":                {func(s *scene) { s.block(3) }, model.StateBlocked, 3},
-		"three with a tool between":     {func(s *scene) { s.block(2); s.run("ls"); s.block(1) }, model.StateWorking, 3},
+		"three with a tool between":     {func(s *scene) { s.block(2); s.runTool(); s.block(1) }, model.StateWorking, 3},
 		"three across a restart":        {func(s *scene) { s.block(2); s.drain(); s.restart(); s.block(1) }, model.StateBlocked, 3},
 		"the agent tries another":       {func(s *scene) { s.block(3); s.start("t", "ls") }, model.StateBlocked, 3},
-		"the agent finds a way":         {func(s *scene) { s.block(3); s.run("ls") }, model.StateWorking, 3},
+		"the agent finds a way":         {func(s *scene) { s.block(3); s.runTool() }, model.StateWorking, 3},
 		"the turn ends":                 {func(s *scene) { s.block(3); s.say(model.EventDone) }, model.StateDone, 3},
 		"Esc":                           {func(s *scene) { s.block(3); s.status(model.StatusIdle) }, model.StateIdle, 3},
 		"the user types":                {func(s *scene) { s.block(3); s.say(model.EventPrompt); s.block(1) }, model.StateWorking, 4},
@@ -61,7 +61,7 @@ func TestOnlyRepeatedBlocksNeedAttention(t *testing.T) {
 		"twenty in all": {func(s *scene) {
 			for range 20 {
 				s.wantState(model.StateWorking)
-				s.run("ls")
+				s.runTool()
 				s.block(1)
 			}
 		}, model.StateBlocked, 20},
@@ -83,7 +83,7 @@ func TestOnlyRepeatedBlocksNeedAttention(t *testing.T) {
 				event := blockOf(id, "make")
 				event.Subagent = helper
 				s.send(event)
-				s.run("ls")
+				s.runTool()
 			}
 			s.wantState(model.StateBlocked)
 			s.send(model.Event{Kind: model.EventSubagentDone, Subagent: helper})

@@ -15,6 +15,7 @@ import (
 
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/agent"
+	"github.com/agenttui/agenttui/internal/agent/agents"
 	"github.com/agenttui/agenttui/internal/pane/tmux"
 	"github.com/agenttui/agenttui/internal/recording/tap"
 	"github.com/agenttui/agenttui/internal/sender/spool"
@@ -105,7 +106,7 @@ func reportOf(call Call, payload agent.HookCall, started time.Time) (bridgeclien
 		return report, err
 	}
 	if len(drift.Unknown) > 0 {
-		_ = spool.Put(call.Home, spool.Entry{Drift: &spool.Drift{Session: report.Event.Session, Found: drift}}) // with no bridge, nobody counts
+		countDrift(call, report.Event.Session, drift)
 	}
 	// The nonce lets the bridge tell a call from its copy in the spool. It need not be secret.
 	report.Pane, report.Nonce = tmux.Claim(call.Getenv), fmt.Sprintf("%d-%d", os.Getpid(), started.UnixNano())
@@ -113,6 +114,15 @@ func reportOf(call Call, payload agent.HookCall, started time.Time) (bridgeclien
 		report.Worker = detector.IsWorker(call.Getenv)
 	}
 	return report, nil
+}
+
+// countDrift has the bridge count what the adapter did not know. A session's own
+// files are the better source of its version, since a package can be upgraded under it.
+func countDrift(call Call, session model.SessionKey, drift agent.Drift) {
+	if _, hasFiles := call.Adapter.(agent.TranscriptDecoder); !hasFiles && drift.Version == "" {
+		drift.Version = agents.PackageVersion(call.Adapter.Name(), os.Getpid())
+	}
+	_ = spool.Put(call.Home, spool.Entry{Drift: &spool.Drift{Session: session, Found: drift}}) // with no bridge, nobody counts
 }
 
 // unreadable has the bridge count a hook that could make no report, and returns the cause.
