@@ -12,9 +12,9 @@ import (
 const (
 	// namingFields name a kind of thing, and may name a new one in known words.
 	namingFields = `type subtype event kind status source trigger notification_type entrypoint nameSource toolDenialKind
-		permission_mode permissionMode commandMode`
+		permission_mode permissionMode commandMode unknown`
 	enumeratedFields = `tool_name toolName tool name permission action agent_type behavior destination mode model role reason
-		error waitingFor stop_reason originator phase operation level thread_source approvals_reviewer`
+		error waitingFor stop_reason stopReason originator phase operation level thread_source approvals_reviewer`
 	versionFields = `version cli_version cursor_version`
 	timeFields    = `timestamp startedAt updatedAt statusUpdatedAt nameSince started_at completed_at`
 	countFields   = `input_tokens output_tokens cache_creation_input_tokens cache_read_input_tokens cached_input_tokens total_tokens
@@ -30,7 +30,7 @@ const otherFields = `
 	hook_event_name session_id session_title transcript_path cwd agent_id tool_use_id prompt prompt_id turn_id message text
 	last_assistant_message error_details background_tasks stop_hook_active duration_ms permission_suggestions rules ruleContent
 	directories details title command filePath fileDiff serverName urls recoverable workspace_roots
-	initialPrompt initial_prompt mcp_context server_name
+	initialPrompt initial_prompt mcp_context server_name own
 	session subagent id call request failed elsewhere patterns resources always save diff files patch patchText
 
 	pid sessionId procStart jobId parkedJobId pidDomain spare tmux
@@ -60,6 +60,7 @@ const tools = `
 	grep_search search_file_content web_fetch google_web_search write_todos save_memory activate_skill invoke_agent complete_task
 	get_internal_docs update_topic list_mcp_resources read_mcp_resource list_background_processes read_background_output
 	tracker_create_task tracker_update_task tracker_get_task tracker_list_tasks tracker_add_dependency tracker_visualize
+	list patch multiedit batch subagent websearch codesearch todowrite todoread skill lsp execute invalid
 	bash shell edit read write glob grep task webfetch question plan_exit external_directory`
 
 const values = `
@@ -70,7 +71,7 @@ const values = `
 	ToolPermission exec mcp info subagent workflow teammate monitor running pending completed
 	rate_limit overloaded server_error authentication_failed billing_error invalid_request max_output_tokens unknown
 	sdk loop_wakeup schedule_wakeup poll_event auth_success agent_completed bypass_permissions_disabled stopped killed
-	start prompt working done failed interrupted end tool_start tool_end answered waiting
+	start prompt working done failed interrupted end tool_start tool_end answered waiting retry
 	sandbox_expansion new complete abort timeout user_exit shell_completed shell_detached_completed agent_idle
 
 	busy idle interactive bg daemon daemon-worker cli sdk-cli sdk-ts sdk-py claude-vscode claude-desktop derived
@@ -107,7 +108,7 @@ const apiError = "API Error: "
 
 // tagWords make up the names of the tags in which an agent wraps what no person typed.
 const tagWords = `system reminder ide command name message args local bash input stdout stderr
-	agent cross session teammate task notification channel`
+	agent cross session teammate task notification channel hook context skill`
 
 var noticePhrases = []string{"needs your permission", "waiting for your input"}
 
