@@ -59,3 +59,23 @@ func TestWithNoRecorderAHookMakesOneCallForIt(t *testing.T) {
 	startRecorder(t, s, "bug.jsonl").Kill()
 	check("with a dead recorder")
 }
+
+func TestASandboxedAgentsRegistryEntryIsRecorded(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	s.Need("cut", "sleep")
+	r := startRecorder(t, s, "bug.jsonl")
+	script := filepath.Join(s.Project("boxed"), "claude")
+	s.WriteFile(filepath.Join(s.Home, ".claude", "sessions", "2.key"), "")
+	s.WriteFile(script, `echo '{"session_id":"boxed","hook_event_name":"UserPromptSubmit","prompt":"go"}' | agenttui hook claude
+echo '{"pid":2,"sessionId":"boxed","status":"idle","procStart":"'$(cut -d' ' -f22 /proc/$$/stat)'"}' >~/.claude/sessions/2.json
+sleep 60; exit`)
+	s.Launch(scene.Spec{Argv: []string{"/bin/sh", script}})
+	r.wantSaved(`"status":"idle"`, 1)
+	r.stop()
+
+	rows, _ := replayed(t, s.Must("agenttui", "replay", "--json", r.file))
+	if len(rows) < 2 || rows[0].State != model.StateWorking || rows[len(rows)-1].State == model.StateWorking {
+		t.Errorf("the row does not work and then stop: %+v", rows)
+	}
+}

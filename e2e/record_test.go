@@ -53,6 +53,20 @@ func (r *recorder) stop() string {
 	return output.Stdout
 }
 
+// wantSecrets checks that the file has all of these or none, and that only its owner can read it.
+func (r *recorder) wantSecrets(kept bool, secrets ...string) {
+	r.t.Helper()
+	saved := r.s.ReadFile(r.file)
+	for _, secret := range secrets {
+		if has := strings.Contains(saved, secret); has != kept {
+			r.t.Errorf("the recording has %q: %t", secret, has)
+		}
+	}
+	if info, err := os.Stat(r.file); err != nil || info.Mode().Perm() != 0o600 {
+		r.t.Errorf("the file is %v, %v", info, err)
+	}
+}
+
 func endings(records []model.Record) (all []string) {
 	for _, record := range records {
 		all = append(all, fmt.Sprintf("%s %s", record.Tool, record.Outcome))
@@ -62,7 +76,6 @@ func endings(records []model.Record) (all []string) {
 
 func TestARecordingReplaysAsTheSessionWent(t *testing.T) {
 	t.Parallel()
-	secrets := []string{"billing", "hunter2", "deploy", "Which colour", "Teal", "not today", "vault"}
 	for name, flags := range map[string][]string{"masked": nil, "full": {"--full"}} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -81,15 +94,7 @@ func TestARecordingReplaysAsTheSessionWent(t *testing.T) {
 				t.Errorf("record says %q", said)
 			}
 
-			saved := s.ReadFile(r.file)
-			for _, secret := range append(secrets, s.Dir, string(billing.ID()), "4111111111111111") {
-				if has := strings.Contains(saved, secret); has != (name == "full") {
-					t.Errorf("the recording has %q: %t", secret, has)
-				}
-			}
-			if info, err := os.Stat(r.file); err != nil || info.Mode().Perm() != 0o600 {
-				t.Errorf("the file is %v, %v", info, err)
-			}
+			r.wantSecrets(name == "full", "billing", "hunter2", "deploy", "Which colour", "Teal", "not today", "vault", s.Dir, string(billing.ID()), "4111111111111111")
 			live := s.Log()
 			rows, records := replayed(t, s.Must("agenttui", "replay", "--json", r.file))
 			if len(records) > 1 && name == "masked" {
@@ -130,6 +135,23 @@ func TestARecordingHasDeathsAndSessionsThatWereRunning(t *testing.T) {
 	played := s.Run("agenttui", "replay", r.file)
 	if !strings.Contains(played.Stdout, "its process (claude, pid 1) died in mid-turn") || !strings.Contains(played.Stderr, "not a JSON object") {
 		t.Errorf("the replay gives %+v", played)
+	}
+}
+
+func TestAResumedSessionsLinesAreRecordedOnce(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	r := startRecorder(t, s, "bug.jsonl", "--full")
+	first := s.Claude("docs").Prompt("write it").Stop("The first reply")
+	first.Exit()
+	r.wantSaved(`"kind":"exit"`, 1)
+	s.Claude("docs", "--resume", string(first.ID())).Prompt("go on").Stop("The second reply")
+	r.stop()
+
+	for _, reply := range []string{"The first reply", "The second reply"} {
+		if times := strings.Count(s.ReadFile(r.file), `"text":"`+reply); times != 1 {
+			t.Errorf("the transcript has %q %d times:\n%s", reply, times, s.ReadFile(r.file))
+		}
 	}
 }
 

@@ -37,7 +37,7 @@ func (t Stepper) Snapshot() (snapshot model.Snapshot) {
 func (t Stepper) Listed(process model.Process) {
 	listing, listed := t.service.followers.observer.Listing(process)
 	if listed {
-		fileSink{t.service}.Listed(process, listing)
+		fileSink(t).Listed(process, listing)
 	}
 }
 
@@ -46,7 +46,7 @@ func (t Stepper) Transcribed(key model.SessionKey, subagent string, events []mod
 	if subagent != "" {
 		key.ID += subagentMark + model.SessionID(subagent)
 	}
-	fileSink{t.service}.Transcribed(key, events)
+	fileSink(t).Transcribed(key, events)
 }
 
 // Exited takes in a process's exit.

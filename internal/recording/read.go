@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/agenttui/agenttui/internal/agent"
 	"github.com/agenttui/agenttui/internal/agent/agents"
 	"github.com/agenttui/agenttui/model"
 )
@@ -26,26 +27,28 @@ type Recording struct {
 
 // Read reads a whole recording. A last line that was cut short is left out, with
 // a warning. Any other damage is an error that names the line.
-func Read(input io.Reader) (Recording, error) {
-	text, err := io.ReadAll(transform.NewReader(input, unicode.BOMOverride(transform.Nop)))
+func Read(file io.Reader) (Recording, error) {
+	text, err := io.ReadAll(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
 	if err != nil {
 		return Recording{}, err
 	}
 	var r Recording
-	values := &values{rest: text, line: 1}
-	if r.Header, err = readHeader(values); err != nil {
-		return Recording{}, fmt.Errorf("line %d: %w", values.line, err)
+	input := &values{rest: text, line: 1}
+	if r.Header, err = readHeader(input); err != nil {
+		return Recording{}, fmt.Errorf("line %d: %w", input.line, err)
 	}
 	known := references{processes: map[int]bool{}, hooks: map[int]bool{}}
-	for values.more() {
-		entry := Entry{Line: values.line}
-		err := decodeNext(values, &entry)
+	for input.more() {
+		entry := Entry{Line: input.line}
+		err := decodeNext(input, &entry)
 		if errors.Is(err, io.ErrUnexpectedEOF) {
 			r.Warnings = append(r.Warnings, fmt.Sprintf("line %d is cut short, and is left out", entry.Line))
 			return r, nil
 		}
 		if err == nil {
 			err = known.check(entry)
+		} else if _, notHeader := readHeader(&values{rest: input.rest}); notHeader == nil {
+			err = errors.New("another recording begins here; give each a file of its own")
 		}
 		if err != nil {
 			return Recording{}, fmt.Errorf("line %d: %w", entry.Line, err)
@@ -79,7 +82,7 @@ func readHeader(values *values) (Header, error) {
 		Format int `json:"agenttui_recording"`
 	}
 	switch err := json.NewDecoder(bytes.NewReader(values.rest)).Decode(&number); {
-	case err != nil:
+	case err != nil && !errors.As(err, new(*json.UnmarshalTypeError)):
 		return header, fmt.Errorf(notOurs+": %w", err)
 	case number.Format < 1:
 		return header, errors.New(notOurs + `: it does not begin with a header that has "agenttui_recording"`)
@@ -130,6 +133,7 @@ type references struct{ processes, hooks map[int]bool }
 
 func (r references) check(e Entry) error {
 	_, knownAgent := agents.Lookup(e.Agent)
+	_, hasRegistry := agents.Ability[agent.Relister](e.Agent)
 	needsAgent := e.Kind == KindHook || e.Kind == KindTranscript || e.Kind == KindRegistry || e.Agent != ""
 	needsProcess := e.Kind == KindHook || e.Kind == KindRegistry || e.Kind == KindExit
 	switch {
@@ -139,6 +143,8 @@ func (r references) check(e Entry) error {
 		return errors.New(`the entry has no time in "at"`)
 	case needsAgent && !knownAgent:
 		return fmt.Errorf("this agenttui knows no agent %q", e.Agent)
+	case e.Kind == KindRegistry && !hasRegistry:
+		return fmt.Errorf("%s has no registry", e.Agent)
 	case needsProcess && !r.processes[e.Process]:
 		return fmt.Errorf("no earlier line introduces process %d", e.Process)
 	case e.Kind == KindProcess && r.processes[e.Process]:

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"context"
+	"errors"
 	"os"
 	"strconv"
 	"time"
@@ -58,6 +59,9 @@ func newHooks(private *private, findings *findings, entries []recording.Entry) (
 func (h *hooks) run(parent proc.Info, entry recording.Entry) {
 	adapter, _ := agents.Lookup(entry.Agent) // the reader has checked it
 	report, drift, err := hook.NewReport(adapter, agent.HookCall{Args: entry.Args, Payload: entry.Data()}, entry.At)
+	if errors.Is(err, agent.ErrForeign) {
+		return // another program ran this agent's hook, which is no fault
+	}
 	if h.findings.addDrift(entry, drift); err != nil {
 		h.findings.add(entry, "a hook sent nothing: "+err.Error())
 		return

@@ -140,9 +140,9 @@ func (p *Player) take(ctx context.Context, entry recording.Entry) error {
 
 // list writes a registry entry in the private HOME, for the bridge to read as it does a real one.
 func (p *Player) list(ctx context.Context, entry recording.Entry) error {
-	lister, ok := agents.Ability[agent.Relister](entry.Agent)
-	if !ok {
-		return fmt.Errorf("%s has no registry", entry.Agent)
+	lister, _ := agents.Ability[agent.Relister](entry.Agent) // the reader has checked it
+	if len(entry.Data()) == 0 && !p.standIns.isLive(entry.Process) {
+		return nil // the removal was seen after the exit, and must not bring the process back
 	}
 	owner, err := p.standIns.get(ctx, entry.Process)
 	if err != nil {

@@ -75,6 +75,11 @@ func (s *standIns) get(ctx context.Context, number int) (proc.Info, error) {
 	return started.Info, nil
 }
 
+func (s *standIns) isLive(number int) bool {
+	_, live := s.live[number]
+	return live
+}
+
 // startStandIn runs this program under the agent's name. It ends when its input does, so it cannot outlast the replay.
 func startStandIn(ctx context.Context, recorded recording.Entry) (standIn, error) {
 	program, err := os.Executable()

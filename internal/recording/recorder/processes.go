@@ -15,6 +15,8 @@ type processes struct {
 	out      *output
 	wrappers map[string]model.Agent
 	live     map[model.Process]int
+	// sessions has the session that each live process last named in a hook.
+	sessions map[model.Process]model.SessionKey
 	count    int
 }
 
@@ -68,4 +70,5 @@ func (p *processes) number(process tap.Process, name model.Agent, at time.Time) 
 func (p *processes) exited(process model.Process, at time.Time) {
 	p.out.write(recording.Entry{Kind: recording.KindExit, At: at, Process: p.live[process]})
 	delete(p.live, process)
+	delete(p.sessions, process)
 }

@@ -55,7 +55,7 @@ type recorder struct {
 func Run(ctx context.Context, options Options) (missed int, err error) {
 	r := &recorder{out: &output{saved: options.Saved}, waiting: map[model.Process]int{}}
 	started := time.Now()
-	r.processes = &processes{out: r.out, wrappers: options.Wrappers, live: map[model.Process]int{}}
+	r.processes = &processes{out: r.out, wrappers: options.Wrappers, live: map[model.Process]int{}, sessions: map[model.Process]model.SessionKey{}}
 	r.transcripts = &transcripts{out: r.out, since: started, tails: map[transcriptKey]*tail{}}
 	r.registries = newRegistries(r.out, r.processes, r.transcripts, options.Getenv)
 	if above, found := r.agentAbove(); found {
@@ -105,7 +105,7 @@ func (r *recorder) look() {
 		r.endWait(process, nil, now)
 	}
 	for _, process := range processesGone {
-		r.transcripts.forget(r.processes.live[process])
+		r.transcripts.pause(r.processes.live[process])
 		r.processes.exited(process, now)
 	}
 }
@@ -127,6 +127,9 @@ func (r *recorder) addHook(note tap.Note) {
 	r.registries.addFor(note.Agent, event.Facts.Transcript)
 	sender, name := r.processes.nearest(note.Chain, r.registries.agentOf)
 	process := r.processes.number(sender, name, note.At)
+	if event.Session.ID != "" {
+		r.processes.sessions[sender.Process] = event.Session
+	}
 	r.hooks++
 	r.out.write(recording.Entry{Kind: recording.KindHook, At: note.At, Process: process, Hook: r.hooks, Agent: note.Agent, Args: note.Args}.With(note.Payload))
 	if hook.WaitsForAnswer(event) {

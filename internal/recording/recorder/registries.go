@@ -110,19 +110,33 @@ func (r *registries) readEntry(folder registry, path string, pid int) {
 	if err != nil || bytes.Equal(data, r.saved[path].data) || !json.Valid(data) {
 		return
 	}
-	// An entry that the adapter cannot read is recorded all the same, if its process has the agent's name.
-	listing, _ := folder.lister.ReadListing(folder.configDir, pid)
-	info, err := proc.Read(pid)
-	if err != nil || info.UID != os.Getuid() {
+	listing, _ := folder.lister.ReadListing(folder.configDir, pid) // one that cannot be read is recorded all the same
+	writer, found := r.writerOf(folder, listing, pid)
+	if !found {
 		return
-	}
-	writer := tap.Describe(info)
-	if !startedWith(listing, info.Process) && (listing.Started != "" || r.processes.byName(writer) != folder.name) {
-		return // it was left by an earlier owner of the pid
 	}
 	at := writtenAt(path)
 	process := r.processes.number(writer, folder.name, at)
 	r.saved[path] = savedEntry{folder.name, process, data}
 	r.out.write(recording.Entry{Kind: recording.KindRegistry, At: at, Process: process, Agent: folder.name}.With(data))
 	r.transcripts.follow(process, listing.Session, listing.Facts.Transcript)
+}
+
+// writerOf returns the live process that wrote an entry. It reports false for one that an earlier owner of the pid left.
+func (r *registries) writerOf(folder registry, listing agent.Listing, pid int) (tap.Process, bool) {
+	// In a sandbox an agent has a pid of its own, so its session and its start tell it.
+	for process, session := range r.processes.sessions {
+		if listing.Started != "" && session == listing.Session && startedWith(listing, process) {
+			return tap.Process{Process: process}, true
+		}
+	}
+	info, err := proc.Read(pid)
+	if err != nil || info.UID != os.Getuid() {
+		return tap.Process{}, false
+	}
+	writer := tap.Describe(info)
+	if listing.Started == "" {
+		return writer, r.processes.byName(writer) == folder.name
+	}
+	return writer, startedWith(listing, info.Process)
 }

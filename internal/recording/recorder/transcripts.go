@@ -2,7 +2,6 @@ package recorder
 
 import (
 	"bytes"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -35,7 +34,8 @@ type transcriptKey struct {
 }
 
 type tail struct {
-	path    string
+	path string
+	// process is zero once it has exited. The offset is kept, so that a resumed session's lines are not recorded twice.
 	process int
 	decoder agent.TranscriptDecoder
 	lines   jsonl.Splitter
@@ -63,7 +63,7 @@ func (t *transcripts) add(process int, key transcriptKey, path string) {
 	if !ok || !filepath.IsAbs(path) {
 		return
 	}
-	if known := t.tails[key]; known != nil && (known.path == path || known.offset > 0) {
+	if known := t.tails[key]; known != nil && (known.path == path || known.offset > 0 && known.process != 0) {
 		known.process = process
 		return
 	}
@@ -78,12 +78,20 @@ func (t *tail) startNear(end int64) {
 	t.lines, t.offset, t.oldEnd = jsonl.Splitter{}, max(0, end-lookBack), end
 }
 
-func (t *transcripts) forget(process int) {
-	maps.DeleteFunc(t.tails, func(_ transcriptKey, known *tail) bool { return known.process == process })
+// pause stops reading the transcripts of a process that has exited.
+func (t *transcripts) pause(process int) {
+	for _, known := range t.tails {
+		if known.process == process {
+			known.process = 0
+		}
+	}
 }
 
 func (t *transcripts) read() {
 	for key, known := range t.tails {
+		if known.process == 0 {
+			continue
+		}
 		if info, err := os.Stat(known.path); err == nil && info.Size() != known.offset {
 			t.readTail(key, known)
 		}
