@@ -36,6 +36,9 @@ func (b *Board) Observe(event Event, now time.Time) {
 	if event.Kind == EventInfo {
 		e.noteTranscribedCall(event.Call)
 	}
+	if event.Kind == EventDone && e.Phase != StateWorking {
+		event.Kind = EventInfo // a hook has told of it, and the person may have seen it by now
+	}
 	e.learn(event.Facts)
 	b.apply(e, event, now)
 }
@@ -91,7 +94,7 @@ func (b *Board) apply(e *entry, event Event, now time.Time) {
 	case EventStatus:
 		b.statusChanged(e, event, now)
 	case EventEnd:
-		b.endAll(e, Ending{Outcome: Withdrawn, Actor: ActorAgent, Reason: "the session ended"}, now)
+		b.endAll(e, sessionEnded, now)
 		b.leave(e, now)
 		return
 	default:
@@ -100,6 +103,9 @@ func (b *Board) apply(e *entry, event Event, now time.Time) {
 }
 
 func (b *Board) prompted(e *entry, event Event, now time.Time) {
+	// A late prompt is marked as injected too, but it has the user's words.
+	byUser := !event.Injected || event.Text != ""
+	b.endWhere(e, answeredInPane, now, func(r *openRequest) bool { return r.Async && byUser && !event.At.Before(r.Asked) })
 	if event.At.Before(e.TurnEnded) {
 		e.learn(Facts{LastPrompt: cmp.Or(e.Facts.LastPrompt, event.Text)})
 		return
@@ -108,8 +114,6 @@ func (b *Board) prompted(e *entry, event Event, now time.Time) {
 	if e.Quarantine != nil && !event.Injected && !event.At.Before(e.Quarantine.At) {
 		e.Quarantine = nil
 	}
-	// A late prompt is marked as injected too, but it has the user's words.
-	byUser := !event.Injected || event.Text != ""
 	if byUser {
 		e.AutoMode.clearRow(event.At)
 	}
@@ -120,9 +124,11 @@ func (b *Board) prompted(e *entry, event Event, now time.Time) {
 	e.wake(event)
 }
 
-// endsWithMainTurn leaves out a subagent's requests, which outlive a turn, and
-// guard's, whose host can queue a prompt behind them.
-func (r *openRequest) endsWithMainTurn() bool { return r.endIsInferred() && r.Subagent.ID == "" }
+// endsWithMainTurn leaves out async requests and a subagent's, which outlive a
+// turn, and guard's, whose host can queue a prompt behind them.
+func (r *openRequest) endsWithMainTurn() bool {
+	return r.endIsInferred() && r.Subagent.ID == "" && !r.Async
+}
 
 func (b *Board) working(e *entry, event Event, now time.Time) {
 	b.sawProgress(e, event, now)
@@ -171,6 +177,7 @@ func (e *entry) track(event Event) {
 var (
 	answeredInPane = Ending{Outcome: AnsweredElsewhere, Actor: ActorAgent}
 	turnEnded      = Ending{Outcome: Withdrawn, Actor: ActorAgent, Reason: "the turn ended"}
+	sessionEnded   = Ending{Outcome: Withdrawn, Actor: ActorAgent, Reason: "the session ended"}
 	autoBlocked    = Ending{Outcome: Withdrawn, Actor: ActorAgent, Reason: "auto mode blocked the call"}
 )
 
@@ -194,7 +201,7 @@ func (b *Board) toolEnded(e *entry, event Event, now time.Time) {
 	b.endWhere(e, ending, now, func(r *openRequest) bool {
 		// Likeness alone is not enough if the call began as some other request's.
 		certain := r.Call.ID != "" || (!r.Ambiguous && !event.At.Before(r.Asked) && (started < 0 || event.Call.ID == ""))
-		return r.endIsInferred() && certain && isAbout(r.asked)
+		return r.endIsInferred() && !r.Async && certain && isAbout(r.asked)
 	})
 	// A transcript repeats, later and without the input, what a hook has said.
 	if started >= 0 || event.Call.Fingerprint != "" || event.Call.ID == "" {
@@ -238,7 +245,7 @@ func (b *Board) sawProgress(e *entry, event Event, now time.Time) {
 	movedPast := func(a asked) bool {
 		return a.Call.ID == "" && a.Subagent.ID == event.Subagent.ID && !event.At.Before(a.Asked)
 	}
-	b.endWhere(e, answeredInPane, now, func(r *openRequest) bool { return r.Prompt == PromptOnly && movedPast(r.asked) })
+	b.endWhere(e, answeredInPane, now, func(r *openRequest) bool { return r.blocksInPane() && movedPast(r.asked) })
 	e.finishWhere(func(r *endedRequest) bool { return r.StillAsked && movedPast(r.asked) })
 	if e.Blocked != nil && e.Registry.Status != StatusWaiting && !event.At.Before(e.Blocked.At) {
 		e.Blocked = nil
@@ -313,7 +320,8 @@ func (b *Board) cameToRest(e *entry, event Event, now time.Time) {
 	if !event.At.Before(e.Compacting) {
 		e.Compacting = time.Time{}
 	}
-	promptIsUp := event.Kind == EventAtPrompt && e.state() != StateWorking && e.state() != StateBlocked
+	foremost := e.foremost()
+	promptIsUp := event.Kind == EventAtPrompt && e.state() != StateWorking && e.state() != StateBlocked && (foremost == nil || !foremost.Async)
 	if !e.midTurn() || e.Background || promptIsUp || e.awaitsReceipt() || event.At.Before(e.Active) {
 		return
 	}
@@ -333,6 +341,9 @@ func (b *Board) endTurn(e *entry, phase State, event Event, now time.Time) {
 	// A hook that still waits shows that its subagent lives on, unless the
 	// turn has finished and the prompt could have been answered in the pane.
 	b.closeTurn(e, now, func(r *openRequest) bool {
+		if r.Async {
+			return event.Kind == EventFailed || event.Kind == EventInterrupted
+		}
 		waits := r.Subagent.ID != "" && len(r.Senders) > 0 && r.lost().IsZero()
 		return !waits || (event.Kind == EventDone && r.Prompt != PromptHidden)
 	})
@@ -349,7 +360,7 @@ const receiptWindow = 5 * time.Second
 
 // closeTurn ends the matching requests, and forgets what the main thread was doing.
 func (b *Board) closeTurn(e *entry, now time.Time, matches func(*openRequest) bool) {
-	b.endWhere(e, answeredInPane, now, func(r *openRequest) bool { return r.Prompt == PromptOnly && matches(r) })
+	b.endWhere(e, answeredInPane, now, func(r *openRequest) bool { return r.blocksInPane() && matches(r) })
 	for _, r := range slices.Clone(e.Open) {
 		switch {
 		case !matches(r) || r.outlivedTurn():

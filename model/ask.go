@@ -54,7 +54,7 @@ func (b *Board) open(e *entry, event Event, route Route, id RequestID, now time.
 			Call:     Call{ID: event.Call.ID, Fingerprint: event.Call.Fingerprint},
 			Subagent: Subagent{ID: event.Subagent.ID, Type: headline(event.Subagent.Type)},
 		},
-		Prompt: PromptOnly, unheard: resumed,
+		Prompt: PromptOnly, Async: event.Ask.Async && event.Ask.Prompt == PromptOnly, unheard: resumed,
 	}
 	e.tieToCall(r)
 	e.Open = append(e.Open, r)
@@ -81,6 +81,7 @@ func (r *openRequest) join(event Event, sender Sender) {
 	if event.Ask.Prompt == PromptOnly {
 		return
 	}
+	r.Async = false // somebody waits for it after all
 	if r.Prompt != PromptShown {
 		r.Prompt = event.Ask.Prompt
 	}

@@ -39,6 +39,8 @@ type entry struct {
 	Compacting time.Time `json:"compacting,omitzero"`
 	// ToolFolder is where the last tool ran that did not run in the session's folder.
 	ToolFolder string `json:"tool_folder,omitempty"`
+	// FolderIsGuess says that only a request has named the session's folder.
+	FolderIsGuess bool `json:"folder_is_guess,omitempty"`
 	// Active and TurnEnded are what a late event is measured against.
 	Active    time.Time `json:"active,omitzero"`
 	TurnEnded time.Time `json:"turn_ended,omitzero"`
@@ -88,7 +90,7 @@ type block struct {
 func (e *entry) dead() bool { return !e.Died.IsZero() }
 
 func (e *entry) midTurn() bool {
-	return e.Phase == StateWorking || len(e.Open) > 0 || e.Blocked != nil || e.stillAsked() != nil
+	return e.Phase == StateWorking || slices.ContainsFunc(e.Open, (*openRequest).holdsAgent) || e.Blocked != nil || e.stillAsked() != nil
 }
 
 func (e *entry) deathNotice() string {
@@ -112,12 +114,17 @@ func (e *entry) lastEnded() *endedRequest {
 	return e.Ended[len(e.Ended)-1]
 }
 
-// foremost returns the most urgent open request, and the oldest of those.
+// foremost returns the most urgent open request, and the oldest of those. An
+// async one gives way to anything that the agent waits for.
 func (e *entry) foremost() *openRequest {
 	if len(e.Open) == 0 {
 		return nil
 	}
-	return slices.MinFunc(e.Open, func(a, b *openRequest) int { return cmp.Compare(a.state().rank(), b.state().rank()) })
+	first := slices.MinFunc(e.Open, func(a, b *openRequest) int { return cmp.Compare(a.rank(), b.rank()) })
+	if first.Async && (e.Blocked != nil || e.stillAsked() != nil) {
+		return nil
+	}
+	return first
 }
 
 func (e *entry) state() State {

@@ -115,6 +115,9 @@ type Call struct {
 type Ask struct {
 	Content Content `json:"content"`
 	Prompt  Prompt  `json:"prompt"`
+	// Async, with [PromptOnly], says that the agent works on without the answer. The request
+	// stays open past its call and past a turn that finishes, until the user's next prompt.
+	Async bool `json:"async,omitempty"`
 	// Payload is the agent's own message, opaque from here on.
 	Payload []byte `json:"payload,omitempty"`
 }

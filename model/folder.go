@@ -6,7 +6,11 @@ package model
 // every kind, though the session has not moved.
 func (e *entry) sessionFacts(event Event) Facts {
 	facts, known := event.Facts, e.Facts
-	if facts.Cwd == "" || known.Cwd == "" || facts.Cwd == known.Cwd {
+	if facts.Cwd != "" && (known.Cwd == "" || e.FolderIsGuess && event.Kind != EventAsk) {
+		e.FolderIsGuess = event.Kind == EventAsk
+		return facts
+	}
+	if facts.Cwd == "" || facts.Cwd == known.Cwd {
 		return facts
 	}
 	sameProject := facts.Project != "" && headline(facts.Project) == known.Project

@@ -56,3 +56,18 @@ func TestARequestFillsAnEmptyFolderAndMovesNone(t *testing.T) {
 		t.Errorf("the row is %+v", row)
 	}
 }
+
+func TestAFolderThatOnlyARequestNamedGivesWay(t *testing.T) {
+	t.Parallel()
+	for _, kind := range []model.EventKind{model.EventToolEnd, model.EventDone, model.EventPrompt} {
+		s := newScene(t)
+		request := bash("make clean", model.PromptShown)
+		request.Facts = model.Facts{Cwd: "/src/ledger", Project: "ledger"}
+		s.put(model.RouteHook, request)
+		s.send(model.Event{Kind: kind, Facts: model.Facts{Cwd: "/src/shop", Project: "shop"}})
+		s.send(model.Event{Kind: model.EventToolStart, Facts: request.Facts})
+		if row, _ := s.Row(billing); row.Cwd != "/src/shop" {
+			t.Errorf("after %s the row is in %s", kind, row.Cwd)
+		}
+	}
+}

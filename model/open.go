@@ -48,6 +48,7 @@ type openRequest struct {
 	Questions int              `json:"questions,omitempty"`
 	Grants    []Grant          `json:"grants,omitempty"`
 	CanStop   bool             `json:"can_stop,omitempty"`
+	Async     bool             `json:"async,omitempty"`
 	// Ambiguous marks a request that cannot be told from another like it.
 	Ambiguous bool `json:"ambiguous,omitempty"`
 	// Orphaned is when the agent or the asker died.
@@ -112,6 +113,12 @@ func (r *openRequest) blocked() string {
 	}
 }
 
+// holdsAgent reports whether the agent waits for the request to end.
+func (r *openRequest) holdsAgent() bool { return !r.Async }
+
+// blocksInPane reports whether the agent waits for an answer that only its pane can give.
+func (r *openRequest) blocksInPane() bool { return r.Prompt == PromptOnly && r.holdsAgent() }
+
 func (r *openRequest) orphaned() bool { return !r.Orphaned.IsZero() }
 
 func (r *openRequest) outlivedTurn() bool { return !r.WithdrawAt.IsZero() }
@@ -138,6 +145,13 @@ func (r *openRequest) state() State {
 	default:
 		return StateApproval
 	}
+}
+
+func (r *openRequest) rank() int {
+	if r.Async {
+		return StateWorking.rank()
+	}
+	return r.state().rank()
 }
 
 func (r *openRequest) hasSender(route Route) bool {

@@ -12,6 +12,7 @@ func (b *Board) Exited(process Process, now time.Time) {
 		ownsSession := e.Owner.Process == process && !e.dead()
 		if ownsSession {
 			b.endWhere(e, turnEnded, now, (*openRequest).outlivedTurn) // these do not make it mid-turn
+			b.endWhere(e, sessionEnded, now, func(r *openRequest) bool { return r.Async })
 		}
 		for _, r := range e.Open {
 			asked := slices.ContainsFunc(r.Senders, func(w *waitingSender) bool { return w.Asker == process })

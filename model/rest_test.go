@@ -109,3 +109,14 @@ func TestALastMessageIsWholeOrKeepsBothEnds(t *testing.T) {
 		}
 	}
 }
+
+func TestATranscriptFinishesOnlyATurnThatStillRuns(t *testing.T) {
+	t.Parallel()
+	s := newScene(t)
+	s.say(model.EventPrompt)
+	s.Observe(s.stamp(model.Event{Kind: model.EventDone}), s.now)
+	s.wantState(model.StateDone)
+	s.must(s.MarkSeen(billing, s.tick()))
+	s.Observe(s.stamp(model.Event{Kind: model.EventDone}), s.now)
+	s.wantState(model.StateIdle)
+}
