@@ -18,7 +18,17 @@ const (
 	typingTool      = "write_stdin"
 	permissionsTool = "request_permissions"
 	questionTool    = "request_user_input"
+	// asyncQuestionTool returns at once. Its answer, if one comes, is a later prompt.
+	asyncQuestionTool = "request_user_input_async"
 )
+
+// knownTools are Codex's own. A list of their arguments shows the ones with no layout well enough.
+var knownTools = []string{
+	shellTool, patchTool, typingTool, permissionsTool, questionTool, asyncQuestionTool,
+	"update_plan", "view_image", "exec", "exec_command", "wait", "web_search", "tool_search",
+	"spawn_agent", "send_input", "send_message", "followup_task", "wait_agent", "list_agents", "resume_agent", "close_agent",
+	"list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource", "get_goal", "create_goal", "update_goal",
+}
 
 // toolCall is the part of a hook's payload that is about a tool.
 type toolCall struct {
@@ -33,6 +43,23 @@ func (c toolCall) call() model.Call {
 		ignored = []string{"description"} // only the permission request has one
 	}
 	return model.Call{ID: c.ID, Fingerprint: agent.Fingerprint(c.Tool, c.Input, ignored...), Summary: c.content().Summary()}
+}
+
+// noteDrift notes a tool that is new, or whose input has changed its shape. An MCP server's tools are its own affair.
+func (c toolCall) noteDrift(drift *agent.Drift) {
+	if strings.HasPrefix(c.Tool, "mcp__") {
+		return
+	}
+	if !slices.Contains(knownTools, c.Tool) {
+		drift.Note(model.DriftTool, cmp.Or(c.Tool, "(no name)"))
+		return
+	}
+	content := c.content()
+	isBlank := func(question model.Question) bool { return question.Text == "" }
+	asksNothing := content.Kind == model.KindQuestion && (len(content.Questions) == 0 || slices.ContainsFunc(content.Questions, isBlank))
+	if content.Kind == model.KindUnknown || asksNothing {
+		drift.Note(model.DriftTool, c.Tool+" (input of another shape)")
+	}
 }
 
 // namedFolder returns the folder that one of Codex's own tools is told to run
@@ -64,9 +91,32 @@ func (c toolCall) content() model.Content {
 		return c.permissions().Readable()
 	case questionTool:
 		return agent.DescribeQuestions(c.Tool, c.Input)
+	case asyncQuestionTool:
+		return c.asyncQuestions()
 	default:
 		return agent.Describe(c.Tool, c.Input).Readable()
 	}
+}
+
+func (c toolCall) asyncQuestions() model.Content {
+	var args struct {
+		Questions []struct {
+			Title   string   `json:"title"`
+			Options []string `json:"options"`
+		} `json:"questions"`
+	}
+	_ = agent.DecodeObject(c.Input, &args) // with none, the tool's name still says that it asks
+	content := model.Content{Kind: model.KindQuestion, Tool: c.Tool}
+	for _, asked := range args.Questions {
+		question := model.Question{Text: asked.Title}
+		for _, label := range asked.Options {
+			if label != "" {
+				question.Options = append(question.Options, model.Option{Label: label})
+			}
+		}
+		content.Questions = append(content.Questions, question)
+	}
+	return content
 }
 
 // maxTargetBytes keeps a network address from pushing the command off the row.

@@ -38,6 +38,7 @@ const otherFields = `
 	uuid parentUuid gitBranch agentId isSidechain isMeta isCompactSummary isApiErrorMessage aiTitle customTitle lastPrompt origin
 	attachment compactMetadata permissionDecision content is_error usage iterations thinking
 	payload info item call_id last_agent_message last_token_usage total_token_usage
+	codex_error_info review_output overall_explanation findings answer
 
 	description file_path notebook_path path filepath dir_path workdir old_string new_string replace_all edits oldString newString
 	pattern query url skill plan question header options label multiSelect script scriptPath ws edit_mode cell_id new_source
@@ -56,6 +57,8 @@ const tools = `
 	ReadMcpResourceTool RemoteTrigger ScheduleWakeup SendMessage Skill SlashCommand StructuredOutput Task TaskCreate TaskGet
 	TaskList TaskOutput TaskStop TaskUpdate TeamCreate TeamDelete TodoWrite ToolSearch WaitForMcpServers WebFetch WebSearch Workflow Write
 	apply_patch exec_command write_stdin request_user_input request_permissions update_plan
+	request_user_input_async view_image wait web_search tool_search spawn_agent send_input send_message followup_task wait_agent
+	list_agents resume_agent close_agent list_mcp_resource_templates get_goal create_goal update_goal
 	run_shell_command ask_user exit_plan_mode read_file write_file replace enter_plan_mode read_many_files list_directory
 	grep_search search_file_content web_fetch google_web_search write_todos save_memory activate_skill invoke_agent complete_task
 	get_internal_docs update_topic list_mcp_resources read_mcp_resource list_background_processes read_background_output
@@ -81,7 +84,11 @@ const values = `
 	text thinking tool_use tool_result message compact_boundary stop_hook_summary turn_duration queued_command task-notification
 	human peer hook automode-blocked automode-unavailable automode-parsing-error user-rejected user_reject user_temporary user_permanent end_turn <synthetic>
 	session_meta turn_context event_msg response_item task_started task_complete turn_aborted token_count function_call
-	function_call_output custom_tool_call custom_tool_call_output user_message agent_message item_completed compacted error`
+	function_call_output custom_tool_call custom_tool_call_output user_message agent_message item_completed compacted error
+	world_state token_usage_record inter_agent_communication inter_agent_communication_metadata agent_reasoning agent_reasoning_raw_content
+	entered_review_mode exited_review_mode context_compacted patch_apply_end exec_command_end mcp_tool_call_end web_search_end
+	image_generation_end sub_agent_activity thread_goal_updated thread_name_updated thread_rolled_back thread_settings_applied
+	reasoning local_shell_call tool_search_call tool_search_output web_search_call image_generation_call compaction context_compaction`
 
 // spacedValues are the values of more than one word.
 var spacedValues = []string{"permission prompt", "input needed", "sandbox request", "worker request", "dialog open"}
@@ -108,7 +115,7 @@ const apiError = "API Error: "
 
 // tagWords make up the names of the tags in which an agent wraps what no person typed.
 const tagWords = `system reminder ide command name message args local bash input stdout stderr
-	agent cross session teammate task notification channel hook context skill`
+	agent cross session teammate task notification channel hook context skill prompt send user question reply`
 
 var noticePhrases = []string{"needs your permission", "waiting for your input"}
 
