@@ -44,6 +44,8 @@ type payload struct {
 	Cwd           string          `json:"cwd"`
 	Source        string          `json:"source"`
 	Reason        string          `json:"reason"`
+	StopReason    string          `json:"stopReason"`
+	SnakeStop     string          `json:"stop_reason"`
 	Prompt        string          `json:"prompt"`
 	InitialPrompt string          `json:"initialPrompt"`
 	SnakeInitial  string          `json:"initial_prompt"`
@@ -52,7 +54,7 @@ type payload struct {
 	Title        string `json:"title"`
 	Message      string `json:"message"`
 
-	Recoverable bool            `json:"recoverable"`
+	Recoverable json.RawMessage `json:"recoverable"`
 	Error       json.RawMessage `json:"error"`
 
 	drift agent.Drift
@@ -114,7 +116,7 @@ func (p *payload) event() model.Event {
 		}
 		return model.Event{Kind: model.EventStart}
 	case "userPromptSubmitted", "UserPromptSubmit":
-		return model.Event{Kind: model.EventPrompt, Text: agent.Clip(p.Prompt)}
+		return agent.Prompt(p.Prompt)
 	case "notification", "Notification":
 		return p.notification()
 	case "postToolUse", "PostToolUse":
@@ -122,10 +124,15 @@ func (p *payload) event() model.Event {
 	case "postToolUseFailure", "PostToolUseFailure":
 		return model.Event{Kind: model.EventToolEnd, Result: model.ResultError}
 	case "agentStop", "Stop":
+		p.expect("stopReason", cmp.Or(p.StopReason, p.SnakeStop), "end_turn")
 		return model.Event{Kind: model.EventDone}
 	case "errorOccurred", "ErrorOccurred":
-		if !p.Recoverable {
+		switch string(p.Recoverable) {
+		case "", "false":
 			return model.Event{Kind: model.EventFailed, Text: p.failure()}
+		case "true":
+		default:
+			p.drift.Note(model.DriftEvent, p.Event+" recoverable (of another shape)")
 		}
 	case "sessionEnd", "SessionEnd":
 		p.expect("reason", p.Reason, "complete", "error", "abort", "timeout", "user_exit")

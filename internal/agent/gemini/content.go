@@ -79,11 +79,18 @@ func (c confirmation) fingerprint() string {
 	return agent.Fingerprint(c.Type, named)
 }
 
+// lacksItsSubject reports whether a confirmation of a known type does not name what it is about.
+func (c confirmation) lacksItsSubject() bool {
+	return (c.Type == "exec" && c.Command == "") || (c.Type == "edit" && c.Path == "") || (c.Type == "mcp" && c.Tool == "")
+}
+
 func (c confirmation) content() model.Content {
 	switch {
-	case c.Type == "exec" && c.Command != "":
+	case c.lacksItsSubject():
+		return c.plainContent()
+	case c.Type == "exec":
 		return model.Content{Tool: "Shell", Command: c.Command}
-	case c.Type == "edit" && c.Path != "":
+	case c.Type == "edit":
 		return model.Content{Tool: "Edit", Subject: filepath.Base(c.Path), Patch: c.Diff, Paths: []string{c.Path}, Fields: []model.Field{{Label: "file", Value: c.Path}}}
 	case c.Type == "mcp":
 		return model.Content{Tool: c.Tool, Subject: c.Server, Fields: []model.Field{{Label: "server", Value: c.Server}}}

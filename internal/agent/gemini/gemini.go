@@ -85,7 +85,7 @@ func (a Adapter) Decode(call agent.HookCall) (model.Event, agent.Drift, error) {
 	}
 	if event.Ask != nil {
 		event.Ask.Payload = call.Payload
-		// A command can have a dir_path of its own, which only the start of its call gives.
+		// A command can have a dir_path of its own, which its confirmation leaves out.
 		if p.Details.Type != "exec" && p.Details.Type != sandboxExpansion {
 			event.Ask.Content.Cwd = agent.CallFolder(p.Cwd, "")
 		}
@@ -99,7 +99,7 @@ func (p *payload) event() model.Event {
 		p.expect("source", p.Source, "startup", "resume", "clear")
 		return model.Event{Kind: model.EventStart}
 	case "BeforeAgent":
-		return model.Event{Kind: model.EventPrompt, Text: agent.Clip(p.Prompt)}
+		return agent.Prompt(p.Prompt)
 	case "BeforeTool":
 		return p.toolStart()
 	case "AfterTool":
@@ -137,14 +137,12 @@ func (p *payload) toolStart() model.Event {
 	event, content := model.Event{Kind: model.EventToolStart, Call: p.call()}, p.content()
 	switch {
 	case p.MCP.Server != "": // a server's tools are its own affair
-		event.Input = &model.Content{Cwd: agent.CallFolder(p.Cwd, "")}
 	case !slices.Contains(ownTools, p.Tool):
 		p.drift.Note(model.DriftTool, cmp.Or(p.Tool, "(no name)"))
-	case content.Kind == model.KindUnknown:
+	case content.Kind == model.KindUnknown || (p.Tool == questionTool && len(content.Questions) == 0):
 		p.drift.Note(model.DriftTool, p.Tool+" (input of another shape)")
-	case p.Tool == shellTool:
-		event.Input = &model.Content{Cwd: agent.CallFolder(p.Cwd, agent.StringArg(p.Input, "dir_path"))}
-	case p.Tool == questionTool: // the notification that follows leaves the questions out
+	}
+	if p.Tool == questionTool && p.MCP.Server == "" { // the notification that follows leaves the questions out
 		event.Ask = &model.Ask{Content: content, Prompt: model.PromptOnly}
 	}
 	return event
@@ -157,6 +155,9 @@ func (p *payload) notification() model.Event {
 	}
 	// Whatever its details are, a permission prompt is up.
 	p.expect("details.type", cmp.Or(p.Details.Type, "(none)"), "exec", "edit", "mcp", "info", planTool, sandboxExpansion)
+	if p.Details.lacksItsSubject() {
+		p.drift.Note(model.DriftEvent, p.Event+" details.type="+p.Details.Type+" (of another shape)")
+	}
 	ask := &model.Ask{Content: p.Details.content().Readable(), Prompt: model.PromptOnly}
 	return model.Event{Kind: model.EventAsk, Call: model.Call{Fingerprint: p.Details.fingerprint()}, Ask: ask}
 }

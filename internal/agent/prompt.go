@@ -1,0 +1,42 @@
+package agent
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agenttui/agenttui/model"
+)
+
+// contextTags wrap what an agent or a plugin puts before a prompt, or sends alone.
+var contextTags = []string{"system-reminder", "hook-context", "session-context", "skill-context"}
+
+// Prompt returns the event for a prompt whose payload does not say who sent it.
+// Only the tag that it opens with can tell that nobody typed it.
+func Prompt(text string) model.Event {
+	injected := model.Event{Kind: model.EventPrompt, Injected: true}
+	for words := strings.TrimSpace(strings.TrimPrefix(text, "\ufeff")); ; {
+		tag := openingTag(words)
+		switch name := strings.ReplaceAll(tag, "_", "-"); {
+		case strings.HasSuffix(name, "-message") || strings.HasSuffix(name, "-notification"):
+			return injected
+		case !slices.Contains(contextTags, name):
+			return model.Event{Kind: model.EventPrompt, Text: Clip(words)}
+		}
+		_, words, _ = strings.Cut(words, "</"+tag+">")
+		if words = strings.TrimSpace(words); words == "" {
+			return injected
+		}
+	}
+}
+
+// openingTag returns the name of the tag that text begins with, if it does.
+func openingTag(text string) string {
+	name, isTag := strings.CutPrefix(text, "<")
+	if !isTag {
+		return ""
+	}
+	if end := strings.IndexAny(name, " \t\r\n/>"); end >= 0 {
+		return name[:end]
+	}
+	return name
+}
