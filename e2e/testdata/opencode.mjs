@@ -36,7 +36,7 @@ function answer(id, reply, message) {
 
 if (first) {
   const post = async ({ url, path, body }) => url === "/permission/{requestID}/reply" && answer(path.requestID, body.reply, body.message);
-  const get = async ({ path }) => ({ data: { ...sessions[path.id], directory } });
+  const get = async ({ path }) => ({ data: sessions[path.id] && { ...sessions[path.id], directory } });
   Object.assign(hooks, await plugin.server({ directory, client: { _client: { post }, session: { get } } }));
   bus.on("event", (event) => hooks.event({ event }));
 } else {
@@ -72,11 +72,16 @@ const orders = {
     }
   },
   replay(recorded) {
-    const { type, properties } = JSON.parse(recorded);
-    const { id, sessionID, metadata, tool } = properties;
-    if (type === "permission.asked") pending.set(id, { id, sessionID, call: tool.callID, command: metadata.command });
-    if (type === "session.created") sessions[sessionID] = properties.info;
-    publish(type, properties);
+    const event = JSON.parse(recorded);
+    const { id, sessionID, metadata, tool, info } = event?.properties ?? event?.data ?? {};
+    if (event?.type === "permission.asked") pending.set(id, { id, sessionID, call: tool?.callID, command: metadata?.command });
+    if (event?.type === "session.created") sessions[sessionID] = info;
+    if (event?.type === "session.deleted") delete sessions[sessionID];
+    bus.emit("event", event);
+  },
+  call(sessionID, id, tool, json) {
+    const input = JSON.parse(json);
+    return first ? hooks["tool.execute.before"]({ sessionID, callID: id, tool }, { args: input }) : hooks["execute.before"]({ sessionID, id, tool, input });
   },
   press: (command, reply) => answer(`per_${command}`, reply),
   refuse: () => (refusesReplies = true),

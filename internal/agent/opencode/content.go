@@ -61,9 +61,12 @@ func (m message) toolContent() model.Content {
 		return agent.DescribeQuestions(m.Tool, m.Input)
 	case m.Tool == planTool: // it has no arguments: the plan is in a file
 		return model.Content{Kind: model.KindPlan, Tool: m.Tool, Text: "The plan is ready"}
-	default:
-		return agent.Describe(m.Tool, m.Input).Readable()
 	}
+	content := agent.Describe(m.Tool, m.Input)
+	if patch := agent.StringArg(m.Input, "patchText"); patch != "" {
+		content = agent.WithPatch(content, patch)
+	}
+	return content.Readable()
 }
 
 // requestContent shows the request together with the call that made it: a
@@ -86,6 +89,7 @@ func (m message) requestContent() model.Content {
 		content.Subject = cmp.Or(content.Subject, resource)
 		extra = append(extra, model.Field{Label: "asks for", Value: resource})
 	}
+	content.Subject = cmp.Or(content.Subject, agent.Subject(extra))
 	for _, field := range extra {
 		if field.Value != content.Command && !slices.Contains(content.Fields, field) {
 			content.Fields = append(content.Fields, field)
@@ -105,6 +109,8 @@ func (m message) callContent() model.Content {
 		return agent.DescribeShell(action, m.Input)
 	case isShell(action):
 		content.Command = cmp.Or(agent.StringArg(m.Request.Metadata, "command"), strings.Join(m.Request.resources(), "\n"))
+	case action == "external_directory" && m.Tool == "":
+		content.Command = agent.StringArg(m.Request.Metadata, "command")
 	case action == "edit" && patch != "": // OpenCode's diff of it leaves out where a file moves to
 		return agent.WithPatch(agent.Describe(action, m.Input, "patchText"), patch)
 	case action == "edit" && diff != "":

@@ -46,6 +46,9 @@ type message struct {
 	Cwd      string          `json:"cwd"`
 	Title    string          `json:"title"`
 	Text     string          `json:"text"`
+	// Version is OpenCode's, and Unknown is what the plugin has met since its last message and does not know.
+	Version string   `json:"version"`
+	Unknown []string `json:"unknown"`
 
 	// Call is the id of a tool call, or of a request: one call can make several.
 	Call    model.ToolUseID `json:"call"`
@@ -53,6 +56,8 @@ type message struct {
 	Input   json.RawMessage `json:"input"`
 	Request request         `json:"request"`
 	Failed  bool            `json:"failed"`
+	// Own says that the tool is not named as those of an MCP server are.
+	Own bool `json:"own"`
 	// Elsewhere says that the reply which OpenCode took was not ours.
 	Elsewhere bool `json:"elsewhere"`
 }
@@ -81,13 +86,7 @@ func (a Adapter) Decode(call agent.HookCall) (model.Event, agent.Drift, error) {
 	if event.Ask != nil {
 		event.Ask.Payload, event.Ask.Content.Cwd = call.Payload, agent.CallFolder(m.Cwd, m.namedFolder())
 	}
-	return event, agent.Drift{}, nil
-}
-
-// turnEvents are named as their kinds are. A subagent's turn is not the row's.
-var turnEvents = []model.EventKind{
-	model.EventStart, model.EventPrompt, model.EventWorking, model.EventDone,
-	model.EventFailed, model.EventInterrupted, model.EventEnd,
+	return event, m.drift(event), nil
 }
 
 func (m message) event() model.Event {
@@ -113,10 +112,28 @@ func (m message) event() model.Event {
 	case "waiting":
 		return model.Event{Kind: model.EventWaiting, Text: "OpenCode did not take the answer"}
 	}
-	if kind := model.EventKind(m.Event); slices.Contains(turnEvents, kind) && m.Subagent.ID == "" {
-		return model.Event{Kind: kind, Text: agent.Clip(m.Text)}
+	if m.Subagent.ID != "" { // a subagent's turn is not the row's
+		return model.Event{Kind: model.EventInfo}
 	}
-	return model.Event{Kind: model.EventInfo}
+	return m.turnEvent()
+}
+
+func (m message) turnEvent() model.Event {
+	switch m.Event {
+	case "start", "working", "interrupted", "end":
+		return model.Event{Kind: model.EventKind(m.Event)}
+	case "prompt":
+		return agent.Prompt(m.Text)
+	case "retry":
+		summary := model.Content{Tool: "Retrying", Subject: agent.Failure(m.Text)}.Summary()
+		return model.Event{Kind: model.EventWorking, Call: model.Call{Summary: summary}}
+	case "done":
+		return model.Event{Kind: model.EventDone, Text: m.Text}
+	case "failed":
+		return model.Event{Kind: model.EventFailed, Text: agent.Failure(m.Text)}
+	default:
+		return model.Event{Kind: model.EventInfo}
+	}
 }
 
 // call uses the id as the fingerprint too, so that identical requests are never merged.
