@@ -26,9 +26,9 @@ func finishedUnder(t *testing.T, line string) (*scene.Scene, *scene.Pane, *scene
 	return s, pane, claude
 }
 
-func wantNoReply(t *testing.T, s *scene.Scene, pane *scene.Pane, claude *scene.Claude, why string) {
+func wantNoReply(t *testing.T, s *scene.Scene, pane *scene.Pane, key model.SessionKey, why string) {
 	t.Helper()
-	if err := s.Client().Reply(t.Context(), claude.Key(), "stray text"); err == nil || !strings.Contains(err.Error(), why) {
+	if err := s.Client().Reply(t.Context(), key, "stray text"); err == nil || !strings.Contains(err.Error(), why) {
 		t.Errorf("got %v, want a refusal that says %q", err, why)
 	}
 	if screen := pane.Screen(); strings.Contains(screen, "stray") {
@@ -69,7 +69,7 @@ func TestNothingIsTypedAtAProgramThatMayKeepTheKeys(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s, pane, claude := finishedUnder(t, line)
 			claude.WantPane(pane, model.SourcePosted)
-			wantNoReply(t, s, pane, claude, "agent's own terminal")
+			wantNoReply(t, s, pane, claude.Key(), "agent's own terminal")
 		})
 	}
 }
@@ -77,7 +77,7 @@ func TestNothingIsTypedAtAProgramThatMayKeepTheKeys(t *testing.T) {
 func TestNothingIsTypedAtAWrapperThatReadsNoKeys(t *testing.T) {
 	s, pane, claude := finishedUnder(t, "unbuffer -output-only claude")
 	claude.WantPane(pane, model.SourceTerminal)
-	wantNoReply(t, s, pane, claude, "not passing keys on")
+	wantNoReply(t, s, pane, claude.Key(), "not passing keys on")
 }
 
 func TestNothingIsTypedAtTheShellBehindAWrappedAgent(t *testing.T) {
@@ -86,6 +86,7 @@ func TestNothingIsTypedAtTheShellBehindAWrappedAgent(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s, pane, claude := finishedUnder(t, "ptywrap sh -ic 'claude; exec sh'")
 			claude.WantPane(pane, model.SourceTerminal)
+			key := claude.Key() // a stopped stand-in cannot be asked
 			for ancestor := range proc.Ancestry(claude.PID) {
 				if ancestor.Name == stopped {
 					s.Process(ancestor.PID).Signal(syscall.SIGSTOP)
@@ -96,7 +97,7 @@ func TestNothingIsTypedAtTheShellBehindAWrappedAgent(t *testing.T) {
 			})
 			// The terminal is left raw, where only a line feed ends a line.
 			pane.Type("echo at-the-$((1+1))-shell\n").WantText("at-the-2-shell")
-			wantNoReply(t, s, pane, claude, "the agent")
+			wantNoReply(t, s, pane, key, "the agent")
 		})
 	}
 }
