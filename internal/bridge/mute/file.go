@@ -14,19 +14,21 @@ import (
 
 const maxFileBytes = 4 << 20
 
-// file is the path of a JSON list of mutes. With no file there are none.
+// file is the path of a JSON list of mutes. With no file, or an empty one, there are none.
 type file string
 
 func (f file) read() ([]model.Mute, error) {
 	var mutes []model.Mute
 	data, err := safefile.ReadFile(string(f), maxFileBytes)
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) || err == nil && len(bytes.TrimSpace(data)) == 0 {
 		return nil, nil
 	}
 	if err == nil {
 		decoder := json.NewDecoder(bytes.NewReader(data))
 		decoder.DisallowUnknownFields() // without a later release's field, a mute would cover too much
-		err = decoder.Decode(&mutes)
+		if err = decoder.Decode(&mutes); err == nil && !json.Valid(data) {
+			err = errors.New("text follows the list")
+		}
 	}
 	for i := 0; i < len(mutes) && err == nil; i++ {
 		mutes[i], err = tidy(mutes[i])

@@ -104,7 +104,7 @@ func TestMutesAreStoredOnceAndTheConfigsNever(t *testing.T) {
 
 func TestABrokenFileMutesNothingAndIsKept(t *testing.T) {
 	t.Parallel()
-	for _, text := range []string{`[{"agent":`, `[{}]`, `[{"agent":"claude","branch":"main"}]`} {
+	for _, text := range []string{`[{"agent":`, `[{}]`, `[{"agent":"claude","branch":"main"}]`, `[],{"agent":"claude"}`} {
 		path := filepath.Join(t.TempDir(), "mutes.json")
 		must(t, os.WriteFile(path, []byte(text), 0o600))
 		list := mute.Open(path)
@@ -120,4 +120,15 @@ func TestABrokenFileMutesNothingAndIsKept(t *testing.T) {
 			t.Errorf("once the file is deleted, the problem is still %v", problem)
 		}
 	}
+}
+
+func TestAnEmptiedFileHasNoMutes(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "mutes.json")
+	must(t, os.WriteFile(path, []byte("\n"), 0o600))
+	list := mute.Open(path)
+	if problem := list.Problem(); problem != nil {
+		t.Errorf("the problem is %v", problem)
+	}
+	must(t, list.Add(model.Mute{Agent: "codex"}))
 }

@@ -4,14 +4,17 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"regexp"
-	"slices"
 	"strconv"
 	"testing"
 )
 
+// readers are the functions that take known values, or the name of a member or a flag.
+var readers = regexp.MustCompile(`\b(expect|isKnown|StringArg|HasArg|peek|take\w*)\b`)
+
 // comparedWords returns the single words that a file compares with: constants, and those in
-// a case, beside == or !=, in a list, as a map's keys, or given to a check of known values.
+// a case, beside == or !=, in a list, as a map's keys, or given to one of the readers.
 func comparedWords(t *testing.T, path string) (words []string) {
 	t.Helper()
 	file, err := parser.ParseFile(token.NewFileSet(), path, nil, 0)
@@ -47,7 +50,7 @@ func comparedIn(node ast.Node) []ast.Expr {
 	case *ast.CompositeLit:
 		return node.Elts
 	case *ast.CallExpr:
-		if method, ok := node.Fun.(*ast.SelectorExpr); ok && slices.Contains([]string{"expect", "isKnown", "StringArg", "HasArg"}, method.Sel.Name) {
+		if readers.MatchString(types.ExprString(node.Fun)) {
 			return node.Args
 		}
 	}
