@@ -11,10 +11,10 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-// pluginSession starts a session in a project's folder as the TypeScript SDK would, and gives it work.
-func pluginSession(s *scene.Scene, project string) *scene.Claude {
-	s.Launch(scene.Spec{Argv: []string{"claude"}, Dir: s.Project(project), Env: []string{"CLAUDE_CODE_ENTRYPOINT=sdk-ts"}})
-	return s.AwaitClaude(project).Prompt("summarise")
+// pluginSession starts a session in the folder shop as the TypeScript SDK would, and gives it work.
+func pluginSession(s *scene.Scene) *scene.Claude {
+	s.Launch(scene.Spec{Argv: []string{"claude"}, Dir: s.Project("shop"), Env: []string{"CLAUDE_CODE_ENTRYPOINT=sdk-ts"}})
+	return s.AwaitClaude("shop").Prompt("summarise")
 }
 
 func wantMuted(c *scene.Claude, state model.State) {
@@ -25,7 +25,7 @@ func TestOneStepMutesAPluginsSessions(t *testing.T) {
 	t.Parallel()
 	s := scene.Ready(t)
 	watcher := s.Watch()
-	first := pluginSession(s, "shop").Stop("Noted.")
+	first := pluginSession(s).Stop("Noted.")
 	watcher.WantAlerts(first.Key())
 	dashboard := s.Dashboard(120, 30).WantText("Needs attention (1)")
 	dashboard.Press("M").WantText("started by sdk-ts in").Decide("Enter").WantText("Needs attention (0)", "Muted (1)")
@@ -33,7 +33,7 @@ func TestOneStepMutesAPluginsSessions(t *testing.T) {
 	s.Bridge().Kill()
 	s.StartBridge()
 	watcher = s.Watch()
-	finished, failed, killed := pluginSession(s, "shop").Stop("Noted."), pluginSession(s, "shop").Fail("rate_limit"), pluginSession(s, "shop")
+	finished, failed, killed := pluginSession(s).Stop("Noted."), pluginSession(s).Fail("rate_limit"), pluginSession(s)
 	wantMuted(killed, model.StateWorking)
 	if status := s.Must("agenttui", "status"); status != "0 need attention, 0 working\n" {
 		t.Errorf("the status is %q", status)
@@ -57,14 +57,14 @@ func TestOneStepMutesAPluginsSessions(t *testing.T) {
 func TestAMuteIsSeenAndUndoneOnceItsSessionsHaveLeft(t *testing.T) {
 	t.Parallel()
 	s := scene.Ready(t)
-	short := pluginSession(s, "shop")
+	short := pluginSession(s)
 	dashboard := s.Dashboard(80, 24).WantText("Working (1)").Press("M").WantText("started by sdk-ts in")
 	short.Exit()
 	dashboard.WantText("Working (0)").Decide("Enter").WantText("Muted (0)")
 
 	dashboard.Press("M").WantText("[x] all sessions started by sdk-ts", "unmute").Decide("Enter").WantNoText("Muted (0)")
 	watcher := s.Watch()
-	watcher.WantAlerts(pluginSession(s, "shop").Stop("Noted.").Key())
+	watcher.WantAlerts(pluginSession(s).Stop("Noted.").Key())
 }
 
 func TestTheConfigMutesAsSoonAsItIsSaved(t *testing.T) {
@@ -73,7 +73,7 @@ func TestTheConfigMutesAsSoonAsItIsSaved(t *testing.T) {
 	if err := os.Symlink(s.Project("jobs"), filepath.Join(s.Home, "link")); err != nil {
 		t.Fatal(err)
 	}
-	job, plugin := s.Claude("jobs/nightly").Prompt("run").Stop("Ran."), pluginSession(s, "shop").Stop("Noted.")
+	job, plugin := s.Claude("jobs/nightly").Prompt("run").Stop("Ran."), pluginSession(s).Stop("Noted.")
 	s.Claude("jobs-board").Prompt("write").Stop("Written.")
 	s.WantSection(model.SectionAttention, "nightly", "shop", "jobs-board")
 
@@ -120,7 +120,7 @@ func TestAMuteGoesToItsSessionsMachine(t *testing.T) {
 	s := scene.Ready(t)
 	far := s.Remote("east")
 	far.StartBridge()
-	plugin := pluginSession(far.Scene, "shop").Stop("Noted.")
+	plugin := pluginSession(far.Scene).Stop("Noted.")
 	s.Dashboard(120, 30, "--remote", "east").WantText("east:shop").Press("M").WantText("started by sdk-ts on east").Decide("Enter").WantText("Muted (1)")
 	wantMuted(plugin, model.StateDone)
 	if mutes := s.Ls().Mutes; len(mutes) > 0 {

@@ -71,7 +71,7 @@ func TestASandboxedAgentsRegistryEntryIsRecorded(t *testing.T) {
 echo '{"pid":2,"sessionId":"boxed","status":"idle","procStart":"'$(cut -d' ' -f22 /proc/$$/stat)'"}' >~/.claude/sessions/2.json
 sleep 60; exit`)
 	s.Launch(scene.Spec{Argv: []string{"/bin/sh", script}})
-	r.wantSaved(`"status":"idle"`, 1)
+	r.wantSaved(`"status":"idle"`)
 	r.stop()
 
 	rows, _ := replayed(t, s.Must("agenttui", "replay", "--json", r.file))

@@ -34,12 +34,12 @@ func startRecorder(t *testing.T, s *scene.Scene, name string, flags ...string) *
 	return r
 }
 
-// wantSaved waits until the file has this text so many times.
-func (r *recorder) wantSaved(text string, times int) {
+// wantSaved waits until the file has this text.
+func (r *recorder) wantSaved(text string) {
 	r.t.Helper()
 	r.s.Eventually(func() error {
 		saved := r.s.ReadFile(r.file)
-		return scene.Unless(strings.Count(saved, text) >= times, "the recording has no %s:\n%s", text, saved)
+		return scene.Unless(strings.Contains(saved, text), "the recording has no %s:\n%s", text, saved)
 	})
 }
 
@@ -123,7 +123,7 @@ func TestARecordingHasDeathsAndSessionsThatWereRunning(t *testing.T) {
 	early := s.Claude("docs").Prompt("said before the recording").Stop("so was this")
 	r := startRecorder(t, s, "bug.jsonl", "--full")
 	early.Prompt("write it").Runs("make docs")
-	r.wantSaved("make docs", 1)
+	r.wantSaved("make docs")
 	early.Kill()
 	early.WantState(model.StateOrphan)
 	s.Launch(scene.Spec{Argv: []string{"agenttui", "hook", "claude"}, Stdin: "not JSON"}).Wait()
@@ -144,7 +144,7 @@ func TestAResumedSessionsLinesAreRecordedOnce(t *testing.T) {
 	r := startRecorder(t, s, "bug.jsonl", "--full")
 	first := s.Claude("docs").Prompt("write it").Stop("The first reply")
 	first.Exit()
-	r.wantSaved(`"kind":"exit"`, 1)
+	r.wantSaved(`"kind":"exit"`)
 	s.Claude("docs", "--resume", string(first.ID())).Prompt("go on").Stop("The second reply")
 	r.stop()
 
@@ -163,8 +163,8 @@ func TestAStoppedOrKilledRecorderChangesNothingForAnAgent(t *testing.T) {
 	billing := s.Claude("billing").Prompt("ship it")
 	billing.AsksFor("Write", `{"file_path":"/big","content":"`+strings.Repeat("x", 1<<20)+`"}`).Approve().WantPhase(steer.Ran)
 	r.Signal(syscall.SIGCONT)
-	r.wantSaved(`"outcome":"approved"`, 1)
-	r.wantSaved(`"PostToolUse"`, 1)
+	r.wantSaved(`"outcome":"approved"`)
+	r.wantSaved(`"PostToolUse"`)
 
 	r.Kill()
 	billing.Asks("make test").Approve().WantPhase(steer.Ran)
