@@ -44,7 +44,7 @@ func (b *Board) Observe(event Event, now time.Time) {
 }
 
 func (b *Board) hear(e *entry, event Event, now time.Time) {
-	e.Unlisted, e.Reports, e.Heard = false, true, now
+	e.Unlisted, e.Reports, e.Heard, e.moved = false, true, now, false
 	if !event.At.Before(e.TurnEnded) || e.Facts.Cwd == "" {
 		e.learn(e.sessionFacts(event))
 	}
@@ -105,7 +105,7 @@ func (b *Board) apply(e *entry, event Event, now time.Time) {
 func (b *Board) prompted(e *entry, event Event, now time.Time) {
 	// A late prompt is marked as injected too, but it has the user's words.
 	byUser := !event.Injected || event.Text != ""
-	b.endWhere(e, answeredInPane, now, func(r *openRequest) bool { return r.Async && byUser && !event.At.Before(r.Asked) })
+	b.endWhere(e, answeredInPane, now, func(r *openRequest) bool { return r.Async && r.isOwners() && byUser && !event.At.Before(r.Asked) })
 	if event.At.Before(e.TurnEnded) {
 		e.learn(Facts{LastPrompt: cmp.Or(e.Facts.LastPrompt, event.Text)})
 		return
@@ -187,7 +187,7 @@ func (b *Board) toolEnded(e *entry, event Event, now time.Time) {
 	if started >= 0 {
 		e.Calls = slices.Delete(e.Calls, started, started+1)
 	}
-	isAbout := func(a asked) bool { return call{Call: a.Call, Subagent: a.Subagent.ID}.is(event) }
+	isAbout := func(a asked) bool { return a.isOwners() && call{Call: a.Call, Subagent: a.Subagent.ID}.is(event) }
 	for _, r := range e.Ended {
 		if isAbout(r.asked) {
 			b.correct(r, event)
@@ -243,7 +243,7 @@ func (b *Board) correct(r *endedRequest, event Event) {
 // an answer is that the agent does something else.
 func (b *Board) sawProgress(e *entry, event Event, now time.Time) {
 	movedPast := func(a asked) bool {
-		return a.Call.ID == "" && a.Subagent.ID == event.Subagent.ID && !event.At.Before(a.Asked)
+		return a.isOwners() && a.Call.ID == "" && a.Subagent.ID == event.Subagent.ID && !event.At.Before(a.Asked)
 	}
 	b.endWhere(e, answeredInPane, now, func(r *openRequest) bool { return r.blocksInPane() && movedPast(r.asked) })
 	e.finishWhere(func(r *endedRequest) bool { return r.StillAsked && movedPast(r.asked) })
@@ -334,7 +334,7 @@ func (b *Board) cameToRest(e *entry, event Event, now time.Time) {
 
 // awaitsReceipt reports whether a sender that will itself say how its request ends still waits.
 func (e *entry) awaitsReceipt() bool {
-	return slices.ContainsFunc(e.Open, func(r *openRequest) bool { return !r.endIsInferred() })
+	return slices.ContainsFunc(e.Open, func(r *openRequest) bool { return r.isOwners() && !r.endIsInferred() })
 }
 
 func (b *Board) endTurn(e *entry, phase State, event Event, now time.Time) {
@@ -360,10 +360,10 @@ const receiptWindow = 5 * time.Second
 
 // closeTurn ends the matching requests, and forgets what the main thread was doing.
 func (b *Board) closeTurn(e *entry, now time.Time, matches func(*openRequest) bool) {
-	b.endWhere(e, answeredInPane, now, func(r *openRequest) bool { return r.blocksInPane() && matches(r) })
+	b.endWhere(e, answeredInPane, now, func(r *openRequest) bool { return r.isOwners() && r.blocksInPane() && matches(r) })
 	for _, r := range slices.Clone(e.Open) {
 		switch {
-		case !matches(r) || r.outlivedTurn():
+		case !r.isOwners() || !matches(r) || r.outlivedTurn():
 		case r.Route.can().reportAfterTurn:
 			r.WithdrawAt = now.Add(receiptWindow)
 		default:

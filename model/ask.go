@@ -21,13 +21,15 @@ func (b *Board) Ask(event Event, sender Sender, id RequestID, now time.Time) (Re
 	if r == nil && len(e.Open) >= MaxOpenRequests {
 		return "", failure(ErrLimit, "the limit of %d open requests for a session is reached", MaxOpenRequests)
 	}
-	b.hear(e, event, now)
+	if sender.Beside.PID == 0 {
+		b.hear(e, event, now)
+	}
 	defer b.touch(e, now)
 	if r == nil && !sender.Route.can().reportEnding && e.justEndedWithoutHook(event, now) {
 		return "", nil
 	}
 	if r == nil {
-		r = b.open(e, event, sender.Route, id, now)
+		r = b.open(e, event, sender, id, now)
 	}
 	r.join(event, sender)
 	if ending, ends := b.endsAtOnce(e, r, event); ends {
@@ -36,8 +38,9 @@ func (b *Board) Ask(event Event, sender Sender, id RequestID, now time.Time) (Re
 	return r.ID, nil
 }
 
-func (b *Board) open(e *entry, event Event, route Route, id RequestID, now time.Time) *openRequest {
-	if event.Ask.Prompt == PromptOnly && event.Call.ID == "" {
+func (b *Board) open(e *entry, event Event, sender Sender, id RequestID, now time.Time) *openRequest {
+	route := sender.Route
+	if event.Ask.Prompt == PromptOnly && event.Call.ID == "" && sender.Beside.PID == 0 {
 		b.sawProgress(e, event, now) // such prompts come one at a time
 	}
 	// An agent that waits on any sender but a hook has moved on from an earlier try at the call.
@@ -50,7 +53,7 @@ func (b *Board) open(e *entry, event Event, route Route, id RequestID, now time.
 	}
 	r := &openRequest{
 		asked: asked{
-			ID: id, Route: route, Opened: now, Asked: event.At, Cwd: cmp.Or(clip(event.Facts.Cwd, maxPathLength), e.Facts.Cwd),
+			ID: id, Route: route, Beside: sender.Beside, Opened: now, Asked: event.At, Cwd: cmp.Or(clip(event.Facts.Cwd, maxPathLength), e.Facts.Cwd),
 			Call:     Call{ID: event.Call.ID, Fingerprint: event.Call.Fingerprint},
 			Subagent: Subagent{ID: event.Subagent.ID, Type: headline(event.Subagent.Type)},
 		},
@@ -58,8 +61,11 @@ func (b *Board) open(e *entry, event Event, route Route, id RequestID, now time.
 	}
 	e.tieToCall(r)
 	e.Open = append(e.Open, r)
-	e.Blocked = nil
 	b.requests[id] = e
+	if !r.isOwners() {
+		return r
+	}
+	e.Blocked = nil
 	e.AutoMode.movePastAll() // the agent has gone back to asking
 	if event.Ask.Content.Readable().Kind == KindUnknown {
 		e.keepRest() // what cannot be read is no proof of a turn

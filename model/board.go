@@ -94,7 +94,7 @@ func (b *Board) Drain() Changes {
 }
 
 // Seat ties a session to its process, creating it if it is new. It has no row
-// until its first event. A session that moves keeps its row, never its requests.
+// until its first event. A session that moves keeps its row, never its last owner's requests.
 func (b *Board) Seat(key SessionKey, owner Owner, now time.Time) error {
 	e, ok := b.entries[key]
 	switch {
@@ -108,6 +108,7 @@ func (b *Board) Seat(key SessionKey, owner Owner, now time.Time) error {
 		return failure(ErrConflict, "the id %s belongs to a refused report", key.ID)
 	case e.Owner.Process != owner.Process || e.Left:
 		b.move(e, now)
+		e.takeOver(owner.Process)
 	}
 	e.Owner = owner
 	b.touch(e, now)
@@ -119,10 +120,10 @@ func (b *Board) move(e *entry, now time.Time) {
 	if e.dead() {
 		ending = Ending{Outcome: Orphaned, Actor: ActorReaper, Reason: e.deathNotice()}
 	}
-	b.endAll(e, ending, now)
+	b.endWhere(e, ending, now, (*openRequest).isOwners)
 	e.forgetTurn()
 	e.Phase, e.Died, e.Left, e.Registry = StateIdle, time.Time{}, false, registry{}
-	e.Pane, e.Detached, e.Attach = nil, false, nil
+	e.Pane, e.Detached, e.Attach, e.moved = nil, false, nil, true
 	if e.Quarantine != nil && e.Quarantine.By.Actor == ActorReaper {
 		e.Quarantine = nil
 	}

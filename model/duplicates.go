@@ -17,7 +17,7 @@ func (e *entry) duplicateOf(event Event, sender Sender) *openRequest {
 		if r.Call.ID != "" && event.Call.ID != "" {
 			sameCall = r.Call.ID == event.Call.ID
 		}
-		if sameCall && !r.orphaned() && !r.outlivedTurn() && r.canShare(*event.Ask, sender) {
+		if sameCall && r.Beside == sender.Beside && !r.orphaned() && !r.outlivedTurn() && r.canShare(*event.Ask, sender) {
 			return r
 		}
 	}
@@ -56,6 +56,9 @@ func (e *entry) justEndedWithoutHook(event Event, now time.Time) bool {
 
 // tieToCall finds the call that a request is about, unless there could be two.
 func (e *entry) tieToCall(r *openRequest) {
+	if !r.isOwners() {
+		return // only the owner's calls are known
+	}
 	var candidates []*call
 	for i := range e.Calls {
 		c := &e.Calls[i]
@@ -69,7 +72,7 @@ func (e *entry) tieToCall(r *openRequest) {
 	}
 	r.Ambiguous = len(candidates) > 1
 	for _, other := range e.Open {
-		if r.Call.ID == "" && other.Call.ID == "" && other.Call.Fingerprint == r.Call.Fingerprint && other.Subagent.ID == r.Subagent.ID {
+		if r.Call.ID == "" && other.isOwners() && other.Call.ID == "" && other.Call.Fingerprint == r.Call.Fingerprint && other.Subagent.ID == r.Subagent.ID {
 			r.Ambiguous, other.Ambiguous = true, true
 		}
 	}
@@ -78,7 +81,7 @@ func (e *entry) tieToCall(r *openRequest) {
 // tieToRequest finds the request that overtook the start of its call, and reports whether there is one.
 func (e *entry) tieToRequest(start Event) bool {
 	for _, r := range e.Open {
-		if (call{Call: r.Call, Subagent: r.Subagent.ID}).is(start) && (r.Call.ID != "" || !r.Ambiguous) {
+		if r.isOwners() && (call{Call: r.Call, Subagent: r.Subagent.ID}).is(start) && (r.Call.ID != "" || !r.Ambiguous) {
 			r.Call.ID = start.Call.ID
 			return true
 		}

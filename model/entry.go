@@ -51,6 +51,8 @@ type entry struct {
 	AutoMode autoMode `json:"auto_mode,omitzero"`
 	// transcribedCalls are the last calls in the transcript. They are not saved.
 	transcribedCalls []call
+	// moved says that nothing has been heard of its new owner yet. It is not saved.
+	moved bool
 
 	Open  []*openRequest  `json:"open,omitempty"`
 	Ended []*endedRequest `json:"ended,omitempty"`
@@ -89,8 +91,11 @@ type block struct {
 
 func (e *entry) dead() bool { return !e.Died.IsZero() }
 
+// midTurn is about the session's owner.
 func (e *entry) midTurn() bool {
-	return e.Phase == StateWorking || slices.ContainsFunc(e.Open, (*openRequest).holdsAgent) || e.Blocked != nil || e.stillAsked() != nil
+	return e.Phase == StateWorking || e.Blocked != nil ||
+		slices.ContainsFunc(e.Open, func(r *openRequest) bool { return r.holdsAgent() && r.isOwners() }) ||
+		slices.ContainsFunc(e.Ended, func(r *endedRequest) bool { return r.StillAsked && r.isOwners() })
 }
 
 func (e *entry) deathNotice() string {
@@ -269,15 +274,13 @@ func (e *entry) learn(facts Facts) {
 func (e *entry) forgetTurn() {
 	e.Calls, e.Blocked, e.Background, e.Recheck = nil, nil, false, time.Time{}
 	e.AutoMode.movePastAll()
-	for _, r := range e.Ended {
-		r.finish()
-	}
+	e.finishWhere((*endedRequest).isOwners)
 }
 
 // forgetThread drops the calls of one subagent, or with no id of the main thread.
 func (e *entry) forgetThread(subagent string) {
 	e.Calls = slices.DeleteFunc(e.Calls, func(c call) bool { return c.Subagent == subagent })
-	e.finishWhere(func(r *endedRequest) bool { return r.Subagent.ID == subagent })
+	e.finishWhere(func(r *endedRequest) bool { return r.isOwners() && r.Subagent.ID == subagent })
 }
 
 func (e *entry) finishWhere(matches func(*endedRequest) bool) {

@@ -15,6 +15,8 @@ type Sender struct {
 	Action string `json:"action,omitempty"`
 	// Asker is the process that the sender says it asks for, if that is not the agent.
 	Asker Process `json:"asker,omitzero"`
+	// Beside is the agent process that asks, if it has the session open beside its owner.
+	Beside Process `json:"beside,omitzero"`
 }
 
 // waitingSender is a sender that waits for its request to end.
@@ -39,6 +41,8 @@ type asked struct {
 	Opened   time.Time `json:"opened"`
 	// Asked is by the sender's clock, for comparing with other events.
 	Asked time.Time `json:"asked"`
+	// Beside is the agent process that asked, unless that is the session's owner.
+	Beside Process `json:"beside,omitzero"`
 }
 
 type openRequest struct {
@@ -158,5 +162,5 @@ func (r *openRequest) hasSender(route Route) bool {
 	return slices.ContainsFunc(r.Senders, func(w *waitingSender) bool { return w.Route == route })
 }
 
-// endIsInferred reports whether the request's end must be worked out from other events.
-func (r *openRequest) endIsInferred() bool { return !r.Route.can().reportEnding }
+// endIsInferred reports whether the request's end must be worked out from the owner's other events.
+func (r *openRequest) endIsInferred() bool { return !r.Route.can().reportEnding && r.isOwners() }

@@ -9,21 +9,22 @@ import (
 // orphans and the rest leave, and so do the requests that it asked for.
 func (b *Board) Exited(process Process, now time.Time) {
 	for _, e := range b.entries {
+		b.exitedBeside(e, process, now)
 		ownsSession := e.Owner.Process == process && !e.dead()
 		if ownsSession {
 			b.endWhere(e, turnEnded, now, (*openRequest).outlivedTurn) // these do not make it mid-turn
-			b.endWhere(e, sessionEnded, now, func(r *openRequest) bool { return r.Async })
+			b.endWhere(e, sessionEnded, now, func(r *openRequest) bool { return r.Async && r.isOwners() })
 		}
 		for _, r := range e.Open {
 			asked := slices.ContainsFunc(r.Senders, func(w *waitingSender) bool { return w.Asker == process })
-			if (ownsSession || asked) && !r.orphaned() {
+			if (ownsSession && r.isOwners() || asked) && !r.orphaned() {
 				r.Orphaned = now
 				b.touch(e, now)
 			}
 		}
 		switch {
 		case !ownsSession:
-		case e.Refusal == nil && !e.midTurn():
+		case e.Refusal == nil && !e.midTurn() && len(e.Open) == 0:
 			b.leave(e, now)
 		default:
 			e.Died = now

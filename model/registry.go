@@ -21,6 +21,11 @@ func (b *Board) statusChanged(e *entry, event Event, now time.Time) {
 			r.unheard = false
 		}
 	}
+	// The first status of a new owner may be older than the last owner's turn, and is true all the same.
+	if e.moved && event.Status != StatusIdle && event.At.Before(e.TurnEnded) {
+		e.TurnEnded = event.At
+	}
+	e.moved = false
 	stale := event.At.Before(e.TurnEnded)
 
 	switch event.Status {
@@ -56,7 +61,7 @@ func (e *entry) answeredWhileUnheard(r *openRequest) bool {
 
 // busySince reports whether the registry turned busy after the main thread asked.
 func (e *entry) busySince(a asked) bool {
-	return a.Subagent.ID == "" && e.Registry.Status == StatusBusy && e.Registry.At.After(a.Asked)
+	return a.isOwners() && a.Subagent.ID == "" && e.Registry.Status == StatusBusy && e.Registry.At.After(a.Asked)
 }
 
 // leftPrompt handles an agent that was at a permission prompt from since until left.
@@ -64,13 +69,13 @@ func (b *Board) leftPrompt(e *entry, since, left, now time.Time) {
 	e.Blocked = nil
 	explained := false
 	for _, r := range e.Ended {
-		if r.StillAsked && !left.Before(r.Asked.Truncate(time.Millisecond)) {
+		if r.StillAsked && r.isOwners() && !left.Before(r.Asked.Truncate(time.Millisecond)) {
 			r.finish()
 		}
 		explained = explained || (r.Outcome.IsDecision() && r.At.After(since) && left.Sub(r.At) < recheckAfter)
 	}
 	shown := slices.DeleteFunc(slices.Clone(e.Open), func(r *openRequest) bool {
-		return r.Prompt == PromptHidden || left.Before(r.Asked)
+		return !r.isOwners() || r.Prompt == PromptHidden || left.Before(r.Asked)
 	})
 	// With several prompts up, the status does not say which was answered.
 	if len(shown) == 1 && shown[0].endIsInferred() && !explained {

@@ -46,6 +46,9 @@ func (b *Board) Load(saved []byte, hasEnded func(RequestID) bool, now time.Time)
 	e.Open = slices.DeleteFunc(e.Open, func(r *openRequest) bool { return hasEnded(r.ID) })
 	for _, r := range e.Open {
 		b.requests[r.ID], r.unheard = e, true
+		if !r.isOwners() {
+			loaded.Processes = append(loaded.Processes, r.Beside)
+		}
 		if r.Prompt == PromptHidden {
 			r.Unwatched = now.Add(resumeGrace)
 		}

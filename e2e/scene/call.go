@@ -78,7 +78,7 @@ func (c *Call) WantRequest() *Call {
 				return false // a question shows from its PreToolUse on, before any hook holds it
 			}
 			c.Request = request
-			_, taken := c.claude.claimed.LoadOrStore(request.ID, true)
+			_, taken := c.claude.scene.claimed.LoadOrStore(request.ID, true)
 			return !taken
 		})
 	})

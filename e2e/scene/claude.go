@@ -20,8 +20,6 @@ type Claude struct {
 	peer   peer
 	cwd    string
 	lastID atomic.Pointer[string]
-	// claimed are the requests that belong to a [Call] already.
-	claimed sync.Map
 }
 
 // welcomeStandIns takes the call of every stand-in that starts in the scene.
@@ -99,6 +97,13 @@ func (c *Claude) Status() steer.Status {
 	var status steer.Status
 	c.do("Status", steer.None{}, &status)
 	return status
+}
+
+// List lays the members of a JSON object over the registry entry, in place of
+// those given before, or by the stand-in's flag --listed=JSON.
+func (c *Claude) List(members string) *Claude {
+	c.scene.tb.Helper()
+	return c.do("List", members, &steer.None{})
 }
 
 // ID returns the id of the session that the process runs now, or ran last.

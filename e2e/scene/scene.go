@@ -47,6 +47,8 @@ type Scene struct {
 	serial  int
 	tmux    *Tmux
 	waiting []*Claude
+	// claimed are the requests that belong to a [Call] already.
+	claimed sync.Map
 }
 
 // New returns a scene with no hooks installed and no bridge running.

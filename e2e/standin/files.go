@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"maps"
 	"os"
 	"os/exec"
@@ -31,8 +32,13 @@ func subagentTranscriptPath(session, subagent string) string {
 	return filepath.Join(strings.TrimSuffix(transcriptPath(session), ".jsonl"), "subagents", "agent-"+subagent+".jsonl")
 }
 
-func registryPath() string {
-	return filepath.Join(configDir, "sessions", strconv.Itoa(os.Getpid())+".json")
+// registryPath is named after the pid that the entry gives, as in a sandbox.
+func (c *Claude) registryPath() string {
+	pid := strconv.Itoa(os.Getpid())
+	if given, ok := c.listed["pid"]; ok {
+		pid = string(given)
+	}
+	return filepath.Join(configDir, "sessions", pid+".json")
 }
 
 func writeFile(path string, mode int, value object) {
@@ -96,7 +102,19 @@ func (c *Claude) registerLocked() {
 		tempo := map[string]string{"busy": "active", "idle": "idle", "waiting": "blocked"}[c.status]
 		writeFile(filepath.Join(jobDir, "state.json"), os.O_TRUNC, object{"state": "working", "tempo": tempo, "sessionId": c.session})
 	}
-	writeFile(registryPath(), os.O_TRUNC, entry)
+	for name, value := range c.listed {
+		entry[name] = value
+	}
+	writeFile(c.registryPath(), os.O_TRUNC, entry)
+}
+
+// List replaces the members that are laid over the registry entry with those of a JSON object.
+func (c *Claude) List(members string, _ *steer.None) (err error) {
+	c.update(func() {
+		c.listed, c.status = nil, "" // so that the status counts as new
+		err = json.Unmarshal([]byte(members), &c.listed)
+	})
+	return err
 }
 
 // transcribeLocked appends a message to the main transcript, or to a subagent's.

@@ -6,6 +6,7 @@
 // It shares no code with the adapter, or the two would agree on the same mistake.
 //
 //	claude [--session-id ID] [--resume ID | --continue] [--fork-session] [-p] [PROMPT]
+//	claude --listed=JSON lay these members over its registry entry; Claude Code has no such flag
 //	claude --bg …        run the session under the daemon, and print its short id
 //	claude attach SHORT  show a background session in this terminal
 //	claude agents        read a short id from the terminal, then attach to it

@@ -30,6 +30,7 @@ type Claude struct {
 	inTurn   bool
 	status   string
 	statusAt int64
+	listed   map[string]json.RawMessage
 	prompts  []string
 	draft    string
 	calls    []*call
@@ -45,6 +46,7 @@ func newClaude(opts options) *Claude {
 	if opts.has("--dangerously-skip-permissions") {
 		c.mode = "bypassPermissions"
 	}
+	check(json.Unmarshal([]byte(cmp.Or(opts.flags["--listed"], "{}")), &c.listed))
 	return c
 }
 
@@ -187,7 +189,7 @@ func (c *Claude) Exit(steer.None, *steer.None) error {
 func (c *Claude) exit() {
 	c.fire("SessionEnd", "prompt_input_exit", object{"reason": "prompt_input_exit"})
 	c.mu.Lock()
-	check(os.Remove(registryPath()))
+	check(os.Remove(c.registryPath()))
 	releaseTerminal()
 	os.Exit(0)
 }

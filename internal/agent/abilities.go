@@ -23,6 +23,7 @@ type Lister interface {
 	// RegistryDir returns the folder with one listing for each process.
 	RegistryDir(configDir string) string
 	// ReadListing reads what the registry says of a process. It may be stale.
+	// With an error, the listing has only its Drift, and the agent in Session.
 	ReadListing(configDir string, pid int) (Listing, error)
 }
 
@@ -98,6 +99,16 @@ type Listing struct {
 	Status     model.Status
 	StatusAt   time.Time
 	WaitingFor string
+	// Dialog says that what waits is a dialog, such as one that the person opened,
+	// which says nothing of the turn behind it.
+	Dialog bool
+	// NoSession marks a process that has no conversation, such as a daemon or a spare worker.
+	NoSession bool
+	// Unsure marks a listing of an unknown kind or status, which is no reason for a row.
+	Unsure bool
+	// Job names the background job that the process runs. ParkedJob names the one that its
+	// conversation has moved to, after which its own session and status mean nothing.
+	Job, ParkedJob string
 	// Worker marks a background session, which Attach opens in a terminal.
 	Worker bool
 	Attach []string

@@ -103,10 +103,13 @@ func (s *Service) admitBelowAgent(caller identity.Caller, report bridgeclient.Re
 		if can, _ := sender.Of(report.Route); !can.NamesSession {
 			event.Session.ID = cmp.Or(p.OwnID(), listing.Session.ID, event.Session.ID, p.Current.ID, mintSessionID(report.Route))
 		}
-		if err := s.owners.Claim(p, event.Session, p.Traits.Starts(event.Kind), listing, now); err != nil {
+		if err := s.owners.ClaimFor(p, event.Session, event.Kind, p.Traits.Starts(event.Kind), listing, now); err != nil {
 			return err
 		}
 		s.arrivals.note(report.Nonce, onTime)
+		if event.Kind == model.EventStart {
+			defer s.owners.DropIfSpare(p, listing, now)
+		}
 		return accept(p, report, now)
 	})
 }

@@ -53,7 +53,7 @@ func (s *Service) Ask(caller identity.Caller, report bridgeclient.Report) (*Wait
 	var joined bool
 	err = s.admit(caller, report, func(p *identity.Process, report bridgeclient.Report, now time.Time) (err error) {
 		defer s.heardLocked(p, report)
-		request.event = report.Event
+		request.event, request.sender.Beside = report.Event, s.besideLocked(p, report.Event.Session)
 		if can, _ := sender.Of(report.Route); can.InTerminal && p.Traits.Headless && report.Event.Ask.Prompt == model.PromptShown {
 			request.event.Ask.Prompt = model.PromptHidden // with nobody to ask, it would have denied the call at once
 		}

@@ -52,13 +52,15 @@ func (s *Service) exited(process model.Process) {
 	crashed := leftListing(key.Agent, transcript, process)
 	s.update(func(now time.Time) {
 		// Of a process that never says when a turn ends, an exit with nothing open and no sign of a crash is a finish.
-		if p := s.owners.Lookup(process); p != nil && !p.ReportsTurns && !crashed {
+		if p := s.owners.Lookup(process); p != nil && !p.ReportsTurns && !crashed && !s.owners.IsShared(p.Current) {
 			if row, listed := s.board.Row(p.Current); listed && row.PID == process.PID && len(row.Requests) == 0 {
 				s.board.Observe(model.Event{Kind: model.EventEnd, Session: p.Current, At: now}, now)
 			}
 		}
-		s.board.Exited(process, now)
-		s.owners.Forget(process)
+		job := s.owners.JobOf(s.owners.Lookup(process))
+		s.owners.Exited(process, now)
+		s.followJobLocked(job)
+		s.followers.observer.ForgetProcess(process)
 		delete(s.exits.watches, process)
 	})
 }

@@ -1,7 +1,6 @@
 package bridge
 
 import (
-	"cmp"
 	"strings"
 	"time"
 
@@ -36,24 +35,26 @@ func (f fileSink) Listed(process model.Process, listing agent.Listing) {
 
 func (f fileSink) listedLocked(p *identity.Process, listing agent.Listing, now time.Time) {
 	s, key := f.service, listing.Session
-	p.Worker = p.Worker || listing.Worker
-	// A process that a session has left may go on listing it.
-	if owner, alive := s.board.Owner(key); alive && owner.Process != p.Process && (p.Current == key || owner.Process.Start > p.Process.Start) {
-		return
-	}
-	if s.owners.Claim(p, key, false, listing, now) != nil {
-		return
-	}
-	if owner, _ := s.board.Owner(key); owner.Process != p.Process {
-		return
-	}
-	s.board.Observe(model.Event{
+	status := model.Event{
 		Kind: model.EventStatus, Session: key, At: notAfter(listing.StatusAt, now),
 		Status: listing.Status, Text: listing.WaitingFor, Facts: listing.Facts,
-	}, now)
+	}
+	if listing.Dialog {
+		status.Status = ""
+	}
+	leftJob := s.owners.JobOf(p)
+	runs := s.owners.ClaimListed(p, listing, status, now)
+	s.followJobLocked(leftJob)
+	s.followJobLocked(s.owners.JobOf(p))
+	if !runs {
+		return
+	}
+	if s.owners.IsBeside(p, key) {
+		s.board.ApplyBeside(p.Process, status, now)
+		return
+	}
+	s.board.Observe(status, now)
 	s.board.SetAttach(key, listing.Attach, now)
-	p.Headless = p.Headless || listing.Headless
-	p.Entrypoint = cmp.Or(listing.Entrypoint, p.Entrypoint)
 	s.followLocked(p, key, false)
 }
 
@@ -65,6 +66,10 @@ func (f fileSink) Transcribed(key model.SessionKey, events []model.Event) {
 	s.update(func(now time.Time) {
 		for _, event := range events {
 			if isSubagents && event.Kind != model.EventToolEnd {
+				continue
+			}
+			// Processes that share a session share its transcript, which does not say whose turn a line ends.
+			if s.owners.IsShared(key) && event.Kind != model.EventToolEnd && event.Kind != model.EventInfo {
 				continue
 			}
 			event.Session, event.At = key, notAfter(event.At, now)

@@ -88,8 +88,8 @@ func (f *followers) watchRegistries(getenv agent.Getenv) {
 }
 
 // follow has a session placed on its pane, and its transcript and registry read.
-func (f *followers) follow(key model.SessionKey, p *identity.Process, nested bool, transcript string, prompted bool) {
-	session := pane.Session{Key: key, Process: p.Process, Claim: p.Pane, Worker: p.Worker, Headless: p.Headless || p.Traits.Headless, Nested: nested}
+func (f *followers) follow(session pane.Session, p *identity.Process, transcript string, prompted bool) {
+	key := session.Key
 	if decoder, ok := agents.Ability[agent.TranscriptDecoder](key.Agent); ok && transcript != "" {
 		f.observer.Follow(key, decoder, transcript)
 	}
@@ -158,7 +158,7 @@ func (f *followers) addFileFacts(event model.Event, now time.Time) model.Event {
 // session. It reads files, so it is called before the service's lock is taken.
 func (f *followers) findListing(chain []model.Process, key model.SessionKey) (proc.Info, agent.Listing) {
 	for _, process := range chain {
-		if listing, ok := f.observer.Listing(process); ok && listing.Session == key && listing.Started != "" {
+		if listing, ok := f.observer.Listing(process); ok && listing.Session == key && listing.Started != "" && !listing.NoSession && listing.ParkedJob == "" {
 			if info, err := proc.Read(process.PID); err == nil && info.Process == process {
 				return info, listing
 			}

@@ -8,6 +8,7 @@ import (
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/agent/agents"
 	"github.com/agenttui/agenttui/internal/bridge/identity"
+	"github.com/agenttui/agenttui/internal/pane"
 	"github.com/agenttui/agenttui/internal/sender"
 	"github.com/agenttui/agenttui/model"
 )
@@ -25,18 +26,29 @@ func (s *Service) Report(caller identity.Caller, report bridgeclient.Report) err
 
 func (s *Service) takeEventLocked(p *identity.Process, report bridgeclient.Report, now time.Time) (err error) {
 	event := report.Event
-	if event.Kind != model.EventAsk {
-		s.board.Apply(event, now)
-	}
-	if event.Kind == model.EventEnd {
+	beside := s.besideLocked(p, event.Session)
+	switch {
+	case event.Kind == model.EventEnd:
 		s.owners.End(p, event.Session, now)
 		return nil
+	case beside.PID != 0:
+		s.board.ApplyBeside(beside, event, now)
+	case event.Kind != model.EventAsk:
+		s.board.Apply(event, now)
 	}
 	if event.Ask != nil {
-		_, err = s.openLocked(opening{event: event, sender: model.Sender{Route: report.Route}}, now)
+		_, err = s.openLocked(opening{event: event, sender: model.Sender{Route: report.Route, Beside: beside}}, now)
 	}
 	s.heardLocked(p, report)
 	return err
+}
+
+// besideLocked returns p's process if it has a session open beside its owner, and otherwise none.
+func (s *Service) besideLocked(p *identity.Process, key model.SessionKey) model.Process {
+	if s.owners.IsBeside(p, key) {
+		return p.Process
+	}
+	return model.Process{}
 }
 
 // heardLocked notes what an admitted report says of its process.
@@ -50,8 +62,28 @@ func (s *Service) heardLocked(p *identity.Process, report bridgeclient.Report) {
 
 // followLocked has a live session's pane looked for, and its files read. prompted says that the user has just typed to it.
 func (s *Service) followLocked(p *identity.Process, key model.SessionKey, prompted bool) {
-	if _, listed := s.board.Row(key); listed {
-		s.followers.follow(key, p, !p.Worker && s.owners.IsNested(p), s.board.Facts(key).Transcript, prompted)
+	s.followers.observer.NoteProcess(p.Process, key)
+	if _, listed := s.board.Row(key); listed && !s.owners.IsBeside(p, key) {
+		shown := s.owners.TerminalOf(p)
+		where := pane.Session{
+			Key: key, Process: shown.Process, Claim: shown.Pane, Worker: shown.Worker,
+			Headless: shown.Headless || shown.Traits.Headless, Nested: !shown.Worker && s.owners.IsNested(shown),
+		}
+		s.followers.follow(where, p, s.board.Facts(key).Transcript, prompted)
+	}
+}
+
+func (s *Service) refollowLocked(p *identity.Process, key model.SessionKey) {
+	s.followLocked(p, key, false)
+}
+
+// followJobLocked places a job, if there is one, again: a terminal has parked in it, or has left it.
+func (s *Service) followJobLocked(job *identity.Process) {
+	if job == nil {
+		return
+	}
+	if owner, alive := s.board.Owner(job.Current); alive && owner.Process == job.Process {
+		s.refollowLocked(job, job.Current)
 	}
 }
 

@@ -102,7 +102,7 @@ func New(ctx context.Context, options Options) (*Service, error) {
 	s.followers = newFollowers(s, observer, options.Config, saved.Bindings)
 	s.exits = exits{exited: s.exited}
 	s.saver = newSaver(s.board, s.journal, s.log, s.update)
-	s.owners = identity.NewOwners(s.board, s.recognizer, identity.Callbacks{Adopted: s.exits.watch, Assigned: s.saver.saveNow})
+	s.owners = identity.NewOwners(s.board, s.recognizer, identity.Callbacks{Adopted: s.exits.watch, Assigned: s.saver.saveNow, HandedOver: s.refollowLocked})
 	s.deadline = newAlarm(s.update, func(now time.Time) { s.deadline.set(s.board.Advance(now), now) })
 
 	now := s.clock()

@@ -2,12 +2,16 @@ package claude
 
 import (
 	"cmp"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf16"
 
 	"github.com/agenttui/agenttui/internal/agent"
@@ -27,29 +31,52 @@ const (
 
 // registryEntry is CONFIG/sessions/PID.json. Its times are in milliseconds.
 type registryEntry struct {
-	PID        int    `json:"pid"`
-	Session    string `json:"sessionId"`
-	Cwd        string `json:"cwd"`
-	ProcStart  string `json:"procStart"`
-	StartedAt  int64  `json:"startedAt"`
-	UpdatedAt  int64  `json:"updatedAt"`
-	StatusAt   int64  `json:"statusUpdatedAt"`
-	Status     string `json:"status"`
-	WaitingFor string `json:"waitingFor"`
-	Version    string `json:"version"`
-	Kind       string `json:"kind"`
-	Entrypoint string `json:"entrypoint"`
-	JobID      string `json:"jobId"`
-	Name       string `json:"name"`
-	NameSource string `json:"nameSource"`
+	PID        int     `json:"pid"`
+	Session    string  `json:"sessionId"`
+	Cwd        string  `json:"cwd"`
+	ProcStart  string  `json:"procStart"`
+	StartedAt  int64   `json:"startedAt"`
+	UpdatedAt  int64   `json:"updatedAt"`
+	StatusAt   int64   `json:"statusUpdatedAt"`
+	Status     keyword `json:"status"`
+	WaitingFor string  `json:"waitingFor"`
+	Version    string  `json:"version"`
+	Kind       keyword `json:"kind"`
+	Spare      keyword `json:"spare"`
+	Entrypoint string  `json:"entrypoint"`
+	JobID      string  `json:"jobId"`
+	ParkedJob  string  `json:"parkedJobId"`
+	Name       string  `json:"name"`
+	NameSource string  `json:"nameSource"`
 }
 
-var statuses = map[string]model.Status{
-	"busy":    model.StatusBusy,
-	"waiting": model.StatusWaiting,
-	"idle":    model.StatusIdle,
-	"shell":   model.StatusIdle, // at its input line, with a background shell running
+// keyword is a member that decides whether there is a row. One of another type
+// reads as an unknown value, where a plain string would read as missing.
+type keyword string
+
+func (k *keyword) UnmarshalJSON(data []byte) error {
+	if text := string(data); text == "true" || text == "false" {
+		*k = keyword(text)
+	} else if json.Unmarshal(data, (*string)(k)) != nil {
+		*k = "(another type)"
+	}
+	return nil
 }
+
+const dialogOpen = "dialog open"
+
+var (
+	statuses = map[keyword]model.Status{
+		"":        "", // older versions give none
+		"busy":    model.StatusBusy,
+		"waiting": model.StatusWaiting,
+		"idle":    model.StatusIdle,
+		"shell":   model.StatusIdle, // at its input line, with a background shell running
+	}
+	// kindHasSession has every known kind of process.
+	kindHasSession = map[keyword]bool{"": true, "interactive": true, "bg": true, "daemon": false, "daemon-worker": false}
+	knownWaits     = []string{"", "permission prompt", "input needed", "sandbox request", "worker request", dialogOpen}
+)
 
 // RegistryDir implements [agent.Lister].
 func (Adapter) RegistryDir(configDir string) string { return filepath.Join(configDir, "sessions") }
@@ -62,11 +89,16 @@ func (a Adapter) ReadListing(configDir string, pid int) (agent.Listing, error) {
 		return agent.Listing{}, fmt.Errorf("read Claude Code's registry: %w", err)
 	}
 	var entry registryEntry
-	if err := agent.DecodeObject(data, &entry); err != nil {
-		return agent.Listing{}, fmt.Errorf("read %s: %w", path, err)
+	err = agent.DecodeObject(data, &entry)
+	drift := entry.drift(data)
+	if err == nil && (entry.PID != pid || entry.Session == "") {
+		err = fmt.Errorf("it names no session of process %d", pid)
+		if !entry.hasNoSession() {
+			drift.Note(model.DriftRegistry, "an entry without its pid or sessionId")
+		}
 	}
-	if entry.PID != pid || entry.Session == "" {
-		return agent.Listing{}, fmt.Errorf("read %s: it names no session of process %d", path, pid)
+	if err != nil {
+		return agent.Listing{Session: a.key(""), Drift: drift}, fmt.Errorf("read %s: %w", path, err)
 	}
 	listing := agent.Listing{
 		Session:    a.key(entry.Session),
@@ -77,9 +109,14 @@ func (a Adapter) ReadListing(configDir string, pid int) (agent.Listing, error) {
 		Status:     statuses[entry.Status],
 		StatusAt:   entry.statusTime(path),
 		WaitingFor: entry.WaitingFor,
+		Dialog:     entry.Status == "waiting" && entry.WaitingFor == dialogOpen,
+		NoSession:  entry.hasNoSession(),
+		Unsure:     len(entry.unknownKeywords()) > 0,
+		Job:        entry.JobID,
+		ParkedJob:  entry.ParkedJob,
 		Worker:     entry.Kind == "bg",
 		Entrypoint: entry.Entrypoint,
-		Drift:      agent.Drift{Version: entry.Version},
+		Drift:      drift,
 	}
 	if listing.Worker {
 		listing.Attach = attachCommand(cmp.Or(entry.JobID, shortID(entry.Session)))
@@ -87,6 +124,50 @@ func (a Adapter) ReadListing(configDir string, pid int) (agent.Listing, error) {
 		listing.Headless = entry.Entrypoint != "" && entry.Entrypoint != "cli"
 	}
 	return listing, nil
+}
+
+func (e registryEntry) hasNoSession() bool {
+	hasSession, known := kindHasSession[e.Kind]
+	return e.Spare == "true" || known && !hasSession
+}
+
+// unknownKeywords returns them as "member=value".
+func (e registryEntry) unknownKeywords() (unknown []string) {
+	if _, known := kindHasSession[e.Kind]; !known {
+		unknown = append(unknown, "kind="+string(e.Kind))
+	}
+	if _, known := statuses[e.Status]; !known {
+		unknown = append(unknown, "status="+string(e.Status))
+	}
+	if e.Spare != "" && e.Spare != "true" && e.Spare != "false" {
+		unknown = append(unknown, "spare="+string(e.Spare))
+	}
+	return unknown
+}
+
+// drift returns what is unknown in an entry that was decoded from data. Half a file has nothing unknown.
+func (e registryEntry) drift(data []byte) agent.Drift {
+	drift := agent.Drift{Version: e.Version}
+	var mismatch *json.UnmarshalTypeError
+	if errors.As(json.Unmarshal(data, new(registryEntry)), &mismatch) {
+		drift.Note(model.DriftRegistry, cmp.Or(mismatch.Field, "entry")+"=(another type)")
+	}
+	for _, name := range e.unknownKeywords() {
+		drift.Note(model.DriftRegistry, name)
+	}
+	if !slices.Contains(knownWaits, e.WaitingFor) {
+		drift.NoteValue(model.DriftRegistry, "waitingFor", waitName(e.WaitingFor))
+	}
+	return drift
+}
+
+// waitName keeps a dialog's own label, which can quote a command, out of a bug report.
+func waitName(wait string) string {
+	const maxWords = 3
+	if len(strings.Fields(wait)) > maxWords || strings.ContainsFunc(wait, func(r rune) bool { return !unicode.IsLower(r) && !strings.ContainsRune(" -_", r) }) {
+		return "(other text)"
+	}
+	return wait
 }
 
 // statusTime falls back on the file's own time where the entry gives none, or only

@@ -32,20 +32,35 @@ func configWith(t *testing.T, files ...string) string {
 	return dir
 }
 
+func unknownInRegistry(names ...string) (drift agent.Drift) {
+	for _, name := range names {
+		drift.Note(model.DriftRegistry, name)
+	}
+	return drift
+}
+
 func TestReadListing(t *testing.T) {
 	t.Parallel()
 	for members, want := range map[string]agent.Listing{
 		`"procStart":"99","startedAt":1000,"status":"waiting","waitingFor":"permission prompt","updatedAt":3000,"statusUpdatedAt":2000`: {
 			Started: "99", Registered: time.UnixMilli(1000), Status: model.StatusWaiting, WaitingFor: "permission prompt", StatusAt: time.UnixMilli(2000),
 		},
-		`"status":"shell","updatedAt":3000`:                  {Status: model.StatusIdle, StatusAt: time.UnixMilli(3000)},
-		`"status":"novel","updatedAt":1,"startedAt":"today"`: {StatusAt: time.UnixMilli(1)},
-		`"kind":"bg","entrypoint":"cli"`:                     {Worker: true, Entrypoint: "cli", Attach: []string{"claude", "attach", "01234567"}},
-		`"kind":"bg","jobId":"--evil"`:                       {Worker: true},
-		`"entrypoint":"claude-vscode"`:                       {Headless: true, Entrypoint: "claude-vscode"},
-		`"name":"Mine","nameSource":"user"`:                  {Facts: model.Facts{Name: "Mine"}},
-		`"name":"Guessed","nameSource":"auto"`:               {Facts: model.Facts{AutoName: "Guessed"}},
-		`"name":"app-3f","nameSource":"derived"`:             {},
+		`"status":"shell","updatedAt":3000`:                           {Status: model.StatusIdle, StatusAt: time.UnixMilli(3000)},
+		`"status":"novel","updatedAt":1,"startedAt":"today"`:          {StatusAt: time.UnixMilli(1), Unsure: true, Drift: unknownInRegistry("startedAt=(another type)", "status=novel")},
+		`"kind":{"of":"bg"},"spare":1`:                                {Unsure: true, Drift: unknownInRegistry("kind=(another type)", "spare=(another type)")},
+		`"kind":null,"spare":false`:                                   {},
+		`"spare":true`:                                                {NoSession: true},
+		`"kind":"daemon-worker"`:                                      {NoSession: true},
+		`"status":"waiting","waitingFor":"dialog open","updatedAt":1`: {Status: model.StatusWaiting, WaitingFor: "dialog open", Dialog: true, StatusAt: time.UnixMilli(1)},
+		`"waitingFor":"plan review"`:                                  {WaitingFor: "plan review", Drift: unknownInRegistry("waitingFor=plan review")},
+		`"waitingFor":"approve Bash: ls"`:                             {WaitingFor: "approve Bash: ls", Drift: unknownInRegistry("waitingFor=(other text)")},
+		`"kind":"bg","entrypoint":"cli"`:                              {Worker: true, Entrypoint: "cli", Attach: []string{"claude", "attach", "01234567"}},
+		`"kind":"bg","jobId":"--evil"`:                                {Worker: true, Job: "--evil"},
+		`"parkedJobId":"J"`:                                           {ParkedJob: "J"},
+		`"entrypoint":"claude-vscode"`:                                {Headless: true, Entrypoint: "claude-vscode"},
+		`"name":"Mine","nameSource":"user"`:                           {Facts: model.Facts{Name: "Mine"}},
+		`"name":"Guessed","nameSource":"auto"`:                        {Facts: model.Facts{AutoName: "Guessed"}},
+		`"name":"app-3f","nameSource":"derived"`:                      {},
 	} {
 		dir := configWith(t, "sessions/7.json", `{"pid":7,"sessionId":"0123456789",`+members+`}`)
 		want.PID, want.Session = 7, model.SessionKey{Agent: "claude", ID: "0123456789"}
@@ -103,7 +118,7 @@ func TestCapturedConfig(t *testing.T) {
 	dir := capturePath(t, "config")
 	got, err := Adapter{}.ReadListing(dir, 1646630)
 	want := agent.Listing{
-		Entrypoint: "cli", Drift: agent.Drift{Version: "2.1.273"},
+		Entrypoint: "cli", Job: "0898d7e4", Drift: agent.Drift{Version: "2.1.273"},
 		Session: model.SessionKey{Agent: "claude", ID: id}, PID: 1646630, Started: "2189871", Registered: time.UnixMilli(1789617482873),
 		Facts:  model.Facts{Cwd: "/home/user/project", AutoName: "scaffold milestone setup", Transcript: dir + "/projects/-home-user-project/" + id + ".jsonl"},
 		Status: model.StatusBusy, StatusAt: time.UnixMilli(1789617580056), Worker: true, Attach: []string{"claude", "attach", "0898d7e4"},

@@ -57,7 +57,7 @@ func (o *Owners) ClaimForChild(child *Process, key model.SessionKey, kind model.
 		child.Current, child.provisional = key, false
 		return inner, nil
 	}
-	return child, o.Claim(child, key, !child.past[key] || kind == model.EventStart, agent.Listing{}, now)
+	return child, o.ClaimFor(child, key, kind, !child.past[key] || kind == model.EventStart, agent.Listing{}, now)
 }
 
 // ClaimLate returns the process of a chain that already owns a session. The
@@ -126,17 +126,22 @@ func (o *Owners) assign(p *Process, key model.SessionKey, byEvent bool, now time
 	if err := o.board.Seat(key, model.Owner{Process: p.Process, Program: p.Program, Alias: p.alias}, now); err != nil {
 		return err
 	}
-	if previous := p.Current; previous != key && (p.provisional || !p.Traits.ManySessions) {
-		o.retire(p, previous, byEvent, now)
-	}
-	p.Current, p.provisional, p.unconfirmed = key, false, false
-	delete(p.past, key)
+	o.stopBeside(p, key)
+	o.makeCurrent(p, key, byEvent, now)
 	// The row that `run` made for a wrapper gives way to the agent inside it.
 	if wrapper := o.above(p, func(outer *Process) bool { return outer.provisional && !outer.ReportsTurns }); wrapper != nil {
 		o.endIfOwned(wrapper, wrapper.Current, now)
 	}
 	o.callbacks.Assigned(key)
 	return nil
+}
+
+func (o *Owners) makeCurrent(p *Process, key model.SessionKey, byEvent bool, now time.Time) {
+	if previous := p.Current; previous != key && (p.provisional || !p.Traits.ManySessions) {
+		o.retire(p, previous, byEvent, now)
+	}
+	p.Current, p.provisional, p.unconfirmed = key, false, false
+	delete(p.past, key)
 }
 
 // retire makes a session one of the process's past ones.
@@ -148,12 +153,16 @@ func (o *Owners) retire(p *Process, key model.SessionKey, byEvent bool, now time
 		clear(p.past)
 	}
 	p.past[key] = p.past[key] || byEvent
+	if o.IsBeside(p, key) {
+		o.stopBeside(p, key)
+		o.board.ApplyBeside(p.Process, model.Event{Kind: model.EventEnd, Session: key, At: now}, now)
+	}
 	o.endIfOwned(p, key, now)
 }
 
-// endIfOwned ends a session, unless it has moved on to another process.
+// endIfOwned ends a session, unless it has moved on to another process, or is open in one.
 func (o *Owners) endIfOwned(p *Process, key model.SessionKey, now time.Time) {
-	if owner, _ := o.board.Owner(key); owner.Process == p.Process {
+	if owner, _ := o.board.Owner(key); owner.Process == p.Process && !o.handOver(key, now) {
 		o.board.Observe(model.Event{Kind: model.EventEnd, Session: key, At: now}, now)
 	}
 }

@@ -29,6 +29,11 @@ type Process struct {
 	unconfirmed bool
 	// past are its earlier sessions, true for those that its own events ended.
 	past map[model.SessionKey]bool
+
+	// The rest is from its last listing, which the fields of [agent.Listing] explain.
+	status         model.Event
+	job, parkedJob string
+	noSession      bool
 }
 
 // IsGuarded reports whether guard started the process.
@@ -44,10 +49,12 @@ func (p *Process) OwnID() model.SessionID {
 
 // Callbacks tell the user of [Owners] what to follow up. They are called from its methods.
 type Callbacks struct {
-	// Adopted is told of each new process, whose exit must reach [Owners.Forget].
+	// Adopted is told of each new process, whose exit must reach [Owners.Exited].
 	Adopted func(model.Process)
 	// Assigned is told of each session that is given to a process.
 	Assigned func(model.SessionKey)
+	// HandedOver is told of a process that has become a session's owner because the last one left.
+	HandedOver func(*Process, model.SessionKey)
 }
 
 // Owners knows which agent process runs which session, and keeps the board's
@@ -57,11 +64,16 @@ type Owners struct {
 	recognizer *Recognizer
 	callbacks  Callbacks
 	processes  map[model.Process]*Process
+	// beside are the processes that have a session open, other than its owner.
+	beside map[model.SessionKey][]*Process
 }
 
 // NewOwners returns an Owners that knows no process.
 func NewOwners(board *model.Board, recognizer *Recognizer, callbacks Callbacks) *Owners {
-	return &Owners{board: board, recognizer: recognizer, callbacks: callbacks, processes: map[model.Process]*Process{}}
+	return &Owners{
+		board: board, recognizer: recognizer, callbacks: callbacks,
+		processes: map[model.Process]*Process{}, beside: map[model.SessionKey][]*Process{},
+	}
 }
 
 // Lookup returns a process that has been adopted, or nil.
@@ -129,9 +141,27 @@ func (o *Owners) Launch(p *Process, key model.SessionKey, pinned bool, now time.
 	return nil
 }
 
-// Forget drops a process that has exited.
-func (o *Owners) Forget(process model.Process) {
+// Exited drops a process that has exited, and tells the board. Its sessions go on if they are open in another.
+func (o *Owners) Exited(process model.Process, now time.Time) {
+	p := o.processes[process]
 	delete(o.processes, process)
+	var owned []model.SessionKey
+	for key := range o.beside {
+		o.stopBeside(p, key)
+		if owner, _ := o.board.Owner(key); owner.Process != process {
+			continue
+		}
+		// Its requests must first be orphaned. With none, the board might remove the row.
+		if row, _ := o.board.Row(key); len(row.Requests) > 0 {
+			owned = append(owned, key)
+		} else {
+			o.handOver(key, now)
+		}
+	}
+	o.board.Exited(process, now)
+	for _, key := range owned {
+		o.handOver(key, now)
+	}
 	o.recognizer.forget(process)
 }
 

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"sync"
 
 	"github.com/fsnotify/fsnotify"
@@ -24,7 +25,7 @@ type Sink interface {
 	Listed(model.Process, agent.Listing)
 	// Transcribed reports the events in new lines of a session's transcript.
 	Transcribed(model.SessionKey, []model.Event)
-	// Drifted reports what the adapter did not know in those lines, and the agent's version.
+	// Drifted reports what the adapter did not know in those lines or in an unreadable listing, and the agent's version.
 	Drifted(model.SessionKey, agent.Drift)
 }
 
@@ -45,6 +46,7 @@ type Observer struct {
 	wake    chan struct{}
 	done    chan struct{}
 	close   sync.Once
+	running running
 
 	mu         sync.Mutex
 	registries map[string]*registry
@@ -98,7 +100,7 @@ func (o *Observer) WatchConfig(a agent.Lister, dir string) {
 		if known, ok := o.registries[a.RegistryDir(dir)]; ok {
 			o.work.recheck[known] = struct{}{}
 		} else if len(o.registries) < maxRegistries {
-			added := newRegistry(a, dir)
+			added := newRegistry(a, dir, &o.running)
 			o.registries[added.path()] = added
 			o.work.added = append(o.work.added, added)
 		}
@@ -116,12 +118,30 @@ func (o *Observer) Listing(process model.Process) (agent.Listing, bool) {
 	}
 	o.mu.Unlock()
 	for _, r := range registries {
-		if found, ok := r.lookUp(process.PID); ok && found.process == process {
-			return found.listing, true
+		if listing, ok := r.lookUp(process); ok {
+			return listing, true
 		}
 	}
 	return agent.Listing{}, false
 }
+
+// NoteProcess says which session a process runs, so that its listing is found
+// even under another pid, as a sandbox gives it.
+func (o *Observer) NoteProcess(process model.Process, key model.SessionKey) {
+	if !o.running.set(process, key) {
+		return
+	}
+	o.update(func() {
+		for _, r := range o.registries {
+			for _, number := range r.filesOf(key) {
+				o.work.changes[filepath.Join(r.path(), strconv.Itoa(number)+".json")] |= fsnotify.Write
+			}
+		}
+	})
+}
+
+// ForgetProcess undoes [Observer.NoteProcess], for a process that has exited.
+func (o *Observer) ForgetProcess(process model.Process) { o.running.forget(process) }
 
 // Follow reports the events that are added to a transcript from now on. From
 // what it contains already, only the facts near its end are reported.
