@@ -116,10 +116,10 @@ func reportOf(call Call, payload agent.HookCall, started time.Time) (bridgeclien
 	return report, nil
 }
 
-// countDrift has the bridge count what the adapter did not know. A session's own
-// files are the better source of its version, since a package can be upgraded under it.
+// countDrift has the bridge count what the adapter did not know. A registry is
+// the better source of a version, since a package can be upgraded under a running agent.
 func countDrift(call Call, session model.SessionKey, drift agent.Drift) {
-	if _, hasFiles := call.Adapter.(agent.TranscriptDecoder); !hasFiles && drift.Version == "" {
+	if _, isListed := call.Adapter.(agent.Lister); !isListed && drift.Version == "" {
 		drift.Version = agents.PackageVersion(call.Adapter.Name(), os.Getpid())
 	}
 	_ = spool.Put(call.Home, spool.Entry{Drift: &spool.Drift{Session: session, Found: drift}}) // with no bridge, nobody counts
