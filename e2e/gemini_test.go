@@ -113,3 +113,22 @@ func TestOnlyATypedPromptLiftsGeminisOrCopilotsQuarantine(t *testing.T) {
 		})
 	}
 }
+
+func TestGeminisPromptIsCompletedFromTheStartOfItsCall(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	gemini := startHooked(t, s, "gemini", ".gemini/settings.json")
+	gemini.fire("BeforeAgent", `"prompt":"ship it"`)
+	gemini.fire("BeforeTool", `"tool_name":"run_shell_command","tool_input":{"command":"make","dir_path":"api"}`)
+	gemini.fire("Notification", `"notification_type":"ToolPermission","details":{"type":"exec","command":"make"}`)
+	if got := wantOnlyRow(t, s, model.StateWaiting, "Shell: make").Requests[0].Cwd; got != filepath.Join(s.Project("billing"), "api") {
+		t.Errorf("it would run in %s", got)
+	}
+
+	// The first query has not ended when the second is asked about, so the prompt could be for either.
+	for _, c := range [][2]string{{"drop table rates", "run_query: drop table rates"}, {"select 1", "run_query: db"}} {
+		gemini.fire("BeforeTool", fmt.Sprintf(`"tool_name":"mcp_db_run_query","tool_input":{"sql":%q},"mcp_context":{"server_name":"db","tool_name":"run_query"}`, c[0]))
+		gemini.fire("Notification", `"notification_type":"ToolPermission","details":{"type":"mcp","serverName":"db","toolName":"run_query"}`)
+		wantOnlyRow(t, s, model.StateWaiting, c[1])
+	}
+}

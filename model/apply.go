@@ -162,6 +162,7 @@ func (e *entry) sawNextBatch(start Event) {
 func (e *entry) track(event Event) {
 	c := call{Call: event.Call, Subagent: event.Subagent.ID}
 	c.Summary = cmp.Or(headline(c.Summary), "Working")
+	e.keepForPrompt(&c, event.Input)
 	if c.ID != "" {
 		if slices.ContainsFunc(e.Calls, func(known call) bool { return known.ID == c.ID }) {
 			return // a hook that is installed twice says everything twice

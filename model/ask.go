@@ -32,6 +32,7 @@ func (b *Board) Ask(event Event, sender Sender, id RequestID, now time.Time) (Re
 		r = b.open(e, event, sender, id, now)
 	}
 	r.join(event, sender)
+	e.completeFromCall(r)
 	if ending, ends := b.endsAtOnce(e, r, event); ends {
 		b.endUndecided(e, r, ending, now)
 	}

@@ -76,6 +76,9 @@ type call struct {
 	Subagent string `json:"subagent,omitempty"`
 	// Claimed says that a request has been tied to it.
 	Claimed bool `json:"claimed,omitempty"`
+	// ForPrompt says that its summary, and Cwd, complete the permission prompt with its fingerprint.
+	ForPrompt bool   `json:"for_prompt,omitempty"`
+	Cwd       string `json:"cwd,omitempty"`
 }
 
 // registry is the last status that the agent's own registry gave.

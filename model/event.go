@@ -60,7 +60,8 @@ type Event struct {
 	// Result goes with tool_end.
 	Result Result `json:"result,omitempty"`
 	// Input goes with [ResultBlocked], and is the call that was blocked. It is not an
-	// Ask, since an older bridge would open a request for that.
+	// Ask, since an older bridge would open a request for that. With tool_start, it says
+	// that the call's permission prompt will leave out its summary or its Cwd.
 	Input *Content `json:"input,omitempty"`
 	// InPane, with tool_end, says that the agent credits the answer to its permission prompt.
 	InPane bool `json:"in_pane,omitempty"`

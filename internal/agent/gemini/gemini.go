@@ -137,10 +137,13 @@ func (p *payload) toolStart() model.Event {
 	event, content := model.Event{Kind: model.EventToolStart, Call: p.call()}, p.content()
 	switch {
 	case p.MCP.Server != "": // a server's tools are its own affair
+		event.Input = &model.Content{Cwd: agent.CallFolder(p.Cwd, "")}
 	case !slices.Contains(ownTools, p.Tool):
 		p.drift.Note(model.DriftTool, cmp.Or(p.Tool, "(no name)"))
 	case content.Kind == model.KindUnknown || (p.Tool == questionTool && len(content.Questions) == 0):
 		p.drift.Note(model.DriftTool, p.Tool+" (input of another shape)")
+	case p.Tool == shellTool:
+		event.Input = &model.Content{Cwd: agent.CallFolder(p.Cwd, agent.StringArg(p.Input, "dir_path"))}
 	}
 	if p.Tool == questionTool && p.MCP.Server == "" { // the notification that follows leaves the questions out
 		event.Ask = &model.Ask{Content: content, Prompt: model.PromptOnly}
