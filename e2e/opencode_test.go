@@ -21,8 +21,13 @@ type openCode struct {
 
 func startOpenCode(t *testing.T, s *scene.Scene, generation string) *openCode {
 	t.Helper()
-	s.Need("node")
 	s.Must("agenttui", "install", "opencode")
+	return launchOpenCode(t, s, generation)
+}
+
+func launchOpenCode(t *testing.T, s *scene.Scene, generation string) *openCode {
+	t.Helper()
+	s.Need("node")
 	s.WriteFile(filepath.Join(s.Home, ".config", "opencode", "package.json"), `{"type":"module"}`)
 	s.Link("opencode", filepath.Join(scene.Root(t), "e2e", "testdata", "opencode.mjs"))
 	orders := openOrders(t, s)
@@ -90,6 +95,31 @@ func TestOpenCodeIsApprovedOnceAndAlways(t *testing.T) {
 		o.do("delete", "main")
 		o.WantOnly()
 	})
+}
+
+// The plugin is a copy, so an upgrade leaves the old one talking to the new hook.
+func TestAReleasesPluginStillWorks(t *testing.T) {
+	t.Parallel()
+	for _, commit := range scene.Releases(t) {
+		for _, generation := range []string{"1", "2"} {
+			t.Run(commit[:7]+" on version "+generation, func(t *testing.T) {
+				t.Parallel()
+				s := scene.New(t)
+				s.UseBinary(scene.ReleaseBinary(t, commit))
+				s.Must("agenttui", "install", "opencode")
+				s.UseBinary(scene.Binary(t))
+				s.StartBridge()
+
+				o := launchOpenCode(t, s, generation)
+				o.do("prompt", "main", "ship it")
+				o.Must("agenttui", "approve", string(o.asks("main", "make build").ID))
+				o.wantCalls("make build | once")
+				o.do("finish", "main", "Shipped.")
+				wantOnlyRow(t, s, model.StateDone, "Done: Shipped.")
+				wantDiagnosis(t, s, "drift", "ok")
+			})
+		}
+	}
 }
 
 func TestWhatARejectionSweepsAwayIsNotDenied(t *testing.T) {

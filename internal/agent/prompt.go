@@ -15,7 +15,7 @@ var contextTags = []string{"system-reminder", "hook-context", "session-context",
 func Prompt(text string) model.Event {
 	injected := model.Event{Kind: model.EventPrompt, Injected: true}
 	for words := strings.TrimSpace(strings.TrimPrefix(text, "\ufeff")); ; {
-		tag := openingTag(words)
+		tag := OpeningTag(words)
 		switch name := strings.ReplaceAll(tag, "_", "-"); {
 		case strings.HasSuffix(name, "-message") || strings.HasSuffix(name, "-notification"):
 			return injected
@@ -29,8 +29,8 @@ func Prompt(text string) model.Event {
 	}
 }
 
-// openingTag returns the name of the tag that text begins with, if it does.
-func openingTag(text string) string {
+// OpeningTag returns the name of the tag that text begins with, if it does.
+func OpeningTag(text string) string {
 	name, isTag := strings.CutPrefix(text, "<")
 	if !isTag {
 		return ""

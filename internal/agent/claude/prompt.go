@@ -3,6 +3,8 @@ package claude
 import (
 	"slices"
 	"strings"
+
+	"github.com/agenttui/agenttui/internal/agent"
 )
 
 // untypedOpenings begin what Claude Code, or another agent through it, sends in the user's turn.
@@ -15,13 +17,13 @@ var untypedOpenings = []string{
 func TypedPrompt(prompt string) (words string, typed bool) {
 	words = strings.TrimSpace(strings.TrimPrefix(prompt, "\ufeff"))
 	// Reminders and an editor's state go before a prompt of either kind, or come alone.
-	for tag := openingTag(words); tag == "system-reminder" || strings.HasPrefix(tag, "ide_"); tag = openingTag(words) {
+	for tag := agent.OpeningTag(words); tag == "system-reminder" || strings.HasPrefix(tag, "ide_"); tag = agent.OpeningTag(words) {
 		_, words, _ = strings.Cut(words, "</"+tag+">")
 		if words = strings.TrimSpace(words); words == "" {
 			return "", false
 		}
 	}
-	switch tag := openingTag(words); {
+	switch tag := agent.OpeningTag(words); {
 	case strings.HasPrefix(tag, "command-") || tag == "bash-input":
 		return "", true
 	case strings.HasSuffix(tag, "-message") || strings.HasSuffix(tag, "-notification") || tag == "channel":
@@ -36,16 +38,4 @@ func TypedPrompt(prompt string) (words string, typed bool) {
 func typedPrompt(prompt string) string {
 	words, _ := TypedPrompt(prompt)
 	return words
-}
-
-// openingTag returns the name of the tag that text begins with, if it does.
-func openingTag(text string) string {
-	name, isTag := strings.CutPrefix(text, "<")
-	if !isTag {
-		return ""
-	}
-	if end := strings.IndexAny(name, " \t\r\n/>"); end >= 0 {
-		return name[:end]
-	}
-	return name
 }
