@@ -155,6 +155,35 @@ func TestAResumedSessionsLinesAreRecordedOnce(t *testing.T) {
 	}
 }
 
+// statesOf returns the states that rows go through, with none twice in a row.
+func statesOf(rows []model.Session) (states []model.State) {
+	for _, row := range rows {
+		states = append(states, row.State)
+	}
+	return slices.Compact(states)
+}
+
+func TestAMaskedRecordingHasCodexsRollout(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	codex := startCodex(t, s, turnStarted, turnShipped)
+	r := startRecorder(t, s, "bug.jsonl")
+	codex.prompt("ship it")
+	codex.writes(turnFailed)
+	r.wantSaved("codex_error_info")
+	codex.prompt("try again")
+	codex.writes(`"type":"turn_aborted"`)
+	r.stop()
+
+	r.wantSecrets(false, "ship it", "usage limit", codexSession)
+	played := s.Run("agenttui", "replay", "--json", r.file)
+	rows, _ := replayed(t, played.Stdout)
+	want := []model.State{model.StateWorking, model.StateFailed, model.StateWorking, model.StateIdle}
+	if got := statesOf(rows); !slices.Equal(got, want) || played.Stderr != "" || rows[len(rows)-1].ContextTokens != codex.tokens {
+		t.Errorf("want the states %v and %d tokens, got %v in %+v", want, codex.tokens, got, played)
+	}
+}
+
 func TestAStoppedOrKilledRecorderChangesNothingForAnAgent(t *testing.T) {
 	t.Parallel()
 	s := scene.Ready(t)

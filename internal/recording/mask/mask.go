@@ -120,6 +120,10 @@ func (m *Masker) path(path string) string {
 	if n := len(parts); n > 3 && strings.HasSuffix(path, ".jsonl") && parts[n-3] == m.token("projects") {
 		parts[n-3], parts[n-1] = "projects", parts[n-1]+".jsonl"
 	}
+	// A thread of Codex's is told from its session by the id in a rollout's name, and that name by its length.
+	if thread := m.known.rollout.FindStringSubmatch(path); thread != nil {
+		parts[len(parts)-1] = "rollout-" + strings.Repeat("0", len(thread[1])+len(thread[2])-tokenLength-1) + m.token(thread[2]) + ".jsonl"
+	}
 	return strings.Join(parts, "/")
 }
 

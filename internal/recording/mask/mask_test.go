@@ -43,6 +43,7 @@ func (p *planter) text() string {
 		"%s", "/home/%s/.codex/a.go", "../%s", "curl -u %s", "line\n%s", `{"command":"%s"}`, `{"%s":1}`, `[{"type":"%s"`, "session_%s", "2.1.0-%s",
 		"2026-01-02T03:04:05Z %s", "%s needs your permission", "--print=%s", "--%s",
 		"<%s-message>", `<agent-message from="%s">`, "<system-reminder>a</system-reminder>%s", apiError + `{"message":"%s"}`, "/a/projects/b/%s.jsonl",
+		"/%s/rollout-2026-01-02T09-00-00-0199aaaa-0000-4000-8000-000000000001.jsonl", "/a/rollout-2026-01-02T09-00-00-0199aaaa-0000-4000-8000-000000000001%s.jsonl",
 	}, openings...)
 	form := rapid.SampledFrom(around).Draw(p.T, "around")
 	if !strings.Contains(form, "%s") {

@@ -138,8 +138,8 @@ type vocabulary struct {
 	events, values, arguments, words, tagWords                                                 set
 
 	// newEvent is a name in camel case, of a few words with no digit. The agent's makers chose it, and no user did.
-	newEvent                 *regexp.Regexp
-	name, word, tag, version *regexp.Regexp
+	newEvent                          *regexp.Regexp
+	name, word, tag, version, rollout *regexp.Regexp
 }
 
 func newVocabulary() vocabulary {
@@ -153,6 +153,7 @@ func newVocabulary() vocabulary {
 		name:     regexp.MustCompile(`^[A-Za-z]+([-_.][A-Za-z]+)*$`),
 		word:     regexp.MustCompile(`[A-Z][a-z]*|[a-z]+`),
 		tag:      regexp.MustCompile(`^<([a-z]+(?:[-_][a-z]+){0,4})[\s/>]`),
+		rollout:  regexp.MustCompile(`/rollout-([\dT-]{20})([\da-f-]{36})[^/]*\.jsonl$`),
 		version:  regexp.MustCompile(`^\d{1,4}\.\d{1,3}\.\d{1,4}(-(alpha|beta|rc|preview)\.?\d{1,3})?$`),
 	}
 	for _, value := range spacedValues {

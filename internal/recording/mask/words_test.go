@@ -60,7 +60,8 @@ func TestEveryFieldThatAnAdapterReadsIsKept(t *testing.T) {
 // meaning is all of an event that decides a row's state.
 func meaning(event model.Event) string {
 	said := fmt.Sprintln(event.Kind, event.At, event.Injected, event.Result, event.InPane, event.Background, event.Facts.Mode, event.Facts.ContextTokens,
-		event.Session.ID != "", event.Subagent.ID != "", event.Call.ID != "", event.Facts.LastPrompt != "", event.Facts.AutoName != "")
+		event.Session.ID != "", event.Subagent.ID != "", event.Call.ID != "", event.Facts.LastPrompt != "", event.Facts.AutoName != "",
+		event.Facts.Transcript != "")
 	if ask := event.Ask; ask != nil {
 		said += fmt.Sprintln(ask.Prompt, ask.Content.Readable().Kind, len(ask.Content.Questions), len(ask.Content.Grants))
 	}
@@ -117,6 +118,20 @@ func TestTextThatClaudeCodeJudgesMeansTheSameMasked(t *testing.T) {
 			// The time would make it an imitator's payload, but for its transcript.
 			payload := `{"session_id":"s","timestamp":1,"transcript_path":"/c/projects/p/s.jsonl",` + fmt.Sprintf(form, quoted(text)) + "}"
 			checkMeansTheSame(t, m, "claude", agent.HookCall{Payload: []byte(payload)}, false)
+		}
+	}
+}
+
+func TestCodexsThreadsAreToldApartMasked(t *testing.T) {
+	t.Parallel()
+	const session, reviewer = "0199aaaa-0000-4000-8000-000000000001", "0199bbbb-0000-4000-8000-000000000002"
+	m := New()
+	for _, thread := range []string{session, reviewer} {
+		payload := fmt.Appendf(nil, `{"hook_event_name":"UserPromptSubmit","session_id":%q,"prompt":"go",
+			"transcript_path":"/c/sessions/rollout-2026-01-02T09-00-00-%s.jsonl"}`, session, thread)
+		checkMeansTheSame(t, m, "codex", agent.HookCall{Payload: payload}, false)
+		if masked := m.Data(payload); bytes.Contains(masked, []byte(thread[:8])) || bytes.Contains(masked, []byte("2026-01")) {
+			t.Errorf("the rollout's name is still in %s", masked)
 		}
 	}
 }
