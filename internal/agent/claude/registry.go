@@ -148,8 +148,7 @@ func (e registryEntry) unknownKeywords() (unknown []string) {
 // drift returns what is unknown in an entry that was decoded from data. Half a file has nothing unknown.
 func (e registryEntry) drift(data []byte) agent.Drift {
 	drift := agent.Drift{Version: e.Version}
-	var mismatch *json.UnmarshalTypeError
-	if errors.As(json.Unmarshal(data, new(registryEntry)), &mismatch) {
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](json.Unmarshal(data, new(registryEntry))); ok {
 		drift.Note(model.DriftRegistry, cmp.Or(mismatch.Field, "entry")+"=(another type)")
 	}
 	for _, name := range e.unknownKeywords() {
