@@ -51,10 +51,11 @@ func (g greeting) write(w io.Writer) error {
 	return err
 }
 
-// readGreeting skips whatever the login shell prints first.
-func readGreeting(r *bufio.Reader) (greeting, error) {
+// readGreeting skips whatever the login shell prints first, and leaves the end of that in printed.
+func readGreeting(r *bufio.Reader, printed *lastBytes) (greeting, error) {
 	for skipped := 0; skipped < maxLoginOutput; {
 		line, err := r.ReadSlice('\n')
+		_, _ = printed.Write(line) // it cannot fail
 		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
 			return greeting{}, err
 		}

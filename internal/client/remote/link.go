@@ -20,6 +20,8 @@ const (
 	longestRetry = 30 * time.Second
 	// steadyAfter is how long a connection must last to reset the back-off.
 	steadyAfter = 5 * time.Second
+	// closesToRefusal is how many logins in a row a server may close before that counts as a refusal. fail2ban allows four.
+	closesToRefusal = 3
 )
 
 var errLinkLost = errors.New("the ssh connection was lost")
@@ -33,6 +35,8 @@ type Link struct {
 	lifetime context.Context //nolint:containedctx // a login outlives the dial that began it
 	stop     context.CancelFunc
 	running  sync.WaitGroup
+	// closes counts the logins in a row that ended in errClosed. Only the one attempt that runs uses it.
+	closes int
 
 	mu      sync.Mutex
 	current *attempt // nil once it is time for another
@@ -103,6 +107,11 @@ func (l *Link) run(current *attempt) time.Duration {
 	role, err := l.role(l.lifetime)
 	if err == nil {
 		current.session, err = connect(l.lifetime, l.remote, role)
+	}
+	if !errors.Is(err, errClosed) {
+		l.closes = 0
+	} else if l.closes++; l.closes >= closesToRefusal {
+		err = loginErrorf("the login was refused: the server keeps closing the connection; run `ssh %s` to see why", l.remote.Host)
 	}
 	current.err = err
 	close(current.done)

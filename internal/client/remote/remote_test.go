@@ -52,7 +52,7 @@ func relayTo(t *testing.T, role Role, ensure error, bridge http.HandlerFunc) *br
 			t.Error(err)
 		}
 	})
-	_, err = readGreeting(bufio.NewReader(near))
+	_, err = readGreeting(bufio.NewReader(near), new(lastBytes))
 	must(t, errors.Join(err, json.NewEncoder(near).Encode(role)))
 	session, err := yamux.Client(near, muxConfig())
 	must(t, err)
@@ -214,7 +214,7 @@ func FuzzGreetingIsFoundAfterAnyChatter(f *testing.F) {
 		must(t, sent.write(stream))
 		stream.WriteString("\x00frames")
 		reader := bufio.NewReader(stream)
-		got, err := readGreeting(reader)
+		got, err := readGreeting(reader, new(lastBytes))
 		if rest, _ := io.ReadAll(reader); got != sent || string(rest) != "\x00frames" {
 			t.Errorf("read %+v, %v, and left %q", got, err, rest)
 		}

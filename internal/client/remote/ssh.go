@@ -55,13 +55,14 @@ func connect(ctx context.Context, remote config.Remote, role Role) (*yamux.Sessi
 	defer context.AfterFunc(login, ssh.end)()
 
 	output := bufio.NewReader(ssh.stdout)
-	hello, err := readGreeting(output)
+	var printed lastBytes
+	hello, err := readGreeting(output, &printed)
 	switch {
 	case login.Err() != nil:
 		err = fmt.Errorf("no answer over ssh within %s", loginTimeout)
 	case errors.Is(err, io.EOF):
 		status := ssh.awaitExit()
-		err = explain(remote.Host, status, string(ssh.stderr))
+		err = explain(remote.Host, status, string(printed)+"\n"+string(ssh.stderr)) // nologin speaks on standard output
 	case err == nil && hello.protocol != protocol:
 		err = fmt.Errorf("agenttui %s there speaks relay protocol %d, and %s here speaks %d; install the same release on both",
 			hello.release, hello.protocol, version.String(), protocol)
