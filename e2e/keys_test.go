@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -18,6 +19,17 @@ func TestSuspendIsOffWhereNoShellCouldResume(t *testing.T) {
 		},
 		"a shell that runs one line": func(_ *testing.T, s *scene.Scene) *scene.Pane {
 			return s.Tmux().Window("desk", "sh", "-ic", "agenttui; echo ended")
+		},
+		"a script with job control": func(_ *testing.T, s *scene.Scene) *scene.Pane {
+			s.Script("start", "set -m\nagenttui\nread line")
+			return s.Tmux().Window("desk", "sh", filepath.Join(s.Bin, "start"))
+		},
+		"a shell that has the signal ignored": func(_ *testing.T, s *scene.Scene) *scene.Pane {
+			return s.Tmux().Window("desk").Enter("trap '' TSTP; agenttui")
+		},
+		"a second shell with no job control": func(_ *testing.T, s *scene.Scene) *scene.Pane {
+			s.Need("bash")
+			return s.Tmux().Window("desk").Enter("bash --norc -ic 'set +m; agenttui; read line'")
 		},
 		"in place of the shell": func(_ *testing.T, s *scene.Scene) *scene.Pane { return s.Tmux().Window("desk").Enter("exec agenttui") },
 		"the popup": func(t *testing.T, s *scene.Scene) *scene.Pane {
