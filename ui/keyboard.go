@@ -81,6 +81,9 @@ func (k *keyboard) take(key tty.Key) tea.Cmd {
 	if !bound && key.Type == tea.KeyCtrlJ {
 		found, bound = k.find("enter") // tmux sends the keypad's Enter so
 	}
+	if key.Type == tea.KeyCtrlB && bound && found.action.Needs == keyguard.Nothing {
+		k.guard.NoteTyping(now) // it is also tmux's prefix, and a "d" after it would mean detach
+	}
 	if bound && !several {
 		return k.judge(found, key.Repeat)
 	}
@@ -121,9 +124,10 @@ func (k *keyboard) takeSeveral(keys tty.Key) {
 	k.env.Notice.Warn(keyguard.Typing.Why())
 }
 
-// takeUnbound takes a key that the top screen has no use for. A character may be stray typing.
+// takeUnbound takes a key that the top screen has no use for. A character may be
+// stray typing, and a control key the prefix of a command for tmux, Screen or an editor.
 func (k *keyboard) takeUnbound(key tty.Key) {
-	if len(key.Runes) > 0 || key.Type == tea.KeyBackspace {
+	if len(key.Runes) > 0 || key.Type == tea.KeyBackspace || strings.HasPrefix(key.Name, "ctrl+") {
 		k.guard.NoteTyping(k.env.Loop.Now())
 	}
 	latin, _ := keymap.Latin(key.Name, key.Place)

@@ -12,7 +12,7 @@ import (
 
 func TestALetterOfAnotherLayoutSaysWhatItIsTakenForAndThenWorks(t *testing.T) {
 	t.Parallel()
-	for _, letter := range strings.Split("фαשشㅁ", "") {
+	for letter := range strings.SplitSeq("фαשشㅁ", "") {
 		h := newHarness(t, 120, 30, Options{}).asks("billing", bash("make")).wait(time.Second).asks("shop", bash("make test"))
 		h.tap(letter).wantText(letter + " is taken for a. Press it again to approve").wantAnswers(answers{})
 		h.tap(letter).works("billing").tap(letter).wantAnswers(answers{"billing": approved, "shop": approved})

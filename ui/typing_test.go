@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/agenttui/agenttui/model"
+	"github.com/agenttui/agenttui/ui/internal/tty"
 )
 
 func (h *harness) wantNothingDone() {
@@ -46,9 +47,9 @@ func TestASentenceDecidesNothingWhateverItStartsWith(t *testing.T) {
 
 func TestASlowTypistDecidesNothingLaterInTheSentence(t *testing.T) {
 	t.Parallel()
-	for _, gap := range []time.Duration{400, 700, 950} {
+	for _, gap := range []time.Duration{400 * time.Millisecond, 700 * time.Millisecond, 950 * time.Millisecond} {
 		h := newHarness(t, 80, 24, Options{}).asks("billing", bash("make")).wait(time.Second)
-		h.typeEvery(gap*time.Millisecond, "we had a bad idea.").wantNothingDone()
+		h.typeEvery(gap, "we had a bad idea.").wantNothingDone()
 	}
 }
 
@@ -82,4 +83,18 @@ func TestAMoveAndAKeyIsNoWord(t *testing.T) {
 	h := newHarness(t, 120, 30, Options{}).asks("billing", bash("make")).wait(time.Second).asks("shop", bash("make test")).works("api")
 	h.tap("j").wait(aMoment).hit("a").wait(aMoment).wantAnswers(answers{"shop": approved})
 	h.tap("j").typeOut("x").wait(aMoment).wantCalls("api/quarantine", 1)
+}
+
+func TestACommandForTmuxOrScreenDecidesNothing(t *testing.T) {
+	t.Parallel()
+	for _, prefix := range []tea.KeyType{tea.KeyCtrlB, tea.KeyCtrlA, tea.KeyCtrlAt, tea.KeyCtrlX} {
+		for _, command := range []string{"a", "d", "x"} {
+			t.Run(prefix.String()+" "+command, func(t *testing.T) {
+				t.Parallel()
+				h := newHarness(t, 120, 30, Options{}).asks("billing", bash("make")).wait(time.Second)
+				h.send(tty.KeyOf(tea.KeyMsg{Type: prefix})).wait(500 * time.Millisecond).hit(command).wantText("Ignored").wantNothingDone()
+				h.hit("a").wait(2 * time.Second).wantAnswers(answers{"billing": approved})
+			})
+		}
+	}
 }

@@ -32,6 +32,9 @@ type decoder struct {
 
 // feed takes the bytes of one read.
 func (d *decoder) feed(read []byte, now time.Time) []tea.Msg {
+	if d.pasting && bytes.Equal(read, []byte{ansi.ETX}) {
+		d.rest, d.pasting = nil, false // ctrl+c must work even if a paste never ends
+	}
 	var messages []tea.Msg
 	if len(d.rest) > 0 && !d.pasting && !d.continuesWith(read, now) {
 		messages, d.rest = d.flush(), nil

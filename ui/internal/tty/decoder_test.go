@@ -130,6 +130,7 @@ func TestKeysAroundWhatIsUnfinished(t *testing.T) {
 		"esc, O, down":                   {"\x1b", "O", "\x1b[B"},
 		"esc, esc, P, a":                 {"\x1b", "\x1b", "P", "a"},
 		"ctrl+c":                         {"\x1b]11;rgb:", "\x03"},
+		"j, ctrl+c":                      {"j", "\x1b[200~a paste with no end", "\x03"},
 		"j, tty.attributesMsg{}":         {"j\x1b[?6", "2c"},
 		"down, down, enter":              {"\x1b[B\x1bOB\r"},
 		"a, a again":                     {"\x1b[97u\x1b[97;1:2u\x1b[97;1:3u"},
@@ -153,7 +154,7 @@ func FuzzNoInputLeavesTheKeyboardDead(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, first, second string) {
-		if got := describe(decode(time.Millisecond, true, first, second, "\x1b[201~", "\x03")); !strings.HasSuffix(got, "ctrl+c") {
+		if got := describe(decode(time.Millisecond, true, first, second, "\x03")); !strings.HasSuffix(got, "ctrl+c") {
 			t.Errorf("ctrl+c is lost after %q and %q: %q", first, second, got)
 		}
 	})
