@@ -187,7 +187,7 @@ func TestLetterCaseMattersInNoKeyword(t *testing.T) {
 	if line := s.Must("agenttui", "pin", "--dry-run", "--agent", "Claude", "cc"); !strings.Contains(line, "--session-id") {
 		t.Errorf("pin gave %s", line)
 	}
-	s.Must("agenttui", "log", "--outcome", "DENIED")
+	s.Must("agenttui", "log", "--outcome", "DENIED, Expired")
 	s.Script("cc", `echo "$@"`)
 	if args := s.Must("agenttui", "run", "--agent", "CLAUDE", "--", "cc"); !strings.Contains(args, "--session-id") {
 		t.Errorf("run gave the arguments %s", args)

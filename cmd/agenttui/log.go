@@ -31,9 +31,9 @@ func newLogCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "log",
 		Short: "Show how each request ended, and who ended it",
-		Long:  "Show how each request ended, and who ended it, oldest first. The calls that an agent's auto mode\n" +
+		Long: "Show how each request ended, and who ended it, oldest first. The calls that an agent's auto mode\n" +
 			"blocked are listed too. It works while the bridge is down.",
-		Args:  usage(cobra.NoArgs),
+		Args: usage(cobra.NoArgs),
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object a line")
 	cmd.Flags().BoolVar(&filter.Full, "full", false, "add the input that was decided on")
@@ -133,7 +133,7 @@ func (a *app) eachRecord(ctx context.Context, remotes []machine, filter model.Hi
 func parseOutcomes(names []string) ([]model.Outcome, error) {
 	var outcomes []model.Outcome
 	for _, name := range names {
-		outcome := model.Outcome(strings.ToLower(name))
+		outcome := model.Outcome(strings.ToLower(strings.TrimSpace(name)))
 		if !slices.Contains(model.Outcomes(), outcome) {
 			return nil, usagef("--outcome: %q is not one of %v", name, model.Outcomes())
 		}

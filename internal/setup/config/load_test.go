@@ -124,7 +124,7 @@ func TestEachFormOfASettingKeepsItsMeaning(t *testing.T) {
 		"Theme = 'DARK'":                 func(c *Config) { c.Theme = "dark" },
 		"ORPHAN_ACTION = 'Deny'":         func(c *Config) { c.OrphanAction = OrphanDeny },
 		"Agent_Commands = 'Cx=OpenCode'": func(c *Config) { c.AgentCommands["Cx"] = "opencode" },
-		"agent_commands = 'cx = Codex'": func(c *Config) { c.AgentCommands["cx"] = "codex" },
+		"agent_commands = 'cx = Codex'":  func(c *Config) { c.AgentCommands["cx"] = "codex" },
 		"[Keys]\nApprove = 'Y'":          func(c *Config) { c.Keys["approve"] = []string{"Y"} },
 	} {
 		want := Default()

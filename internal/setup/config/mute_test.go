@@ -12,13 +12,13 @@ import (
 func TestAMuteIsReadAsPeopleTypeIt(t *testing.T) {
 	t.Setenv("HOME", "/home/me")
 	for text, want := range map[string][]model.Mute{
-		"[[mute]]\nfolder = '~/src/shop//'":                        {{Folder: "/home/me/src/shop"}},
-		"[[MUTE]]\nFolder = ' ~ '\nAgent = 'Claude'":               {{Folder: "/home/me", Agent: "claude"}},
-		"[[mute]]\nentrypoint = 'SDK-TS'\n[[mute]]\nagent = 'bot'": {{Entrypoint: "sdk-ts"}, {Agent: "bot"}},
+		"[[mute]]\nfolder = '~/src/shop//'":                                   {{Folder: "/home/me/src/shop"}},
+		"[[MUTE]]\nFolder = ' ~ '\nAgent = 'Claude'":                          {{Folder: "/home/me", Agent: "claude"}},
+		"[[mute]]\nentrypoint = 'SDK-TS'\n[[mute]]\nagent = 'bot'":            {{Entrypoint: "sdk-ts"}, {Agent: "bot"}},
 		"[[mute]]\nagent = 'a'\n[[Mute]]\nagent = 'b'\n[[mute]]\nagent = 'c'": {{Agent: "a"}, {Agent: "c"}, {Agent: "b"}},
-		"[mute]\nagent = 'codex'":                                  {{Agent: "codex"}},
-		"mute = [{ agent = 'codex' }]":                             {{Agent: "codex"}},
-		"[[mute]]\nfolder = ['/a', '/b']\nagent = 'codex'":         {{Folder: "/a", Agent: "codex"}, {Folder: "/b", Agent: "codex"}},
+		"[mute]\nagent = 'codex'":                                             {{Agent: "codex"}},
+		"mute = [{ agent = 'codex' }]":                                        {{Agent: "codex"}},
+		"[[mute]]\nfolder = ['/a', '/b']\nagent = 'codex'":                    {{Folder: "/a", Agent: "codex"}, {Folder: "/b", Agent: "codex"}},
 		"mute = []":          nil,
 		"[keys]\nmute = 'y'": nil,
 	} {

@@ -163,14 +163,14 @@ func command(argv *[]string, value any) (err error) {
 	return err
 }
 
-// addWrapper takes "name", for Claude Code, or "name=agent".
+// addWrapper takes "name", for the default agent, or "name=agent".
 func (c *Config) addWrapper(entry string) error {
 	name, after, named := strings.Cut(entry, "=")
 	name, agent := strings.TrimSpace(name), model.Agent(strings.TrimSpace(after))
 	if name == "" || named && agent == "" {
 		return fmt.Errorf(`want "name" or "name=agent", not %q`, entry)
 	}
-	agent = cmp.Or(agent, "claude")
+	agent = cmp.Or(agent, agents.Default())
 	err := keyword(&agent, agentNames()...)
 	c.AgentCommands[filepath.Base(name)] = agent
 	return err
