@@ -184,6 +184,29 @@ func TestAMaskedRecordingHasCodexsRollout(t *testing.T) {
 	}
 }
 
+func TestAMaskedRecordingHasSpareParkedAndDoubledAgents(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	r := startRecorder(t, s, "bug.jsonl")
+	s.Claude("spare", `--listed={"spare":true,"kind":"bg"}`)
+	s.Claude("billing").Prompt("ship it").List(`{"parkedJobId":"job-one"}`)
+	r.wantSaved("parkedJobId")
+	job := s.Claude("billing", `--listed={"kind":"bg","jobId":"job-one","status":"busy"}`)
+	build := job.Asks("make build")
+	resumeElsewhere(s, job).Exit()
+	build.WantHeld().Approve().WantDelivered()
+	job.Stop("Shipped.").List(`{"kind":"bg","jobId":"job-one"}`).WantState(model.StateDone)
+	s.WantOnly(job.ID())
+	r.stop()
+
+	r.wantSecrets(false, "job-one")
+	played := s.Run("agenttui", "replay", r.file)
+	changes, end, _ := strings.Cut(played.Stdout, "At the end:\n")
+	if !strings.Contains(changes, "approved by script") || strings.Count(end, "claude") != 1 || !strings.Contains(end, " done ") || played.Stderr != "" {
+		t.Errorf("want an approval, and the job alone and done at the end, got %+v", played)
+	}
+}
+
 func TestAStoppedOrKilledRecorderChangesNothingForAnAgent(t *testing.T) {
 	t.Parallel()
 	s := scene.Ready(t)
