@@ -31,7 +31,7 @@ func TestOneStepMutesAPluginsSessions(t *testing.T) {
 	dashboard.Press("M").WantText("started by sdk-ts in").Decide("Enter").WantText("Needs attention (0)", "Muted (1)")
 
 	s.Bridge().Kill()
-	s.StartBridge()
+	s.Bridge() // the dashboard starts another
 	watcher = s.Watch()
 	finished, failed, killed := pluginSession(s).Stop("Noted."), pluginSession(s).Fail("rate_limit"), pluginSession(s)
 	wantMuted(killed, model.StateWorking)
