@@ -3,8 +3,14 @@ package model
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
+)
+
+var (
+	answeredInPane = Ending{Outcome: AnsweredElsewhere, Actor: ActorAgent}
+	turnEnded      = Ending{Outcome: Withdrawn, Actor: ActorAgent, Reason: "the turn ended"}
+	sessionEnded   = Ending{Outcome: Withdrawn, Actor: ActorAgent, Reason: "the session ended"}
+	autoBlocked    = Ending{Outcome: Withdrawn, Actor: ActorAgent, Reason: "auto mode blocked the call"}
 )
 
 // Apply takes an event that a known session reported. Events that carry a
@@ -139,107 +145,6 @@ func (b *Board) working(e *entry, event Event, now time.Time) {
 	}
 }
 
-func (b *Board) toolStarted(e *entry, event Event, now time.Time) {
-	b.sawProgress(e, event, now)
-	e.sawNextBatch(event)
-	e.wake(event)
-	if e.Phase == StateWorking && !event.At.Before(e.TurnEnded) {
-		e.track(event)
-	}
-}
-
-// batchWindow is how far apart the calls of one reply of the model can start.
-const batchWindow = 30 * time.Second
-
-// sawNextBatch clears the handed-back prompts of calls that never report their end,
-// such as a server that was left running. An agent with a registry says so itself.
-func (e *entry) sawNextBatch(start Event) {
-	e.finishWhere(func(r *endedRequest) bool {
-		return r.StillAsked && r.Hidden && e.Registry.Status == "" && r.Subagent.ID == start.Subagent.ID && start.At.Sub(r.At) > batchWindow
-	})
-}
-
-func (e *entry) track(event Event) {
-	c := call{Call: event.Call, Subagent: event.Subagent.ID}
-	c.Summary = cmp.Or(headline(c.Summary), "Working")
-	e.keepForPrompt(&c, event.Input)
-	if c.ID != "" {
-		if slices.ContainsFunc(e.Calls, func(known call) bool { return known.ID == c.ID }) {
-			return // a hook that is installed twice says everything twice
-		}
-		c.Claimed = e.tieToRequest(event)
-	}
-	if len(e.Calls) == maxTrackedCalls {
-		e.Calls = slices.Delete(e.Calls, 0, 1)
-	}
-	e.Calls = append(e.Calls, c)
-}
-
-var (
-	answeredInPane = Ending{Outcome: AnsweredElsewhere, Actor: ActorAgent}
-	turnEnded      = Ending{Outcome: Withdrawn, Actor: ActorAgent, Reason: "the turn ended"}
-	sessionEnded   = Ending{Outcome: Withdrawn, Actor: ActorAgent, Reason: "the session ended"}
-	autoBlocked    = Ending{Outcome: Withdrawn, Actor: ActorAgent, Reason: "auto mode blocked the call"}
-)
-
-func (b *Board) toolEnded(e *entry, event Event, now time.Time) {
-	b.noteResult(e, event, now)
-	started := slices.IndexFunc(e.Calls, func(c call) bool { return c.is(event) })
-	if started >= 0 {
-		e.Calls = slices.Delete(e.Calls, started, started+1)
-	}
-	isAbout := func(a asked) bool { return a.isOwners() && call{Call: a.Call, Subagent: a.Subagent.ID}.is(event) }
-	for _, r := range e.Ended {
-		if isAbout(r.asked) {
-			b.correct(r, event)
-			r.finish()
-		}
-	}
-	ending := answeredInPane
-	if event.Result == ResultBlocked {
-		ending = autoBlocked
-	}
-	b.endWhere(e, ending, now, func(r *openRequest) bool {
-		// Likeness alone is not enough if the call began as some other request's.
-		certain := r.Call.ID != "" || (!r.Ambiguous && !event.At.Before(r.Asked) && (started < 0 || event.Call.ID == ""))
-		return r.endIsInferred() && !r.Async && certain && isAbout(r.asked)
-	})
-	// A transcript repeats, later and without the input, what a hook has said.
-	if started >= 0 || event.Call.Fingerprint != "" || event.Call.ID == "" {
-		b.sawProgress(e, event, now)
-		if e.TurnEnded.IsZero() && e.Phase == StateIdle {
-			e.wake(event)
-		}
-	}
-}
-
-// is reports whether an event is about this call: by id if both have one, else by likeness.
-func (c call) is(event Event) bool {
-	if c.ID != "" && event.Call.ID != "" {
-		return c.ID == event.Call.ID
-	}
-	return c.Fingerprint != "" && c.Fingerprint == event.Call.Fingerprint && c.Subagent == event.Subagent.ID
-}
-
-// correct notes when a call's result shows that it was an answer in the pane, and not our decision, that took effect.
-func (b *Board) correct(r *endedRequest, event Event) {
-	if !r.Outcome.IsDecision() || r.Route.can().reportEnding || r.Call.ID == "" {
-		return
-	}
-	var text string
-	switch {
-	case r.Outcome == Denied && event.Result == ResultRan:
-		text = "the tool ran: the pane answered first"
-	case r.Outcome == Approved && event.Result == ResultRefused:
-		text = "the transcript shows it refused or interrupted in the pane"
-	case !r.Stop && (event.InPane || event.Result == ResultRefused):
-		text = "the pane answered first"
-	default:
-		return
-	}
-	b.changes.Corrections = append(b.changes.Corrections, Correction{Request: r.ID, Text: text})
-}
-
 // sawProgress clears the prompts that name no call: for those, the only sign of
 // an answer is that the agent does something else.
 func (b *Board) sawProgress(e *entry, event Event, now time.Time) {
@@ -268,109 +173,4 @@ func (e *entry) toldWaiting(event Event, now time.Time) {
 	// It is about the last request: either it is stale, or our decision did not take.
 	movedOn := e.Registry.Status == StatusBusy && e.Registry.At.After(last.Asked)
 	last.StillAsked = !last.Finished && !movedOn && !event.At.Before(last.At)
-}
-
-func (b *Board) finished(e *entry, event Event, now time.Time) {
-	if event.At.Before(e.Active) && !e.Background {
-		return
-	}
-	// A hook and the agent's files both tell of a failure, and the person may have seen it by now.
-	if event.Kind == EventFailed && e.Failed && !e.midTurn() && event.At.Sub(e.TurnEnded) < noticeDelay {
-		if !strings.Contains(e.Message, event.Text) {
-			e.setMessage(event.Text)
-		}
-		return
-	}
-	// An agent at rest makes calls of its own to the model, and reports their failures too.
-	if event.Kind == EventFailed && e.Registry.Status == StatusIdle && !e.midTurn() && !e.TurnEnded.IsZero() && event.At.Sub(e.TurnEnded) > noticeDelay {
-		return
-	}
-	if event.Background {
-		b.closeTurn(e, now, (*openRequest).endsWithMainTurn)
-		e.Phase, e.Background, e.Rest = StateWorking, true, nil
-		return
-	}
-	b.endTurn(e, StateDone, event, now)
-	if event.Kind == EventFailed {
-		e.Phase, e.Failed = StateFailed, true
-	}
-	if event.Text != "" {
-		e.setMessage(event.Text)
-	}
-}
-
-// subagentFinished drops what a subagent had in progress. A refusal in the pane ends its call with no hook.
-func (b *Board) subagentFinished(e *entry, subagent string, now time.Time) {
-	if subagent == "" {
-		return
-	}
-	b.endWhere(e, turnEnded, now, func(r *openRequest) bool { return r.endIsInferred() && r.Subagent.ID == subagent })
-	e.forgetThread(subagent)
-	e.AutoMode.movePast(func(c blockedCall) bool { return c.Subagent == subagent })
-}
-
-func (b *Board) interrupted(e *entry, event Event, now time.Time) {
-	// With no hooks, the registry may already have taken the interrupt for a finish.
-	if !event.At.Before(e.Active.Truncate(time.Millisecond)) && (e.midTurn() || !e.Reports) && !e.awaitsReceipt() {
-		b.endTurn(e, StateIdle, event, now)
-	}
-}
-
-// cameToRest ends a turn whose end no hook reported.
-func (b *Board) cameToRest(e *entry, event Event, now time.Time) {
-	if !event.At.Before(e.Compacting) {
-		e.Compacting = time.Time{}
-	}
-	foremost := e.foremost()
-	promptIsUp := event.Kind == EventAtPrompt && e.state() != StateWorking && e.state() != StateBlocked && (foremost == nil || !foremost.Async)
-	if !e.midTurn() || e.Background || promptIsUp || e.awaitsReceipt() || event.At.Before(e.Active) {
-		return
-	}
-	if e.Reports {
-		b.endTurn(e, StateIdle, event, now)
-	} else {
-		b.endTurn(e, StateDone, event, now)
-	}
-}
-
-// awaitsReceipt reports whether a sender that will itself say how its request ends still waits.
-func (e *entry) awaitsReceipt() bool {
-	return slices.ContainsFunc(e.Open, func(r *openRequest) bool { return r.isOwners() && !r.endIsInferred() })
-}
-
-func (b *Board) endTurn(e *entry, phase State, event Event, now time.Time) {
-	// A hook that still waits shows that its subagent lives on, unless the
-	// turn has finished and the prompt could have been answered in the pane.
-	b.closeTurn(e, now, func(r *openRequest) bool {
-		if r.Async {
-			return event.Kind == EventFailed || event.Kind == EventInterrupted
-		}
-		waits := r.Subagent.ID != "" && len(r.Senders) > 0 && r.lost().IsZero()
-		return !waits || (event.Kind == EventDone && r.Prompt != PromptHidden)
-	})
-	e.forgetTurn()
-	e.Phase, e.Rest, e.Failed = phase, nil, false
-	if !event.At.Before(e.TurnEnded) {
-		e.TurnEnded = event.At
-	}
-}
-
-// receiptWindow is how long guard gets to say how a request ended, once its turn has.
-// Guard does not keep the agent waiting for a slow bridge, so the turn's end can arrive first.
-const receiptWindow = 5 * time.Second
-
-// closeTurn ends the matching requests, and forgets what the main thread was doing.
-func (b *Board) closeTurn(e *entry, now time.Time, matches func(*openRequest) bool) {
-	b.endWhere(e, answeredInPane, now, func(r *openRequest) bool { return r.isOwners() && r.blocksInPane() && matches(r) })
-	for _, r := range slices.Clone(e.Open) {
-		switch {
-		case !r.isOwners() || !matches(r) || r.outlivedTurn():
-		case r.Route.can().reportAfterTurn:
-			r.WithdrawAt = now.Add(receiptWindow)
-		default:
-			b.endUndecided(e, r, turnEnded, now)
-		}
-	}
-	e.forgetThread("")
-	e.Blocked, e.Background = nil, false
 }
