@@ -61,13 +61,12 @@ func TestAnUnknownListingMakesNoRowAndIsCounted(t *testing.T) {
 	known.WantState(model.StateWorking)
 }
 
-func TestADialogLeavesTheRowAsItWas(t *testing.T) {
+func TestADialogLeavesARowThatIsNotWorkingAsItWas(t *testing.T) {
 	t.Parallel()
 	for state, reach := range map[model.State]func(*scene.Claude){
-		model.StateIdle:    func(c *scene.Claude) { c.Esc() },
-		model.StateWorking: func(*scene.Claude) {},
-		model.StateDone:    func(c *scene.Claude) { c.Stop("Shipped.") },
-		model.StateFailed:  func(c *scene.Claude) { c.Fail("overloaded") },
+		model.StateIdle:   func(c *scene.Claude) { c.Esc() },
+		model.StateDone:   func(c *scene.Claude) { c.Stop("Shipped.") },
+		model.StateFailed: func(c *scene.Claude) { c.Fail("overloaded") },
 		model.StateBlocked: func(c *scene.Claude) {
 			c.Blocks("t1", "make a", "no").Blocks("t2", "make b", "no").Blocks("t3", "make c", "no")
 		},
@@ -97,6 +96,19 @@ func TestADialogLeavesTheRowAsItWas(t *testing.T) {
 			watcher.WantNever("waiting", func(row model.Session) bool { return row.State == model.StateWaiting })
 		})
 	}
+}
+
+func TestADialogInMidTurnIsAWait(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	claude := s.Claude("billing").Prompt("ship it")
+	claude.WantState(model.StateWorking)
+
+	claude.List(`{"status":"waiting","waitingFor":"dialog open"}`)
+	claude.WantState(model.StateWaiting)
+	claude.List(`{}`)
+	claude.WantState(model.StateWorking)
+	claude.Stop("Shipped.").WantState(model.StateDone)
 }
 
 func TestAParkedTerminalShowsItsJob(t *testing.T) {

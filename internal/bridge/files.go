@@ -39,7 +39,8 @@ func (f fileSink) listedLocked(p *identity.Process, listing agent.Listing, now t
 		Kind: model.EventStatus, Session: key, At: notAfter(listing.StatusAt, now),
 		Status: listing.Status, Text: listing.WaitingFor, Facts: listing.Facts,
 	}
-	if listing.Dialog {
+	// A dialog in mid-turn may be holding the turn up. At any other time the person opened it.
+	if row, _ := s.board.Row(key); listing.Dialog && row.State != model.StateWorking {
 		status.Status = ""
 	}
 	leftJob := s.owners.JobOf(p)
