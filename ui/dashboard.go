@@ -71,6 +71,7 @@ func (d *dashboard) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		d.env.Notice.Warn(keyguard.Changed.Why())
 		d.draw()
 	}
+	d.keyboard.forgetIfDone()
 	return d, tea.Batch(handled, calls, d.schedule(now))
 }
 

@@ -200,6 +200,13 @@ func (k *keyboard) runWaiting() tea.Cmd {
 	return nil
 }
 
+// forgetIfDone lets go of a press that no longer waits, whose action can hold on to a request of megabytes.
+func (k *keyboard) forgetIfDone() {
+	if !k.guard.Waiting() {
+		k.waiting = press{}
+	}
+}
+
 // keysChanged is for new bindings, under which a key that waits, or is about to be pressed, may mean something else.
 func (k *keyboard) keysChanged() {
 	if k.guard.Waiting() {
