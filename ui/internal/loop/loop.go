@@ -38,11 +38,14 @@ func (l *Loop) WakeAt(due time.Time) {
 func (l *Loop) Next() time.Time { return l.next }
 
 // Age returns the time since then, for drawing. It asks to be woken each second
-// while seconds show, and seldom otherwise.
+// while that is fresh, and then less often, since these frames are most of an idle dashboard's work.
 func (l *Loop) Age(then time.Time) time.Duration {
 	age, step := l.now.Sub(then), time.Second
-	if age >= time.Minute {
+	switch {
+	case age >= time.Minute:
 		step = 15 * time.Second
+	case age >= 10*time.Second:
+		step = 5 * time.Second
 	}
 	l.WakeAt(l.now.Truncate(step).Add(step))
 	return age
