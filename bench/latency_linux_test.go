@@ -69,7 +69,9 @@ func (a *agent) paintRequest(dashboard *terminal) time.Duration {
 }
 
 func BenchmarkApprove(b *testing.B) {
-	s := scene.Ready(b)
+	// A letter would wait to see whether a word follows.
+	const ctrlY = "\x19"
+	s := scene.Ready(b, "[keys]", `approve = "ctrl+y"`)
 	a, dashboard := startAgent(b, s), openDashboard(b, s)
 	approve := func() time.Duration {
 		command := a.command()
@@ -77,7 +79,7 @@ func BenchmarkApprove(b *testing.B) {
 		dashboard.await(showing("Bash: " + command))
 		rest(reading, frame)
 		pressed := time.Now()
-		dashboard.press("a")
+		dashboard.press(ctrlY)
 		span := exited()
 		if !strings.Contains(span.Stdout, `"allow"`) {
 			b.Fatalf("the hook printed %q", span.Stdout)
