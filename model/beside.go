@@ -18,20 +18,20 @@ func (b *Board) ApplyBeside(process Process, event Event, now time.Time) {
 	if !ok {
 		return
 	}
-	ending, settles := turnEnded, func(asked) bool { return true }
+	ending, covers := turnEnded, func(asked) bool { return true }
 	switch {
 	case event.Kind == EventToolEnd:
-		ending, settles = answeredInPane, func(a asked) bool { return call{Call: a.Call, Subagent: a.Subagent.ID}.is(event) }
+		ending, covers = answeredInPane, func(a asked) bool { return call{Call: a.Call, Subagent: a.Subagent.ID}.is(event) }
 	case event.Kind == EventSubagentDone:
-		settles = func(a asked) bool { return a.Subagent.ID != "" && a.Subagent.ID == event.Subagent.ID }
+		covers = func(a asked) bool { return a.Subagent.ID != "" && a.Subagent.ID == event.Subagent.ID }
 	case event.Kind == EventDone, event.Kind == EventFailed, event.Kind == EventInterrupted, event.Status == StatusIdle:
-		settles = func(a asked) bool { return a.Subagent.ID == "" } // a subagent can outlive the turn
+		covers = func(a asked) bool { return a.Subagent.ID == "" } // a subagent can outlive the turn
 	case event.Kind == EventPrompt && !event.Injected:
-		ending, settles = answeredInPane, func(a asked) bool { return a.Subagent.ID == "" }
+		ending, covers = answeredInPane, func(a asked) bool { return a.Subagent.ID == "" }
 	case event.Kind != EventEnd:
 		return
 	}
-	matches := func(a asked) bool { return a.Beside == process && !event.At.Before(a.Asked) && settles(a) }
+	matches := func(a asked) bool { return a.Beside == process && !event.At.Before(a.Asked) && covers(a) }
 	b.endWhere(e, ending, now, func(r *openRequest) bool {
 		outlasts := r.Route.can().reportEnding || r.Async && event.Kind != EventPrompt
 		return matches(r.asked) && (event.Kind == EventEnd || !outlasts)
