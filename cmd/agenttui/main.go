@@ -11,6 +11,7 @@ import (
 
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/bridge/replay"
+	_ "github.com/agenttui/agenttui/internal/sys/growstack"
 	_ "github.com/agenttui/agenttui/internal/sys/skipcolorquery"
 	"github.com/agenttui/agenttui/model"
 )
