@@ -51,7 +51,23 @@ type Pin struct {
 // Report sends an event that waits for no answer.
 func (c *Client) Report(ctx context.Context, report Report) error {
 	report.Event = report.Event.WithinLimits()
+	if report.Event.Ask == nil && report.Event.Input == nil {
+		return send(ctx, c, "/v1/reports", plainReport{report, plainEvent{Event: report.Event}})
+	}
 	return send(ctx, c, "/v1/reports", report)
+}
+
+// plainReport encodes as a [Report] with no content does. It hides the content's types,
+// which a hook's new process would otherwise take time to build encoders for.
+type plainReport struct {
+	Report
+	Event plainEvent `json:"event"`
+}
+
+type plainEvent struct {
+	model.Event
+	Ask   *nothing `json:"ask,omitempty"`
+	Input *nothing `json:"input,omitempty"`
 }
 
 // Launch registers the caller, or a child of it, as an agent.
