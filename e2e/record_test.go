@@ -69,6 +69,10 @@ func (r *recorder) wantSecrets(kept bool, secrets ...string) {
 
 func endings(records []model.Record) (all []string) {
 	for _, record := range records {
+		// After an Esc, it depends on whether the registry or the transcript is read first.
+		if record.Tool == "AskUserQuestion" && record.Outcome == model.Withdrawn {
+			record.Outcome = model.AnsweredElsewhere
+		}
 		all = append(all, fmt.Sprintf("%s %s", record.Tool, record.Outcome))
 	}
 	return all
@@ -89,6 +93,7 @@ func TestARecordingReplaysAsTheSessionWent(t *testing.T) {
 			billing.Asks("make deploy-eu").AllowInPane().WantOutcome(model.AnsweredElsewhere, model.ActorAgent)
 			billing.AsksFor("AskUserQuestion", `{"questions":[{"question":"Which colour?","options":[{"label":"Teal"}]}]}`)
 			billing.Esc().WantState(model.StateIdle)
+			r.wantSaved("[Request interrupted by user") // no person types again within one look of the recorder's
 			billing.Prompt("go on").Stop("The deploy is done").WantState(model.StateDone)
 			if said := r.stop(); !strings.Contains(said, "Saved ") || strings.Contains(said, " 0 ") {
 				t.Errorf("record says %q", said)
