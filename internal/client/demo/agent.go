@@ -24,10 +24,9 @@ import (
 const (
 	// toolTime is how long an approved tool seems to run.
 	toolTime = 3 * time.Second
-	// A silent hook that took between these two times gave up on a busy machine.
-	// Agents carry on then, but the demo would lose a row, so it tries again.
+	// A hook that asked, and ended in silence between these two times, gave up on a busy machine.
 	gaveUpFrom, gaveUpBy = 200 * time.Millisecond, 1500 * time.Millisecond
-	hookAttempts         = 5
+	askAttempts          = 5
 )
 
 // object is a JSON object on its way to a hook.
@@ -103,11 +102,19 @@ func (a agent) hook(event string, fields ...object) []byte {
 	if err != nil {
 		return nil
 	}
-	for range hookAttempts {
-		cmd := exec.CommandContext(a.ctx, a.program, "hook", "claude")
-		cmd.Stdin = bytes.NewReader(input)
+	cmd := exec.CommandContext(a.ctx, a.program, "hook", "claude")
+	cmd.Stdin = bytes.NewReader(input)
+	output, _ := cmd.Output()
+	return output
+}
+
+// requestPermission runs the hook that asks, and runs it again if it gave up. A real
+// agent would then ask in its own pane, which the demo's agents do not have. Other
+// events need no second try, since the bridge applies them late.
+func (a agent) requestPermission(fields ...object) []byte {
+	for range askAttempts {
 		began := time.Now()
-		output, _ := cmd.Output()
+		output := a.hook("PermissionRequest", fields...)
 		if took := time.Since(began); len(output) > 0 || took < gaveUpFrom || took > gaveUpBy {
 			return output
 		}
@@ -155,7 +162,7 @@ func (a agent) ask(tool string, input object, suggestions ...object) decision {
 			Decision decision `json:"decision"`
 		} `json:"hookSpecificOutput"`
 	}
-	_ = json.Unmarshal(a.hook("PermissionRequest", call, object{"permission_suggestions": suggestions}), &reply) // silence is no decision
+	_ = json.Unmarshal(a.requestPermission(call, object{"permission_suggestions": suggestions}), &reply) // silence is no decision
 	if reply.Output.Decision.Behavior != "deny" {
 		pause(a.ctx, toolTime)
 	}

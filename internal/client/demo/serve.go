@@ -15,6 +15,7 @@ import (
 
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/setup/home"
+	"github.com/agenttui/agenttui/model"
 )
 
 const (
@@ -59,7 +60,11 @@ func Serve(ctx context.Context, input io.Reader, out io.Writer) error {
 		if err := s.start(ctx, "demo", "agent", session.project); err != nil {
 			return err
 		}
-		awaitRows(ctx, client, i+1)
+		// The agents start one at a time, and the first asks before the next starts,
+		// so that the demo always opens the same way.
+		await(ctx, client, func(rows []model.Session) bool {
+			return len(rows) > i && (i > 0 || len(rows[0].Requests) > 0)
+		})
 	}
 	s.postUnknown(ctx, client)
 	<-ctx.Done()
@@ -83,13 +88,12 @@ func (s *server) startBridge(ctx context.Context, client *bridgeclient.Client) e
 	}
 }
 
-// awaitRows waits for a row for each agent so far, and for the first one's
-// request. That way the agents start one at a time, and the demo always opens the same way.
-func awaitRows(ctx context.Context, client *bridgeclient.Client, agents int) {
-	ctx, cancel := context.WithTimeout(ctx, time.Second)
+// await waits until the bridge's rows are ready, or until that has taken too long.
+func await(ctx context.Context, client *bridgeclient.Client, ready func(rows []model.Session) bool) {
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
 	for pause(ctx, pollInterval) {
-		if snapshot, _ := client.Snapshot(ctx); len(snapshot.Sessions) >= agents && len(snapshot.Sessions[0].Requests) > 0 {
+		if snapshot, _ := client.Snapshot(ctx); ready(snapshot.Sessions) {
 			return
 		}
 	}
