@@ -71,6 +71,23 @@ func (s *store) reopen() (err error) {
 	return describe("open "+s.path, err)
 }
 
+// reopenMainFile is reopen for a main file that has everything, and whose side files
+// have just been removed. It tries twice, since other programs can get in between:
+// one may delete a new side file, and a reader that still has the old log open
+// builds an index of it, which makes the new log read as damaged.
+func (s *store) reopenMainFile() error {
+	err := s.reopen()
+	if err == nil || isMissing(s.path) {
+		return err
+	}
+	if errors.Is(err, ErrDamaged) {
+		if err := removeSideFiles(s.path); err != nil {
+			return err
+		}
+	}
+	return s.reopen()
+}
+
 func (s *store) closeCurrentLocked() error {
 	old := s.current
 	if s.current = nil; old == nil {
@@ -132,10 +149,7 @@ func (s *store) saveLog() error {
 func (s *store) reopenWithNewLog(ctx context.Context) error {
 	old := s.current.files.openFiles
 	s.current.files = nil
-	err := s.reopen()
-	if err != nil && !isMissing(s.path) {
-		err = s.reopen() // a side file may have been deleted as it was opened
-	}
+	err := s.reopenMainFile()
 	if err == nil {
 		s.spare = append(s.spare, old.main)
 		old.log.Close()
@@ -157,7 +171,7 @@ func (s *store) rebuild(ctx context.Context, old openFiles, cause fault) error {
 	aside, err := installDraft(old, cause)
 	_ = s.folder.Sync() // some file systems cannot sync a folder
 	if err == nil {
-		err = s.reopen()
+		err = s.reopenMainFile()
 	}
 	if err == nil || aside != "" {
 		s.rebuilt(recoveryText(cause, kept, aside))
