@@ -51,7 +51,7 @@ func TestAnAnswerInFlightIsUnconfirmedUntilReadBack(t *testing.T) {
 	t.Parallel()
 	s := scene.Ready(t)
 	lab, build := asking(s, "lab", "make build")
-	dashboard := s.Dashboard(160, 40, "--remote", "lab").WantText("Bash: make build", "Show details")
+	dashboard := s.Dashboard(160, 40, "--remote", "lab").WantText("Bash: make build", "$ make build")
 
 	lab.Freeze()
 	dashboard.Decide("a").WantText("sending")
