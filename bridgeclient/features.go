@@ -21,6 +21,10 @@ const (
 	FeatureLiveConfig Feature = "live_config"
 	// FeatureMute is [Client.Mute] and [Client.Unmute], and the mutes that snapshots, updates and rows carry.
 	FeatureMute Feature = "mute"
+	// FeatureRules is [Client.Rules] and the calls beside it, and the warnings and digests that rows carry.
+	FeatureRules Feature = "rules"
+	// FeatureEdit is the approval of an edited command.
+	FeatureEdit Feature = "edit"
 )
 
 // Features is a set of features, and a list in JSON. The first release lists none.

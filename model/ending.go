@@ -122,6 +122,19 @@ func (b *Board) Answer(id RequestID, answer Answer, by Operator, now time.Time) 
 	return b.end(e, r, ending, "", now)
 }
 
+// Decide ends an open request with a plain approval or denial whose ending says
+// more than an [Answer] can, such as the rule behind it.
+func (b *Board) Decide(id RequestID, decision Ending, now time.Time) (Record, error) {
+	e, r := b.find(id)
+	if r == nil {
+		return Record{}, failure(ErrNotFound, "there is no open request %q", id)
+	}
+	if _, err := r.endingFor(Answer{Outcome: decision.Outcome, Stop: decision.Stop, Grants: decision.Grants}); err != nil {
+		return Record{}, err
+	}
+	return b.end(e, r, decision, "", now)
+}
+
 func (r *openRequest) endingFor(answer Answer) (Ending, error) {
 	if !answer.Outcome.IsDecision() && answer.Outcome != HandedBack {
 		return Ending{}, failure(ErrInvalid, "an answer is approved, denied or handed_back, not %q", answer.Outcome)

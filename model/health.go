@@ -13,6 +13,8 @@ const (
 	ProblemJournalReplaced ProblemKind = "journal_replaced"
 	// ProblemConfig lasts while the config file has a mistake, and the last good settings apply.
 	ProblemConfig ProblemKind = "config"
+	// ProblemRules lasts while the rules file has a mistake, and so decides nothing.
+	ProblemRules ProblemKind = "rules"
 )
 
 // Problem is something wrong with a bridge that the person should be told.

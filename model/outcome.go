@@ -43,6 +43,7 @@ const (
 	ActorAgent  Actor = "agent"
 	ActorBridge Actor = "bridge"
 	ActorReaper Actor = "reaper"
+	ActorRule   Actor = "rule" // an entry of rules.toml
 )
 
 // Via is the means by which a user or a script acted.
@@ -86,6 +87,11 @@ type Ending struct {
 	Stop    bool       `json:"stop,omitempty"`
 	Grants  []int      `json:"grants,omitempty"`
 	Choices [][]string `json:"choices,omitempty"`
+	// Rule names in words the rules that decided, and RuleIDs has their ids.
+	Rule    string   `json:"rule,omitempty"`
+	RuleIDs []RuleID `json:"rule_ids,omitempty"`
+	// EditedCommand was approved in place of the command that the agent asked for.
+	EditedCommand string `json:"edited_command,omitempty"`
 }
 
 // DenialMessage is what the model reads with a denial. It names who denied.
@@ -96,6 +102,8 @@ func (e Ending) DenialMessage() string {
 		message = "Denied by the user in agenttui"
 	case ActorReaper:
 		message = "Denied automatically by agenttui's reaper"
+	case ActorRule:
+		message = "Denied automatically by a rule in agenttui"
 	default:
 		message = "Denied by a script through agenttui"
 	}
@@ -198,6 +206,8 @@ type HistoryFilter struct {
 	Outcomes  []Outcome `json:"outcomes,omitempty"`
 	Since     time.Time `json:"since,omitzero"`
 	ToolUseID ToolUseID `json:"tool_use_id,omitempty"`
+	// WithoutRules leaves out what rules decided.
+	WithoutRules bool `json:"without_rules,omitempty"`
 	// Last keeps only that many of the newest.
 	Last int `json:"last,omitempty"`
 	// Full fills in [Record.Input].

@@ -27,6 +27,11 @@ type Request struct {
 	Opened time.Time `json:"opened"`
 	// Cwd is the folder that the call would run in, which may not be the session's.
 	Cwd string `json:"cwd,omitempty"`
+	// Warnings are hints. Their absence does not mean that a request is safe.
+	Warnings Warnings `json:"warnings"`
+	// Digest is the same for requests that would do the same, each in its own folder.
+	// It is empty if the bridge is older, or has yet to check the request for warnings.
+	Digest string `json:"digest,omitempty"`
 }
 
 // Detail is everything needed to judge a request.

@@ -5,9 +5,10 @@ import "time"
 // Snapshot is every row at one moment, in display order.
 type Snapshot struct {
 	// Refused counts the calls turned away since the bridge started.
-	Refused  int       `json:"refused"`
-	Sessions []Session `json:"sessions"`
-	Mutes    []Mute    `json:"mutes,omitempty"`
+	Refused  int         `json:"refused"`
+	Sessions []Session   `json:"sessions"`
+	Mutes    []Mute      `json:"mutes,omitempty"`
+	Rules    RuleSummary `json:"rules,omitzero"`
 }
 
 // Update is one step of a watch.
@@ -29,6 +30,8 @@ type Update struct {
 	Problems []Problem `json:"problems,omitempty"`
 	// Mutes are all that the bridge has now. Each update replaces the list.
 	Mutes []Mute `json:"mutes,omitempty"`
+	// Rules is how the rules stand now. Each update replaces it.
+	Rules RuleSummary `json:"rules,omitzero"`
 }
 
 // AlertKind tells a session that is stuck from one that has finished.

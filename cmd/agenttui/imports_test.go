@@ -63,6 +63,8 @@ func brokenRule(pkg, imported string) string {
 	switch {
 	case within(pkg, "./model") && within(imported, ".", "os", "net", "syscall", "log", "database"):
 		return "the model does no I/O, and imports nothing of ours"
+	case within(pkg, "./internal/policy") && within(imported, "./internal/policy", "net/url"):
+		return ""
 	case within(pkg, "./internal/policy") && within(imported, "./internal", "os", "net", "syscall"):
 		return "policy does no I/O"
 	case !within(imported, "."):

@@ -20,7 +20,7 @@ const (
 // features tells clients what they may use. One is added with each thing that an older bridge would misread or lack.
 var features = []bridgeclient.Feature{
 	bridgeclient.FeatureHealth, bridgeclient.FeatureLateEvents, bridgeclient.FeatureStoredReview, bridgeclient.FeatureLiveConfig,
-	bridgeclient.FeatureMute,
+	bridgeclient.FeatureMute, bridgeclient.FeatureRules, bridgeclient.FeatureEdit,
 }
 
 // Options connect the API to one launch of a bridge.
@@ -62,6 +62,10 @@ func New(options Options) http.Handler {
 		"GET /v1/sessions/{session}/location": a.locate,
 		"GET /v1/requests/{request}":          a.detail,
 		"GET /v1/requests/{request}/record":   a.record,
+		"GET /v1/requests/{request}/rules":    a.offerRules,
+		"GET /v1/rules":                       a.rules,
+		"GET /v1/rules/suggestions":           a.suggestRules,
+		"POST /v1/rules/preview":              a.previewRules,
 		"POST /v1/history":                    a.history,
 
 		// Only operators change things, or look into a pane.
@@ -75,6 +79,7 @@ func New(options Options) http.Handler {
 		"GET /v1/sessions/{session}/preview":     a.forOperators(a.preview),
 		"POST /v1/mutes":                         a.forOperators(a.changeMutes(a.Service.Mute)),
 		"POST /v1/mutes/remove":                  a.forOperators(a.changeMutes(a.Service.Unmute)),
+		"POST /v1/rules":                         a.forOperators(a.changeRules),
 		"POST /v1/pins":                          a.forOperators(a.pin),
 		"POST /v1/stop":                          a.forOperators(a.stop),
 

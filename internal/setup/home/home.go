@@ -50,6 +50,9 @@ func Find(flag string) (Home, error) {
 // At returns the home that keeps everything in dir.
 func At(dir string) Home { return Home{Dir: dir, Config: filepath.Join(dir, "config.toml")} }
 
+// Rules is the file of rules, which lies beside the config.
+func (h Home) Rules() string { return filepath.Join(filepath.Dir(h.Config), "rules.toml") }
+
 // Endpoint is the file that tells clients where the bridge is.
 func (h Home) Endpoint() string { return bridgeclient.EndpointPath(h.Dir) }
 
