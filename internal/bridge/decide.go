@@ -16,24 +16,38 @@ import (
 var errNotOpen = errors.New("the request is not open")
 
 // Answer ends a request, named by its id or a unique prefix, as an operator says. The first answer wins.
-//
-// A decision is reserved under the lock, synced outside it, and only then sent
-// and published. If it cannot be synced, the request stays open.
 func (s *Service) Answer(ctx context.Context, prefix model.RequestID, answer model.Answer, by model.Operator) (model.Record, error) {
-	s.spool.Drain() // the agent may have moved on while the bridge was not listening
-	id, reviewed, err := s.findRequest(ctx, prefix)
+	id, err := s.findToAnswer(ctx, prefix)
 	if err != nil {
 		return model.Record{}, err
 	}
-	if !reviewed {
+	return s.endRequest(id, func(now time.Time) (model.Record, error) { return s.board.Answer(id, answer, by, now) })
+}
+
+// findToAnswer completes the id of a request that an operator is about to answer.
+func (s *Service) findToAnswer(ctx context.Context, prefix model.RequestID) (model.RequestID, error) {
+	s.spool.Drain() // the agent may have moved on while the bridge was not listening
+	id, reviewed, err := s.findRequest(ctx, prefix)
+	if err == nil && !reviewed {
 		_, _ = s.Detail(id, true) // History is to show what the answer was about; without that, the answer still counts
 	}
+	return id, err
+}
+
+// boardStep ends or reserves an open request on the board. It runs under the lock.
+type boardStep func(now time.Time) (model.Record, error)
+
+// endRequest takes the step once no other decision on the request is being synced, if it is still open then.
+//
+// A decision is reserved under the lock, synced outside it, and only then sent
+// and published. If it cannot be synced, the request stays open.
+func (s *Service) endRequest(id model.RequestID, step boardStep) (model.Record, error) {
 	for {
 		var record model.Record
 		var earlier, mine *commit
 		err := s.try(func(now time.Time) (err error) {
 			if earlier = s.holds.committing(id); earlier == nil {
-				record, err = answerOnBoard(s.board, id, answer, by, now)
+				record, err = stepIfOpen(s.board, id, step, now)
 				mine = s.holds.committing(id)
 			}
 			return err
@@ -54,7 +68,7 @@ func (s *Service) Answer(ctx context.Context, prefix model.RequestID, answer mod
 	}
 }
 
-func answerOnBoard(board *model.Board, id model.RequestID, answer model.Answer, by model.Operator, now time.Time) (model.Record, error) {
+func stepIfOpen(board *model.Board, id model.RequestID, step boardStep, now time.Time) (model.Record, error) {
 	key, _ := board.SessionOf(id)
 	// The notice of an exit can be a moment behind the key press.
 	if owner, alive := board.Owner(key); alive && !proc.Alive(owner.Process) {
@@ -63,7 +77,7 @@ func answerOnBoard(board *model.Board, id model.RequestID, answer model.Answer, 
 	if _, open := board.SessionOf(id); !open {
 		return model.Record{}, errNotOpen
 	}
-	return board.Answer(id, answer, by, now)
+	return step(now)
 }
 
 func endedError(record model.Record, err error) error {
