@@ -1,52 +1,44 @@
 package config
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
 	"os"
 	"reflect"
-	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
-	"github.com/agenttui/agenttui/model"
+	"github.com/agenttui/agenttui/internal/setup/tomlfile"
 )
 
 // BadBinding is the error for a line of [keys] that the dashboard finds wrong,
 // in the form of those from [Load].
 func BadBinding(path, action string, cause error) error {
 	data, _ := os.ReadFile(path) // if it has gone since, only the line is lost
-	found := mistakes{path: path, text: asText(data)}
+	found := mistakesIn(path, data)
 	found.add("keys."+action, cause)
-	return found.err()
+	return found.Err()
 }
 
-// mistakes collects what is wrong with one file.
-type mistakes struct {
-	path, text string
-	list       []mistake
-}
+// mistakes finds the line of each mistake from its key.
+type mistakes struct{ tomlfile.Mistakes }
 
-type mistake struct {
-	line       int
-	key, cause string
+func mistakesIn(path string, data []byte) mistakes {
+	return mistakes{tomlfile.Mistakes{Path: path, Text: tomlfile.Text(data)}}
 }
 
 // add notes a mistake in the setting with this dotted key, unless cause is nil.
 func (m *mistakes) add(key string, cause error) {
 	if cause != nil {
-		m.list = append(m.list, mistake{lineOf(m.text, key, 0), key, cause.Error()})
+		m.Add(lineOf(m.Text, key, 0), key, cause.Error())
 	}
 }
 
 // addInTable is add for one of several [[tables]] of a name, counted from zero. With no key it is about the table itself.
 func (m *mistakes) addInTable(name string, index int, key string, cause error) {
 	if key = strings.TrimSuffix(name+"."+key, "."); cause != nil {
-		m.list = append(m.list, mistake{lineOf(m.text, key, index), key, cause.Error()})
+		m.Add(lineOf(m.Text, key, index), key, cause.Error())
 	}
 }
 
@@ -56,26 +48,13 @@ func (m *mistakes) addDecoding(err error) {
 		for _, each := range unknown.Errors {
 			line, _ := each.Position()
 			key := strings.Join(each.Key(), ".")
-			m.list = append(m.list, mistake{line, key, "unknown key" + suggest(key)})
+			m.Add(line, key, "unknown key"+suggest(key))
 		}
 	} else if stop, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := stop.Position()
-		// After a syntax error the decoder names no key, so the line itself is shown.
-		key := cmp.Or(strings.Join(stop.Key(), "."), fmt.Sprintf("%+q", strings.Split(m.text, "\n")[line-1]))
-		m.list = append(m.list, mistake{line, key, plainCause(stop)})
+		m.AddStop(stop, plainCause(stop))
 	} else {
 		m.add("", err)
 	}
-}
-
-// err returns a line for each mistake, in the file's order, or nil if there is none.
-func (m *mistakes) err() error {
-	slices.SortFunc(m.list, func(a, b mistake) int { return cmp.Or(a.line-b.line, cmp.Compare(a.key, b.key)) })
-	var errs []error
-	for _, each := range m.list {
-		errs = append(errs, fmt.Errorf("%s:%d: %s: %s", m.path, each.line, model.Line(each.key), model.Line(each.cause)))
-	}
-	return errors.Join(errs...)
 }
 
 // plainCause rewords the decoder's message, which speaks of Go's types.
@@ -108,12 +87,7 @@ func suggest(key string) string {
 	if strings.Contains(key, ".") {
 		return "" // it is inside a table
 	}
-	distance := func(name string) int { return levenshtein.ComputeDistance(strings.ToLower(key), name) }
-	nearest := slices.MinFunc(settingNames(), func(a, b string) int { return distance(a) - distance(b) })
-	if distance(nearest) <= len(key)/3+1 {
-		return fmt.Sprintf("; did you mean %q?", nearest)
-	}
-	return "; the top of the file, under no heading, takes " + strings.Join(settingNames(), ", ")
+	return "; " + tomlfile.DidYouMean(key, settingNames(), "the top of the file, under no heading, takes "+strings.Join(settingNames(), ", "))
 }
 
 // lineOf returns the line that sets a dotted key, or the inline table that has it. It

@@ -31,7 +31,7 @@ func muteTables(text string) (tables []any) {
 }
 
 func (c *Config) addMutes(found *mistakes) {
-	for i, item := range muteTables(found.text) {
+	for i, item := range muteTables(found.Text) {
 		table, isTable := item.(map[string]any)
 		switch {
 		case !isTable:

@@ -22,6 +22,9 @@ const (
 	maxLinks = 40
 )
 
+// ErrChanged says that another program saved a file after it was read.
+var ErrChanged = errors.New("changed while it was being edited; try again")
+
 // Read returns a file's bytes. They are nil only if there is no such file.
 func Read(path string) ([]byte, error) {
 	content, err := safefile.ReadFile(path, maxBytes)
@@ -90,7 +93,7 @@ func (c Change) Apply() error {
 func (c Change) checkUnchanged() error {
 	now, err := Read(c.Path)
 	if err == nil && !same(now, c.Before) {
-		return fmt.Errorf("%s changed while it was being edited; try again", c.Path)
+		return fmt.Errorf("%s %w", c.Path, ErrChanged)
 	}
 	return err
 }
