@@ -31,15 +31,19 @@ func (a *app) withMachines(cmd *cobra.Command, remotes []string, work func(conte
 // remote is named. If several are, it is the one that has a matching row.
 func (a *app) withTarget(cmd *cobra.Command, remotes []string, matches func(model.Session) bool, work func(context.Context, machine) error) error {
 	return a.withMachines(cmd, remotes, func(ctx context.Context, machines []machine) error {
-		target := machines[len(machines)-1]
-		if len(machines) > 2 {
-			var err error
-			if target, err = machineWith(ctx, machines[1:], matches); err != nil {
-				return err
-			}
-		}
-		return target.blame(work(ctx, target))
+		return onTarget(ctx, machines, matches, work)
 	})
+}
+
+func onTarget(ctx context.Context, machines []machine, matches func(model.Session) bool, work func(context.Context, machine) error) error {
+	target := machines[len(machines)-1]
+	if len(machines) > 2 {
+		var err error
+		if target, err = machineWith(ctx, machines[1:], matches); err != nil {
+			return err
+		}
+	}
+	return target.blame(work(ctx, target))
 }
 
 func machineWith(ctx context.Context, machines []machine, matches func(model.Session) bool) (machine, error) {
@@ -85,6 +89,14 @@ func label(machineName, title string) string {
 func oneID(cmd *cobra.Command, args []string) error {
 	if len(args) != 1 || args[0] == "" {
 		return usagef("give one id: %s", cmd.UseLine())
+	}
+	return nil
+}
+
+// someIDs checks for one or more arguments that each name a request.
+func someIDs(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 || slices.Contains(args, "") {
+		return usagef("give one id or more: %s", cmd.UseLine())
 	}
 	return nil
 }
