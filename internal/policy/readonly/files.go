@@ -81,7 +81,7 @@ var fileTools = []program{
 }
 
 func noOutputOperand(c *call) error {
-	if len(c.words) > 1 || c.dashes > 0 || slices.ContainsFunc(c.given, func(f flag) bool { return f.late }) {
+	if len(c.words) > 1 || c.hasLateFlag() {
 		return errors.New("a word after the input names a file to write")
 	}
 	return nil

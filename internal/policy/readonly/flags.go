@@ -29,6 +29,11 @@ func (c *call) values(list string) []string {
 	return values
 }
 
+// hasLateFlag reports whether a flag, or "--", follows an operand.
+func (c *call) hasLateFlag() bool {
+	return c.dashes > 0 || slices.ContainsFunc(c.given, func(f flag) bool { return f.late })
+}
+
 func (c *call) next() string {
 	arg := c.args[0]
 	c.args = c.args[1:]

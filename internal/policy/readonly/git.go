@@ -2,7 +2,6 @@ package readonly
 
 import (
 	"errors"
-	"slices"
 	"strings"
 )
 
@@ -114,7 +113,7 @@ var gitCommands = []program{
 	{names: "check-ignore", flags: "-n -q -v --no-index --non-matching --quiet --verbose", operands: text, check: pathspecs},
 	{
 		names:    "branch",
-		flags:    "-a -i -r -v --all --ignore-case --list --no-abbrev --no-color --no-column --remotes --show-current --verbose",
+		flags:    "-a -i -l -r -v --all --ignore-case --list --no-abbrev --no-color --no-column --remotes --show-current --verbose",
 		optional: refFilters + " --abbrev --color --column", texts: refTexts,
 		operands: text, check: listsRefs,
 	},
@@ -179,7 +178,7 @@ func checkReflog(c *call) error {
 
 func checkConfig(c *call) error {
 	// Git takes a flag that follows the name as the value to set.
-	if len(c.words) != 1 || c.dashes >= 0 || slices.ContainsFunc(c.given, func(f flag) bool { return f.late }) {
+	if len(c.words) != 1 || c.hasLateFlag() {
 		return errors.New("only read-only with one name, as its last word")
 	}
 	if !has(plainSettings, strings.ToLower(c.words[0])) {

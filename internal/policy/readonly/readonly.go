@@ -41,7 +41,7 @@ func Check(command shell.Command) Result {
 }
 
 func tables() [][]program {
-	return [][]program{builtins, fileTools, searchTools, gitTools}
+	return [][]program{builtins, fileTools, searchTools, scriptTools, gitTools, githubTools, developerTools}
 }
 
 func lookUp(name string) *program {

@@ -20,6 +20,37 @@ var searchTools = []program{
 		paths:    "-f --file",
 		counts:   true, anyOrder: true, operands: text, check: checkGrep,
 	},
+	{
+		// --pre, -z and --hostname-bin run programs, and -L follows links.
+		names: "rg",
+		flags: `-. -a -b -c -F -H -I -i -l -N -n -o -P -p -q -S -s -U -u -v -w -x -0 --case-sensitive --column --count --count-matches --files
+			--files-with-matches --files-without-match --fixed-strings --heading --hidden --ignore-case --invert-match --json --line-number
+			--line-regexp --multiline --multiline-dotall --no-config --no-filename --no-heading --no-ignore --no-ignore-vcs --no-line-number
+			--no-messages --null --only-matching --passthru --pcre2 --pretty --quiet --smart-case --stats --text --trim --type-list
+			--unrestricted --version --vimgrep --with-filename --word-regexp`,
+		numbers:  "-A -B -C -d -j -M -m --after-context --before-context --context --max-columns --max-count --max-depth --max-filesize",
+		texts:    "-e -g -r -T -t --color --glob --iglob --regexp --replace --sort --sortr --type --type-not",
+		paths:    "-f --file",
+		anyOrder: true, operands: text, check: checkRipgrep,
+	},
+	{
+		names: "fd fdfind",
+		flags: `-0 -1 -a -F -g -H -I -i -p -s -u --absolute-path --case-sensitive --fixed-strings --full-path --glob --hidden --ignore-case
+			--no-ignore --print0 --unrestricted`,
+		numbers:  "-d --max-depth --max-results --min-depth",
+		texts:    "-E -e -S -t --changed-before --changed-within --color --exclude --extension --size --type",
+		paths:    "--search-path",
+		anyOrder: true, operands: text, check: checkFd,
+	},
+	{
+		// These are find's tests and actions. Those that run, delete, write or follow links are left out.
+		names: "find",
+		flags: `( ) ! , -a -and -depth -empty -executable -false -ls -mount -not -o -or -print -print0 -prune -quit -readable -true -writable -xdev`,
+		texts: `-amin -atime -cmin -ctime -group -iname -inum -ipath -iregex -iwholename -links -lname -maxdepth -mindepth -mmin -mtime -name
+			-newermt -path -perm -printf -regex -regextype -size -type -user -wholename`,
+		paths:    "-anewer -cnewer -newer -samefile",
+		operands: unparsed, check: checkFind,
+	},
 }
 
 // searched returns the operands that follow the pattern, which is the first unless one of the flags gave it.
@@ -49,6 +80,57 @@ func grepsOnlySource(c *call) bool {
 	return first >= 0 && c.given[first].name == "--include" && all(c.values("--include"), isSourcePattern)
 }
 
+func checkRipgrep(c *call) error {
+	if c.got("--files") {
+		c.reads(orHere(c.words)...)
+		return nil
+	}
+	names := orHere(c.searched("-e --regexp -f --file"))
+	globs := slices.DeleteFunc(c.values("-g --glob --iglob"), func(glob string) bool { return strings.HasPrefix(glob, "!") })
+	types := c.values("-t --type")
+	wide := c.got("-. -u --hidden --no-ignore --no-ignore-vcs --unrestricted")
+	if len(globs)+len(types) > 0 {
+		// A file that a glob or a type picks is read even if it is hidden.
+		wide = !all(globs, isSourceGlob) || !all(types, isSourceType)
+	}
+	if wide {
+		c.readsTrees(names...)
+	} else {
+		c.reads(names...)
+	}
+	return nil
+}
+
+func checkFd(c *call) error {
+	c.reads(orHere(c.searched(""))...)
+	return nil
+}
+
+func checkFind(c *call) error {
+	if c.hasUnknown() {
+		return errUnknown
+	}
+	for len(c.args) > 0 && has("-E -H -P", c.args[0]) {
+		c.next()
+	}
+	for len(c.args) > 0 && !strings.HasPrefix(c.args[0], "-") && !has("( !", c.args[0]) {
+		c.words = append(c.words, c.next())
+	}
+	c.reads(orHere(c.words)...)
+	for len(c.args) > 0 {
+		switch arg := c.next(); {
+		case has(c.flags, arg):
+		case has(c.texts, arg) && len(c.args) > 0:
+			c.next()
+		case has(c.paths, arg) && len(c.args) > 0:
+			c.reads(c.next())
+		default:
+			return notCovered(arg)
+		}
+	}
+	return nil
+}
+
 // sourceEndings are those of code and prose. Settings (json, yaml, toml, sh and the like) may hold secrets.
 const sourceEndings = `c cc cpp cs css dart erl ex exs go h hpp hs html java js jsx kt lua md mdx mjs cjs ml php proto py rb rs rst
 	scala scss svelte swift ts tsx vue zig`
@@ -57,6 +139,19 @@ const sourceEndings = `c cc cpp cs css dart erl ex exs go h hpp hs html java js 
 func isSourcePattern(pattern string) bool {
 	dot := strings.LastIndexByte(pattern, '.')
 	return dot >= 0 && has(sourceEndings, pattern[dot+1:])
+}
+
+// isSourceGlob also reads a choice of endings, as in *.{ts,tsx}.
+func isSourceGlob(glob string) bool {
+	_, choice, _ := strings.Cut(glob, "*.{")
+	if endings, found := strings.CutSuffix(choice, "}"); found && strings.Count(glob, "{") == 1 {
+		return all(strings.Split(endings, ","), func(ending string) bool { return has(sourceEndings, ending) })
+	}
+	return isSourcePattern(glob)
+}
+
+func isSourceType(name string) bool {
+	return has(sourceEndings, name) || has("csharp elixir haskell kotlin markdown protobuf python ruby rust typescript", name)
 }
 
 func all(words []string, ok func(string) bool) bool {
