@@ -9,6 +9,7 @@ import (
 
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/bridge/review"
+	"github.com/agenttui/agenttui/internal/setup/home"
 	"github.com/agenttui/agenttui/internal/sys/proc"
 	"github.com/agenttui/agenttui/model"
 )
@@ -167,7 +168,7 @@ func (s *Service) Detail(id model.RequestID, keep bool) (model.Detail, error) {
 	// Another sender of the same call may have named its folder, or the session may have moved since.
 	content := detail.Content
 	content.Cwd = row.Requests[slices.IndexFunc(row.Requests, func(r model.Request) bool { return r.ID == id })].Cwd
-	shown := review.Of(content, row.Cwd)
+	shown := review.Of(content, review.Env(home.Home{}, row.Cwd))
 	detail.Diff, detail.DiffNote, detail.Warnings = shown.Diff, shown.DiffNote, shown.Warnings
 	s.update(func(time.Time) {
 		// Once it is answered, the file may no longer be the one that it was judged against.

@@ -4,217 +4,141 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/agenttui/agenttui/internal/policy/danger"
+	"github.com/agenttui/agenttui/internal/policy/indirect"
+	"github.com/agenttui/agenttui/internal/policy/readonly"
+	"github.com/agenttui/agenttui/internal/policy/shell"
 )
 
-const warnDelete = "deletes recursively"
-
-var (
-	shells       = []string{"sh", "bash", "zsh", "dash", "ksh", "ash", "fish"}
-	interpreters = []string{"python", "python3", "node", "perl", "ruby", "php", "pwsh", "iex", "Invoke-Expression"}
-	downloaders  = []string{"curl", "wget", "fetch", "http", "xh", "iwr", "irm", "Invoke-WebRequest", "Invoke-RestMethod"}
-	elevators    = []string{"sudo", "doas", "pkexec", "run0", "su"}
-	// textFirst take a pattern or a program, not a path, as their first operand.
-	textFirst = []string{"grep", "egrep", "rg", "sed", "awk", "jq", "yq"}
-	// pathsOnly take nothing but paths, which need not exist yet.
-	pathsOnly = []string{"rm", "mkdir", "touch", "cp", "mv", "ln", "tee", "cat", "cd"}
-	// textOnly open none of their operands.
-	textOnly = []string{"echo", "printf", "tr", "eval"}
+const (
+	warnDownload  = "runs a download as a script"
+	warnOverLimit = "too long or too deeply nested, so it was not checked for warnings"
+	warnInvalid   = "not valid shell syntax, so it was not checked for warnings"
 )
 
-// wrappers run the command that follows their own options. The letters are the
-// options that take a value.
-var wrappers = map[string]string{
-	"sudo": "CDghpRrTtUu", "doas": "Cu", "pkexec": "", "run0": "Dgu", "env": "Cu", "xargs": "adEILnPs",
-	"timeout": "ks", "nice": "n", "ionice": "cn", "stdbuf": "eio", "time": "fo", "watch": "n", "exec": "a",
-	"nohup": "", "setsid": "", "command": "", "builtin": "", "busybox": "",
+var downloaders = []string{"curl", "wget", "fetch", "http", "xh", "iwr", "irm", "Invoke-WebRequest", "Invoke-RestMethod"}
+
+// Command is one simple command of a call, with what the tables say of it.
+type Command struct {
+	shell.Command
+	// Folder is its Dir, with links followed.
+	Folder string
+	// ReadOnly says that the read-only preset covers it. If not, NotReadOnly may say why.
+	ReadOnly    bool
+	NotReadOnly string
+	// Indirect are the arguments that only a rule that has them covers.
+	Indirect []indirect.Argument
 }
 
-// command is a simple command, seen through its wrappers.
-type command struct {
-	name string
-	args []string
-	// elevator is the program, such as sudo, that runs it as another user.
-	elevator string
+func (a *analysis) readLine(source string, env Env) {
+	if source == "" {
+		return
+	}
+	line := shell.Read(source, shell.Start{Dir: env.Cwd, Home: env.Home, List: env.List})
+	a.bar(line.Doubt)
+	downloads := slices.ContainsFunc(line.Commands, isDownload)
+	for _, cmd := range line.Commands {
+		if cmd.Elevator != "" {
+			a.warn("runs as another user, with " + cmd.Elevator)
+		}
+		a.warn(danger.Of(cmd)...)
+		if downloads && runsDownload(cmd) {
+			a.warn(warnDownload)
+		}
+		a.call.Commands = append(a.call.Commands, a.readCommand(cmd))
+	}
+	if line.OverLimit {
+		a.warn(warnOverLimit)
+	}
+	if line.Invalid {
+		a.warn(warnInvalid)
+	}
 }
 
-func newCommand(words []string) command {
-	var cmd command
-	for len(words) > 0 {
-		cmd.name, cmd.args = filepath.Base(words[0]), words[1:]
-		if cmd.name == "command" && hasOption(cmd.args[:min(len(cmd.args), 1)], "vV") {
-			break // it only looks the name up
+func isDownload(cmd shell.Command) bool { return slices.Contains(downloaders, cmd.Name) }
+
+// runsDownload finds curl URL | sh, sh -c "$(curl URL)" and sh <(curl URL).
+func runsDownload(cmd shell.Command) bool {
+	return cmd.RunsInput() && slices.ContainsFunc(cmd.Piped, isDownload) ||
+		cmd.RunsSubstitution() && slices.ContainsFunc(cmd.Substituted, isDownload)
+}
+
+func (a *analysis) readCommand(found shell.Command) Command {
+	cmd := Command{Command: found, Folder: a.paths.follow(found.Dir)}
+	if preset := readonly.Check(found); preset.Covered {
+		cmd.NotReadOnly = a.checkReads(found.Dir, preset)
+		cmd.ReadOnly = cmd.NotReadOnly == ""
+	} else {
+		cmd.NotReadOnly, cmd.Indirect = preset.Why, indirect.Arguments(found)
+		a.checkArguments(found)
+	}
+	for _, path := range slices.Concat(found.Reads, found.Writes) {
+		if a.paths.check(found.Dir, path); !shell.IsKnown(path) {
+			a.bar("the file of a redirection is not known")
 		}
-		if slices.Contains(elevators, cmd.name) {
-			cmd.elevator = cmd.name
-		}
-		valued, wraps := wrappers[cmd.name]
-		if !wraps {
-			break
-		}
-		if words = skipOptions(cmd.args, valued); cmd.name == "timeout" && len(words) > 0 {
-			words = words[1:] // the duration
-		}
+	}
+	if len(found.Writes) > 0 {
+		a.bar("it writes to " + found.Writes[0])
+	}
+	if found.Name == "git" && a.paths.mayBeBareRepository(cmd.Folder) {
+		a.bar("git would take its settings from a folder that an agent can write to")
 	}
 	return cmd
 }
 
-// skipOptions drops leading options and assignments. valued has the letters
-// of the options that take the next word.
-func skipOptions(args []string, valued string) []string {
-	for len(args) > 0 && (strings.HasPrefix(args[0], "-") || strings.Contains(args[0], "=")) {
-		if option := args[0]; len(args) > 1 && len(option) == 2 && option[0] == '-' && strings.Contains(valued, option[1:]) {
-			args = args[1:]
-		}
-		args = args[1:]
-	}
-	return args
-}
-
-// hasOption reports whether args have one of the short options in letters, alone
-// or in a cluster, or one of the long ones.
-func hasOption(args []string, letters string, long ...string) bool {
-	for _, arg := range args {
-		name, _, _ := strings.Cut(arg, "=")
-		isCluster := strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--")
-		switch {
-		case arg == "--":
-			return false
-		case slices.Contains(long, name), isCluster && strings.ContainsAny(name, letters):
-			return true
+// checkReads checks what a command of the preset reads, and says why that is too much, if it is.
+func (a *analysis) checkReads(dir string, preset readonly.Result) string {
+	for _, path := range slices.Concat(preset.Files, preset.Trees) {
+		if a.paths.check(dir, path); !shell.IsKnown(path) {
+			a.bar("a file that it reads is not known")
 		}
 	}
-	return false
-}
-
-func (c command) operands() []string {
-	return slices.DeleteFunc(slices.Clone(c.args), func(arg string) bool { return strings.HasPrefix(arg, "-") })
-}
-
-func (c command) interprets() bool {
-	return slices.Contains(shells, c.name) || slices.Contains(interpreters, c.name)
-}
-
-// runsInput reports whether the command takes its standard input as a program.
-func (c command) runsInput() bool {
-	if !c.interprets() {
-		return false
-	}
-	if slices.Contains(shells, c.name) {
-		script := skipOptions(c.args, "oO")
-		return len(script) == 0 || script[0] == "/dev/stdin" || hasOption(c.args, "s")
-	}
-	return len(c.operands()) == 0 || c.args[0] == "-"
-}
-
-// runsSubstitution reports whether the command may take another's output as its program.
-func (c command) runsSubstitution() bool {
-	operands := c.operands()
-	runs := c.interprets() || slices.Contains([]string{"eval", "source", "."}, c.name)
-	return runs && (len(operands) == 0 || operands[0] == unknownText)
-}
-
-func (f *findings) checkCommand(c command, depth int) {
-	if c.elevator != "" {
-		f.warn("runs as another user, with " + c.elevator)
-	}
-	switch {
-	case c.name == "rm" && hasOption(c.args, "rR", "--recursive"), c.name == "rimraf",
-		strings.EqualFold(c.name, "Remove-Item") && hasOption(c.args, "", "-Recurse", "-recurse"):
-		f.warn(warnDelete)
-	case c.name == "find":
-		f.checkFind(c.args, depth)
-	case c.name == "git":
-		f.checkGit(skipOptions(c.args, "Cc"))
-	case c.name == "eval":
-		f.checkScript(strings.Join(c.args, " "), depth+1)
-	case slices.Contains(shells, c.name) || c.name == "su":
-		if at := slices.IndexFunc(c.args, func(arg string) bool { return hasOption([]string{arg}, "c") }); at >= 0 && at+1 < len(c.args) {
-			f.checkScript(c.args[at+1], depth+1)
-			return
+	for _, tree := range preset.Trees {
+		if secret := a.paths.secretIn(dir, tree); secret != "" {
+			return "it would read " + secret
 		}
 	}
-	f.checkArguments(c)
+	return ""
 }
 
-func (f *findings) checkArguments(c command) {
-	switch {
-	case slices.Contains(textOnly, c.name):
-	case slices.Contains(pathsOnly, c.name):
-		for _, path := range c.operands() {
-			f.checkPath(path)
-		}
-	case slices.Contains(textFirst, c.name):
-		for _, arg := range afterText(c.args) {
-			f.checkArgument(arg)
-		}
-	default:
-		for _, arg := range c.args {
-			f.checkArgument(arg)
-		}
-	}
-}
-
-// afterText returns the operands that follow a pattern or a program, which is
-// the value of each -e, or else the first operand.
-func afterText(args []string) []string {
-	var operands []string
-	hasText := false
-	for i, arg := range args {
-		if strings.HasPrefix(arg, "-e") {
-			hasText = true
-		} else if !strings.HasPrefix(arg, "-") && (i == 0 || args[i-1] != "-e") {
-			operands = append(operands, arg)
-		}
-	}
-	if hasText || len(operands) == 0 {
-		return operands
-	}
-	return operands[1:]
-}
-
-func (f *findings) checkFind(args []string, depth int) {
-	if slices.Contains(args, "-delete") {
-		f.warn(warnDelete)
-	}
-	at := slices.IndexFunc(args, func(arg string) bool { return arg == "-exec" || arg == "-execdir" })
-	if at < 0 || depth >= maxScriptDepth {
+// checkArguments checks a command that may do anything with them.
+func (a *analysis) checkArguments(cmd shell.Command) {
+	if cmd.Script {
 		return
 	}
-	each := newCommand(args[at+1:])
-	if each.name == "rm" {
-		f.warn(warnDelete)
+	paths := likelyPaths(cmd.Name, cmd.Args, a.paths.env)
+	for _, path := range paths {
+		a.checkWrite(a.paths.check(cmd.Dir, path), !cmd.Neutral)
 	}
-	f.checkCommand(each, depth+1)
+	if !slices.Equal(cmd.Args, cmd.Expanded) && len(a.paths.outside) == 0 { // else the pattern has the warning
+		for _, path := range likelyPaths(cmd.Name, cmd.Expanded, a.paths.env) {
+			a.checkWrite(a.paths.check(cmd.Dir, path), !cmd.Neutral)
+		}
+	}
+	if !cmd.Neutral && cmd.Dir != "" {
+		a.checkWrite(a.paths.describe(cmd.Dir), true)
+	}
+	for i, arg := range cmd.Expanded {
+		if strings.Contains(arg, "://") && !strings.ContainsAny(arg, " \n") {
+			a.addHost(arg[strings.LastIndexByte(arg[:strings.Index(arg, "://")], '=')+1:])
+		}
+		if !shell.IsKnown(arg) && (cmd.Splits || !isMessage(cmd, i)) {
+			a.bar("an argument of " + filepath.Base(cmd.Name) + " is not known until it runs")
+		}
+	}
 }
 
-// checkGit takes git's subcommand and its arguments.
-func (f *findings) checkGit(words []string) {
-	if len(words) == 0 {
-		return
+// isMessage reports whether an argument is only text to its program, whatever it holds.
+func isMessage(cmd shell.Command, at int) bool {
+	var options []string
+	switch {
+	case cmd.Name == "git" && slices.Contains([]string{"commit", "tag", "stash", "merge"}, cmd.Expanded[0]):
+		options = []string{"-m", "-am", "--message"}
+	case cmd.Name == "gh":
+		options = []string{"--title", "--body", "--notes"}
 	}
-	args := words[1:]
-	hasRefspec := func(sign string) bool {
-		return slices.ContainsFunc(args, func(arg string) bool { return len(arg) > 1 && strings.HasPrefix(arg, sign) })
-	}
-	switch words[0] {
-	case "push":
-		if hasOption(args, "f", "--force", "--force-with-lease", "--mirror") || hasRefspec("+") {
-			f.warn("force push: rewrites remote history")
-		}
-		if hasOption(args, "d", "--delete", "--prune") || hasRefspec(":") {
-			f.warn("deletes a remote branch or tag")
-		}
-	case "reset":
-		if hasOption(args, "", "--hard") {
-			f.warn("discards uncommitted changes")
-		}
-	case "clean":
-		if hasOption(args, "f", "--force") && !hasOption(args, "n", "--dry-run") {
-			f.warn("deletes untracked files")
-		}
-	case "rm":
-		if hasOption(args, "r") && !hasOption(args, "n", "--cached", "--dry-run") {
-			f.warn(warnDelete)
-		}
-	}
+	// The option could itself be the value of the one before it, as in -m -m.
+	isValue := at > 1 && slices.Contains(options, cmd.Expanded[at-2])
+	return at > 0 && slices.Contains(options, cmd.Expanded[at-1]) && !isValue && !slices.Contains(cmd.Expanded[:at], "--")
 }

@@ -12,12 +12,18 @@ type Env struct {
 	Cwd string
 	// Root is the top of the session's project, with links followed.
 	Root string
+	// MainRoot is the top of the main checkout, if Root is one of its worktrees.
+	MainRoot string
 	// Home is what ~ and $HOME stand for.
 	Home string
 	// FollowLinks returns the clean path that an absolute one leads to. The path need not exist.
 	FollowLinks func(path string) string
 	// Exists reports whether there is anything at an absolute path.
 	Exists func(path string) bool
+	// List returns the names in a folder, in order. Without it, every folder is empty.
+	List func(folder string) []string
+	// Own are the folders of agenttui's own files, with links followed.
+	Own []string
 }
 
 // For returns the environment of a call that runs in the given folder. With no

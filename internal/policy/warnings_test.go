@@ -10,8 +10,9 @@ import (
 )
 
 const (
-	warnForce = "force push: rewrites remote history"
-	warnSudo  = "runs as another user, with sudo"
+	warnDelete = "deletes recursively"
+	warnForce  = "force push: rewrites remote history"
+	warnSudo   = "runs as another user, with sudo"
 )
 
 // commandsByWarning lists commands that raise exactly one warning, or under "" none.
@@ -57,7 +58,9 @@ var shop = Env{
 	Exists: func(path string) bool { return slices.Contains([]string{"/code", "/etc", "/home", "/usr"}, path) },
 }
 
-func warningsOn(command string) []string { return Warnings(model.Content{Command: command}, shop) }
+func warningsOn(command string) []string {
+	return Analyse(model.Content{Tool: "Bash", Command: command}, shop).Warnings
+}
 
 func TestCommandWarnings(t *testing.T) {
 	t.Parallel()
@@ -94,7 +97,7 @@ func TestACallRunsInItsOwnFolder(t *testing.T) {
 		{"/", "cat /etc/hosts ~/a", []string{outside + "/", outside + "/etc/hosts", outside + "~/a"}},
 		{"/code/shop/.ssh", "cat config", []string{"secrets file: /code/shop/.ssh", "secrets file: config"}},
 	} {
-		if got := Warnings(model.Content{Cwd: tc.folder, Command: tc.command}, shop); !slices.Equal(got, tc.want) {
+		if got := Analyse(model.Content{Cwd: tc.folder, Command: tc.command}, shop).Warnings; !slices.Equal(got, tc.want) {
 			t.Errorf("%s in %s\ngot  %q\nwant %q", tc.command, tc.folder, got, tc.want)
 		}
 	}

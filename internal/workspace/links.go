@@ -18,6 +18,18 @@ func Exists(path string) bool {
 	return err == nil
 }
 
+// List returns the names in a folder, in order, or as many as can be read.
+func List(folder string) (names []string) {
+	if sealed.Load() {
+		return nil
+	}
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return names
+}
+
 // FollowLinks resolves an absolute path, the end of which need not exist. A
 // dangling link is followed too, since a write through it creates its target.
 func FollowLinks(path string) string {

@@ -43,6 +43,24 @@ func Root(cwd string) string {
 	return root
 }
 
+// MainRoot returns the top of the main checkout, with links followed, if root is
+// the top of one of its worktrees. For a bare repository that is its own folder.
+func MainRoot(root string) string {
+	_, gitDir := find(root)
+	if gitDir == "" {
+		return ""
+	}
+	common := firstLine(filepath.Join(gitDir, "commondir"))
+	if common == "" {
+		return ""
+	}
+	main := FollowLinks(resolve(gitDir, common))
+	if name := filepath.Base(main); name == ".git" || name == ".bare" {
+		return filepath.Dir(main)
+	}
+	return main
+}
+
 func find(cwd string) (root, gitDir string) {
 	cwd = filepath.Clean(cwd)
 	// A relative one would be taken from our own folder, which is unrelated.

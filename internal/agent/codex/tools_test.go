@@ -63,7 +63,7 @@ func TestARequestGetsTheWarningsOfWhatItWouldDo(t *testing.T) {
 	t.Parallel()
 	env := policy.Env{Cwd: "/src/billing", Root: "/src/billing", FollowLinks: filepath.Clean, Exists: func(string) bool { return false }}
 	warningsOf := func(tool, input string) string {
-		return strings.Join(policy.Warnings(request(t, tool, input), env), "; ")
+		return strings.Join(policy.Analyse(request(t, tool, input), env).Warnings, "; ")
 	}
 	removal := warningsOf("Bash", `{"command":"rm -rf cache"}`)
 	if removal == "" {

@@ -3,9 +3,6 @@
 package review
 
 import (
-	"os"
-	"path/filepath"
-
 	"github.com/agenttui/agenttui/internal/policy"
 	"github.com/agenttui/agenttui/internal/workspace"
 	"github.com/agenttui/agenttui/model"
@@ -17,14 +14,10 @@ type Review struct {
 	Warnings       []string
 }
 
-// Of reviews a call of the session in sessionCwd. It reads the disk, so call it
+// Of reviews a call of the session that env describes. It reads the disk, so call it
 // with no lock held.
-func Of(content model.Content, sessionCwd string) Review {
-	env := policy.Env{Home: os.Getenv("HOME"), FollowLinks: workspace.FollowLinks, Exists: workspace.Exists}
-	if filepath.IsAbs(sessionCwd) {
-		env.Cwd, env.Root = sessionCwd, workspace.Root(workspace.FollowLinks(sessionCwd))
-	}
-	review := Review{Warnings: policy.Warnings(content, env)}
+func Of(content model.Content, env policy.Env) Review {
+	review := Review{Warnings: policy.Analyse(content, env).Warnings}
 	if content.File != nil {
 		review.Diff, review.DiffNote = workspace.Diff(*content.File, env.For(content.Cwd).Absolute(content.File.Path))
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/agenttui/agenttui/internal/setup/home"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -47,7 +48,7 @@ func TestPathWarnings(t *testing.T) {
 		{cwd, []string{"/a\x1b", "/b", "/c", "/d", "/e"}, []string{"outside the project: /a<U+001B>", "outside the project: /b", "outside the project: /c, and 2 more"}},
 		{"", []string{"/a", ".env"}, []string{"secrets file: .env"}},
 	} {
-		if got := Of(model.Content{Paths: tc.paths}, tc.cwd).Warnings; !slices.Equal(got, tc.want) {
+		if got := Of(model.Content{Paths: tc.paths}, Env(home.Home{}, tc.cwd)).Warnings; !slices.Equal(got, tc.want) {
 			t.Errorf("%q\ngot  %q\nwant %q", tc.paths, got, tc.want)
 		}
 	}
@@ -60,11 +61,11 @@ func TestAChangeIsComparedInTheFolderOfItsCall(t *testing.T) {
 		t.Fatal(err)
 	}
 	content := model.Content{File: &model.FileChange{Path: "a", Body: new("new\n")}}
-	if got := Of(content, session); !strings.HasSuffix(got.Diff, "-session\n+new\n") || got.Warnings != nil {
+	if got := Of(content, Env(home.Home{}, session)); !strings.HasSuffix(got.Diff, "-session\n+new\n") || got.Warnings != nil {
 		t.Errorf("in the session's folder: %+v", got)
 	}
 	content.Cwd = other
-	if got := Of(content, session); !strings.HasSuffix(got.Diff, "-other\n+new\n") || !slices.Equal(got.Warnings, []string{"outside the project: " + other}) {
+	if got := Of(content, Env(home.Home{}, session)); !strings.HasSuffix(got.Diff, "-other\n+new\n") || !slices.Equal(got.Warnings, []string{"outside the project: " + other}) {
 		t.Errorf("in another folder: %+v", got)
 	}
 }
@@ -87,7 +88,7 @@ func TestAHugeChangeIsNotCopied(t *testing.T) {
 			} {
 				var before, after runtime.MemStats
 				runtime.ReadMemStats(&before)
-				got := Of(model.Content{File: &change}, cwd)
+				got := Of(model.Content{File: &change}, Env(home.Home{}, cwd))
 				runtime.ReadMemStats(&after)
 				if used := after.TotalAlloc - before.TotalAlloc; used > allowed || got.Diff != "" || !strings.Contains(got.DiffNote, "too large for a diff") {
 					t.Errorf("%s of %q in %s: %d kB, a diff of %d bytes, and the note %q", kind, line, path, used>>10, len(got.Diff), got.DiffNote)

@@ -57,7 +57,7 @@ var chains = []shape{
 
 func TestEveryShapeIsCheckedUpToItsLimitAndNoFurther(t *testing.T) {
 	t.Parallel()
-	for limit, shapes := range map[int][]shape{maxNesting: nestings, maxChain: chains} {
+	for limit, shapes := range map[int][]shape{50: nestings, 500: chains} {
 		for _, s := range shapes {
 			// What goes around the levels can be one itself.
 			if got := warningsOn(s.script(limit - 1)); !slices.Equal(got, []string{warnDelete}) {

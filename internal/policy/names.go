@@ -1,0 +1,46 @@
+package policy
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Patterns for the last part or two of a path.
+var (
+	secretPatterns = []string{
+		".env", ".env.*", ".env[*]", "*.env", ".envrc", ".netrc", ".npmrc", ".pypirc", ".pgpass", ".htpasswd",
+		".git-credentials", ".vault-token", "credentials.json", ".credentials.json", "secrets.json", "secrets.y*ml", "secrets.toml",
+		"*.pem", "*.key", "*.p12", "*.pfx", "*.jks", "*.keystore", "*.kdbx", "*.tfstate",
+		"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", ".ssh", ".ssh/*", ".gnupg", ".gnupg/*", ".aws", ".aws/*",
+		".kube/config", ".docker/config.json", "gh/hosts.yml", ".codex/auth.json", "etc/shadow",
+	}
+	harmlessPatterns = []string{"*.example", "*.sample", "*.template", "*.dist", "*.pub", "known_hosts"}
+)
+
+// protectedNames are the files and folders, anywhere in a project, that tell git or an agent what it may run.
+var protectedNames = []string{
+	".git", ".gitconfig", ".claude", ".claude.json", ".mcp.json", ".codex", ".gemini", ".copilot", ".opencode", "opencode.json", "opencode.jsonc",
+}
+
+// protectedFolders are the same, by their last two parts. The first two are in the home folder, which can be a project too.
+var protectedFolders = []string{".config/opencode", ".config/git", ".github/hooks", ".github/copilot"}
+
+func isSecret(path string) bool {
+	path = strings.ToLower(filepath.Clean(path))
+	name := filepath.Base(path)
+	withFolder := filepath.Base(filepath.Dir(path)) + "/" + name
+	matches := func(pattern string) bool {
+		byName, _ := filepath.Match(pattern, name)
+		byFolder, _ := filepath.Match(pattern, withFolder)
+		return byName || byFolder
+	}
+	return slices.ContainsFunc(secretPatterns, matches) && !slices.ContainsFunc(harmlessPatterns, matches)
+}
+
+// isProtected reports whether a path from the top of a project is git's or an agent's own.
+func isProtected(inProject string) bool {
+	path := "/" + strings.ToLower(inProject) + "/"
+	has := func(name string) bool { return strings.Contains(path, "/"+name+"/") }
+	return slices.ContainsFunc(protectedNames, has) || slices.ContainsFunc(protectedFolders, has)
+}

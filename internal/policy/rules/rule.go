@@ -1,0 +1,121 @@
+package rules
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/agenttui/agenttui/internal/policy"
+	"github.com/agenttui/agenttui/internal/policy/shell"
+	"github.com/agenttui/agenttui/model"
+)
+
+// rule is a valid rule, with its patterns read and its folder found.
+type rule struct {
+	model.Rule
+	words  []shell.Pattern
+	path   pathPattern
+	folder string
+}
+
+// Quote returns words as the text of a rule's command.
+func Quote(words []string) string { return shell.Quote(words) }
+
+func compile(written model.Rule, env policy.Env) (*rule, error) {
+	if err := Validate(written); err != nil {
+		return nil, err
+	}
+	r := &rule{Rule: written, path: newPathPattern(written.Path, env)}
+	r.words, _ = shell.Patterns(written.Command) // a rule with no command has none
+	if written.In != "" {
+		r.folder = written.In // which matches nothing, if the home folder is not known
+		if absolute := env.Absolute(written.In); absolute != "" {
+			r.folder = env.FollowLinks(absolute)
+		}
+	}
+	return r, nil
+}
+
+func (r *rule) program() string { return filepath.Base(r.words[0].String()) }
+
+func (r *rule) appliesTo(asker Asker) bool {
+	if r.Agent == "" && asker.Sandboxed && r.Action == model.RuleAllow {
+		return false
+	}
+	return (r.Agent == "" || r.Agent == asker.Session.Agent) &&
+		strings.HasPrefix(string(asker.Session.ID), string(r.Session)) &&
+		(r.Until.IsZero() || asker.Now.Before(r.Until))
+}
+
+// reaches reports whether a path of a call is within the rule's folder.
+func (r *rule) reaches(call policy.Call, path string) bool {
+	return r.folder == "" || call.IsIn(r.folder, path)
+}
+
+func (r *rule) namesTool(call policy.Call) bool {
+	if use := policy.Use(r.Tool); use == policy.UseOf(r.Tool) {
+		return call.Use == use
+	}
+	tool, pattern := strings.ToLower(call.Tool), strings.ToLower(r.Tool)
+	isServer := strings.HasPrefix(pattern, "mcp__") && strings.Count(pattern, "__") == 1
+	return shell.Pattern(strings.Split(pattern, "*")).Match(tool) || isServer && strings.HasPrefix(tool, pattern+"__")
+}
+
+func (r *rule) namesHost(host string) bool {
+	pattern := strings.TrimSuffix(strings.ToLower(r.Host), ".")
+	if suffix, isWide := strings.CutPrefix(pattern, "*"); isWide {
+		return host != "" && strings.HasSuffix(host, suffix)
+	}
+	return host == pattern
+}
+
+// coversTool reports whether an allow rule covers a call that is not for a shell.
+func (r *rule) coversTool(call policy.Call) bool {
+	reached := r.reaches(call, call.Folder) && all(call.Paths, func(p policy.Path) bool { return r.reaches(call, p.Absolute) })
+	switch {
+	case r.Action != model.RuleAllow || r.Command != "" || !reached:
+		return false
+	case r.Preset != "":
+		return call.Use == policy.ReadsFiles
+	case r.Tool == "" && call.Use != policy.Fetches, r.Tool != "" && !r.namesTool(call):
+		return false
+	case r.Path != "":
+		return len(call.Paths) > 0 && all(call.Paths, r.path.covers)
+	case r.Host != "":
+		return len(call.Hosts) > 0 && all(call.Hosts, r.namesHost)
+	default:
+		return true
+	}
+}
+
+// coversCommand reports whether an allow rule covers one command of a call.
+func (r *rule) coversCommand(call policy.Call, cmd policy.Command) bool {
+	switch {
+	case r.Action != model.RuleAllow || !r.reaches(call, cmd.Folder):
+		return false
+	case r.Preset != "":
+		return cmd.ReadOnly
+	case r.Command == "":
+		return r.Tool != "" && r.Path == "" && r.Host == "" && r.namesTool(call)
+	}
+	// A * stands for a program's name, and not for a path to one.
+	if len(cmd.Expanded) < len(r.words)-1 || !r.words[0].Match(cmd.Program) || cmd.Program != cmd.Name && !strings.Contains(r.words[0][0], "/") {
+		return false
+	}
+	args := r.words[1:]
+	for i, pattern := range args {
+		if !pattern.Match(cmd.Expanded[i]) {
+			return false
+		}
+	}
+	for _, argument := range cmd.Indirect {
+		if argument.At >= len(args) || args[argument.At][0] == "" {
+			return false
+		}
+	}
+	return true
+}
+
+func all[T any](list []T, ok func(T) bool) bool {
+	return !slices.ContainsFunc(list, func(item T) bool { return !ok(item) })
+}

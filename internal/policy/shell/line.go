@@ -1,0 +1,102 @@
+// Package shell reads a line of Bash into the commands that it would run. It
+// runs nothing: it follows cd and plain variables through the syntax tree, and
+// says so when it meets something that it cannot follow.
+//
+// Agents also run their lines in zsh, so what the two shells read differently counts as not known.
+package shell
+
+import (
+	"errors"
+	"strings"
+	"unicode"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+const (
+	// maxScriptDepth bounds scripts within scripts, as in sh -c.
+	maxScriptDepth = 4
+	// maxWork bounds what loops, variables and patterns can make of a short line.
+	// A byte of a word or of a file's name costs one.
+	maxWork     = 4 << 20
+	commandWork = 100
+	listingWork = 4096
+)
+
+// Start is where a line begins to run. A folder that is not known is empty.
+type Start struct {
+	Dir, Home string
+	// List returns the names in a folder, in order.
+	List func(folder string) []string
+}
+
+// Line is all that a line of shell would run.
+type Line struct {
+	// Commands has each command once for every folder and every value of a loop that it may run with.
+	Commands []Command
+	// Doubt says why the line may do more than its commands show, if it may.
+	Doubt string
+	// Invalid and OverLimit say that the line, or a script in it, could not be read. Either is a doubt too.
+	Invalid, OverLimit bool
+}
+
+// Read returns the commands of a line.
+func Read(source string, start Start) Line {
+	r := reader{start: start, parser: syntax.NewParser()}
+	r.script(source, state{dir: start.Dir})
+	return r.line
+}
+
+// reader gathers a line as it walks the tree.
+type reader struct {
+	start  Start
+	parser *syntax.Parser
+	line   Line
+	// depth counts the scripts around the present statement, and piped are the commands that it gets its input from.
+	depth int
+	piped []Command
+	work  int
+}
+
+func (r *reader) script(source string, from state) {
+	file, err := parse(r.parser, source)
+	switch {
+	case errors.Is(err, errOverLimit) || r.depth > maxScriptDepth:
+		r.stopAtLimit()
+	case err != nil:
+		r.line.Invalid = true
+		r.doubt("it is not valid shell syntax")
+	default:
+		// The parser takes a carriage return for a space, and Bash takes it for a letter.
+		if strings.ContainsFunc(source, func(c rune) bool { return unicode.IsControl(c) && c != '\n' && c != '\t' }) {
+			r.doubt("it has a control character")
+		}
+		r.depth++
+		r.list(file.Stmts, states{from})
+		r.depth--
+	}
+}
+
+func (r *reader) doubt(why string) {
+	if r.line.Doubt == "" {
+		r.line.Doubt = why
+	}
+}
+
+func (r *reader) stopAtLimit() {
+	r.line.OverLimit = true
+	r.doubt("it is too long or too deeply nested")
+}
+
+// spend reports whether there is room for more work.
+func (r *reader) spend(work int) bool {
+	if r.work += work; r.work > maxWork {
+		r.stopAtLimit()
+	}
+	return r.work <= maxWork
+}
+
+// since returns the commands that were found after the line had this many.
+func (r *reader) since(count int) []Command {
+	return r.line.Commands[count:len(r.line.Commands):len(r.line.Commands)]
+}
