@@ -80,6 +80,9 @@ type RuleOffer struct {
 type RuleSuggestion struct {
 	Rule
 	// Saves counts them, on top of the present rules and the suggestions before this one.
-	Saves    int       `json:"saves"`
+	Saves int `json:"saves"`
+	// With is set for a rule that saves next to nothing alone. It says what the later suggestions
+	// that it needs match, and Saves then counts what they save together, as theirs does again.
+	With     []string  `json:"with,omitempty"`
 	Examples []Example `json:"examples,omitempty"`
 }
