@@ -24,8 +24,8 @@ func (b *Board) Ask(event Event, sender Sender, id RequestID, now time.Time) (Re
 	if sender.Beside.PID == 0 {
 		b.hear(e, event, now)
 	}
-	defer b.touch(e, now)
 	if r == nil && !sender.Route.can().reportEnding && e.justEndedWithoutHook(event, now) {
+		b.touch(e, now)
 		return "", nil
 	}
 	if r == nil {
@@ -35,6 +35,9 @@ func (b *Board) Ask(event Event, sender Sender, id RequestID, now time.Time) (Re
 	e.completeFromCall(r)
 	if ending, ends := b.endsAtOnce(e, r, event); ends {
 		b.endUndecided(e, r, ending, now)
+	}
+	if !r.Withheld { // or else the row changes once, when the request is shown or ends
+		b.touch(e, now)
 	}
 	return r.ID, nil
 }
@@ -58,7 +61,7 @@ func (b *Board) open(e *entry, event Event, sender Sender, id RequestID, now tim
 			Call:     Call{ID: event.Call.ID, Fingerprint: event.Call.Fingerprint},
 			Subagent: Subagent{ID: event.Subagent.ID, Type: headline(event.Subagent.Type)},
 		},
-		Prompt: PromptOnly, Async: event.Ask.Async && event.Ask.Prompt == PromptOnly, unheard: resumed,
+		Prompt: PromptOnly, Async: event.Ask.Async && event.Ask.Prompt == PromptOnly, Withheld: b.rules.Withhold, unheard: resumed,
 	}
 	e.tieToCall(r)
 	e.Open = append(e.Open, r)
@@ -108,7 +111,7 @@ func (b *Board) endsAtOnce(e *entry, r *openRequest, event Event) (Ending, bool)
 		return answeredInPane, true
 	case r.Prompt == PromptOversize:
 		return Ending{Outcome: HandedBack, Actor: ActorBridge, Reason: "it is too large to show whole"}, true
-	case r.Prompt == PromptHidden && !b.watched:
+	case r.Prompt == PromptHidden && !b.watched && !r.Withheld:
 		return noDashboard, true
 	default:
 		return Ending{}, false
@@ -132,7 +135,7 @@ func (b *Board) SetWatched(watched bool, now time.Time) {
 }
 
 func (b *Board) handBackHidden(e *entry, ending Ending, now time.Time) {
-	b.endWhere(e, ending, now, func(r *openRequest) bool { return r.Prompt == PromptHidden && !r.orphaned() })
+	b.endWhere(e, ending, now, func(r *openRequest) bool { return r.Prompt == PromptHidden && !r.orphaned() && !r.Withheld })
 }
 
 // causeWindow is how long to wait, after a sender vanishes, for the reason to show.

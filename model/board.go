@@ -22,6 +22,9 @@ type Rules struct {
 	// durable. The owner then calls finish, as it would any method of the board, and
 	// only if it says committed does the decision appear in [Changes].
 	Reserve func(decision Record, finish func(committed bool, now time.Time))
+	// Withhold keeps each new request off its row until [Board.Show], so that the
+	// owner can first find its warnings, or decide it by a rule.
+	Withhold bool
 	// Mint returns a new, unique id.
 	Mint func() string
 }

@@ -123,11 +123,15 @@ func (b *Board) Answer(id RequestID, answer Answer, by Operator, now time.Time) 
 }
 
 // Decide ends an open request with a plain approval or denial whose ending says
-// more than an [Answer] can, such as the rule behind it.
+// more than an [Answer] can, such as the rule behind it. A rule decides only a
+// tool call whose sender waits for the answer at this moment.
 func (b *Board) Decide(id RequestID, decision Ending, now time.Time) (Record, error) {
 	e, r := b.find(id)
 	if r == nil {
 		return Record{}, failure(ErrNotFound, "there is no open request %q", id)
+	}
+	if decision.Actor == ActorRule && (r.Kind != KindApproval || e.dead() || r.orphaned() || !r.lost().IsZero()) {
+		return Record{}, failure(ErrConflict, "request %s is not one that a rule can decide", id)
 	}
 	if _, err := r.endingFor(Answer{Outcome: decision.Outcome, Stop: decision.Stop, Grants: decision.Grants}); err != nil {
 		return Record{}, err

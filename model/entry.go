@@ -125,10 +125,11 @@ func (e *entry) lastEnded() *endedRequest {
 // foremost returns the most urgent open request, and the oldest of those. An
 // async one gives way to anything that the agent waits for.
 func (e *entry) foremost() *openRequest {
-	if len(e.Open) == 0 {
+	shown := e.shownRequests()
+	if len(shown) == 0 {
 		return nil
 	}
-	first := slices.MinFunc(e.Open, func(a, b *openRequest) int { return cmp.Compare(a.rank(), b.rank()) })
+	first := slices.MinFunc(shown, func(a, b *openRequest) int { return cmp.Compare(a.rank(), b.rank()) })
 	if first.Async && (e.Blocked != nil || e.stillAsked() != nil) {
 		return nil
 	}
@@ -156,6 +157,7 @@ func (e *entry) state() State {
 }
 
 func (e *entry) row() Session {
+	shown := e.shownRequests()
 	row := Session{
 		ID:            e.Key.ID,
 		Agent:         e.Key.Agent,
@@ -167,7 +169,7 @@ func (e *entry) row() Session {
 		Branch:        e.Facts.Branch,
 		PID:           e.Owner.Process.PID,
 		Pane:          e.Pane,
-		Requests:      make([]Request, len(e.Open)),
+		Requests:      make([]Request, len(shown)),
 		Worktree:      e.Facts.Worktree,
 		Topic:         e.topic(),
 		Message:       e.Message,
@@ -182,7 +184,7 @@ func (e *entry) row() Session {
 		Since:         e.since(),
 		Heard:         e.Heard,
 	}
-	for i, r := range e.Open {
+	for i, r := range shown {
 		row.Requests[i] = r.view()
 	}
 	e.explain(&row)
@@ -196,7 +198,7 @@ func (e *entry) explain(row *Session) {
 		row.Reason, row.Summary, row.Last = e.Quarantine.Reason, e.Quarantine.Summary, e.Quarantine.Request
 		return
 	case request != nil:
-		row.Summary, row.Since = request.Summary, e.Open[0].Opened
+		row.Summary, row.Since = request.Summary, row.Requests[0].Opened
 		if e.Shown == StateOrphan {
 			row.Reason = request.askerNotice()
 		}

@@ -42,7 +42,9 @@ type asked struct {
 	// Asked is by the sender's clock, for comparing with other events.
 	Asked time.Time `json:"asked"`
 	// Beside is the agent process that asked, unless that is the session's owner.
-	Beside Process `json:"beside,omitzero"`
+	Beside   Process  `json:"beside,omitzero"`
+	Warnings Warnings `json:"warnings,omitzero"`
+	Digest   string   `json:"digest,omitempty"`
 }
 
 type openRequest struct {
@@ -61,6 +63,8 @@ type openRequest struct {
 	Unwatched time.Time `json:"unwatched,omitzero"`
 	// WithdrawAt is when to withdraw it, now that its turn is over, unless its sender names another cause.
 	WithdrawAt time.Time `json:"lapses,omitzero"`
+	// Withheld keeps it off its row: see [Rules.Withhold].
+	Withheld bool `json:"withheld,omitempty"`
 
 	// unheard says that the bridge was not listening for a time since it was asked, and
 	// has yet to see from the registry that the agent still waits. It is not saved.
@@ -87,7 +91,10 @@ type endedRequest struct {
 const answerInPane = "answer it in its pane"
 
 func (a asked) view() Request {
-	return Request{ID: a.ID, Tool: a.Tool, Summary: a.Summary, Kind: a.Kind, Opened: a.Opened, Cwd: a.Cwd, Blocked: answerInPane, Subagent: a.Subagent.Label()}
+	return Request{
+		ID: a.ID, Tool: a.Tool, Summary: a.Summary, Kind: a.Kind, Opened: a.Opened, Cwd: a.Cwd,
+		Blocked: answerInPane, Subagent: a.Subagent.Label(), Warnings: a.Warnings, Digest: a.Digest,
+	}
 }
 
 func (r *endedRequest) finish() { r.Finished, r.StillAsked = true, false }

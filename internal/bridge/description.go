@@ -14,5 +14,6 @@ func (s *Service) extendDescription(id model.RequestID, description string) {
 	if first := detail.Content.Description; err == nil && description != first && strings.HasPrefix(description, first) {
 		detail.Content.Description = description
 		s.journal.StageDetail(detail)
+		s.journal.Written() // no other change need follow
 	}
 }

@@ -25,6 +25,7 @@ type Status struct {
 	Refused  int
 	Problems []model.Problem
 	Mutes    []model.Mute
+	Rules    model.RuleSummary
 }
 
 // Feed is the set of watchers. The zero value is ready. It is safe for
@@ -52,7 +53,8 @@ func (f *Feed) Publish(change Change) {
 func (f *Feed) SetStatus(status Status) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if status.Refused == f.status.Refused && slices.Equal(status.Problems, f.status.Problems) && slices.Equal(status.Mutes, f.status.Mutes) {
+	if status.Refused == f.status.Refused && status.Rules == f.status.Rules &&
+		slices.Equal(status.Problems, f.status.Problems) && slices.Equal(status.Mutes, f.status.Mutes) {
 		return
 	}
 	f.status = status

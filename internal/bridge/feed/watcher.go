@@ -59,7 +59,7 @@ func (w *Watcher) take(now time.Time) (update *model.Update, due time.Time, err 
 		}
 	}
 	status := w.feed.status
-	update.Refused, update.Problems, update.Mutes = status.Refused, status.Problems, status.Mutes
+	update.Refused, update.Problems, update.Mutes, update.Rules = status.Refused, status.Problems, status.Mutes, status.Rules
 	return update, time.Time{}, nil
 }
 

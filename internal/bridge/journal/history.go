@@ -73,6 +73,9 @@ func newPager(filter model.HistoryFilter) *pager {
 		p.where += " AND tool_use_id = ?"
 		p.args = append(p.args, filter.ToolUseID)
 	}
+	if filter.WithoutRules {
+		p.where += " AND NOT " + byRule
+	}
 	return p
 }
 

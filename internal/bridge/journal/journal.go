@@ -161,7 +161,8 @@ func (j *Journal) StageBindings(saved []byte) {
 	}
 }
 
-// StageDetail stages a request's content and payload.
+// StageDetail stages a request's content and payload. Like a ticket, it is written
+// along with the next change of another kind, or when [Journal.Written] is called.
 func (j *Journal) StageDetail(detail model.Detail) { j.queue.add(detailChange(detail)) }
 
 // StageReview stages what was shown beside a request's content, in place of its last review.

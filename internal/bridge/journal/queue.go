@@ -56,7 +56,9 @@ func (q *queue) add(c change) bool {
 	s := &staged{change: c}
 	s.place, q.byKey[key] = q.order.PushBack(s), s
 	q.bytes += c.size()
-	q.wakeWriter()
+	if key.kind != kindDetail && key.kind != kindTicket { // these share a commit with what comes of their request
+		q.wakeWriter()
+	}
 	return true
 }
 
