@@ -156,7 +156,9 @@ func (b *Board) SetConnected(id RequestID, token string, connected bool, now tim
 			}
 		}
 	}
-	b.touch(e, now)
+	if !connected || !r.Withheld {
+		b.touch(e, now)
+	}
 }
 
 // Expiry returns when an open request's time limit passes, and whether it

@@ -30,6 +30,8 @@ type Loaded struct {
 	Key SessionKey
 	// Processes are those whose exit matters, and which may be gone already.
 	Processes []Process
+	// Requests are the open ones. Those that are not on the row wait for [Board.Show].
+	Requests []RequestID
 }
 
 // Load puts a saved session back after a restart. A request can have ended
@@ -46,6 +48,7 @@ func (b *Board) Load(saved []byte, hasEnded func(RequestID) bool, now time.Time)
 	e.Open = slices.DeleteFunc(e.Open, func(r *openRequest) bool { return hasEnded(r.ID) })
 	for _, r := range e.Open {
 		b.requests[r.ID], r.unheard = e, true
+		loaded.Requests = append(loaded.Requests, r.ID)
 		if !r.isOwners() {
 			loaded.Processes = append(loaded.Processes, r.Beside)
 		}

@@ -60,15 +60,22 @@ func (s *Service) ReportState(caller identity.Caller, state StateReport) error {
 	if state.Event.Kind == model.EventAsk && ticket.Request != "" && ticket.Digest != request.digest {
 		return Refuse(bridgeclient.CodeConflict, "request_id %q was used before, with other content or by an earlier process", state.RequestID)
 	}
-	err = s.try(func(now time.Time) error { return s.takeStateLocked(p, request, ticket.Request, now) })
+	var judged judgings
+	err = s.try(func(now time.Time) error {
+		id, err := s.takeStateLocked(p, request, ticket.Request, now)
+		judged = s.judgingOfLocked(id)
+		return err
+	})
 	if err == nil && state.Event.Kind == model.EventAsk {
+		judged.await(s.judgeWait)
 		<-s.journal.Written() // this sender does not ask again after a restart
 	}
 	return err
 }
 
-// takeStateLocked applies an admitted report. earlier is the request that its request_id has named before, if any.
-func (s *Service) takeStateLocked(p *identity.Process, request opening, earlier model.RequestID, now time.Time) error {
+// takeStateLocked applies an admitted report, and returns the request that it opens, if any.
+// earlier is the request that its request_id has named before, if any.
+func (s *Service) takeStateLocked(p *identity.Process, request opening, earlier model.RequestID, now time.Time) (model.RequestID, error) {
 	event, asker := request.event, &request.sender.Asker
 	p.ReportsTurns = true
 	defer s.followLocked(p, event.Session, false)
@@ -80,21 +87,23 @@ func (s *Service) takeStateLocked(p *identity.Process, request opening, earlier 
 		if s.board.Apply(event, now); event.Kind == model.EventEnd {
 			s.owners.End(p, event.Session, now)
 		}
-		return nil
+		return "", nil
 	}
 	if earlier != "" {
-		return nil
+		return "", nil
 	}
 	if asker.PID == p.Process.PID {
 		*asker = model.Process{}
 	}
-	if _, err := s.openLocked(request, now); err != nil {
-		return err
+	id, err := s.openLocked(request, now)
+	if err != nil {
+		return "", err
 	}
 	if asker.PID != 0 {
 		s.exits.watch(*asker)
 	}
-	return nil
+	s.saver.saveNow(event.Session) // even while it is withheld, since its sender will not ask again
+	return id, nil
 }
 
 // askerOf identifies a pid. One that is dead already gets a start time that matches nothing.

@@ -43,7 +43,11 @@ func (s *Service) Ask(caller identity.Caller, report bridgeclient.Report) (*Wait
 		return nil, Refuse(bridgeclient.CodeConflict, "request %s was made with other content", ticket.Request)
 	case earlier != nil:
 		w.id, w.hold = ticket.Request, earlier
-		return w, s.try(func(now time.Time) error { w.countConnectionLocked(+1, now); return nil })
+		return w, s.try(func(now time.Time) error {
+			w.countConnectionLocked(+1, now)
+			s.judgeForSenderLocked(w.id)
+			return nil
+		})
 	case report.Resumes != "" && s.hasRecord(report.Resumes):
 		return nil, Refuse(bridgeclient.CodeConflict, "request %s was not made by this process", report.Resumes)
 	}
@@ -51,27 +55,39 @@ func (s *Service) Ask(caller identity.Caller, report bridgeclient.Report) (*Wait
 	request.sender = model.Sender{Token: w.token, Route: report.Route, Action: actionOf(report.Event.Ask.Content)}
 	canHold := proc.CanOpen(spareFiles)
 	var joined bool
+	var judged judgings
 	err = s.admit(caller, report, func(p *identity.Process, report bridgeclient.Report, now time.Time) (err error) {
 		defer s.heardLocked(p, report)
 		request.event, request.sender.Beside = report.Event, s.besideLocked(p, report.Event.Session)
 		if can, _ := sender.Of(report.Route); can.InTerminal && p.Traits.Headless && report.Event.Ask.Prompt == model.PromptShown {
 			request.event.Ask.Prompt = model.PromptHidden // with nobody to ask, it would have denied the call at once
 		}
+		if record, found := s.ruled.find(request, now); found {
+			w.id, w.hold = record.Request, endedHold(record.Ending)
+			s.journal.StageTicket(w.token, journal.Ticket{Request: w.id, Digest: request.digest})
+			s.journal.Written() // no other change need follow
+			return nil
+		}
 		if w.id, err = s.openLocked(request, now); err != nil {
 			return err
 		}
 		w.joinLocked(canHold, now)
-		joined = s.board.Joined(w.id, w.token)
+		joined, judged = s.board.Joined(w.id, w.token), s.judgingOfLocked(w.id)
 		return nil
 	})
+	if err != nil {
+		return nil, err
+	}
+	judged.await(s.judgeWait)
+	w.endedAtOnce = isClosed(w.hold.ended)
 	if description := report.Event.Ask.Content.Description; joined && description != "" {
 		s.extendDescription(w.id, description)
 	}
-	return w, err
+	return w, nil
 }
 
-// openLocked opens a request and stages it for the journal. It has a hold until
-// this change is passed on, even if it has ended already. An empty id means that there was nothing left to ask.
+// openLocked opens a request, stages it for the journal and starts to judge it. It has a hold
+// until this change is passed on, even if it has ended already. An empty id means that there was nothing left to ask.
 func (s *Service) openLocked(request opening, now time.Time) (model.RequestID, error) {
 	event, token := request.event, request.sender.Token
 	if s.journal.IsBacklogged() {
@@ -82,14 +98,18 @@ func (s *Service) openLocked(request opening, now time.Time) (model.RequestID, e
 	if err != nil || id == "" {
 		return "", err
 	}
-	if h := s.holds.of(id); !s.board.Joined(id, token) {
-		h.reviewed = false
-		s.journal.StageDetail(model.Detail{ID: id, Content: event.Ask.Content.Readable(), Payload: event.Ask.Payload})
+	if h := s.holds.of(id); s.board.Joined(id, token) {
+		s.judgeForSenderLocked(id)
+		s.saver.saveNow(event.Session)
+	} else {
+		content := event.Ask.Content.Readable()
+		s.journal.StageDetail(model.Detail{ID: id, Content: content, Payload: event.Ask.Payload})
+		h.reviewed, h.action = false, request.sender.Action
+		s.judgeNewContentLocked(id, content, now)
 	}
 	if token != "" {
 		s.journal.StageTicket(token, journal.Ticket{Request: id, Digest: request.digest})
 	}
-	s.saver.saveNow(event.Session)
 	s.followers.followSubagent(event, s.board.Facts(event.Session).Transcript)
 	return id, nil
 }

@@ -8,8 +8,6 @@ import (
 	"time"
 
 	"github.com/agenttui/agenttui/bridgeclient"
-	"github.com/agenttui/agenttui/internal/bridge/review"
-	"github.com/agenttui/agenttui/internal/setup/home"
 	"github.com/agenttui/agenttui/internal/sys/proc"
 	"github.com/agenttui/agenttui/model"
 )
@@ -90,7 +88,7 @@ func endedError(record model.Record, err error) error {
 
 // commitLocked starts to sync a decision that the board has reserved, and tells the board how that went.
 func (s *Service) commitLocked(decision model.Record, finish func(committed bool, now time.Time)) {
-	h, c := s.holds.of(decision.Request), &commit{done: make(chan struct{})}
+	h, c := s.holds.of(decision.Request), &commit{decision: decision, done: make(chan struct{})}
 	h.commit = c
 	synced := s.journal.StageDecision(decision)
 	s.jobs.Go(func() {
@@ -98,7 +96,9 @@ func (s *Service) commitLocked(decision model.Record, finish func(committed bool
 		c.err = <-synced
 		s.update(func(now time.Time) {
 			h.commit = nil
-			finish(c.err == nil, now)
+			if finish(c.err == nil, now); c.err != nil {
+				s.showUndecidedLocked(decision.Request, now)
+			}
 		})
 	})
 }
@@ -150,10 +150,11 @@ func (s *Service) findRequest(ctx context.Context, prefix model.RequestID) (id m
 func (s *Service) Detail(id model.RequestID, keep bool) (model.Detail, error) {
 	var evidence model.Detail
 	var isEvidence, isOpen bool
-	var row model.Session
+	var where setting
+	var judged judgings
 	s.update(func(time.Time) {
-		if key, open := s.board.SessionOf(id); open {
-			row, isOpen = s.board.Row(key)
+		if where, isOpen = s.settingLocked(id); isOpen {
+			judged = s.judgingOfLocked(id)
 		} else {
 			evidence, isEvidence = s.board.Evidence(id)
 		}
@@ -165,16 +166,23 @@ func (s *Service) Detail(id model.RequestID, keep bool) (model.Detail, error) {
 	if err != nil || !isOpen {
 		return detail, err
 	}
-	// Another sender of the same call may have named its folder, or the session may have moved since.
-	content := detail.Content
-	content.Cwd = row.Requests[slices.IndexFunc(row.Requests, func(r model.Request) bool { return r.ID == id })].Cwd
-	shown := review.Of(content, review.Env(home.Home{}, row.Cwd))
+	call := where.place(detail.Content)
+	shown := s.reviewOf(call, s.verdictOn(call))
 	detail.Diff, detail.DiffNote, detail.Warnings = shown.Diff, shown.DiffNote, shown.Warnings
-	s.update(func(time.Time) {
+	s.update(func(now time.Time) {
 		// Once it is answered, the file may no longer be the one that it was judged against.
-		if _, open := s.board.SessionOf(id); keep && open && s.holds.committing(id) == nil {
-			s.holds.of(id).reviewed = true
+		if _, open := s.board.SessionOf(id); !open || s.holds.committing(id) != nil {
+			return
+		}
+		h := s.holds.of(id)
+		if keep {
+			h.reviewed = true
 			s.journal.StageReview(id, shown.Diff, shown.DiffNote, shown.Warnings)
+		}
+		// The row must agree, though the disk has changed. A later judging knows better still.
+		if h.withheld == nil && slices.Equal(judged, s.judgingOfLocked(id)) {
+			h.found.warnings = model.NewWarnings(shown.Warnings...)
+			s.showUndecidedLocked(id, now)
 		}
 	})
 	return detail, nil

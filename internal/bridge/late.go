@@ -130,7 +130,9 @@ func (s *Service) openAbandonedLocked(report bridgeclient.Report, token string, 
 	if err != nil {
 		return err
 	}
-	s.board.SetConnected(id, token, false, now)
+	if s.board.SetConnected(id, token, false, now); !s.board.Joined(id, token) {
+		s.showUndecidedLocked(id, now)
+	}
 	if _, open := s.board.SessionOf(id); !open || s.board.Joined(id, token) {
 		return nil // it has ended already, or another sender still waits for it
 	}

@@ -18,8 +18,8 @@ import (
 func (s *Service) Snapshot(ctx context.Context) (snapshot model.Snapshot, err error) {
 	s.spool.Drain()
 	s.followers.refreshPanes(ctx)
-	err = s.try(func(time.Time) error {
-		snapshot = model.Snapshot{Refused: s.status.refused, Sessions: s.rowsLocked(), Mutes: s.mutes.All()}
+	err = s.try(func(now time.Time) error {
+		snapshot = model.Snapshot{Refused: s.status.refused, Sessions: s.rowsLocked(), Mutes: s.mutes.All(), Rules: s.rules.Summary(now)}
 		return nil
 	})
 	awaitWrite(s.journal.Written())

@@ -21,26 +21,40 @@ func (s *Service) Report(caller identity.Caller, report bridgeclient.Report) err
 	if ask := report.Event.Ask; ask != nil && ask.Prompt != model.PromptOnly {
 		return Refuse(bridgeclient.CodeBadRequest, "a request that waits for an answer goes to /v1/requests")
 	}
-	return s.admit(caller, report, s.takeEventLocked)
+	var judged judgings
+	err := s.admit(caller, report, func(p *identity.Process, report bridgeclient.Report, now time.Time) error {
+		id, err := s.applyEventLocked(p, report, now)
+		judged = s.judgingOfLocked(id)
+		return err
+	})
+	judged.await(s.judgeWait)
+	return err
 }
 
-func (s *Service) takeEventLocked(p *identity.Process, report bridgeclient.Report, now time.Time) (err error) {
+// takeEventLocked is applyEventLocked for an event whose sender has been let go.
+func (s *Service) takeEventLocked(p *identity.Process, report bridgeclient.Report, now time.Time) error {
+	_, err := s.applyEventLocked(p, report, now)
+	return err
+}
+
+// applyEventLocked returns the request that the event opens, if any.
+func (s *Service) applyEventLocked(p *identity.Process, report bridgeclient.Report, now time.Time) (id model.RequestID, err error) {
 	event := report.Event
 	beside := s.besideLocked(p, event.Session)
 	switch {
 	case event.Kind == model.EventEnd:
 		s.owners.End(p, event.Session, now)
-		return nil
+		return "", nil
 	case beside.PID != 0:
 		s.board.ApplyBeside(beside, event, now)
 	case event.Kind != model.EventAsk:
 		s.board.Apply(event, now)
 	}
 	if event.Ask != nil {
-		_, err = s.openLocked(opening{event: event, sender: model.Sender{Route: report.Route, Beside: beside}}, now)
+		id, err = s.openLocked(opening{event: event, sender: model.Sender{Route: report.Route, Beside: beside}}, now)
 	}
 	s.heardLocked(p, report)
-	return err
+	return id, err
 }
 
 // besideLocked returns p's process if it has a session open beside its owner, and otherwise none.

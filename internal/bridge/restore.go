@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"slices"
 	"time"
 
 	"github.com/agenttui/agenttui/internal/bridge/health"
@@ -23,6 +24,9 @@ func (s *Service) restoreLocked(sessions [][]byte, now time.Time) {
 		if listed {
 			s.followers.alerts.Prime(row)
 		}
+		for _, id := range loaded.Requests {
+			s.restoreRequestLocked(id, row)
+		}
 		owner, wasAlive := s.board.Owner(loaded.Key)
 		switch info, err := proc.Read(owner.Process.PID); {
 		case !wasAlive:
@@ -44,5 +48,14 @@ func (s *Service) restoreLocked(sessions [][]byte, now time.Time) {
 	// Only now can an agent be told from one that it runs beneath.
 	for key, p := range running {
 		s.followLocked(p, key, false)
+	}
+}
+
+// restoreRequestLocked gives a request its hold, with what was last found about it.
+func (s *Service) restoreRequestLocked(id model.RequestID, row model.Session) {
+	request, _ := s.board.Request(id)
+	s.holds.of(id).found = finding{warnings: request.Warnings, digest: request.Digest}
+	if !slices.ContainsFunc(row.Requests, func(shown model.Request) bool { return shown.ID == id }) {
+		s.withholdLocked(id, longJudgeWait)
 	}
 }

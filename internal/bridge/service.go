@@ -22,6 +22,9 @@ import (
 	"github.com/agenttui/agenttui/internal/bridge/journal"
 	"github.com/agenttui/agenttui/internal/bridge/mute"
 	"github.com/agenttui/agenttui/internal/bridge/observe"
+	"github.com/agenttui/agenttui/internal/bridge/review"
+	"github.com/agenttui/agenttui/internal/bridge/rulebook"
+	"github.com/agenttui/agenttui/internal/policy"
 	"github.com/agenttui/agenttui/internal/sender/spool"
 	"github.com/agenttui/agenttui/internal/setup/config"
 	"github.com/agenttui/agenttui/internal/setup/home"
@@ -45,8 +48,13 @@ type Options struct {
 
 // Service is one launch of a bridge. It is safe for concurrent use.
 type Service struct {
-	log   *slog.Logger
-	clock func() time.Time
+	log    *slog.Logger
+	clock  func() time.Time
+	folder home.Home
+	// env is the disk as a session in this folder sees it.
+	env func(sessionCwd string) policy.Env
+	// judgeWait is the constant of that name, except in a replay.
+	judgeWait time.Duration
 	// done is closed when the service freezes, and jobs are the goroutines that must end with it.
 	done <-chan struct{}
 	stop context.CancelFunc
@@ -63,6 +71,11 @@ type Service struct {
 	drift       health.Drift
 	attempts    tokenLocks
 	secondLooks chan struct{}
+	rules       *rulebook.Book
+	// hitsCounted is closed once the rules have their hits from the journal.
+	hitsCounted chan struct{}
+	// changingRules lets a change say what it decided, before the watch on the file can come upon it.
+	changingRules sync.Mutex
 
 	mu         sync.Mutex
 	closed     bool
@@ -75,6 +88,8 @@ type Service struct {
 	saver      *saver
 	status     status
 	deadline   *alarm
+	midnight   *alarm
+	ruled      ruledCalls
 	dashboards int
 }
 
@@ -84,16 +99,29 @@ func New(ctx context.Context, options Options) (*Service, error) {
 	s := &Service{
 		log: options.Log, clock: options.Now, done: running.Done(), stop: stop,
 		feed: &feed.Feed{}, drops: options.Drops, secondLooks: make(chan struct{}, maxSecondLooks), holds: holds{},
-		mutes: mute.Open(filepath.Join(options.Home.Dir, "mutes.json")),
+		mutes:  mute.Open(filepath.Join(options.Home.Dir, "mutes.json")),
+		folder: options.Home, judgeWait: judgeWait, hitsCounted: make(chan struct{}),
+		env:   func(sessionCwd string) policy.Env { return review.Env(options.Home, sessionCwd) },
+		rules: rulebook.Open(options.Home.Rules(), review.Env(options.Home, ""), options.Now),
 	}
 	s.mutes.Configure(options.Config.Mutes)
+	restored, err := s.start(ctx, running, options)
+	if err != nil {
+		stop()
+		return nil, err
+	}
+	restored.await(judgeWait) // the rules or the disk may have changed while no bridge ran
+	return s, nil
+}
+
+// start sets the parts going until running ends, and starts to judge the requests that it has restored.
+func (s *Service) start(ctx, running context.Context, options Options) (judgings, error) {
 	// The parts call back from goroutines of their own, which must wait until all of them are there.
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	saved, err := s.openFilesLocked(ctx, options)
 	if err != nil {
 		s.closed = true
-		stop()
 		return nil, err
 	}
 	s.board = model.NewBoard(model.Rules{})
@@ -104,6 +132,7 @@ func New(ctx context.Context, options Options) (*Service, error) {
 	s.saver = newSaver(s.board, s.journal, s.log, s.update)
 	s.owners = identity.NewOwners(s.board, s.recognizer, identity.Callbacks{Adopted: s.exits.watch, Assigned: s.saver.saveNow, HandedOver: s.refollowLocked})
 	s.deadline = newAlarm(s.update, func(now time.Time) { s.deadline.set(s.board.Advance(now), now) })
+	s.midnight = newAlarm(s.update, func(time.Time) { s.publishStatusLocked() })
 
 	now := s.clock()
 	s.configureLocked(options.Config, now)
@@ -114,7 +143,9 @@ func New(ctx context.Context, options Options) (*Service, error) {
 	}
 	s.passOnLocked(now)
 	s.jobs.Go(func() { s.spool.Follow(running) })
-	return s, nil
+	s.jobs.Go(func() { s.followRules(running) })
+	s.jobs.Go(func() { s.countPastHits(running, saved.End) })
+	return s.judgeAllLocked(), nil
 }
 
 func (s *Service) openFilesLocked(ctx context.Context, options Options) (saved journal.Saved, err error) {
@@ -161,6 +192,7 @@ func (s *Service) configureLocked(settings config.Config, now time.Time) {
 		RequestTimeout:      settings.RequestTimeout,
 		HiddenPromptTimeout: settings.HiddenPromptTimeout,
 		Reserve:             s.commitLocked,
+		Withhold:            true,
 		Mint:                journal.MintID,
 	})
 	s.deadline.set(s.board.Advance(now), now)
@@ -179,6 +211,7 @@ func (s *Service) Freeze() {
 		s.saver.stop()
 		s.exits.stop()
 		s.deadline.stop()
+		s.midnight.stop()
 	})
 	s.stop()
 }
@@ -240,6 +273,7 @@ func (s *Service) passOnLocked(now time.Time) {
 	}
 	s.saver.stageUrgent()
 	for _, record := range changes.Ended {
+		s.countHitLocked(record, now)
 		s.holds.release(record, s.journal)
 	}
 	s.feed.Publish(news)

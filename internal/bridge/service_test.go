@@ -66,6 +66,7 @@ func (r *rig) start() {
 		Getenv: func(name string) string { return map[string]string{"HOME": r.home.Dir}[name] },
 	})
 	must(r.t, err)
+	service.SetJudgeWait(time.Minute)
 	r.Service = service
 	r.t.Cleanup(service.Close)
 }

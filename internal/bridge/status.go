@@ -4,10 +4,11 @@ import (
 	"time"
 
 	"github.com/agenttui/agenttui/internal/bridge/feed"
+	"github.com/agenttui/agenttui/internal/bridge/rulebook"
 	"github.com/agenttui/agenttui/model"
 )
 
-// status is what the service itself has to tell watchers. The journal and the mutes keep their own problems.
+// status is what the service itself has to tell watchers. The journal, the mutes and the rules keep their own problems.
 type status struct {
 	// refused counts the calls that lacked the secret or a known session.
 	refused       int
@@ -23,7 +24,7 @@ func (s *status) setConfigMistake(mistake error, now time.Time) {
 // problemsLocked returns all that is wrong now. It is never nil.
 func (s *Service) problemsLocked() []model.Problem {
 	problems := append([]model.Problem{}, s.journal.Problems()...)
-	for _, problem := range [...]*model.Problem{s.status.configMistake, s.mutes.Problem()} {
+	for _, problem := range [...]*model.Problem{s.status.configMistake, s.mutes.Problem(), s.rules.Problem()} {
 		if problem != nil {
 			problems = append(problems, *problem)
 		}
@@ -32,7 +33,12 @@ func (s *Service) problemsLocked() []model.Problem {
 }
 
 func (s *Service) publishStatusLocked() {
-	s.feed.SetStatus(feed.Status{Refused: s.status.refused, Problems: s.problemsLocked(), Mutes: s.mutes.All()})
+	now := s.clock()
+	rules := s.rules.Summary(now)
+	if rules.AllowedToday > 0 {
+		s.midnight.set(rulebook.NextMidnight(now), now)
+	}
+	s.feed.SetStatus(feed.Status{Refused: s.status.refused, Problems: s.problemsLocked(), Mutes: s.mutes.All(), Rules: rules})
 }
 
 // CountRefusal counts a call that was turned away, in what rows and updates give as Refused.

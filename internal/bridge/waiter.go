@@ -39,8 +39,6 @@ func (w *Waiter) joinLocked(canHold bool, now time.Time) {
 			s.drops.Count(health.OpenFiles, "request "+string(w.id)+" was left to its pane, as the bridge is near its limit on open files")
 		}
 	}
-	_, open := s.board.SessionOf(w.id)
-	w.endedAtOnce = !open
 }
 
 func (w *Waiter) countConnectionLocked(change int, now time.Time) {

@@ -19,6 +19,8 @@ import (
 type Saved struct {
 	Sessions [][]byte
 	Bindings []byte
+	// End is the position of its last record.
+	End Position
 }
 
 // read runs a query. If that meets damage, it waits for the repair and runs it again.
@@ -56,6 +58,9 @@ func (j *Journal) Saved(ctx context.Context) (Saved, error) {
 	saved, err := lookUpValue(ctx, j, smallRow, func(db *sql.Conn) (saved Saved, err error) {
 		if err = optional(queryRow(db, "SELECT saved FROM bindings").Scan(&saved.Bindings)); err == nil {
 			saved.Sessions, err = selectSessions(db)
+		}
+		if err == nil {
+			err = queryRow(db, "SELECT coalesce(max(seq), 0) FROM records").Scan(&saved.End)
 		}
 		return saved, err
 	})

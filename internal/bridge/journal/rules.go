@@ -23,15 +23,6 @@ type RuleDecision struct {
 // Position is a place in the order in which records were written.
 type Position int64
 
-// End returns the position of the last record that has been written.
-func (j *Journal) End(ctx context.Context) (Position, error) {
-	end, err := lookUpValue(ctx, j, smallRow, func(db *sql.Conn) (end Position, err error) {
-		err = queryRow(db, "SELECT coalesce(max(seq), 0) FROM records").Scan(&end)
-		return end, err
-	})
-	return end, describe("read the journal", err)
-}
-
 // EachRuleDecision visits what rules have decided, up to a position. It reads
 // all of history, a page at a time, so that other readers get their turn.
 func (j *Journal) EachRuleDecision(ctx context.Context, end Position, visit func(RuleDecision)) error {
