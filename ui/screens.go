@@ -13,6 +13,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/screens/palette"
 	"github.com/agenttui/agenttui/ui/internal/screens/problems"
 	"github.com/agenttui/agenttui/ui/internal/screens/quarantine"
+	"github.com/agenttui/agenttui/ui/internal/screens/rules"
 	"github.com/agenttui/agenttui/ui/internal/screens/sessions"
 	"github.com/agenttui/agenttui/ui/internal/store"
 )
@@ -31,6 +32,7 @@ func screens() []entry {
 		{sessions.Binding, sessions.New, true},
 		{quarantine.Binding, quarantine.New, true},
 		{history.Binding, history.New, true},
+		{rules.Binding, rules.New, true},
 		{palette.Binding, palette.New, false},
 		{problems.Binding, problems.New, false},
 		{help.Binding, help.New, false},

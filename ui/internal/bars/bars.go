@@ -17,6 +17,9 @@ const (
 	MinHeight = 9
 )
 
+// remarkFrom is the least height at which a remark that the header has no room for gets a line of its own.
+const remarkFrom = 14
+
 // Bars draws the top screen of an environment's stack with all that surrounds it.
 type Bars struct {
 	*screen.Env
@@ -31,13 +34,30 @@ func (b *Bars) View(f *screen.Frame, width, height int) string {
 	if width < MinWidth || height < MinHeight {
 		return b.Theme.Frame([]string{paint.Cut("Too small; make it larger", width)})
 	}
-	top := append([]string{b.header(f, width)}, b.banner(width, height/5)...)
+	header, remark := b.header(f, width, b.remark())
+	top := append([]string{header}, b.banner(width, height/5)...)
+	var last []string
+	if remark != "" && height >= remarkFrom {
+		last = []string{paint.Spread("", remark+" ", width)}
+	}
 	bottom := b.longNotice(width, min(height/5, 3))
-	body := b.Stack.Top().View(f, screen.Area{Y: len(top), Width: width, Height: height - len(top) - max(len(bottom), 1)})
+	body := b.Stack.Top().View(f, screen.Area{Y: len(top), Width: width, Height: height - len(top) - len(last) - max(len(bottom), 1)})
 	if bottom == nil {
 		bottom = []string{b.footer(width)} // last, since an action may be off for what the screen has just drawn
 	}
-	return b.Theme.Frame(slices.Concat(top, body, bottom))
+	return b.Theme.Frame(slices.Concat(top, body, last, bottom))
+}
+
+// remark is the current view's few words. Those of the first view count what it was spared.
+func (b *Bars) remark() string {
+	view := b.Stack.Current()
+	if remarker, ok := view.(screen.Remarker); ok {
+		return remarker.Remark()
+	}
+	if allowed := b.Store.Rules.AllowedToday(); allowed > 0 && view == b.Stack.Views[0] {
+		return b.Theme.Muted.Paint(strconv.Itoa(allowed) + " allowed by rules today")
+	}
+	return ""
 }
 
 // banner tells of each problem for as long as it lasts, in at most limit lines.

@@ -8,8 +8,11 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/screen"
 )
 
+const tabGap = "   "
+
 // header gives up the program's name, and then the other views' names, to fit.
-func (b *Bars) header(f *screen.Frame, width int) string {
+// It hands back a remark that it has no room for.
+func (b *Bars) header(f *screen.Frame, width int, remark string) (header, leftOut string) {
 	status := b.connection() + " "
 	var label string
 	if b.Label != "" {
@@ -28,13 +31,16 @@ func (b *Bars) header(f *screen.Frame, width int) string {
 		f.OnClick(screen.Area{X: paint.Width(line), Width: paint.Width(tab), Height: 1}, func() { b.Stack.Show(i) })
 		line += tab
 	}
-	return paint.Spread(line, status, width)
+	if wider := remark + "  " + status; remark != "" && paint.Width(line+wider)+len(tabGap) <= width {
+		status, remark = wider, ""
+	}
+	return paint.Spread(line, status, width), remark
 }
 
 func (b *Bars) tabs(roomy bool) []string {
 	gap, inset := " ", ""
 	if roomy {
-		gap, inset = "   ", " "
+		gap, inset = tabGap, " "
 	}
 	tabs := make([]string, len(b.Tabs))
 	for i, binding := range b.Tabs {

@@ -64,7 +64,9 @@ func (l Layout) Record(record *model.Record) []string {
 	facts := []fact{
 		{"Time", record.Time.Local().Format(time.DateTime)},
 		{"By", paint.Line(paint.Dotted(string(record.Actor), string(record.Via)))},
+		{"Rule", l.Text(record.Rule)},
 		{"Reason", l.Text(record.Reason)},
+		{"Edited to", l.Text(record.EditedCommand)},
 		{"Turn", stopped},
 	}
 	for _, choice := range record.Choices {
@@ -86,5 +88,9 @@ func (l Layout) Record(record *model.Record) []string {
 	if record.Correction != "" {
 		correction = l.Warning(record.Correction)
 	}
-	return append(l.Prose(causes[record.Outcome], l.Muted), l.Blocks(correction, l.facts(facts...))...)
+	cause := causes[record.Outcome]
+	if record.EditedCommand != "" {
+		cause = "The edited command was approved in place of the agent's own, which is below."
+	}
+	return append(l.Prose(cause, l.Muted), l.Blocks(correction, l.facts(facts...))...)
 }

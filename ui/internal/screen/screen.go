@@ -60,6 +60,12 @@ type HintChooser interface {
 	Hints() []keymap.Name
 }
 
+// Remarker is a view that may have a few words to say beside its tab.
+type Remarker interface {
+	// Remark returns painted words, or nothing.
+	Remark() string
+}
+
 // FooterEditor is a screen whose text is typed in the footer.
 type FooterEditor interface {
 	FooterText(width int) string

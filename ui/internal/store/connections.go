@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"slices"
+	"sync"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -18,6 +19,7 @@ const (
 	batchTime = time.Second / 60
 	// skewTolerance keeps network delay from being taken for a change of clock.
 	skewTolerance = 2 * time.Second
+	infoTimeout   = 10 * time.Second
 )
 
 // Arrival is one step of one machine's watch.
@@ -27,6 +29,8 @@ type Arrival struct {
 	Machine string
 	Update  model.Update
 	Err     error
+	// Info, if set, is all that the arrival brings. It follows each snapshot.
+	Info *bridgeclient.Info
 }
 
 // Arrivals is the message that brings arrivals to the loop.
@@ -64,16 +68,34 @@ func (c *Connections) Set(machines []Machine) {
 		gone.stop()
 		c.removeRows(gone)
 		c.store.Answers.abandon(gone.Name)
+		c.store.Rules.version++
 	}
 }
 
 func (c *Connections) watch(ctx context.Context, machine Machine) {
+	var asking sync.WaitGroup
+	defer asking.Wait()
 	for update, err := range machine.Client.Watch(ctx, bridgeclient.WatchOptions{Dashboard: true, Revive: machine.Revive}) {
-		select {
-		case c.arrivals <- Arrival{machine.Client, machine.Name, update, err}:
-		case <-ctx.Done():
-			return
+		c.bring(ctx, Arrival{Client: machine.Client, Machine: machine.Name, Update: update, Err: err})
+		if update.Reset {
+			asking.Go(func() { c.askInfo(ctx, machine) })
 		}
+	}
+}
+
+// askInfo learns what a bridge can do. Until that is known, each call is tried, and the bridge refuses what it must.
+func (c *Connections) askInfo(ctx context.Context, machine Machine) {
+	limited, cancel := context.WithTimeout(ctx, infoTimeout)
+	defer cancel()
+	if info, err := machine.Client.Info(limited); err == nil {
+		c.bring(ctx, Arrival{Client: machine.Client, Machine: machine.Name, Info: &info})
+	}
+}
+
+func (c *Connections) bring(ctx context.Context, arrival Arrival) {
+	select {
+	case c.arrivals <- arrival:
+	case <-ctx.Done():
 	}
 }
 
@@ -118,14 +140,22 @@ func (c *Connections) Apply(arrival Arrival) bool {
 	if link.Client != arrival.Client {
 		return false
 	}
+	if arrival.Info != nil {
+		link.info = arrival.Info
+		return false
+	}
 	if link.live, link.lost, link.problems = arrival.Err == nil, arrival.Err, update.Problems; !link.live {
 		return false
 	}
-	link.mutes = update.Mutes
+	link.mutes, link.ruleSummary = update.Mutes, update.Rules
+	if arrival.urgent() {
+		link.activity++
+	}
 	link.setClock(update, c.store.loop.Now())
 	if update.Reset {
 		c.removeRows(link)
-		link.reached = true
+		link.reached, link.info, link.rules = true, nil, &rulesLoad{}
+		c.store.Rules.version++
 	}
 	if update.Reset || update.Missed > 0 {
 		link.history = nil
@@ -139,6 +169,7 @@ func (c *Connections) Apply(arrival Arrival) bool {
 	for _, record := range update.Records {
 		c.store.Answers.recorded(link.Name, record)
 		c.store.History.add(link, record)
+		link.rules.addHit(record, link.skew)
 	}
 	c.store.Answers.forgetEnded()
 	return true

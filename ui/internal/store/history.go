@@ -5,6 +5,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/loop"
 	"github.com/agenttui/agenttui/ui/internal/rowset"
@@ -21,7 +22,26 @@ type historyLoad struct {
 }
 
 // History fills the section of ended requests. It loads nothing until a screen asks.
-type History struct{ store *Store }
+type History struct {
+	store        *Store
+	withoutRules bool
+}
+
+// WithoutRules reports whether what rules decided is left out.
+func (h *History) WithoutRules() bool { return h.withoutRules }
+
+// ToggleRules hides or shows what rules decided. The records are read again, so that hiding reaches further back.
+func (h *History) ToggleRules() {
+	h.withoutRules = !h.withoutRules
+	h.store.rows.RemoveIf(func(row *rowset.Row) bool { return row.Record != nil && h.hides(row.Record) })
+	for _, link := range h.store.links {
+		link.history = nil
+	}
+}
+
+func (h *History) hides(record *model.Record) bool {
+	return h.withoutRules && record.Actor == model.ActorRule
+}
 
 // Load asks each machine whose records are missing or out of date.
 func (h *History) Load() tea.Cmd {
@@ -46,8 +66,9 @@ func (h *History) Retry() {
 func (h *History) load(l *link) tea.Cmd {
 	load, client := &historyLoad{fresher: map[model.RequestID]bool{}}, l.Client
 	l.history = load
+	filter := model.HistoryFilter{Last: historyLength, WithoutRules: h.withoutRules && !l.lacks(bridgeclient.FeatureRules)}
 	return loop.Call(h.store.loop, func(ctx context.Context) ([]model.Record, error) {
-		return client.History(ctx, model.HistoryFilter{Last: historyLength})
+		return client.History(ctx, filter)
 	}, func(records []model.Record, err error) tea.Cmd {
 		if h.store.link(l.Name).history != load {
 			return nil
@@ -73,7 +94,7 @@ func (h *History) put(l *link, record model.Record) {
 // add takes in a record from the watch, and starts afresh when there are too many.
 func (h *History) add(l *link, record model.Record) {
 	load := l.history
-	if load == nil {
+	if load == nil || h.hides(&record) {
 		return
 	}
 	if load.fresher != nil {

@@ -47,6 +47,18 @@ type link struct {
 	mutes    []model.Mute
 	// history is nil until its records are asked for, and again once they are out of date.
 	history *historyLoad
+	// info is nil until the bridge has described itself.
+	info        *bridgeclient.Info
+	ruleSummary model.RuleSummary
+	// rules is nil until the machine is first reached.
+	rules *rulesLoad
+	// activity counts the updates that had an open or an ended request.
+	activity int
+}
+
+// lacks reports whether the bridge is known to be without a feature.
+func (l *link) lacks(feature bridgeclient.Feature) bool {
+	return l.info != nil && !l.info.Features.Has(feature)
 }
 
 // Store is the rows of every machine, and what is known about them.
@@ -55,6 +67,7 @@ type Store struct {
 	Answers  *Answers
 	History  *History
 	Problems *Problems
+	Rules    *Rules
 
 	rows   *rowset.Set
 	links  []*link
@@ -65,7 +78,7 @@ type Store struct {
 // New returns an empty store.
 func New(l *loop.Loop, n *notice.Notice) *Store {
 	s := &Store{rows: rowset.New(), loop: l, notice: n}
-	s.Rows, s.History = s.rows, &History{s}
+	s.Rows, s.History, s.Rules = s.rows, &History{store: s}, &Rules{store: s}
 	s.Answers = &Answers{store: s, sent: map[requestRef]*sentAnswer{}, ended: map[requestRef]rowset.ID{}}
 	s.Problems = &Problems{store: s, dismissed: map[string]bool{}}
 	return s
@@ -84,6 +97,17 @@ func (s *Store) Machine(name string) Machine { return s.link(name).Machine }
 
 // Live reports whether a machine is connected now.
 func (s *Store) Live(machine string) bool { return s.link(machine).live }
+
+// Lacks reports whether a machine's bridge is known to be without a feature.
+func (s *Store) Lacks(machine string, feature bridgeclient.Feature) bool {
+	return s.link(machine).lacks(feature)
+}
+
+// Skew is what to add to a machine's times to get ours.
+func (s *Store) Skew(machine string) time.Duration { return s.link(machine).skew }
+
+// Activity changes whenever a machine's open requests may have.
+func (s *Store) Activity(machine string) int { return s.link(machine).activity }
 
 // Count returns how many machines are connected, how many have failed to be, and how many there are.
 func (s *Store) Count() (live, lost, all int) {

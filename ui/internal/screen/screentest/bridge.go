@@ -27,6 +27,9 @@ type Bridge struct {
 	Broken string
 	// Refusal, if set, is the reason for which every answer is refused.
 	Refusal string
+	Rules   Rules
+	// Filter is that of the latest call for History.
+	Filter model.HistoryFilter
 
 	mu    sync.Mutex
 	calls []string
@@ -39,6 +42,9 @@ func (b *Bridge) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	b.calls = append(b.calls, path)
 	if b.Broken != "" && strings.HasSuffix(path, b.Broken) {
 		panic(http.ErrAbortHandler)
+	}
+	if b.serveRules(w, r, path) {
+		return
 	}
 	parts := append(strings.Split(path, "/"), "", "")
 	id, reply := model.RequestID(parts[1]), json.NewEncoder(w)
@@ -63,6 +69,8 @@ func (b *Bridge) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusConflict)
 		_ = reply.Encode(bridgeclient.Error{Code: bridgeclient.CodeConflict, Message: "still open"})
 	case "history ":
+		b.Filter = model.HistoryFilter{}
+		_ = json.NewDecoder(r.Body).Decode(&b.Filter)
 		_ = reply.Encode(b.History)
 	case "sessions preview":
 		_ = reply.Encode(model.Preview{Lines: b.Preview})

@@ -12,6 +12,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/loop"
 	"github.com/agenttui/agenttui/ui/internal/screen"
@@ -79,6 +80,17 @@ func (r *Rig) finish(cmd tea.Cmd) {
 // Update brings an update from the bridge.
 func (r *Rig) Update(update model.Update) *Rig {
 	return r.step(screen.Do(func() { r.connections.Apply(store.Arrival{Client: r.Bridge.Client, Update: update}) }))
+}
+
+// Info brings the bridge's description of itself.
+func (r *Rig) Info(info bridgeclient.Info) *Rig {
+	return r.step(screen.Do(func() { r.connections.Apply(store.Arrival{Client: r.Bridge.Client, Info: &info}) }))
+}
+
+// Wait lets time pass, and then brings a message, as a wake would.
+func (r *Rig) Wait(d time.Duration) *Rig {
+	r.Now = r.Now.Add(d)
+	return r.step(screen.Do(func() {}))
 }
 
 // Put brings new or changed sessions.

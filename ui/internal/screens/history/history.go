@@ -9,21 +9,32 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/browser/detail"
 	"github.com/agenttui/agenttui/ui/internal/browser/operate"
 	"github.com/agenttui/agenttui/ui/internal/browser/selection"
+	"github.com/agenttui/agenttui/ui/internal/keyguard"
 	"github.com/agenttui/agenttui/ui/internal/keymap"
 	"github.com/agenttui/agenttui/ui/internal/rowset"
 	"github.com/agenttui/agenttui/ui/internal/screen"
 	"github.com/agenttui/agenttui/ui/internal/screens/filter"
+	"github.com/agenttui/agenttui/ui/internal/screens/makerule"
 )
 
 // Binding goes to this view.
 var Binding = keymap.Binding{Name: "view_history", Keys: []string{"3"}, Group: keymap.Looking, Hint: "History", Help: "History"}
 
+var byRules = keymap.Binding{Name: "rule_decisions", Keys: []string{"h"}, Group: makerule.Group, Help: "In History, hide or show what rules decided"}
+
 type view struct{ *browser.Browser }
 
 // New returns the view.
-func New(env *screen.Env) screen.Screen { return &view{browser.New(env, whenEmpty, rowset.History)} }
+func New(env *screen.Env) screen.Screen {
+	v := &view{}
+	v.Browser = browser.New(env, v.whenEmpty, rowset.History)
+	return v
+}
 
-func whenEmpty() (title, words string) {
+func (v *view) whenEmpty() (title, words string) {
+	if v.Env.Store.History.WithoutRules() {
+		return "Nothing to list", "What rules decided is hidden. Press " + v.Env.Keys.ToPress(byRules) + " to show it."
+	}
 	return "No request has ended yet", "Each one will be listed here, with how it ended and who ended it. So will each call that auto mode blocks."
 }
 
@@ -48,7 +59,22 @@ func (v *view) mendSelection() {
 }
 
 func (v *view) Actions() []screen.Action {
-	return v.AllActions(nil, operate.Actions(v.Browser), nil)
+	history := v.Env.Store.History
+	toggle := screen.Action{Binding: screen.Hinted(byRules, "hide by rule"), Needs: keyguard.NoTyping, Run: screen.Do(history.ToggleRules)}
+	if history.WithoutRules() {
+		toggle.Hint = "show by rule"
+	}
+	return v.AllActions([]screen.Action{makerule.Action(v.Browser)}, operate.Actions(v.Browser), []screen.Action{toggle})
 }
 
-func (v *view) Hints() []keymap.Name { return v.HintsFor(detail.Details, detail.Open, filter.Binding) }
+// Remark implements [screen.Remarker].
+func (v *view) Remark() string {
+	if !v.Env.Store.History.WithoutRules() {
+		return ""
+	}
+	return v.Env.Theme.Urgent.Paint("rule decisions are hidden")
+}
+
+func (v *view) Hints() []keymap.Name {
+	return v.HintsFor(detail.Details, detail.Open, filter.Binding, makerule.Binding, byRules)
+}

@@ -45,3 +45,30 @@ func TestMissedRecordsAreLoadedAndAmended(t *testing.T) {
 	r.Put().WantText("History (1)").Update(model.Update{Missed: 2}).WantText("History (2)", "timed away", "delivered to the agent")
 	r.Press("j").WantText("By       rule")
 }
+
+func TestWhatRulesDecidedCanBeHidden(t *testing.T) {
+	t.Parallel()
+	r := ended(t, model.Detail{})
+	byRule := func(id model.RequestID) model.Record {
+		return model.Record{Time: r.Now.Add(time.Second), Request: id, Ending: model.Ending{Outcome: model.Approved, Actor: model.ActorRule, Rule: "allow go test"}}
+	}
+	r.Update(model.Update{Records: []model.Record{byRule("r2")}}).WantText("History (2)", "approved by rule", "Rule      allow go test")
+	r.Press("h").Update(model.Update{Records: []model.Record{byRule("r3")}}).WantText("History (1)").WantNoText("by rule")
+	r.Bridge.Edit(func() {
+		if !r.Bridge.Filter.WithoutRules {
+			t.Error("the bridge was asked for what is hidden")
+		}
+		r.Bridge.History = append(r.Bridge.History, byRule("r2"), byRule("r3"))
+	})
+	r.Press("h").WantText("History (3)")
+}
+
+func TestAnEditedCommandShowsBothTexts(t *testing.T) {
+	t.Parallel()
+	r := screentest.New(t, history.New)
+	r.Bridge.Edit(func() {
+		r.Bridge.Details["r1"] = screentest.Bash("make deploy-live")
+		r.Bridge.History = []model.Record{{Time: r.Now, Request: "r1", Ending: model.Ending{Outcome: model.Approved, EditedCommand: "make deploy-staging"}}}
+	})
+	r.Update(model.Update{Reset: true}).WantText("in place of the agent's own", "Edited to  make deploy-staging", "$ make deploy-live")
+}
