@@ -80,13 +80,15 @@ func (h *Held) Wait(ctx context.Context) (model.Ending, error) {
 // It is safe to call during [Held.Wait]. To end the request itself, a sender
 // concludes first and cancels the wait after, or it would seem to have vanished.
 func (h *Held) Conclude(ctx context.Context, receipt model.Receipt) (model.Record, error) {
-	return post[model.Record](ctx, h.client, requestPath(h.id)+"/receipt", Conclusion{Nonce: h.report.Nonce, Receipt: receipt})
+	return post[model.Record](ctx, h.client, requestPath(h.id)+"/receipt", Conclusion{Nonce: h.report.Nonce, Receipt: receipt, TakesEdit: h.report.TakesEdit})
 }
 
 // Conclusion is a receipt, with the nonce that shows whose it is.
 type Conclusion struct {
 	Nonce   string        `json:"nonce"`
 	Receipt model.Receipt `json:"receipt"`
+	// TakesEdit repeats [Report.TakesEdit], since a sender may act on the record that it gets back.
+	TakesEdit bool `json:"takes_edit,omitempty"`
 }
 
 func (h *Held) resume(ctx context.Context) (*bulletinStream, error) {

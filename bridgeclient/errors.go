@@ -27,6 +27,7 @@ const (
 	CodeUnknownRoute   Code = "unknown_route"   // 404: the bridge may be older than its client
 	CodeEnded          Code = "ended"           // 409: the request had already ended
 	CodeConflict       Code = "conflict"        // 409
+	CodeNoEdit         Code = "no_edit"         // 409: the request takes no edit
 	CodeTooLarge       Code = "too_large"       // 413
 	CodeLimit          Code = "limit"           // 429
 	CodeInternal       Code = "internal"        // 500: the journal or tmux failed

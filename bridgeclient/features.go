@@ -23,7 +23,7 @@ const (
 	FeatureMute Feature = "mute"
 	// FeatureRules is [Client.Rules] and the calls beside it, and the warnings and digests that rows carry.
 	FeatureRules Feature = "rules"
-	// FeatureEdit is the approval of an edited command.
+	// FeatureEdit is [Client.ApproveEdit] and [Client.PreviewEdit].
 	FeatureEdit Feature = "edit"
 )
 

@@ -24,6 +24,9 @@ type Report struct {
 	// Resumes is the request that the sender comes back for. A bridge that has
 	// no such request opens one under this id.
 	Resumes model.RequestID `json:"resumes,omitempty"`
+	// TakesEdit, with an ask, promises that an approval with [model.Ending.EditedCommand] runs that
+	// command and never the original. A sender that does not say so is never given such an approval.
+	TakesEdit bool `json:"takes_edit,omitempty"`
 }
 
 // Launch makes a process a known agent.

@@ -15,22 +15,32 @@ import (
 // decider answers one request on the machine that has it.
 type decider func(ctx context.Context, target machine, id model.RequestID) (model.Record, error)
 
-func answerWith(answer *model.Answer) decider {
-	return func(ctx context.Context, target machine, id model.RequestID) (model.Record, error) {
-		return target.Client.Answer(ctx, id, *answer)
-	}
-}
-
 func newApproveCommand(a *app) *cobra.Command {
 	answer := &model.Answer{Outcome: model.Approved}
-	cmd := newAnswerCommand(a, "approve REQUEST...", "Approve requests", answerWith(answer))
+	var edit bridgeclient.Edit
+	var cmd *cobra.Command
+	cmd = newAnswerCommand(a, "approve REQUEST...", "Approve requests", func(ctx context.Context, target machine, id model.RequestID) (model.Record, error) {
+		if cmd.Flags().Changed("command") { // an empty one must be refused, and not taken for a plain approval
+			return approveEdit(ctx, target, id, edit, cmd.ErrOrStderr())
+		}
+		return target.Client.Answer(ctx, id, *answer)
+	})
+	cmd.PreRunE = func(cmd *cobra.Command, ids []string) error {
+		if cmd.Flags().Changed("command") && len(ids) > 1 {
+			return usagef("--command edits one request, so give one id, and the command in quotes")
+		}
+		return nil
+	}
+	cmd.Flags().StringVar(&edit.Command, "command", "", "approve this `text` in place of the request's command")
 	cmd.Flags().BoolVar(&answer.Force, "force", false, "approve it even if it is an Unknown request")
 	return cmd
 }
 
 func newDenyCommand(a *app) *cobra.Command {
 	answer := &model.Answer{Outcome: model.Denied}
-	cmd := newAnswerCommand(a, "deny REQUEST...", "Deny requests", answerWith(answer))
+	cmd := newAnswerCommand(a, "deny REQUEST...", "Deny requests", func(ctx context.Context, target machine, id model.RequestID) (model.Record, error) {
+		return target.Client.Answer(ctx, id, *answer)
+	})
 	cmd.Flags().StringVar(&answer.Reason, "reason", "", "`text` for the model to read")
 	cmd.Flags().BoolVar(&answer.Stop, "stop", false, "stop the agent's turn too")
 	return cmd
@@ -98,8 +108,16 @@ func (decide decider) printing(cmd *cobra.Command, id string) func(context.Conte
 			return fmt.Errorf("%w; 'agenttui log' will show whether the answer arrived", err)
 		}
 		if err == nil {
-			fmt.Fprintln(cmd.OutOrStdout(), model.Line(fmt.Sprintf("%s %s: %s", record.Outcome, record.Request, record.Summary)))
+			fmt.Fprintln(cmd.OutOrStdout(), outcomeLine(record))
 		}
 		return err
 	}
+}
+
+func outcomeLine(record model.Record) string {
+	if record.EditedCommand != "" {
+		edited := model.Content{Tool: record.Tool, Command: record.EditedCommand}
+		return model.Line(fmt.Sprintf("%s %s as edited: %s", record.Outcome, record.Request, edited.Summary()))
+	}
+	return model.Line(fmt.Sprintf("%s %s: %s", record.Outcome, record.Request, record.Summary))
 }

@@ -219,7 +219,7 @@ func (c *Claude) Call(id string, state *steer.Call) error {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	*state = steer.Call{Phase: call.phase, Decision: call.decision}
+	*state = steer.Call{Phase: call.phase, Input: call.Input, Decision: call.decision}
 	for _, run := range c.hooks {
 		if run.Call == id && run.Event == "PermissionRequest" {
 			state.Hooks = append(state.Hooks, run)

@@ -81,6 +81,8 @@ const (
 // Call is the state of a tool call.
 type Call struct {
 	Phase Phase
+	// Input is what the tool would run with, which an approval can have replaced.
+	Input json.RawMessage
 	// Decision is what a PermissionRequest hook said, whether or not it counted.
 	Decision *Decision
 	// Hooks are its PermissionRequest hooks.

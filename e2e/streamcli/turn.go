@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"os"
 	"os/signal"
 	"strings"
@@ -102,13 +103,17 @@ func (c *cli) use(command, subagent string, interrupted <-chan struct{}) {
 	request, reply := c.request(ask)
 
 	var refusal string
+	var allowed answer
 	select {
-	case a := <-reply:
-		refusal = c.obey(a)
+	case allowed = <-reply:
+		refusal = c.obey(allowed)
 	case d := <-c.askHooks(object{"tool_name": "Bash", "tool_input": input}):
 		c.send(object{"type": "control_cancel_request", "request_id": request})
-		d.UpdatedInput = []byte("{}") // a hook need not echo it
-		refusal = c.obey(answer{Subtype: "success", Decision: d})
+		if d.UpdatedInput == nil {
+			d.UpdatedInput = []byte("{}") // a hook need not echo it
+		}
+		allowed = answer{Subtype: "success", Decision: d}
+		refusal = c.obey(allowed)
 	case <-interrupted:
 		c.send(object{"type": "control_cancel_request", "request_id": request})
 		refusal = rejected
@@ -117,11 +122,22 @@ func (c *cli) use(command, subagent string, interrupted <-chan struct{}) {
 	}
 
 	if refusal == "" {
+		result := "ran"
+		if edited := commandOf(allowed.Decision); edited != "" && edited != command {
+			input, result = object{"command": edited}, "ran "+edited
+		}
 		c.fire("PostToolUse", object{"tool_name": "Bash", "tool_input": input, "tool_use_id": id, "tool_response": object{}})
-		c.say("user", object{"type": "tool_result", "tool_use_id": id, "content": "ran"}, nil)
+		c.say("user", object{"type": "tool_result", "tool_use_id": id, "content": result}, nil)
 		return
 	}
 	c.say("user", object{"type": "tool_result", "tool_use_id": id, "content": refusal, "is_error": true}, object{"toolUseResult": "Error: " + refusal})
+}
+
+// commandOf returns the command in a decision's input, if it has one.
+func commandOf(d decision) string {
+	var input struct{ Command string }
+	_ = json.Unmarshal(d.UpdatedInput, &input) // an allow need not have any
+	return input.Command
 }
 
 // obey returns why the call does not run, or nothing if it does.

@@ -59,6 +59,12 @@ type EntrypointFinder interface {
 	Entrypoint(getenv Getenv) string
 }
 
+// An EditTaker is an agent that can be told to run another command than it asked for.
+type EditTaker interface {
+	// TakesEdit reports whether the reply to this request would apply [model.Ending.EditedCommand].
+	TakesEdit(content model.Content) bool
+}
+
 // A Pinner is an agent whose command line can give a new session its id.
 type Pinner interface {
 	// JudgeArgs says what the agent would do with these arguments.

@@ -22,6 +22,7 @@ var (
 	_ agent.ForkTracer       = Adapter{}
 	_ agent.WorkerDetector   = Adapter{}
 	_ agent.EntrypointFinder = Adapter{}
+	_ agent.EditTaker        = Adapter{}
 	_ agent.Pinner           = Adapter{}
 )
 

@@ -46,7 +46,7 @@ func (Adapter) Reply(call agent.HookCall, ending model.Ending) []byte {
 	answer := decide(payload.Tool, payload.Input, payload.Suggestions, ending)
 	// A plan and a question ignore an allow that has no input. For a question
 	// with no answers that is what we want: it stays up in the pane.
-	if payload.Tool != planTool && len(ending.Choices) == 0 {
+	if payload.Tool != planTool && len(ending.Choices) == 0 && ending.EditedCommand == "" {
 		answer.UpdatedInput = nil
 	}
 	return append(encode(hookReply{hookOutput{Event: permissionRequest, Decision: answer}}), '\n')
@@ -62,6 +62,11 @@ func decide(tool string, input, suggestions json.RawMessage, ending model.Ending
 	}
 	if tool == questionTool {
 		allow.UpdatedInput = withAnswers(allow.UpdatedInput, ending.Choices)
+	}
+	if ending.EditedCommand != "" {
+		if allow.UpdatedInput = withCommand(input, ending.EditedCommand); allow.UpdatedInput == nil {
+			return decision{Behavior: "deny", Message: "agenttui could not apply the approved edit to this call, so it did not run."}
+		}
 	}
 	for i, offer := range offers(suggestions) {
 		if slices.Contains(ending.Grants, i) {

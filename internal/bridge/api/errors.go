@@ -57,7 +57,7 @@ func statusOf(code bridgeclient.Code) int {
 		return http.StatusForbidden
 	case bridgeclient.CodeNotFound, bridgeclient.CodeUnknownRoute:
 		return http.StatusNotFound
-	case bridgeclient.CodeEnded, bridgeclient.CodeConflict:
+	case bridgeclient.CodeEnded, bridgeclient.CodeConflict, bridgeclient.CodeNoEdit:
 		return http.StatusConflict
 	case bridgeclient.CodeTooLarge:
 		return http.StatusRequestEntityTooLarge

@@ -36,6 +36,7 @@ type Options struct {
 type api struct {
 	Options
 	bodies *bodies
+	edits  *bridge.Edits
 }
 
 // handler replies itself on success, and otherwise returns why not.
@@ -43,7 +44,7 @@ type handler func(http.ResponseWriter, *http.Request) error
 
 // New returns the handler of every route. Its server's ConnContext must be [WithCaller].
 func New(options Options) http.Handler {
-	a := &api{Options: options, bodies: newBodies()}
+	a := &api{Options: options, bodies: newBodies(), edits: bridge.NewEdits(options.Service)}
 	mux := http.NewServeMux()
 	for pattern, serve := range map[string]handler{
 		// Agents report.
@@ -55,21 +56,23 @@ func New(options Options) http.Handler {
 		"POST /v1/requests/{request}/receipt":     a.forSenders(a.conclude),
 
 		// Anyone reads.
-		"GET /v1/info":                        a.info,
-		"GET /v1/health":                      a.health,
-		"GET /v1/watch":                       a.watch,
-		"GET /v1/sessions":                    a.snapshot,
-		"GET /v1/sessions/{session}/location": a.locate,
-		"GET /v1/requests/{request}":          a.detail,
-		"GET /v1/requests/{request}/record":   a.record,
-		"GET /v1/requests/{request}/rules":    a.offerRules,
-		"GET /v1/rules":                       a.rules,
-		"GET /v1/rules/suggestions":           a.suggestRules,
-		"POST /v1/rules/preview":              a.previewRules,
-		"POST /v1/history":                    a.history,
+		"GET /v1/info":                             a.info,
+		"GET /v1/health":                           a.health,
+		"GET /v1/watch":                            a.watch,
+		"GET /v1/sessions":                         a.snapshot,
+		"GET /v1/sessions/{session}/location":      a.locate,
+		"GET /v1/requests/{request}":               a.detail,
+		"GET /v1/requests/{request}/record":        a.record,
+		"GET /v1/requests/{request}/rules":         a.offerRules,
+		"GET /v1/rules":                            a.rules,
+		"GET /v1/rules/suggestions":                a.suggestRules,
+		"POST /v1/rules/preview":                   a.previewRules,
+		"POST /v1/requests/{request}/edit/preview": a.previewEdit,
+		"POST /v1/history":                         a.history,
 
 		// Only operators change things, or look into a pane.
 		"POST /v1/requests/{request}/answer":     a.forOperators(a.answer),
+		"POST /v1/requests/{request}/edit":       a.forOperators(a.approveEdit),
 		"POST /v1/sessions/{session}/quarantine": a.forOperators(a.act(bridge.Quarantine)),
 		"POST /v1/sessions/{session}/visit":      a.forOperators(a.act(bridge.Visit)),
 		"POST /v1/sessions/{session}/restore":    a.forOperators(a.act(bridge.Restore)),

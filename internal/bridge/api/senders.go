@@ -44,12 +44,17 @@ func (a *api) ask(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	takesEdit := report.TakesEdit // the report can be megabytes, so it is not kept for the wait
+	defer a.edits.Expect(callerOf(r), report)()
 	waiter, err := a.Service.Ask(callerOf(r), report)
 	if err != nil {
 		return err
 	}
 	w.Header().Set("Content-Type", "application/x-ndjson")
 	for bulletin := range waiter.Bulletins(r.Context()) {
+		if bulletin.Ending != nil {
+			bulletin.Ending = new(bridge.EndingFor(*bulletin.Ending, takesEdit))
+		}
 		extendWrite(w)
 		if json.NewEncoder(w).Encode(bulletin) != nil || (bulletin.Ending == nil && http.NewResponseController(w).Flush() != nil) {
 			break
@@ -64,6 +69,7 @@ func (a *api) conclude(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	record, err := a.Service.Conclude(callerOf(r), requestIn(r), conclusion)
+	record.Ending = bridge.EndingFor(record.Ending, conclusion.TakesEdit)
 	return respond(w, record, err)
 }
 
@@ -86,7 +92,8 @@ func (a *api) reportState(w http.ResponseWriter, r *http.Request) error {
 
 func (a *api) awaitVerdict(w http.ResponseWriter, r *http.Request) error {
 	return a.Service.AwaitVerdict(r.Context(), callerOf(r), sessionIn(r).ID, r.PathValue("request"), func(ending model.Ending) bool {
-		verdict := bridgeclient.Verdict{Outcome: ending.Outcome, Actor: ending.Actor, Reason: ending.Reason}
-		return writeJSON(w, http.StatusOK, verdict) == nil && http.NewResponseController(w).Flush() == nil
+		told := bridge.EndingFor(ending, false)
+		verdict := bridgeclient.Verdict{Outcome: told.Outcome, Actor: told.Actor, Reason: told.Reason}
+		return writeJSON(w, http.StatusOK, verdict) == nil && http.NewResponseController(w).Flush() == nil && told.Outcome == ending.Outcome
 	})
 }

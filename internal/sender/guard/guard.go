@@ -55,6 +55,7 @@ func openLink(folder home.Home, cli *child, id model.SessionID) *uplink.Link {
 		Home:    folder,
 		Route:   model.RouteGuard,
 		Session: model.SessionKey{Agent: stream.Agent, ID: id},
+		Edits:   stream.Edits,
 		Launch: &bridgeclient.Launch{
 			Session: model.SessionKey{Agent: stream.Agent, ID: model.SessionID(uuid.NewString())},
 			Child:   cli.cmd.Process.Pid,

@@ -113,6 +113,9 @@ func reportOf(call Call, payload agent.HookCall, started time.Time) (bridgeclien
 	if detector, ok := call.Adapter.(agent.WorkerDetector); ok {
 		report.Worker = detector.IsWorker(call.Getenv)
 	}
+	if taker, ok := call.Adapter.(agent.EditTaker); ok && WaitsForAnswer(report.Event) {
+		report.TakesEdit = taker.TakesEdit(report.Event.Ask.Content)
+	}
 	return report, nil
 }
 

@@ -55,6 +55,7 @@ func Serve(ctx context.Context, options Options) error {
 			Home:     options.Home,
 			Route:    model.RouteMCP,
 			Session:  model.SessionKey{Agent: stream.Agent, ID: options.Session},
+			Edits:    stream.Edits,
 			Warnings: options.Warnings,
 		}),
 	}

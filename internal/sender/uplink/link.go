@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/internal/agent"
 	"github.com/agenttui/agenttui/internal/sender/spool"
 	"github.com/agenttui/agenttui/internal/setup/daemon"
 	"github.com/agenttui/agenttui/internal/setup/home"
@@ -42,6 +43,8 @@ type Options struct {
 	// Launch registers the sender's child as the agent, with each new bridge.
 	// It is nil for a sender that runs below its agent.
 	Launch *bridgeclient.Launch
+	// Edits, if set, says which requests the sender applies an edit to.
+	Edits agent.EditTaker
 	// Warnings is told of an outcome that could be recorded nowhere.
 	Warnings io.Writer
 }
@@ -171,6 +174,9 @@ func (l *Link) newReport(event model.Event) bridgeclient.Report {
 	report := bridgeclient.Report{Event: event, Route: l.options.Route}
 	if launch := l.options.Launch; launch != nil {
 		report.Child = launch.Child
+	}
+	if edits := l.options.Edits; edits != nil && event.Ask != nil {
+		report.TakesEdit = edits.TakesEdit(event.Ask.Content)
 	}
 	return report
 }

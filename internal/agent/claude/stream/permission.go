@@ -25,6 +25,9 @@ const SessionVariable = "CLAUDE_CODE_SESSION_ID"
 // Agent is the agent that speaks this protocol. Its program has the same name.
 var Agent = claude.Adapter{}.Name()
 
+// Edits says which of its requests take an edit.
+var Edits agent.EditTaker = claude.Adapter{}
+
 // Permission is the CLI's question whether it may use a tool. The arguments of
 // a permission prompt tool have the same shape.
 type Permission struct {

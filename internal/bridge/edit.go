@@ -1,0 +1,117 @@
+package bridge
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/internal/agent"
+	"github.com/agenttui/agenttui/internal/agent/agents"
+	"github.com/agenttui/agenttui/model"
+)
+
+// judgedEdit is an edit to an open request, and what the rules make of it.
+type judgedEdit struct {
+	verdict model.Verdict
+	changed bool
+}
+
+// Preview judges an edit, and decides nothing.
+func (e *Edits) Preview(ctx context.Context, prefix model.RequestID, edit bridgeclient.Edit) (bridgeclient.EditPreview, error) {
+	id, _, err := e.service.findRequest(ctx, prefix)
+	if err != nil {
+		return bridgeclient.EditPreview{}, err
+	}
+	judged, err := e.judge(id, edit.Command)
+	if err != nil {
+		return bridgeclient.EditPreview{}, err
+	}
+	preview := bridgeclient.EditPreview{Verdict: judged.verdict}
+	e.service.update(func(time.Time) { preview.NoEdit = e.whyNoEditLocked(id) })
+	return preview, nil
+}
+
+// Approve approves a request with an edited command, as the operator's decision.
+func (e *Edits) Approve(ctx context.Context, prefix model.RequestID, edit bridgeclient.Edit, by model.Operator) (bridgeclient.EditResult, error) {
+	s := e.service
+	id, err := s.findToAnswer(ctx, prefix)
+	if err != nil {
+		return bridgeclient.EditResult{}, err
+	}
+	judged, err := e.judge(id, edit.Command)
+	if err != nil {
+		return bridgeclient.EditResult{}, err
+	}
+	record, err := s.endRequest(id, func(now time.Time) (model.Record, error) {
+		if !judged.changed {
+			return s.board.Answer(id, model.Answer{Outcome: model.Approved}, by, now)
+		}
+		if err := e.checkLocked(id, judged.verdict); err != nil {
+			return model.Record{}, err
+		}
+		return s.board.Decide(id, model.Ending{Outcome: model.Approved, Actor: by.Actor, Via: by.Via, EditedCommand: edit.Command}, now)
+	})
+	return bridgeclient.EditResult{Record: record, Warnings: judged.verdict.Warnings}, err
+}
+
+func (e *Edits) judge(id model.RequestID, command string) (judgedEdit, error) {
+	switch {
+	case strings.TrimSpace(command) == "":
+		return judgedEdit{}, Refuse(bridgeclient.CodeBadRequest, "the edited command is empty")
+	case strings.ContainsRune(command, 0):
+		return judgedEdit{}, Refuse(bridgeclient.CodeBadRequest, "the edited command has a NUL character, which no shell takes")
+	}
+	var original string
+	verdict, err := e.service.judge(id, func(content *model.Content) { original, content.Command = content.Command, command })
+	if err != nil {
+		if record, lookupErr := e.service.journal.Record(id); lookupErr == nil {
+			err = endedError(record, nil)
+		}
+		return judgedEdit{}, err
+	}
+	if original == "" {
+		return judgedEdit{}, Refuse(bridgeclient.CodeConflict, "request %s has no command to edit", id)
+	}
+	return judgedEdit{verdict: verdict, changed: command != original}, nil
+}
+
+func (e *Edits) checkLocked(id model.RequestID, verdict model.Verdict) error {
+	if verdict.Action == model.RuleDeny {
+		return Refuse(bridgeclient.CodeConflict, "the edited command is refused by the rule: %s", verdict.Rule())
+	}
+	if why := e.whyNoEditLocked(id); why != "" {
+		return Refuse(bridgeclient.CodeNoEdit, "%s", why)
+	}
+	return nil
+}
+
+// whyNoEditLocked says why an edit would not reach the agent. It does if a
+// sender waits now, and each that does has said that it applies one.
+func (e *Edits) whyNoEditLocked(id model.RequestID) string {
+	key, _ := e.service.board.SessionOf(id)
+	var able, unable int
+	if h := e.service.holds[id]; h != nil {
+		for token, connections := range h.connections {
+			switch {
+			case connections == 0:
+			case e.takers[token] > 0:
+				able++
+			default:
+				unable++
+			}
+		}
+	}
+	_, agentTakes := agents.Ability[agent.EditTaker](key.Agent)
+	switch {
+	case able > 0 && unable == 0:
+		return ""
+	case !agentTakes:
+		return fmt.Sprintf("%s takes no edit to a command", key.Agent)
+	case unable > 0:
+		return "this request came through a program that takes no edit, such as an older agenttui"
+	default:
+		return "no program that takes an edit is waiting for this request"
+	}
+}
