@@ -66,9 +66,6 @@ func (e *Edits) judge(id model.RequestID, command string) (judgedEdit, error) {
 	var original string
 	verdict, err := e.service.judge(id, func(content *model.Content) { original, content.Command = content.Command, command })
 	if err != nil {
-		if record, lookupErr := e.service.journal.Record(id); lookupErr == nil {
-			err = endedError(record, nil)
-		}
 		return judgedEdit{}, err
 	}
 	if original == "" {

@@ -1,0 +1,6 @@
+package tty
+
+import "golang.org/x/sys/unix"
+
+// discardInput drops what has been typed at a terminal and not read.
+func discardInput(fd int) { _ = unix.IoctlSetInt(fd, unix.TCFLSH, unix.TCIFLUSH) }
