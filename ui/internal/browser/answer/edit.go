@@ -21,7 +21,9 @@ var Edit = keymap.Binding{Name: "edit", Keys: []string{"e"}, Group: keymap.Reque
 
 func (a answerer) editAction() screen.Action {
 	content, off := a.Detail.Content(), a.whyNotApprove()
-	if content != nil && (content.Command == "" || needsPayload(content)) {
+	if content == nil {
+		off = cmp.Or(off, "This request is still being read")
+	} else if content.Command == "" || needsPayload(content) {
 		off = cmp.Or(off, "Only a command can be edited; "+a.Env.Keys.ToPress(DenyReason)+" denies with a reason")
 	}
 	target := &screen.Target{Row: a.Selection.At.Row, Request: a.Selection.At.Request, Content: content}

@@ -227,7 +227,11 @@ func (b *box) editorClosed(command string, err error) tea.Cmd {
 	return nil
 }
 
-func (b *box) View(f *screen.Frame, room screen.Area) []string { return b.Draw(f, room, b.form) }
+func (b *box) View(f *screen.Frame, room screen.Area) []string {
+	lines := b.Draw(f, room, b.form)
+	f.Legible = room.Height >= legibleFrom // whatever this leaves out is shown before it is sent
+	return lines
+}
 
 func (b *box) form(layout page.Layout) dialog.Form {
 	form := dialog.Form{Title: "Edit the command", Off: b.off()}
