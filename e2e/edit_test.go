@@ -12,7 +12,6 @@ import (
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/e2e/scene"
 	"github.com/agenttui/agenttui/e2e/steer"
-	"github.com/agenttui/agenttui/internal/setup/home"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -64,7 +63,7 @@ func TestADenyRuleRefusesAnEdit(t *testing.T) {
 	t.Parallel()
 	s := scene.New(t)
 	s.Install()
-	s.WriteFile(home.At(s.State).Rules(), "[[rule]]\naction = \"deny\"\ncommand = \"npm install\"\n")
+	s.WriteFile(filepath.Join(s.State, "rules.toml"), "[[rule]]\naction = \"deny\"\ncommand = \"npm install\"\n")
 	s.StartBridge()
 	build := s.Claude("billing").Prompt("ship it").Asks("make build")
 	s.MustFail("npm install", "agenttui", "approve", string(build.Request.ID), "--command", "make && npm  install")
@@ -135,10 +134,18 @@ func TestAnAgentThatTakesNoEditIsToldWhatToRunInstead(t *testing.T) {
 	t.Parallel()
 	s := scene.Ready(t)
 	dashboard := s.Dashboard(120, 30)
-	agent := s.Claude("billing").Prompt("ship it")
-	body := `{"agent_id":"` + string(agent.ID()) + `","event":"x"}`
-	_ = body
-	_ = dashboard
+	codex := startHooked(t, s, "codex", ".codex/hooks.json")
+	codex.fire("SessionStart", `"source":"startup"`)
+	wait := codex.start("PermissionRequest", shellCall("make build"))
+	id := string(s.WantAsked("make build").Request.ID)
+	s.MustFail("agenttui deny "+id+" --reason 'run this instead: make test'", "agenttui", "approve", id, "--command", "make test")
+
+	dashboard.WantText("$ make build").Decide("e").WantText("Say what to run instead", "codex takes no edit")
+	dashboard.Paste(" test").WantText("make build test").Decide("Enter")
+	if printed := wait(); !strings.Contains(printed, `"deny"`) || !strings.Contains(printed, "run this instead: make build test") {
+		t.Errorf("the hook printed %s", printed)
+	}
+	wantLog(t, s, "Bash: make build denied user")
 }
 
 func TestACommandIsEditedInTheDashboard(t *testing.T) {
