@@ -142,7 +142,7 @@ func (b *box) Type(key tea.KeyMsg, midWord bool) bool {
 		b.Env.Notice.Warn("Left out: this box cannot hold that exactly. Press " + editorKey + " for your editor")
 	default:
 		// A letter right after the dialog's key is a word meant for another pane, such as "exit".
-		b.unsure = b.unsure || midWord && b.typedAt.IsZero() && len(key.Runes) > 0
+		b.unsure = b.unsure || midWord && b.typedAt.IsZero() && len(key.Runes) > 0 && !key.Paste
 		if b.typedAt = b.Env.Loop.Now(); b.text.String() != before {
 			b.refusal, b.draft = "", ""
 		}
