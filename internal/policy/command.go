@@ -35,7 +35,7 @@ func (a *analysis) readLine(source string, env Env) {
 	if source == "" {
 		return
 	}
-	line := shell.Read(source, shell.Start{Dir: env.Cwd, Home: env.Home, List: env.List})
+	line := shell.Read(source, shell.Start{Dir: env.Cwd, Home: env.Home, List: env.List, Exists: env.Exists})
 	a.bar(line.Doubt)
 	downloads := slices.ContainsFunc(line.Commands, isDownload)
 	for _, cmd := range line.Commands {

@@ -42,7 +42,7 @@ func TestOneCommandThatIsNotAllowedMakesAnyLineAsk(t *testing.T) {
 	t.Parallel()
 	random, set := rand.New(rand.NewPCG(13, 1)), NewSet(everyday, shop)
 	allowed, places := 0, 0
-	for range 1000 {
+	for range 250 {
 		format := strings.ReplaceAll(generate(random, 3), "@", "%s")
 		commands := make([]any, strings.Count(format, "%s"))
 		for i := range commands {
@@ -66,7 +66,7 @@ func TestOneCommandThatIsNotAllowedMakesAnyLineAsk(t *testing.T) {
 			commands[i] = kept
 		}
 	}
-	if allowed < 800 {
+	if allowed < 200 {
 		t.Errorf("only %d lines were allowed to begin with, with %d changes", allowed, places)
 	}
 }

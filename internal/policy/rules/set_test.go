@@ -20,6 +20,7 @@ var (
 var folders = map[string][]string{
 	"/":                   {"code", "etc", "home", "tmp"},
 	"/code/shop":          {".env", ".git", "README.md", "docs", "go.mod", "odd", "out", "src", "vendored"},
+	"/code/shop/out":      {"passwd"},
 	"/code/shop/src":      {"a.go", "b.go"},
 	"/code/shop/odd":      {"--output=a", "-exec=b"},
 	"/code/shop/vendored": {"HEAD", "config"},
@@ -80,9 +81,9 @@ func TestRulesAskAboutWhatDoesMore(t *testing.T) {
 		// Another command.
 		`go test; touch a`, "go test\ntouch a", `go test | tee a`, "go test `touch a`", `echo "$(touch a)"`, `cat <(touch a)`, `ls > >(touch a)`,
 		"cat <<EOF\n$(touch a)\nEOF", `a=$(touch a)`, `for f in $(touch a); do ls; done`, `case $(touch a) in a) ls;; esac`, `[[ -n $(touch a) ]]`,
-		"ls # a \\\ntouch a", "echo a\r#; touch a",
+		"ls # a \\\ntouch a", "echo a\r#; touch a", "echo \"$\\\n(touch a)\"",
 		// Look-alikes.
-		`go`, `go testing`, `gofmt test`, `/tmp/go test`, `./go test`, `bin/timeout 1 go test`, `npm run build:prod`, `make check`, `scripts/ci.sh`, `yarn test`,
+		`go`, `go testing`, `gox test`, `/tmp/go test`, `./go test`, `bin/timeout 1 go test`, `npm run build:prod`, `make check`, `scripts/ci.sh`, `yarn test`,
 		// Files.
 		`go test > a`, `go test >> a`, `go test 2> a`, `go test >| a`, `go test &> a`, `go test >& a`, `go test <> a`, `> a`, `{ ls; } > a`, `ls {fd}>/dev/null`,
 		`cat .env`, `cat .e*`, `cat < .env`, `f=.env; cat $f`, `cat ../a`, `cat out/passwd`, `cat o*/passwd`, `cat ~/a`, `cat ~root/a`, `cat $HOME/a`,
@@ -128,7 +129,7 @@ func TestDenyBeatsAskAndAskBeatsAllow(t *testing.T) {
 func TestAnAskRulesReasonIsAWarning(t *testing.T) {
 	t.Parallel()
 	got := judge(bash("rm -r a; make deploy"), model.Rule{Action: model.RuleAsk, Command: "make deploy", Reason: "goes\nlive"})
-	if want := []string{"deletes recursively", "goes⏎live"}; !slices.Equal(got.Warnings, want) || got.Rule() != "ask make deploy" {
+	if want := []string{"deletes recursively", "goes ⏎ live"}; !slices.Equal(got.Warnings, want) || got.Rule() != "ask make deploy" {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -41,11 +41,11 @@ command_not_found_handle() { printf 'other\1%s\0' "$1" >&3; }; eval "$1"`
 			names = append(names, entry.Name())
 		}
 		return names
-	}}
+	}, Exists: func(path string) bool { _, err := os.Lstat(path); return err == nil }}
 	random, compared := rand.New(rand.NewPCG(13, 2)), 0
 	for compared < 500 {
 		source := "show "
-		for range 1 + random.IntN(8) {
+		for range 1 + random.IntN(10) {
 			source += fragments[random.IntN(len(fragments))]
 		}
 		read, isExact := shown(Read(source, start))

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -44,10 +45,22 @@ func (r *reader) glob(text, bare string, s state) (values []string, unknown bool
 		}
 		found = next
 	}
+	if !strings.ContainsAny(bare[strings.LastIndexByte(text, '/')+1:], "*?") { // the last part was taken to be there
+		found = slices.DeleteFunc(found, func(match string) bool { return !r.exists(match, s) })
+	}
 	if len(found) == 0 {
 		return []string{text}, false
 	}
 	return found, false
+}
+
+func (r *reader) exists(match string, s state) bool {
+	if rest, fromHome := cutHome(match); fromHome {
+		match = r.start.Home + rest
+	} else if !path.IsAbs(match) {
+		match = s.dir + "/" + match
+	}
+	return r.spend(commandWork) && r.start.Exists(match)
 }
 
 // patternOf returns one part of a path for [path.Match], or "" if it has no * or ?.

@@ -7,8 +7,6 @@ package shell
 
 import (
 	"errors"
-	"strings"
-	"unicode"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -28,6 +26,8 @@ type Start struct {
 	Dir, Home string
 	// List returns the names in a folder, in order.
 	List func(folder string) []string
+	// Exists reports whether there is anything at a path. One that ends in a slash must be a folder.
+	Exists func(path string) bool
 }
 
 // Line is all that a line of shell would run.
@@ -67,10 +67,7 @@ func (r *reader) script(source string, from state) {
 		r.line.Invalid = true
 		r.doubt("it is not valid shell syntax")
 	default:
-		// The parser takes a carriage return for a space, and Bash takes it for a letter.
-		if strings.ContainsFunc(source, func(c rune) bool { return unicode.IsControl(c) && c != '\n' && c != '\t' }) {
-			r.doubt("it has a control character")
-		}
+		r.doubt(whyMisread(source))
 		r.depth++
 		r.list(file.Stmts, states{from})
 		r.depth--

@@ -5,6 +5,7 @@ import (
 	"io"
 	"runtime"
 	"strings"
+	"unicode"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -39,6 +40,22 @@ func parse(parser *syntax.Parser, source string) (*syntax.File, error) {
 		return nil, errOverLimit
 	}
 	return file, err
+}
+
+// whyMisread names anything in a script that the parser and Bash read differently.
+func whyMisread(source string) string {
+	// The parser takes a carriage return for a space, and Bash takes it for a letter.
+	if strings.ContainsFunc(source, func(c rune) bool { return unicode.IsControl(c) && c != '\n' && c != '\t' }) {
+		return "it has a control character"
+	}
+	for line := range strings.Lines(source) {
+		// The parser joins the next line to a comment too, and does not join the parts of $( or of \\.
+		start, continues := strings.CutSuffix(strings.TrimSuffix(line, "\n"), `\`)
+		if continues && (strings.Contains(start, "#") || strings.TrimRight(start, " \t") == start) {
+			return "a backslash ends a line in a word or a comment"
+		}
+	}
+	return ""
 }
 
 // stackLimitedReader stops a parser that has recursed too far. The parser has

@@ -68,7 +68,7 @@ func (r *reader) lookUp(s state, name string) string {
 	case name == "PWD" && s.dir != "":
 		return s.dir
 	case name == "?":
-		return "0" // any number would do
+		return Unknown
 	default:
 		r.doubt("the value of $" + name + " is not known") // and it may be a secret
 		return Unknown
