@@ -147,11 +147,14 @@ func printRow(t table, row machineRow) {
 		lines = nil
 	}
 	for _, request := range row.Requests {
-		line := string(request.ID) + "  " + elsewhere(request, row.Session) + request.Summary
+		line := string(request.ID) + "  " + warningSign(request) + elsewhere(request, row.Session) + request.Summary
 		if request.Subagent != "" {
 			line += "  [" + request.Subagent + "]"
 		}
 		lines = append(lines, line)
+		for _, warning := range request.Warnings.List() {
+			lines = append(lines, "  ⚠ "+warning)
+		}
 	}
 	if row.Reason != "" {
 		lines = append(lines, row.Reason)
@@ -160,6 +163,13 @@ func printRow(t table, row machineRow) {
 	for _, line := range lines[1:] {
 		t.row("", "", "", "", "", line)
 	}
+}
+
+func warningSign(request model.Request) string {
+	if request.Warnings.Any() {
+		return "⚠ "
+	}
+	return ""
 }
 
 // elsewhere names the folder that a request would run in, if that is not its session's.

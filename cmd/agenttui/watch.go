@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -56,6 +57,11 @@ func printUpdate(out io.Writer, update model.Update) error {
 	}
 	for _, row := range update.Sessions {
 		t.row(at, string(row.ID), string(row.State), row.Title, row.Summary)
+		for _, request := range row.Requests {
+			if request.Warnings.Any() {
+				t.row(at, string(row.ID), "warning", row.Title, "⚠ "+request.Summary+": "+strings.Join(request.Warnings.List(), "; "))
+			}
+		}
 	}
 	for _, key := range update.Removed {
 		t.row(at, string(key.ID), "gone")

@@ -37,6 +37,9 @@ func compose(alerts []pendingAlert) []message {
 		}
 		if len(group) == 1 {
 			m.Title, m.Body = group[0].name()+" "+group[0].status(), group[0].reason(reasonLength)
+			if warning := shortLine(group[0].warning(), reasonLength); warning != "" {
+				m.Body += " · " + warning
+			}
 		} else {
 			m.Title, m.Body = burstTitle(kind, len(group)), burstBody(group)
 		}
@@ -53,6 +56,8 @@ func burstTitle(kind model.AlertKind, count int) string {
 }
 
 func burstBody(group []pendingAlert) string {
+	// Those with a warning come first, so that they are among the few that are named.
+	slices.SortStableFunc(group, func(a, b pendingAlert) int { return cmp.Compare(min(len(b.warning()), 1), min(len(a.warning()), 1)) })
 	var parts []string
 	for _, p := range group[:min(len(group), namedInBurst)] {
 		parts = append(parts, p.name()+": "+p.reason(reasonLength/namedInBurst))
@@ -72,9 +77,22 @@ func (p pendingAlert) name() string {
 	return name
 }
 
+// request returns the request that the alert names: the first with a warning, or else the first. It must have one.
+func (p pendingAlert) request() model.Request {
+	return p.requests[max(slices.IndexFunc(p.requests, func(r model.Request) bool { return r.Warnings.Any() }), 0)]
+}
+
+// warning returns the gravest warning on that request, or "".
+func (p pendingAlert) warning() string {
+	if len(p.requests) == 0 || !p.request().Warnings.Any() {
+		return ""
+	}
+	return p.request().Warnings.List()[0]
+}
+
 func (p pendingAlert) status() string {
 	if len(p.requests) > 0 {
-		switch p.requests[0].Kind {
+		switch p.request().Kind {
 		case model.KindQuestion:
 			return "has a question"
 		case model.KindPlan:
@@ -100,9 +118,12 @@ func (p pendingAlert) status() string {
 func (p pendingAlert) reason(limit int) string {
 	text := cmp.Or(p.session.Reason, p.session.Summary)
 	if len(p.requests) > 0 {
-		text = p.requests[0].Summary
+		text = p.request().Summary
 	}
 	reason := cmp.Or(shortLine(text, limit), p.status())
+	if p.warning() != "" {
+		reason = "⚠ " + reason
+	}
 	if more := len(p.requests) - 1; more > 0 {
 		reason += fmt.Sprintf(" (+%d more)", more)
 	}
