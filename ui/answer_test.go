@@ -215,7 +215,7 @@ func TestARequestIsReadAgainWhenASenderJoinsIt(t *testing.T) {
 	shown := h.asking("", "billing", bash("git push"))
 	shown.Requests[0].Answerable = false
 	h.put(shown).wait(time.Second).asks("billing", grantable).wantText("--force")
-	h.hit("a").wantAnswers(answers{}).tap("a").wantAnswers(answers{"billing": approved})
+	h.hit("a").wantAnswers(answers{}).wait(time.Second).tap("a", "a").wantAnswers(answers{"billing": approved})
 }
 
 func TestAPreviewThatHidesTheRequestSaysSo(t *testing.T) {

@@ -73,3 +73,20 @@ func TestLsSaysWhereARequestWouldRun(t *testing.T) {
 		t.Errorf("ls (-want +got):\n%s", diff)
 	}
 }
+
+func TestLsAndWatchShowWarnings(t *testing.T) {
+	t.Parallel()
+	session := model.Session{ID: "s", State: model.StateApproval, Section: model.SectionAttention, Requests: []model.Request{
+		{ID: "r1", Summary: "Bash: make"},
+		{ID: "r2", Summary: "Bash: sudo make", Warnings: model.NewWarnings("runs as root", "leaves the project")},
+	}}
+	want := []string{"Needs attention (1)", "s approval - r1 Bash: make", "r2 ⚠ Bash: sudo make", "⚠ runs as root", "⚠ leaves the project"}
+	if diff := cmp.Diff(want, printed(t, session)); diff != "" {
+		t.Errorf("ls (-want +got):\n%s", diff)
+	}
+	var out strings.Builder
+	err := printUpdate(&out, model.Update{Sessions: []model.Session{session}})
+	if err != nil || strings.Count(out.String(), "⚠") != 1 || !strings.Contains(out.String(), "⚠ Bash: sudo make: runs as root; leaves the project") {
+		t.Errorf("watch: %v:\n%s", err, &out)
+	}
+}

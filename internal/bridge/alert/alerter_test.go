@@ -181,3 +181,19 @@ func TestASteadyStreamPutsOffNoAlert(t *testing.T) {
 		s.Forget(row("api", model.StateDone).Key())
 	}, "done | api is done | last words")
 }
+
+func TestAnAlertNamesAWarning(t *testing.T) {
+	t.Parallel()
+	warned := row("zoo", model.StateApproval, "make", "destroy")
+	warned.Requests[1].Warnings = model.NewWarnings("destroys infrastructure")
+	play(t, func(s *scene) {
+		s.Observe(row("zoo", model.StateApproval, "make", "destroy")) // the warning comes a moment after its request
+		s.Observe(warned)
+	}, "blocked | zoo needs approval | ⚠ Bash: destroy (+1 more) · destroys infrastructure")
+	play(t, func(s *scene) {
+		for _, name := range []string{"a", "b", "c", "d"} {
+			s.Observe(row(name, model.StateApproval, "ls"))
+		}
+		s.Observe(warned)
+	}, "blocked | 5 sessions need you | zoo: ⚠ Bash: destroy (+1 more) · a: Bash: ls · b: Bash: ls · c: Bash: ls · and 1 more")
+}

@@ -54,7 +54,6 @@ func New(env *screen.Env, whenEmpty func() (title, words string), sections ...mo
 			b.Detail.Zoom(false)
 			env.Stack.Open(filter.New(env, selected.Move))
 		})},
-		{Binding: screen.Back, Run: screen.Do(b.back)},
 	}
 	return b
 }
@@ -69,6 +68,7 @@ func (b *Browser) Leave() { b.Detail.Reset() }
 // under a dialog, which must go on being about what it was opened for.
 func (b *Browser) Follow(underDialog bool, mend func()) tea.Cmd {
 	if b.underDialog = underDialog; !underDialog {
+		b.Selection.Marks.KeepWithin(b.Selection.Sections)
 		mend()
 	}
 	read := b.Detail.Sync()
@@ -85,7 +85,11 @@ func (b *Browser) previewing() bool {
 
 // AllActions returns a view's actions with those that only move about and look, in the order that the palette lists them.
 func (b *Browser) AllActions(answers, operations, others []screen.Action) []screen.Action {
-	return slices.Concat(answers, operations, b.moving, b.Detail.Actions(), b.looking, others)
+	back := screen.Action{Binding: screen.Back, Run: screen.Do(b.back)}
+	if b.Marking() && !b.Detail.Zoomed {
+		back.Hint = "unmark"
+	}
+	return slices.Concat(answers, operations, b.moving, b.Detail.Actions(), b.looking, []screen.Action{back}, others)
 }
 
 // HintsFor returns the names of some bindings for the footer, with the way back from a detail that is open in full.
@@ -96,7 +100,7 @@ func (b *Browser) HintsFor(bindings ...keymap.Binding) []keymap.Name {
 			names = append(names, binding.Name)
 		}
 	}
-	if b.Detail.Zoomed {
+	if b.Detail.Zoomed && !slices.Contains(names, screen.Back.Name) {
 		return slices.Insert(names, 1, screen.Back.Name)
 	}
 	return names
@@ -127,6 +131,11 @@ func (b *Browser) back() {
 	case b.Detail.Zoomed || b.Detail.Payload:
 		b.Detail.Zoom(false)
 		b.Detail.Payload = false
+		b.Detail.Unwarn()
+	case b.Detail.Warned():
+		b.Detail.Unwarn()
+	case b.Marking():
+		b.Selection.Marks.Clear()
 	case b.preview.Open:
 		b.preview.Toggle()
 	case b.Env.Store.Rows.Query() != "":
@@ -146,6 +155,9 @@ func (b *Browser) View(f *screen.Frame, room screen.Area) []string {
 // ViewBeside draws the lists, with side beside them where there is room and else below.
 func (b *Browser) ViewBeside(f *screen.Frame, room screen.Area, side func(screen.Area) []string) []string {
 	f.Shown = screen.Shown{Row: b.Selection.At.Row, Request: b.Selection.At.Request, Zoomed: b.Detail.Zoomed}
+	if b.Several() {
+		f.Shown.Choice = "several"
+	}
 	f.OnWheel(room, func(steps int) { b.Detail.Scroll.Scroll(steps * screen.WheelLines) })
 	b.PreviewOnly, b.Detail.Drawn = false, detail.Drawn{}
 	switch {

@@ -23,6 +23,8 @@ const (
 	repeatDelay = time.Second
 	// repeatRest is how long a key that was seen to repeat must rest.
 	repeatRest = 750 * time.Millisecond
+	// runGap is the longest pause within a run of deciding keys, as when one request after another is approved.
+	runGap = 2 * time.Second
 )
 
 // Need is how much evidence of intent a key needs. Each level includes those before it.
@@ -30,11 +32,12 @@ type Need int
 
 // The levels.
 const (
-	Nothing    Need = iota // for a key that only moves about
-	NoTyping               // it must not be part of typing
-	NoRepeat               // it must not be a repeat of a key kept down, nor the first letter of a word
-	TimeToRead             // its subject must have been on screen for long enough
-	PauseAfter             // no key may follow it at once, even if it is no letter
+	Nothing     Need = iota // for a key that only moves about
+	NoTyping                // it must not be part of typing
+	NoRepeat                // it must not be a repeat of a key kept down, nor the first letter of a word
+	TimeToRead              // its subject must have been on screen for long enough
+	PauseAfter              // no key may follow it at once, even if it is no letter
+	SecondPress             // it confirms a warning, so it must not be the next beat of a run of deciding keys
 )
 
 // Verdict is what to do about a press.
@@ -50,6 +53,8 @@ const (
 	Typing
 	Repeated
 	Unseen
+	// Hurried is for a second press that came too soon after the keys before it.
+	Hurried
 	// Changed is for a press that waited, while its subject left the screen.
 	Changed
 )
@@ -63,6 +68,8 @@ func (v Verdict) Why() string {
 		return "Ignored: the key is held, or was pressed twice too fast"
 	case Unseen:
 		return "Ignored: this has only just come up; look, then press again"
+	case Hurried:
+		return "Ignored: this one has a warning. Read it, wait two seconds, then press again"
 	case Changed:
 		return "Ignored: the screen changed just after the key; look, then press again"
 	default:
@@ -82,7 +89,9 @@ type Guard[S comparable] struct {
 	need      Need
 	pressedAt time.Time
 	repeating bool
-	dueAt     time.Time
+	// run counts the deciding presses that have followed each other closely, the last one included.
+	run   int
+	dueAt time.Time
 }
 
 // Show records what the latest frame shows, and whether it can be judged yet.
@@ -109,6 +118,7 @@ func (g *Guard[S]) Press(key string, need Need, now time.Time) Verdict {
 	// Bound letters spell words too, as in "pa". A move may be followed at once by a key that needs no reading.
 	spelling := key != g.key && isCharacter(g.key) && isCharacter(key) && gap < letterGap && (g.need > Nothing || need >= TimeToRead)
 	g.repeating = again && (gap < repeatGap || g.repeating && gap < repeatRest)
+	hurried := g.countRun(need, gap)
 	g.key, g.need, g.pressedAt, g.dueAt = key, need, now, time.Time{}
 
 	typing := sinceTyping < wordGap
@@ -129,15 +139,31 @@ func (g *Guard[S]) Press(key string, need Need, now time.Time) Verdict {
 	case spelling:
 		g.typedAt = now
 		return Typing
+	case need == SecondPress && hurried:
+		return Hurried
 	case sinceTyping < typingPause && (isCharacter(key) || need >= TimeToRead):
 		g.dueAt = now.Add(slowLetterGap)
 		return Wait
-	case isCharacter(key), again, need == PauseAfter:
+	case isCharacter(key), again, need >= PauseAfter:
 		g.dueAt = now.Add(letterGap)
 		return Wait
 	default:
 		return Act
 	}
+}
+
+// countRun counts a press, and reports whether it comes too soon to be a second one. It does so within
+// a keyboard's repeat delay, and when the first was itself part of a run, which only a pause ends.
+func (g *Guard[S]) countRun(need Need, gap time.Duration) (hurried bool) {
+	switch {
+	case need < NoRepeat:
+		g.run = 0
+	case gap < runGap:
+		g.run++
+	default:
+		g.run = 1
+	}
+	return g.run > 2 || g.run == 2 && gap < repeatDelay
 }
 
 // isCharacter reports whether a key can be part of a sentence, as "ctrl+y" cannot.

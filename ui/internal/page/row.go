@@ -24,12 +24,31 @@ func NameOf(row *rowset.Row, qualifier string) Name {
 	return name
 }
 
+// NameOfFold returns the name of a folded line.
+func NameOfFold(fold *rowset.Fold) Name {
+	name := NameOf(fold.Rows()[0], "")
+	name.Title = Count(len(fold.Rows()), "row")
+	return name
+}
+
+// Folder returns the folder that a row's call would run in, given the call's own
+// if that is known. Its ink stands out if it is not the session's.
+func (l Layout) Folder(row *rowset.Row, call string) (string, paint.Ink) {
+	if call != row.Cwd && Elsewhere(call, row.Cwd) != "" {
+		return paint.Line(call), l.Urgent
+	}
+	return paint.Line(cmp.Or(row.Cwd, "(folder unknown)")), l.Muted
+}
+
+// WarningSign is what goes before a request that has a warning.
+func (l Layout) WarningSign() string { return l.Bad.Paint("⚠") + " " }
+
 func (n Name) String() string { return n.Machine + n.Title + n.Qualifier }
 
 const blockedSign = "■"
 
 // Legend explains the signs that [Mark] gives.
-const Legend = "! approval   ? question   ≡ plan   › waits in its pane   " + blockedSign + " blocked   ✗ failed   † orphan   ✓ done   ● working   ○ idle"
+const Legend = "! approval   ? question   ≡ plan   › waits in its pane   " + blockedSign + " blocked   ✗ failed   † orphan   ✓ done   ● working   ○ idle   ⚠ has a warning"
 
 // Mark returns the sign that tells a row's state without colour, and its ink.
 func Mark(theme *paint.Theme, row *rowset.Row) (sign string, ink paint.Ink) {

@@ -77,7 +77,7 @@ func (t *Theme) Hint(key, words string) string {
 }
 
 // signs pairs each sign that the dashboard draws with an ASCII one.
-const signs = "╭+╮+╰+╯+─-│|▌>●*○o✓+✗x⚠!…~·-↓v↑^↳>⏎$≡=†+›>⊘/"
+const signs = "╭+╮+╰+╯+─-│|▌>●*○o✓+✗x⚠!…~·-↓v↑^↳>⏎$≡=†+›>⊘/×x"
 
 // NewTheme returns the inks for a terminal. Without colour, weight and
 // reversal still tell things apart.

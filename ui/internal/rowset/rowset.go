@@ -4,6 +4,7 @@ package rowset
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -36,6 +37,9 @@ type Row struct {
 	Record  *model.Record
 	// UnknownSection is the bridge's own name for the section of a row in [Other].
 	UnknownSection model.Section
+
+	// fold is set by the [Set] that shows the row.
+	fold *Fold
 }
 
 // Ref returns the row's identity.
@@ -77,6 +81,16 @@ func (r *Row) Summarised() *model.Request {
 	return first
 }
 
+// Warned returns the first of the row's requests that has a warning, or nil.
+func (r *Row) Warned() *model.Request {
+	for i := range r.Requests {
+		if r.Requests[i].Warnings.Any() {
+			return &r.Requests[i]
+		}
+	}
+	return nil
+}
+
 // KnownState reports whether the row's state is one that this release knows.
 func (r *Row) KnownState() bool {
 	switch r.State {
@@ -116,6 +130,7 @@ type Set struct {
 	shown  map[model.Section][]*Row
 	totals map[model.Section]int
 	names  map[name]int
+	folds  map[foldKey]*Fold
 	query  string
 	terms  []string
 }
@@ -124,7 +139,7 @@ type Set struct {
 func New() *Set {
 	return &Set{
 		rows: map[ID]*Row{}, shown: map[model.Section][]*Row{},
-		totals: map[model.Section]int{}, names: map[name]int{},
+		totals: map[model.Section]int{}, names: map[name]int{}, folds: map[foldKey]*Fold{},
 	}
 }
 
@@ -134,8 +149,7 @@ func (s *Set) Put(row *Row) {
 	s.rows[row.Ref()] = row
 	s.count(row, 1)
 	if s.matches(row) {
-		at, _ := s.Index(row)
-		s.shown[row.Section] = slices.Insert(s.shown[row.Section], at, row)
+		s.show(row)
 	}
 }
 
@@ -147,9 +161,7 @@ func (s *Set) Remove(id ID) {
 	}
 	delete(s.rows, id)
 	s.count(row, -1)
-	if at, shown := s.Index(row); shown {
-		s.shown[row.Section] = slices.Delete(s.shown[row.Section], at, at+1)
-	}
+	s.hide(row)
 }
 
 // RemoveIf drops every row that unwanted picks.
@@ -164,15 +176,16 @@ func (s *Set) RemoveIf(unwanted func(*Row) bool) {
 // Find returns a row whether or not it passes the filter, or nil.
 func (s *Set) Find(id ID) *Row { return s.rows[id] }
 
-// Shown returns a section's rows that pass the filter. The slice is valid until the next change.
+// Shown returns a section's rows that pass the filter, and of a [Fold] only the first.
+// The slice is valid until the next change.
 func (s *Set) Shown(section model.Section) []*Row { return s.shown[section] }
 
 // Total counts a section's rows, filtered out or not.
 func (s *Set) Total(section model.Section) int { return s.totals[section] }
 
-// Index returns a row's place in its section, and whether it is shown there.
+// Index returns the place of a row's line in its section, and whether it is shown there.
 func (s *Set) Index(row *Row) (int, bool) {
-	return slices.BinarySearchFunc(s.shown[row.Section], row, compare)
+	return slices.BinarySearchFunc(s.shown[row.Section], row.Line(), Compare)
 }
 
 // Query returns what [Set.Filter] was last given.
@@ -182,14 +195,20 @@ func (s *Set) Query() string { return s.query }
 func (s *Set) Filter(query string) {
 	s.query, s.terms = query, strings.Fields(strings.ToLower(query))
 	clear(s.shown)
+	for _, fold := range s.folds {
+		fold.rows, fold.requests = nil, 0
+	}
+	var matching []*Row
 	for _, row := range s.rows {
-		if s.matches(row) {
-			s.shown[row.Section] = append(s.shown[row.Section], row)
+		if row.fold = nil; s.matches(row) {
+			matching = append(matching, row)
 		}
 	}
-	for _, rows := range s.shown {
-		slices.SortFunc(rows, compare)
+	slices.SortFunc(matching, Compare) // so that each goes at the end of its list
+	for _, row := range matching {
+		s.show(row)
 	}
+	maps.DeleteFunc(s.folds, func(_ foldKey, fold *Fold) bool { return len(fold.rows) == 0 })
 }
 
 func (s *Set) matches(row *Row) bool {
@@ -209,7 +228,11 @@ func (s *Set) matches(row *Row) bool {
 	})
 }
 
-func compare(a, b *Row) int {
+// Compare orders the rows of one section as they are shown, and keeps each section's together.
+func Compare(a, b *Row) int {
+	if a.Section != b.Section {
+		return cmp.Compare(a.Section, b.Section)
+	}
 	if a.State != b.State && a.KnownState() != b.KnownState() {
 		if a.KnownState() {
 			return -1

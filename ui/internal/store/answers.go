@@ -42,6 +42,8 @@ type sentAnswer struct {
 	// request is as it stood when it was answered.
 	request     model.Request
 	unconfirmed bool
+	// quiet says that whoever sent it tells the person what came of it.
+	quiet bool
 	// missed says that the request has been found still open once.
 	missed bool
 	// readAt is when to ask what became of it, and zero while asking.
@@ -83,7 +85,16 @@ func (a *Answers) HasUnconfirmed(row *rowset.Row) bool {
 
 // Follow notes that an answer is about to be sent, and returns the function to give the bridge's reply to.
 func (a *Answers) Follow(row *rowset.Row, request model.Request) func(model.Record, error) tea.Cmd {
-	ref, sent := requestRef{row.Machine, request.ID}, &sentAnswer{row: row.Ref(), title: row.Title, request: request}
+	return a.follow(&sentAnswer{row: row.Ref(), title: row.Title, request: request})
+}
+
+// FollowQuietly is [Answers.Follow] for one answer of a batch. It gives no notice, unless the answer goes unconfirmed.
+func (a *Answers) FollowQuietly(row *rowset.Row, request model.Request) func(model.Record, error) tea.Cmd {
+	return a.follow(&sentAnswer{row: row.Ref(), title: row.Title, request: request, quiet: true})
+}
+
+func (a *Answers) follow(sent *sentAnswer) func(model.Record, error) tea.Cmd {
+	ref := requestRef{sent.row.Machine, sent.request.ID}
 	a.sent[ref] = sent
 	return func(record model.Record, err error) tea.Cmd {
 		switch {
@@ -91,7 +102,9 @@ func (a *Answers) Follow(row *rowset.Row, request model.Request) func(model.Reco
 		case err == nil:
 			a.conclude(ref, sent.row, record.Ending)
 		case errors.Is(err, bridgeclient.ErrUnreachable):
-			sent.unconfirmed, sent.readAt = true, a.store.loop.Now().Add(ReadBackInterval)
+			sent.unconfirmed, sent.quiet, sent.readAt = true, false, a.store.loop.Now().Add(ReadBackInterval)
+		case sent.quiet:
+			delete(a.sent, ref)
 		default:
 			delete(a.sent, ref)
 			a.store.notice.Fail("Not sent", err)
@@ -110,10 +123,10 @@ func (a *Answers) conclude(ref requestRef, row rowset.ID, ending model.Ending) {
 	if a.listed(row, ref.id) != nil {
 		a.ended[ref] = row
 	}
-	if sent := a.sent[ref]; sent != nil {
-		delete(a.sent, ref)
+	if sent := a.sent[ref]; sent != nil && !sent.quiet {
 		a.store.notice.Ended(sent.title, ending)
 	}
+	delete(a.sent, ref)
 }
 
 // listed returns a request as its row lists it now, or nil.

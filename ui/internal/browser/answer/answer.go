@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -61,13 +62,21 @@ func Actions(b *browser.Browser) []screen.Action {
 	}
 	target := &screen.Target{Row: b.Selection.At.Row, Request: b.Selection.At.Request, Content: content}
 	sends := func(answer model.Answer) func() tea.Cmd { return func() tea.Cmd { return a.send(answer) } }
+	approving := screen.Action{Binding: approve, Needs: keyguard.TimeToRead, Target: target, Off: noApproval, Run: a.approve}
+	denying := screen.Action{Binding: Deny, Needs: keyguard.TimeToRead, Target: target, Off: noDenial, Run: sends(model.Answer{Outcome: model.Denied})}
+	if b.Several() {
+		approving, denying = a.onSeveral(Approve, model.Approved), a.onSeveral(Deny, model.Denied)
+	} else if b.Detail.Warned() {
+		approving.Needs, approving.Hint = keyguard.SecondPress, "approve anyway"
+	}
 	return []screen.Action{
-		{Binding: approve, Needs: keyguard.TimeToRead, Target: target, Off: noApproval, Run: a.approve},
+		approving,
 		{Binding: Always, Needs: keyguard.TimeToRead, Target: target, Off: noGrant, Run: screen.Do(a.offerGrants)},
-		{Binding: Deny, Needs: keyguard.TimeToRead, Target: target, Off: noDenial, Run: sends(model.Answer{Outcome: model.Denied})},
+		denying,
 		{Binding: denyReason, Needs: keyguard.TimeToRead, OpensTextBox: true, Target: target, Off: noDenial, Run: screen.Do(a.askReason)},
 		{Binding: DenyStop, Needs: keyguard.PauseAfter, Target: target, Off: noStop, Run: sends(model.Answer{Outcome: model.Denied, Stop: true})},
 		{Binding: HandBack, Needs: keyguard.PauseAfter, Target: target, Off: noApproval, Run: sends(model.Answer{Outcome: model.HandedBack})},
+		a.editAction(),
 	}
 }
 
@@ -91,7 +100,8 @@ func needsPayload(content *model.Content) bool {
 	return content.Kind == model.KindUnknown || !page.KnownKind(content.Kind)
 }
 
-// approve approves only what was shown whole. Anything else opens in full first.
+// approve approves only what was shown whole. Anything else opens in full first,
+// and a request that has a warning takes a second press.
 func (a answerer) approve() tea.Cmd {
 	panel, content := a.Detail, a.Detail.Content()
 	unreadable := needsPayload(content)
@@ -104,18 +114,31 @@ func (a answerer) approve() tea.Cmd {
 	case unreadable && (!panel.Zoomed || !panel.Payload), !panel.Zoomed && (content.Kind == model.KindPlan || !panel.Drawn.Whole):
 		panel.Zoom(true)
 		panel.Payload = unreadable
-		a.Env.Notice.Warn("Opened in full. Read it, then press " + a.Env.Keys.ToPress(Approve) + " again to approve")
+		a.askAgain("Opened in full. Read it, then press ")
+		return nil
+	case len(panel.Warnings()) > 0 && !panel.Warned():
+		a.askAgain("Press ")
 		return nil
 	default:
 		return a.send(model.Answer{Outcome: model.Approved, Force: content.Kind == model.KindUnknown})
 	}
 }
 
+// askAgain asks for a second press, and names the gravest warning if there is one.
+func (a answerer) askAgain(lead string) {
+	again := a.Env.Keys.ToPress(Approve) + " again to approve"
+	if warnings := a.Detail.Warnings(); len(warnings) > 0 {
+		a.Detail.Warn("⚠ " + again)
+		lead = "⚠ " + strings.TrimSuffix(warnings[0], ".") + ". " + lead
+	}
+	a.Env.Notice.Warn(lead + again)
+}
+
 func (a answerer) offerGrants() {
 	a.Detail.Zoom(true)
 	a.Detail.Payload = a.Detail.Payload || needsPayload(a.Detail.Content())
 	a.Env.Stack.Open(grants.New(a.Env, grants.Setup{
-		Grants: a.Detail.Content().Grants, Confirm: Always, Off: a.whyNotAsShown(), Send: a.send,
+		Grants: a.Detail.Content().Grants, Warnings: a.Detail.Warnings(), Confirm: Always, Off: a.whyNotAsShown(), Send: a.send,
 		Cancelled: func() { a.Detail.Zoom(false) },
 	}))
 }
@@ -135,6 +158,9 @@ func (a answerer) askReason() {
 
 func (a answerer) whyNotDeny() string {
 	row, request := a.Selected(), a.Selection.Request()
+	if why := a.WhyNotOne(); why != "" {
+		return why
+	}
 	if request == nil {
 		return a.whyNoRequest()
 	}

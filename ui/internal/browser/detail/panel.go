@@ -12,6 +12,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/keymap"
 	"github.com/agenttui/agenttui/ui/internal/page"
 	"github.com/agenttui/agenttui/ui/internal/paint"
+	"github.com/agenttui/agenttui/ui/internal/rowset"
 	"github.com/agenttui/agenttui/ui/internal/screen"
 	"github.com/agenttui/agenttui/ui/internal/widget/scroll"
 )
@@ -75,6 +76,7 @@ func (p *Panel) Sync() tea.Cmd {
 		p.Reset()
 		p.at = at
 	}
+	p.unwarnIfLeftAlone()
 	return p.reader.sync(p.env, p.selected)
 }
 
@@ -122,13 +124,10 @@ func (p *Panel) View(f *screen.Frame, room screen.Area, shrink bool) []string {
 	p.Drawn = Drawn{Whole: window.Above == 0 && hidden <= 0 && !p.Payload, Above: window.Above > 0, Below: hidden > 0}
 	f.Legible = p.reader.loaded != nil && inner > 0
 
-	name := page.NameOf(row, "")
-	rest := paint.Dotted(paint.Line(row.Branch), paint.Line(string(row.Agent)), page.Address(row.Pane))
-	box := paint.Box{
-		Title: theme.Strong.Paint(name.String()) + theme.Muted.Paint(" · "+rest), Note: theme.Muted.Paint(window.Note()),
-		Ink: theme.Border, Width: room.Width,
-	}
-	if p.Zoomed {
+	box := paint.Box{Title: p.title(row), Note: theme.Muted.Paint(window.Note()), Ink: theme.Border, Width: room.Width}
+	if p.Warned() {
+		box.Ink, box.Note = theme.Bad, theme.Bad.Paint(p.reader.warned)
+	} else if p.Zoomed {
 		box.Ink = theme.Accent
 	}
 	if hidden > 0 && p.selected.Request() != nil {
@@ -138,6 +137,14 @@ func (p *Panel) View(f *screen.Frame, room screen.Area, shrink bool) []string {
 		room.Height = min(room.Height, len(window.Lines)+2)
 	}
 	return box.Around(window.Lines, room.Height)
+}
+
+func (p *Panel) title(row *rowset.Row) string {
+	name, rest := page.NameOf(row, ""), paint.Dotted(paint.Line(row.Branch), paint.Line(string(row.Agent)), page.Address(row.Pane))
+	if fold := p.selected.Fold(); fold != nil {
+		name, rest = page.NameOfFold(fold), page.Count(fold.Requests(), "identical request")
+	}
+	return p.env.Theme.Strong.Paint(name.String()) + p.env.Theme.Muted.Paint(" · "+rest)
 }
 
 // text returns the request's text, and makes it anew only when its source changes.

@@ -30,6 +30,7 @@ type version struct {
 	row          rowset.ID
 	id           model.RequestID
 	summary, cwd string
+	warnings     model.Warnings
 }
 
 // loaded is a request as the bridge gave it, ready to lay out.
@@ -48,6 +49,8 @@ type reader struct {
 	loaded     *loaded
 	err        error
 	retryAt    time.Time
+	// warned is set by the first press on a request that has a warning. It is here so that a new reading drops it.
+	warned string
 	// cancel ends the call that is under way, so that large replies do not pile up.
 	cancel context.CancelFunc
 }
@@ -62,11 +65,11 @@ func shownVersion(selected *selection.Selection, before version) version {
 	case row.Record != nil:
 		return version{row: at.Row, id: row.Record.Request}
 	case request != nil:
-		return version{at.Row, request.ID, request.Summary, request.Cwd}
+		return version{at.Row, request.ID, request.Summary, request.Cwd, request.Warnings}
 	case at.Request != "":
 		return before // it has ended under a dialog
 	case row.Last != nil:
-		return version{at.Row, row.Last.ID, row.Last.Summary, row.Last.Cwd}
+		return version{at.Row, row.Last.ID, row.Last.Summary, row.Last.Cwd, row.Last.Warnings}
 	default:
 		return version{}
 	}
@@ -102,7 +105,7 @@ func (r *reader) sync(env *screen.Env, selected *selection.Selection) tea.Cmd {
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
 		defer context.AfterFunc(current, stop)()
-		return read(ctx, client, wanted.id)
+		return read(ctx, client, wanted)
 	}, func(got *loaded, err error) tea.Cmd {
 		if current.Err() != nil {
 			return nil
@@ -116,8 +119,8 @@ func (r *reader) sync(env *screen.Env, selected *selection.Selection) tea.Cmd {
 }
 
 // read keeps one copy of what is drawn, and none of what is not.
-func read(ctx context.Context, client *bridgeclient.Client, id model.RequestID) (*loaded, error) {
-	got, err := client.Detail(ctx, id)
+func read(ctx context.Context, client *bridgeclient.Client, wanted version) (*loaded, error) {
+	got, err := client.Detail(ctx, wanted.id)
 	if err != nil {
 		return nil, err
 	}
@@ -126,6 +129,7 @@ func read(ctx context.Context, client *bridgeclient.Client, id model.RequestID) 
 	}
 	request := &loaded{Detail: got, payload: page.PayloadText(got.Payload)}
 	request.Content, request.Payload = request.Content.Readable(), nil
+	request.Warnings = allWarnings(wanted.warnings, got.Warnings)
 	if request.large() {
 		debug.FreeOSMemory()
 	}

@@ -37,7 +37,9 @@ func headAndTail(p *Panel, row *rowset.Row, layout page.Layout) (head scroll.Tex
 		}
 		toggle = []string{p.env.Hint(screen.Hinted(Details, words))}
 	}
-	switch request := p.selected.Request(); {
+	switch request, fold := p.selected.Request(), p.selected.Fold(); {
+	case request != nil && fold != nil:
+		return scroll.Lines(s.foldHead(fold, request)), s.Blocks(s.foldSessions(fold), toggle)
 	case request != nil:
 		if request.Hidden {
 			toggle = append(toggle, s.Prose("The agent shows no permission prompt until this is answered or handed back.", s.Muted)...)
@@ -137,6 +139,9 @@ func (s surroundings) siblings(current *model.Request) []string {
 	var lines []string
 	for _, request := range requests[:min(len(requests), maxSiblings)] {
 		line := page.Pointer(s.Theme, request.ID == current.ID) + s.Variable.Paint(paint.Line(cmp.Or(request.Subagent, "main"))) + "  "
+		if request.Warnings.Any() {
+			line += s.WarningSign()
+		}
 		if folder := page.Elsewhere(request.Cwd, s.row.Cwd); folder != "" {
 			line += s.Urgent.Paint("in "+paint.CutStart(folder, s.Width/3)) + " "
 		}

@@ -30,7 +30,7 @@ type Lists struct {
 
 // New returns the lists of a selection's sections.
 func New(env *screen.Env, selected *selection.Selection) *Lists {
-	l := &Lists{env: env, selected: selected, places: map[model.Section]*list.List{}, painter: newPainter(env)}
+	l := &Lists{env: env, selected: selected, places: map[model.Section]*list.List{}, painter: newPainter(env, &selected.Marks)}
 	for _, section := range selected.Sections {
 		l.places[section] = &list.List{}
 	}
@@ -116,13 +116,27 @@ func (l *Lists) title(s section, ink paint.Ink) string {
 			ink = l.env.Theme.Urgent
 		}
 	}
-	return ink.Paint(fmt.Sprintf("%s (%d)", words, len(s.rows)))
+	return ink.Paint(fmt.Sprintf("%s (%d)", words, l.count(s)))
+}
+
+// count returns how many rows a list stands for, which is more than its lines if some are folded.
+func (l *Lists) count(s section) (rows int) {
+	if s.name != model.SectionAttention {
+		return len(s.rows)
+	}
+	if l.env.Store.Rows.Query() == "" {
+		return l.env.Store.Rows.Total(s.name)
+	}
+	for _, row := range s.rows {
+		rows += len(row.OnLine())
+	}
+	return rows
 }
 
 // box draws one list. at is where its first row goes.
 func (l *Lists) box(f *screen.Frame, s section, framed bool, at screen.Area) []string {
 	theme, selected := l.env.Theme, l.selected.Row()
-	if hidden := l.env.Store.Rows.Total(s.name) - len(s.rows); hidden > 0 {
+	if hidden := l.env.Store.Rows.Total(s.name) - l.count(s); hidden > 0 {
 		s.note = paint.Dotted(s.note, fmt.Sprintf("%d filtered out", hidden))
 	}
 	box := paint.Box{Title: l.title(s, theme.Strong), Note: theme.Muted.Paint(s.note), Ink: theme.Border, Width: at.Width}
@@ -132,7 +146,7 @@ func (l *Lists) box(f *screen.Frame, s section, framed bool, at screen.Area) []s
 
 	lines := make([]string, 0, s.lines)
 	for _, row := range s.shown {
-		lines = append(lines, l.painter.lines(row, row == selected)...)
+		lines = append(lines, l.painter.lines(row, selected != nil && row == selected.Line())...)
 		f.OnClick(at, func() { l.selected.Choose(row) })
 		at.Y += at.Height
 	}

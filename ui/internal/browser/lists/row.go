@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/agenttui/agenttui/model"
+	"github.com/agenttui/agenttui/ui/internal/browser/selection"
 	"github.com/agenttui/agenttui/ui/internal/page"
 	"github.com/agenttui/agenttui/ui/internal/paint"
 	"github.com/agenttui/agenttui/ui/internal/rowset"
@@ -31,22 +32,25 @@ type columns struct {
 
 // appearance is everything that a row's lines depend on.
 type appearance struct {
-	row             *rowset.Row
-	theme           *paint.Theme
-	columns         columns
-	selected, live  bool
-	qualifier, tail string
+	row            *rowset.Row
+	theme          *paint.Theme
+	columns        columns
+	selected, live bool
+	name           page.Name
+	// tick is empty unless some row is marked, and members unless the line is a fold.
+	tick, members, tail string
 }
 
 // painter draws only the rows that differ from the last frame's.
 type painter struct {
 	env         *screen.Env
+	marks       *selection.Marks
 	columns     columns
 	drawn, last map[appearance][]string
 }
 
-func newPainter(env *screen.Env) painter {
-	return painter{env: env, drawn: map[appearance][]string{}, last: map[appearance][]string{}}
+func newPainter(env *screen.Env, marks *selection.Marks) painter {
+	return painter{env: env, marks: marks, drawn: map[appearance][]string{}, last: map[appearance][]string{}}
 }
 
 // begin starts a frame that will show these rows.
@@ -55,7 +59,7 @@ func (p *painter) begin(rows []*rowset.Row, width, rowHeight int) {
 	p.drawn, p.last = p.last, p.drawn
 	c := columns{width: width, twoLines: rowHeight == 2}
 	for _, row := range rows {
-		c.name = max(c.name, paint.Width(page.NameOf(row, p.env.Store.Rows.Qualifier(row)).String()))
+		c.name = max(c.name, paint.Width(p.name(row).String()))
 		if row.Record != nil {
 			c.outcome = max(c.outcome, paint.Width(page.Ending(row.Record.Ending))+2)
 		}
@@ -66,13 +70,64 @@ func (p *painter) begin(rows []*rowset.Row, width, rowHeight int) {
 }
 
 func (p *painter) lines(row *rowset.Row, selected bool) []string {
-	a := appearance{row, p.env.Theme, p.columns, selected, p.env.Store.Live(row.Machine), p.env.Store.Rows.Qualifier(row), p.tail(row)}
+	a := appearance{row, p.env.Theme, p.columns, selected, p.env.Store.Live(row.Machine), p.name(row), p.tick(row), p.members(row), p.counts(row) + p.tail(row)}
 	lines, drawn := p.last[a]
 	if !drawn {
 		lines = a.draw()
 	}
 	p.drawn[a] = lines
 	return lines
+}
+
+func (p *painter) name(row *rowset.Row) page.Name {
+	if fold := row.Fold(); fold != nil {
+		return page.NameOfFold(fold)
+	}
+	return page.NameOf(row, p.env.Store.Rows.Qualifier(row))
+}
+
+// tick says whether a line's rows are marked: all of them, some or none.
+func (p *painter) tick(row *rowset.Row) string {
+	if p.marks.Count() == 0 {
+		return ""
+	}
+	switch rows, theme := row.OnLine(), p.env.Theme; p.marks.Among(rows) {
+	case 0:
+		return theme.Muted.Paint(page.Tick(true, false))
+	case len(rows):
+		return theme.Key.Paint(page.Tick(true, true))
+	default:
+		return theme.Key.Paint("[-] ")
+	}
+}
+
+// members names as many of a fold's rows as a line could show.
+func (p *painter) members(row *rowset.Row) string {
+	fold := row.Fold()
+	if fold == nil {
+		return ""
+	}
+	var names strings.Builder
+	for i, member := range fold.Rows() {
+		if i > 0 {
+			names.WriteString(", ")
+		}
+		if names.WriteString(page.NameOf(member, "").Title); names.Len() > p.columns.width {
+			break
+		}
+	}
+	return names.String()
+}
+
+// counts tells of the requests that the summary does not show: those of a fold, or one with a warning.
+func (p *painter) counts(row *rowset.Row) string {
+	if fold := row.Fold(); fold != nil {
+		return p.env.Theme.Urgent.Paint("×"+strconv.Itoa(fold.Requests())) + " "
+	}
+	if len(row.Requests) > 1 && row.Warned() != nil && !row.Summarised().Warnings.Any() {
+		return page.Layout{Theme: p.env.Theme}.WarningSign()
+	}
+	return ""
 }
 
 // tail is the row's age, after anything that qualifies what the row says.
@@ -92,7 +147,7 @@ func (p *painter) tail(row *rowset.Row) string {
 		return theme.Urgent.Paint("blocked ") + age
 	case row.State == model.StateWorking && p.env.Loop.Now().Sub(row.Heard) >= longSilence:
 		return theme.Urgent.Paint("silent " + page.Age(p.env.Loop.Age(row.Heard)))
-	case len(row.Requests) > 1:
+	case len(row.Requests) > 1 && row.Fold() == nil:
 		return theme.Urgent.Paint("+"+strconv.Itoa(len(row.Requests)-1)+" ") + age
 	default:
 		return age
@@ -109,17 +164,18 @@ func (a appearance) draw() []string {
 	if !a.live {
 		signInk, nameInk, textInk = theme.Muted, theme.Muted, theme.Muted
 	}
-	left := bar + signInk.Paint(sign) + " "
+	left := bar + a.tick + signInk.Paint(sign) + " "
 	if row.Record != nil {
 		left += signInk.Paint(paint.Fit(page.Ending(row.Record.Ending), c.outcome-1)) + " "
 	}
 	left += a.nameCell(nameInk) + "  " + a.caveats() + textInk.Paint(gist(row))
-	if topic := paint.Line(row.Topic); !c.twoLines && c.width >= topicFrom && topic != "" && row.Topic != row.Summary {
-		left += theme.Muted.Paint(" · " + topic)
+	if !c.twoLines && c.width >= topicFrom {
+		left += a.aside()
 	}
 	lines := []string{paint.Spread(left, a.tail+" ", c.width)}
 	if c.twoLines {
-		lines = append(lines, bar+paint.Spaces(markWidth-1)+theme.Muted.Paint(secondLine(row, c.width-markWidth-1))+" ")
+		indent := markWidth + paint.Width(a.tick)
+		lines = append(lines, bar+paint.Spaces(indent-1)+a.below(c.width-indent-1)+" ")
 	}
 	for i := 0; a.selected && i < len(lines); i++ {
 		lines[i] = theme.Selected.Under(lines[i])
@@ -127,10 +183,35 @@ func (a appearance) draw() []string {
 	return lines
 }
 
+// aside follows the summary on a wide row of one line.
+func (a appearance) aside() string {
+	if request := a.row.Summarised(); request != nil && request.Warnings.Any() {
+		return a.theme.Bad.Paint(" · " + paint.Line(request.Warnings.List()[0]))
+	}
+	if a.members != "" || a.row.Topic == "" || a.row.Topic == a.row.Summary {
+		return ""
+	}
+	return a.theme.Muted.Paint(" · " + paint.Line(a.row.Topic))
+}
+
+// below is the second line of a row that has two.
+func (a appearance) below(width int) string {
+	switch warned := a.row.Warned(); {
+	case a.members != "":
+		return a.theme.Muted.Paint(paint.Fit(a.members, width))
+	case warned == nil || a.row.Reason != "":
+		return a.theme.Muted.Paint(secondLine(a.row, width))
+	case a.row.Summarised().Warnings.Any():
+		return a.theme.Bad.Paint(paint.Fit(paint.Line(a.row.Summarised().Warnings.List()[0]), width))
+	default:
+		return a.theme.Bad.Paint(paint.Fit("⚠ "+paint.Line(warned.Summary), width))
+	}
+}
+
 // nameCell shortens the title before the parts that tell rows apart.
 func (a appearance) nameCell(ink paint.Ink) string {
 	const leastPart = 4
-	name, width := page.NameOf(a.row, a.qualifier), a.columns.name
+	name, width := a.name, a.columns.name
 	if paint.Width(name.String()) > width {
 		name.Machine = paint.Cut(name.Machine, max(width/2, leastPart))
 		name.Title = paint.Cut(name.Title, max(width-paint.Width(name.Machine+name.Qualifier), leastPart))
@@ -146,7 +227,10 @@ func (a appearance) caveats() string {
 	if unfamiliar := page.Unfamiliar(a.row); unfamiliar != "" {
 		caveats = a.theme.Muted.Paint("["+paint.Cut(unfamiliar, room)+"]") + " "
 	}
-	if request := a.row.Summarised(); request != nil {
+	if request := a.row.Summarised(); request != nil && a.members == "" {
+		if request.Warnings.Any() {
+			caveats = page.Layout{Theme: a.theme}.WarningSign() + caveats
+		}
 		if folder := page.Elsewhere(request.Cwd, a.row.Cwd); folder != "" {
 			caveats += a.theme.Urgent.Paint("in "+paint.CutStart(folder, room)) + " "
 		}

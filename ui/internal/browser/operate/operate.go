@@ -44,12 +44,12 @@ func Actions(b *browser.Browser) []screen.Action {
 	env, selected := b.Env, b.Selection
 	o := operator{env, selected}
 	row, off := o.session()
-	quarantined, target, quarantineNeeds := row.State == model.StateQuarantined, &screen.Target{Row: selected.At.Row}, keyguard.NoRepeat
+	target, quarantineNeeds := &screen.Target{Row: selected.At.Row}, keyguard.NoRepeat
 	if count := len(row.Requests); count > 0 {
 		// Quarantine ends the session's requests, and a jump may hand them back.
 		target.Request, target.Content, quarantineNeeds = row.Requests[count-1].ID, b.Detail.Content(), keyguard.TimeToRead
 	}
-	return []screen.Action{
+	actions := []screen.Action{
 		{
 			Binding: Jump, Needs: keyguard.NoRepeat, Target: target, Run: o.jump,
 			Off: cmp.Or(off, when(row.Refused || env.Store.Machine(row.Machine).Jump == nil, "It has no pane to go to")),
@@ -57,22 +57,29 @@ func Actions(b *browser.Browser) []screen.Action {
 		{Binding: Reply, Needs: keyguard.NoTyping, Off: o.whyNotReply(), Run: screen.Do(o.askReply)},
 		{
 			Binding: Seen, Needs: keyguard.NoRepeat, Target: target, Run: o.markSeen,
-			Off: cmp.Or(off, when(!finished(row) && row.State != model.StateBlocked, "Only a finished session can be marked as seen")),
+			Off: cmp.Or(off, whyNotSeen(row)),
 		},
 		{
 			Binding: Quarantine, Needs: quarantineNeeds, Target: target, Run: o.calls("quarantine it", "Quarantined", (*bridgeclient.Client).Quarantine),
-			Off: cmp.Or(off, when(quarantined, "It is already in quarantine")),
+			Off: cmp.Or(off, whyNotQuarantine(row)),
 		},
 		{
 			Binding: Restore, Needs: keyguard.NoRepeat, Target: target, Run: o.calls("restore it", "Restored", (*bridgeclient.Client).Restore),
-			Off: cmp.Or(off, when(!quarantined, "Only a quarantined row can be restored"), when(row.Refused, "A refused report is no session: it can only be purged")),
+			Off: cmp.Or(off, whyNotRestore(row)),
 		},
 		{
 			Binding: Purge, Needs: keyguard.NoRepeat, Target: target, Run: o.calls("purge it", "Purged; its history stays", (*bridgeclient.Client).Purge),
-			Off: cmp.Or(off, when(!quarantined, "Only a quarantined row can be purged")),
+			Off: cmp.Or(off, whyNotPurge(row)),
 		},
 		{Binding: Start, Needs: keyguard.NoTyping, Off: when(env.Start == nil, "This dashboard cannot start sessions"), Run: screen.Do(o.askFolder)},
 	}
+	if b.Several() {
+		onSeveral(b, actions)
+	}
+	if selected.Fold() != nil { // it has no one pane to go to
+		actions[0] = screen.Action{Binding: screen.Hinted(Jump, browser.Fold.Hint), Needs: keyguard.NoRepeat, Target: &screen.Target{}, Run: screen.Do(b.ToggleFold)}
+	}
+	return actions
 }
 
 func when(condition bool, reason string) string {

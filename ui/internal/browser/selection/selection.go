@@ -12,6 +12,8 @@ import (
 type Cursor struct {
 	Row     rowset.ID
 	Request model.RequestID
+	// Fold is set if the cursor is on the folded line that has the row, and not on the row alone.
+	Fold *rowset.Fold
 	// Chosen says that the person put it there.
 	Chosen bool
 }
@@ -21,7 +23,7 @@ func On(row *rowset.Row, chosen bool) Cursor {
 	if row == nil {
 		return Cursor{}
 	}
-	at := Cursor{Row: row.Ref(), Chosen: chosen}
+	at := Cursor{Row: row.Ref(), Fold: row.Fold(), Chosen: chosen}
 	if request := row.FirstRequest(); request != nil {
 		at.Request = request.ID
 	}
@@ -32,6 +34,7 @@ func On(row *rowset.Row, chosen bool) Cursor {
 type Selection struct {
 	At       Cursor
 	Sections []model.Section
+	Marks    Marks
 
 	rows store.Rows
 	// position is where the row last was, and is used only once the row has gone.
@@ -40,7 +43,7 @@ type Selection struct {
 
 // New returns a selection of nothing among these sections.
 func New(rows store.Rows, sections ...model.Section) *Selection {
-	return &Selection{rows: rows, Sections: sections}
+	return &Selection{rows: rows, Sections: sections, Marks: Marks{rows, map[rowset.ID][]model.Request{}}}
 }
 
 // Row returns the selected row, or nil.
@@ -52,6 +55,29 @@ func (s *Selection) Request() *model.Request {
 		return row.Request(s.At.Request)
 	}
 	return nil
+}
+
+// Fold returns the folded line that is selected, or nil.
+func (s *Selection) Fold() *rowset.Fold {
+	if s.At.Fold == nil {
+		return nil
+	}
+	if row := s.Row(); row == nil || row.Fold() != s.At.Fold {
+		return nil
+	}
+	return s.At.Fold
+}
+
+// StayOnFold moves the cursor to another row of its folded line, if its own has been answered.
+func (s *Selection) StayOnFold() {
+	fold := s.At.Fold
+	if fold == nil || len(fold.Rows()) == 0 {
+		return
+	}
+	// A request that has only gained a warning or changed is still the one that the person is looking at.
+	if request := s.Request(); s.Gone() || request == nil || !request.Answerable {
+		s.At = On(fold.Rows()[0], s.At.Chosen)
+	}
 }
 
 // Gone reports whether what was selected has left the view.

@@ -23,6 +23,8 @@ type Setup struct {
 	Grants []model.Grant
 	// Confirm is the binding that opened the dialog. Its key confirms, as enter does.
 	Confirm keymap.Binding
+	// Warnings are those on the request. With any, confirming is a second press.
+	Warnings []string
 	// Off says why the request cannot be approved now, or nothing.
 	Off       func() string
 	Send      func(model.Answer) tea.Cmd
@@ -89,6 +91,9 @@ func (c *chooser) Actions() []screen.Action {
 			return c.setup.Send(model.Answer{Outcome: model.Approved, Grants: c.chosen()})
 		},
 	}
+	if len(c.setup.Warnings) > 0 {
+		confirm.Needs = keyguard.SecondPress
+	}
 	enter := confirm
 	enter.Binding = screen.Fixed("", "enter")
 	if c.Env.Keys.Key(c.setup.Confirm) == "" {
@@ -109,6 +114,9 @@ func (c *chooser) View(f *screen.Frame, room screen.Area) []string {
 
 func (c *chooser) form(layout page.Layout) dialog.Form {
 	form := dialog.Form{Title: "Approve, and always allow", Off: c.setup.Off()}
+	if len(c.setup.Warnings) > 0 {
+		form.Add(layout.Item(layout.WarningSign(), c.setup.Warnings[0], layout.Bad))
+	}
 	for i, grant := range c.setup.Grants {
 		mark := dialog.Mark(layout.Theme, i == c.choices.At, true, c.ticked[i])
 		indent := paint.Spaces(paint.Width(mark))

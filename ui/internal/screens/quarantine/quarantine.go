@@ -34,9 +34,12 @@ func (v *view) Sync(underDialog bool) tea.Cmd { return v.Follow(underDialog, v.S
 
 // Actions includes the answers, so that their keys can say why nothing here is decided.
 func (v *view) Actions() []screen.Action {
-	return v.AllActions(answer.Actions(v.Browser), operate.Actions(v.Browser), nil)
+	return v.AllActions(answer.Actions(v.Browser), append(operate.Actions(v.Browser), v.MarkAction()), nil)
 }
 
 func (v *view) Hints() []keymap.Name {
-	return v.HintsFor(operate.Restore, operate.Purge, detail.Details, filter.Binding)
+	if v.Marking() {
+		return v.HintsFor(browser.Mark, operate.Restore, operate.Purge, screen.Back)
+	}
+	return v.HintsFor(operate.Restore, operate.Purge, browser.Mark, detail.Details, filter.Binding)
 }

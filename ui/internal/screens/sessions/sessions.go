@@ -20,6 +20,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/rowset"
 	"github.com/agenttui/agenttui/ui/internal/screen"
 	"github.com/agenttui/agenttui/ui/internal/screens/filter"
+	"github.com/agenttui/agenttui/ui/internal/screens/makerule"
 	"github.com/agenttui/agenttui/ui/internal/screens/mutes"
 )
 
@@ -56,13 +57,15 @@ func (v *view) Sync(underDialog bool) tea.Cmd { return v.Follow(underDialog, v.m
 func (v *view) Actions() []screen.Action {
 	// The cursor must not follow its row into Muted, which would unfold that list.
 	mute := mutes.Action(v.Env, v.Selected(), func() { v.Selection.At.Chosen = false })
-	actions := v.AllActions(answer.Actions(v.Browser), append(operate.Actions(v.Browser), mute), []screen.Action{
+	answers := append(answer.Actions(v.Browser), makerule.Action(v.Browser))
+	actions := v.AllActions(answers, append(operate.Actions(v.Browser), mute, v.MarkAction()), []screen.Action{
+		v.FoldAction(),
 		{Binding: nextRequest, Run: screen.Do(func() { v.stepRequest(1) })},
 		{Binding: previousRequest, Run: screen.Do(func() { v.stepRequest(-1) })},
 		{Binding: idle, Needs: keyguard.NoTyping, Run: screen.Do(v.Lists.ToggleIdle)},
 	})
 	// On a row that asks nothing, the key brings up a request. The palette says why it is off instead.
-	if v.Selection.Request() == nil && !v.Env.Stack.Covered() && v.mostUrgent() != nil {
+	if v.Selection.Request() == nil && !v.Marking() && !v.Env.Stack.Covered() && v.mostUrgent() != nil {
 		at := slices.IndexFunc(actions, func(a screen.Action) bool { return a.Name == answer.Approve.Name })
 		actions[at] = screen.Action{Binding: answer.Approve, Needs: keyguard.NoTyping, Run: screen.Do(func() {
 			v.Selection.At = selection.Cursor{}
@@ -74,15 +77,19 @@ func (v *view) Actions() []screen.Action {
 
 func (v *view) Hints() []keymap.Name {
 	switch row := v.Selected(); {
+	case v.Marking():
+		return v.HintsFor(browser.Mark, answer.Approve, answer.Deny, operate.Seen, screen.Back, operate.Quarantine)
+	case v.Selection.Fold() != nil:
+		return v.HintsFor(answer.Approve, answer.Deny, makerule.Binding, browser.Fold, browser.Mark, operate.Quarantine, filter.Binding)
 	case row == nil:
 		return append(v.HintsFor(operate.Start, idle, mutes.Binding), screen.Quit.Name)
 	case v.Selection.Request() == nil:
-		return v.HintsFor(operate.Reply, operate.Seen, operate.Jump, operate.Quarantine, preview.Binding, filter.Binding, mutes.Binding, operate.Start)
+		return v.HintsFor(operate.Reply, operate.Seen, operate.Jump, operate.Quarantine, preview.Binding, filter.Binding, browser.Mark, mutes.Binding, operate.Start)
 	default:
-		names := v.HintsFor(answer.Approve, answer.Always, answer.Deny,
-			answer.DenyReason, operate.Quarantine, operate.Jump, filter.Binding, answer.DenyStop, answer.HandBack, preview.Binding)
+		names := v.HintsFor(answer.Approve, answer.Always, answer.Deny, makerule.Binding, browser.Fold,
+			answer.Edit, answer.DenyReason, operate.Jump, operate.Quarantine, browser.Mark, filter.Binding, answer.DenyStop, answer.HandBack, preview.Binding)
 		if len(row.Requests) > 1 {
-			return slices.Insert(names, slices.Index(names, answer.DenyReason.Name), nextRequest.Name)
+			return slices.Insert(names, slices.Index(names, makerule.Binding.Name), nextRequest.Name)
 		}
 		return names
 	}
@@ -102,12 +109,16 @@ func (v *view) whenEmpty() (title, words string) {
 // that can be answered, so an arrival cannot take over the next key.
 func (v *view) mendSelection() {
 	at := &v.Selection.At
-	if v.Selection.Gone() {
+	if v.Selection.StayOnFold(); v.Selection.Gone() {
 		*at = selection.Cursor{}
 	} else if at.Request == "" {
 		*at = selection.On(v.Selected(), at.Chosen)
 	}
 	row := v.Selected()
+	// Whoever has opened one request in full goes on with that one, though its row has folded.
+	if at.Fold = v.Selection.Fold(); row != nil && !v.Detail.Zoomed {
+		at.Fold = row.Fold()
+	}
 	if request := v.Selection.Request(); request != nil && request.Answerable && v.Env.Store.Live(row.Machine) {
 		return
 	}
@@ -152,10 +163,14 @@ func (v *view) mostUrgent() *rowset.Row {
 	return nil
 }
 
-// stepRequest goes to the next or the previous open request, of any session.
+// stepRequest goes to the next or the previous open request, of any session. A folded line is one stop.
 func (v *view) stepRequest(step int) {
 	var stops []selection.Cursor
 	for _, row := range slices.Concat(v.Env.Store.Rows.Shown(model.SectionAttention), v.Env.Store.Rows.Shown(rowset.Other)) {
+		if row.Fold() != nil {
+			stops = append(stops, selection.On(row, true))
+			continue
+		}
 		for _, request := range row.Requests {
 			stops = append(stops, selection.Cursor{Row: row.Ref(), Request: request.ID, Chosen: true})
 		}
@@ -164,7 +179,9 @@ func (v *view) stepRequest(step int) {
 		return
 	}
 	at := &v.Selection.At
-	from := slices.IndexFunc(stops, func(stop selection.Cursor) bool { return stop.Row == at.Row && stop.Request == at.Request })
+	from := slices.IndexFunc(stops, func(stop selection.Cursor) bool {
+		return stop.Row == at.Row && stop.Request == at.Request || stop.Fold != nil && stop.Fold == at.Fold
+	})
 	if from < 0 {
 		from, step = 0, 0
 	}
