@@ -119,4 +119,4 @@ func has(list, word string) bool {
 	return false
 }
 
-func isUnknown(word string) bool { return strings.Contains(word, shell.Unknown) }
+func isUnknown(word string) bool { return !shell.IsKnown(word) }

@@ -101,7 +101,7 @@ func checkAwk(s *scan) {
 	for _, at := range s.operands {
 		s.checkScript("awk", at, s.args[at])
 		// After a flag that the table lacks, this word may be its value and the next the program.
-		if at == 0 || !strings.HasPrefix(s.args[at-1], "-") {
+		if at == 0 || !strings.HasPrefix(s.args[at-1], "-") || strings.HasPrefix(s.args[at-1], "-F") {
 			return
 		}
 	}

@@ -8,7 +8,7 @@ import (
 // fileTools list, print and compare files.
 var fileTools = []program{
 	{
-		// -I, -T and -w take a value only on GNU, where it is a pattern or a number. -L follows links.
+		// -T takes a number on GNU, which then counts as a file. -L follows links.
 		names: "ls",
 		flags: `-1 -A -a -B -b -C -c -d -e -F -f -G -g -H -h -i -k -l -m -n -O -o -p -Q -q -R -r -S -s -T -t -U -u -v -X -x -@
 			--all --almost-all --directory --full-time --group-directories-first --human-readable --inode --recursive --reverse --size`,

@@ -46,6 +46,8 @@ func (c *call) parse() error {
 	for len(c.args) > 0 {
 		var err error
 		switch arg := c.next(); {
+		case c.dashes >= 0 && looksLikeFlag(arg) && c.operands == text && !c.anyOrder:
+			err = notCovered(arg) // git and go pass some operands on, without the "--"
 		case c.dashes >= 0 || arg == "-" || !strings.HasPrefix(arg, "-"):
 			c.words = append(c.words, arg)
 		case arg == "--":
@@ -82,6 +84,9 @@ func (c *call) cluster(rest string) error {
 			continue
 		}
 		value := rest[i+1:]
+		if len(value) > 1 && value[0] == '=' {
+			return fmt.Errorf("only some programs take the = after %s as part of its value", name)
+		}
 		if has(c.optional, name) {
 			c.add(name, value)
 			return nil

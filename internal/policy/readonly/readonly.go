@@ -124,6 +124,9 @@ func (c *call) read() error {
 		}
 		c.program, c.name, c.args = sub, c.name+" "+c.args[0], c.args[1:]
 	}
+	if len(c.subcommands) > 0 && len(c.args) > 0 && c.operands == none && !strings.HasPrefix(c.args[0], "-") {
+		return notCovered(c.args[0])
+	}
 	if c.operands != unparsed {
 		if err := c.readByTable(); err != nil {
 			return err
@@ -157,7 +160,7 @@ func (c *call) readByTable() error {
 
 func (c *call) hasUnknown() bool { return c.splits || slices.ContainsFunc(c.args, isUnknown) }
 
-func isUnknown(word string) bool { return strings.Contains(word, shell.Unknown) }
+func isUnknown(word string) bool { return !shell.IsKnown(word) }
 
 func (c *call) reads(names ...string) {
 	for _, name := range names {

@@ -143,6 +143,9 @@ func isSourcePattern(pattern string) bool {
 
 // isSourceGlob also reads a choice of endings, as in *.{ts,tsx}.
 func isSourceGlob(glob string) bool {
+	if strings.HasPrefix(glob, "#") {
+		return false // a comment, which filters nothing
+	}
 	_, choice, _ := strings.Cut(glob, "*.{")
 	if endings, found := strings.CutSuffix(choice, "}"); found && strings.Count(glob, "{") == 1 {
 		return all(strings.Split(endings, ","), func(ending string) bool { return has(sourceEndings, ending) })
