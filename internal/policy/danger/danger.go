@@ -1,67 +1,72 @@
 // Package danger knows the commands that destroy what is hard to get back.
+//
+// It is a table of signs, with a file for each family. A warning costs the person
+// a second key press and bars every allow rule, so everyday commands are left out.
 package danger
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/agenttui/agenttui/internal/policy/shell"
 )
 
-const deletesTree = "deletes recursively"
+// families are in the order of their warnings: what is hardest to get back comes first.
+func families() [][]sign {
+	return [][]sign{infrastructure, cloud, clusters, databases, migrations, disks, files, containers, git, publishing, system}
+}
 
-// Of returns a warning for each kind of harm that a command would do.
+// maxCommands bounds the work on one command that runs others, which run others.
+const maxCommands = 64
+
+// Of returns a warning for each kind of harm that a command would do, itself or
+// through a runner such as npx, docker exec or ssh. A warning is a fixed phrase.
 func Of(c shell.Command) []string {
-	switch {
-	case c.Name == "rm" && hasOption(c.Args, "rR", "--recursive"), c.Name == "rimraf",
-		strings.EqualFold(c.Name, "Remove-Item") && hasOption(c.Args, "", "-Recurse", "-recurse"),
-		c.Name == "find" && findDeletes(c.Args):
-		return []string{deletesTree}
-	case c.Name == "git" && len(c.Args) > 0:
-		return ofGit(c.Args[0], c.Args[1:])
-	}
-	return nil
-}
-
-func findDeletes(args []string) bool {
-	at := slices.IndexFunc(args, func(arg string) bool { return arg == "-exec" || arg == "-execdir" })
-	return slices.Contains(args, "-delete") || at >= 0 && at+1 < len(args) && strings.HasSuffix("/"+args[at+1], "/rm")
-}
-
-func ofGit(subcommand string, args []string) (warnings []string) {
-	hasRefspec := func(sign string) bool {
-		return slices.ContainsFunc(args, func(arg string) bool { return len(arg) > 1 && strings.HasPrefix(arg, sign) })
-	}
-	switch {
-	case subcommand == "push":
-		if hasOption(args, "f", "--force", "--force-with-lease", "--mirror") || hasRefspec("+") {
-			warnings = append(warnings, "force push: rewrites remote history")
+	var warnings []string
+	commands := []shell.Command{c}
+	for i := 0; i < min(len(commands), maxCommands); i++ {
+		for _, harm := range harmsOf(commands[i]) {
+			if !slices.Contains(warnings, harm) {
+				warnings = append(warnings, harm)
+			}
 		}
-		if hasOption(args, "d", "--delete", "--prune") || hasRefspec(":") {
-			warnings = append(warnings, "deletes a remote branch or tag")
-		}
-	case subcommand == "reset" && hasOption(args, "", "--hard"):
-		return []string{"discards uncommitted changes"}
-	case subcommand == "clean" && hasOption(args, "f", "--force") && !hasOption(args, "n", "--dry-run"):
-		return []string{"deletes untracked files"}
-	case subcommand == "rm" && hasOption(args, "r") && !hasOption(args, "n", "--cached", "--dry-run"):
-		return []string{deletesTree}
+		commands = append(commands, runBy(commands[i])...)
 	}
 	return warnings
 }
 
-// hasOption reports whether args have one of the short options in letters, alone
-// or in a cluster, or one of the long ones.
-func hasOption(args []string, letters string, long ...string) bool {
-	for _, arg := range args {
-		name, _, _ := strings.Cut(arg, "=")
-		isCluster := strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--")
-		switch {
-		case arg == "--":
-			return false
-		case slices.Contains(long, name), isCluster && strings.ContainsAny(name, letters):
-			return true
+func harmsOf(c shell.Command) []string {
+	var harms []string
+	// The shell redirects even for a dry run.
+	if slices.ContainsFunc(c.Writes, isDisk) {
+		harms = append(harms, erasesDisk)
+	}
+	if emptiesByRedirect(c) {
+		harms = append(harms, emptiesFile)
+	}
+	program := programOf(c)
+	for _, family := range families() {
+		for _, s := range family {
+			if isListed(s.programs, program) && s.shownBy(c) && !onlyTells(c) {
+				harms = append(harms, s.harm)
+			}
 		}
 	}
-	return false
+	return harms
+}
+
+// onlyTells reports whether the command is a dry run or asks for help.
+func onlyTells(c shell.Command) bool {
+	if len(c.Args) == 0 {
+		return false
+	}
+	// These have no dry run, and on macOS take an option after an operand as one more file.
+	if isListed("rm find chmod chown chgrp truncate shutdown", programOf(c)) {
+		return c.Args[0] == "--help"
+	}
+	if hasOption(c.Args, "--no-dry-run|--dry-run=none") {
+		return false
+	}
+	last := c.Args[len(c.Args)-1]
+	return hasOption(c.Args, "--help|-help|--dry-run|-dry-run|--dryrun|--what-if|-whatif|--pretend|--preview-only|--generate-cli-skeleton") ||
+		c.Args[0] == "help" || last == "-h" || last == "help" && c.Name == "aws"
 }
