@@ -20,11 +20,11 @@ const (
 	// deleteVerbs are general, so that a subcommand that is new or rare is caught too.
 	deleteVerbs = "delete|delete-*|*-delete|*:delete|destroy|*:destroy|terminate|terminate-*|purge|purge-*|*:purge"
 	// readVerbs keep a resource that is named like a verb from counting as one.
-	readVerbs = "list|ls|get|show|describe|logs|log|create|deploy|help|run|exec|ssh|search"
+	readVerbs = "list|ls|get|show|describe|read|tail|create|deploy|help|run|exec|ssh|search"
 
 	clouds    = "gcloud az doctl oci ibmcloud hcloud linode-cli linode vultr-cli scw openstack civo exo aliyun yc databricks confluent"
 	platforms = "heroku fly flyctl vercel netlify netlify-cli ntl wrangler supabase firebase firebase-tools railway render " +
-		"pscale neon neonctl turso atlas dokku cf fastly koyeb modal eas"
+		"pscale neon neonctl turso atlas dokku cf fastly koyeb modal eas stripe twilio"
 )
 
 var cloud = []sign{
@@ -65,6 +65,17 @@ var cloud = []sign{
 	{harm: deletesOnServer, programs: "curl wget gh glab az", when: sendsDelete},
 	{harm: deletesOnServer, programs: "http https xh", words: "delete *"},
 	{harm: deletesOnServer, programs: "curl http https xh", words: "** */_delete_by_query*"},
+}
+
+// deletesByAnyTool catches tools that the table does not have. A verb alone may be
+// a file's name or a word to search for, so the tool's name or an option must bear it out.
+func deletesByAnyTool(c shell.Command) bool {
+	if isListed("echo printf git grep rg npm pnpm yarn pip*", c.Name) || hasWords(c.Args, readVerbs) {
+		return false
+	}
+	const verbs = "delete|destroy|terminate|purge"
+	return (hasWords(c.Args, verbs) || hasWords(c.Args, "* "+verbs)) &&
+		(isListed("*ctl *-cli *adm *admin", programOf(c)) || hasOption(c.Args, "--yes|--force|--confirm|--no-confirm|--auto-approve"))
 }
 
 func sendsDelete(c shell.Command) bool {

@@ -20,9 +20,8 @@ var containers = []sign{
 	{harm: deletesContainers, programs: containerTools, words: "system|container|image|builder|buildx|network|pod prune"},
 	{harm: deletesContainers, programs: containerTools + " buildah crictl", words: "rm|rmi", with: "-f|-a|--force|--all|--prune"},
 	{harm: deletesContainers, programs: containerTools, words: "container|image|pod rm|remove", with: "-f|-a|--force|--all"},
-	// What is not known is most often $(docker ps -aq): all of them.
-	{harm: deletesContainers, programs: containerTools, words: "rm|rmi …"},
-	{harm: deletesContainers, programs: containerTools, words: "container|image rm …"},
+	{harm: deletesContainers, programs: containerTools, words: "rm|rmi", when: takesUnknownList},
+	{harm: deletesContainers, programs: containerTools, words: "container|image rm", when: takesUnknownList},
 	{harm: deletesContainers, programs: containerTools, words: "compose down", with: "--rmi"},
 	{harm: deletesContainers, programs: composeTools, words: "down", with: "--rmi"},
 }

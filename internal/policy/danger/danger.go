@@ -15,21 +15,16 @@ func families() [][]sign {
 	return [][]sign{infrastructure, cloud, clusters, databases, migrations, disks, files, containers, git, publishing, system}
 }
 
-// maxCommands bounds the work on one command that runs others, which run others.
-const maxCommands = 64
-
 // Of returns a warning for each kind of harm that a command would do, itself or
 // through a runner such as npx, docker exec or ssh. A warning is a fixed phrase.
 func Of(c shell.Command) []string {
 	var warnings []string
-	commands := []shell.Command{c}
-	for i := 0; i < min(len(commands), maxCommands); i++ {
-		for _, harm := range harmsOf(commands[i]) {
+	for _, command := range withInner(c) {
+		for _, harm := range harmsOf(command) {
 			if !slices.Contains(warnings, harm) {
 				warnings = append(warnings, harm)
 			}
 		}
-		commands = append(commands, runBy(commands[i])...)
 	}
 	return warnings
 }
@@ -50,6 +45,9 @@ func harmsOf(c shell.Command) []string {
 				harms = append(harms, s.harm)
 			}
 		}
+	}
+	if len(harms) == 0 && deletesByAnyTool(c) && !onlyTells(c) {
+		return []string{deletesResources}
 	}
 	return harms
 }

@@ -1,7 +1,6 @@
 package danger
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/agenttui/agenttui/internal/policy/shell"
@@ -38,7 +37,7 @@ var databases = []sign{
 	{harm: updatesRows, programs: mongoTools, code: ".updatemany({},"},
 
 	{harm: deletesRows, programs: redisTools, when: flushesRedis},
-	{harm: deletesRows, programs: redisTools, words: "del|unlink", when: takesManyKeys},
+	{harm: deletesRows, programs: redisTools, words: "del|unlink", when: takesUnknownList},
 	{harm: deletesRows, programs: "etcdctl", words: "del", with: "--prefix|--from-key"},
 	{harm: deletesRows, programs: "influx", words: "delete"},
 	{harm: deletesRows, programs: "cypher-shell", code: "detachdelete"},
@@ -61,9 +60,4 @@ func flushesRedis(c shell.Command) bool {
 		}
 	}
 	return false
-}
-
-// takesManyKeys reports whether the keys come from another command, as with xargs.
-func takesManyKeys(c shell.Command) bool {
-	return len(c.Piped) > 0 || slices.Contains(c.Args, shell.Unknown)
 }

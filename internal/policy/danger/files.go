@@ -11,6 +11,7 @@ import (
 const (
 	deletesTree         = "deletes recursively"
 	deletesByPattern    = "deletes files by a broad pattern"
+	deletesListedFiles  = "deletes every file of a list"
 	deletesDataFile     = "deletes a database or state file"
 	deletesExtraFiles   = "deletes files as it copies"
 	shredsFile          = "destroys a file for good"
@@ -27,6 +28,7 @@ var files = []sign{
 	{harm: deletesTree, programs: "python python2* python3*", with: "-c", code: "shutil.rmtree("},
 
 	{harm: deletesByPattern, programs: "rm", unless: "-r|-R|--recursive", when: hasBroadPattern},
+	{harm: deletesListedFiles, programs: "rm", unless: "-r|-R|--recursive", when: takesList},
 	{harm: deletesDataFile, programs: "rm", words: "** *.db|*.sqlite|*.sqlite3|*.tfstate", unless: "-r|-R|--recursive"},
 	{harm: deletesExtraFiles, programs: "rsync", with: "--del|--delete*|--remove-source-files", unless: "-n|--list-only"},
 
@@ -40,11 +42,21 @@ var files = []sign{
 
 func findDeletes(c shell.Command) bool {
 	for i, arg := range c.Args {
-		if arg == "-delete" || i > 0 && path.Base(arg) == "rm" && matches("-exec|-execdir", c.Args[i-1]) {
+		if arg == "-delete" || i > 0 && path.Base(arg) == "rm" && matches("-exec|-execdir|-ok|-okdir", c.Args[i-1]) {
 			return true
 		}
 	}
 	return false
+}
+
+// takesList reports whether the command is run on all that another one prints.
+func takesList(c shell.Command) bool {
+	return slices.Contains(c.Wrappers, "xargs") || slices.Contains(c.Wrappers, "parallel")
+}
+
+// takesUnknownList also counts a substitution, as in docker rm $(docker ps -aq).
+func takesUnknownList(c shell.Command) bool {
+	return takesList(c) || len(c.Substituted) > 0 && c.Splits
 }
 
 // hasBroadPattern reports whether an operand takes files whatever their names, other than those that tools leave behind.
@@ -56,8 +68,8 @@ func hasBroadPattern(c shell.Command) bool {
 	})
 }
 
-// emptiesByRedirect reports whether the command writes nothing over a file, as "> a" and "cat /dev/null > a" do.
+// emptiesByRedirect reports whether the command writes nothing over a file, as ": > a" and "cat /dev/null > a" do.
 func emptiesByRedirect(c shell.Command) bool {
-	writesNothing := c.Name == "" || c.Name == ":" || c.Name == "cat" && slices.Equal(c.Args, []string{"/dev/null"})
+	writesNothing := c.Name == ":" || c.Name == "true" || c.Name == "cat" && slices.Equal(c.Args, []string{"/dev/null"})
 	return writesNothing && slices.ContainsFunc(c.Writes, func(file string) bool { return !strings.HasPrefix(file, "/dev/") })
 }

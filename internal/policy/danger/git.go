@@ -31,6 +31,8 @@ var git = []sign{
 	{harm: discardsChanges, programs: "git", words: "checkout|switch", with: "-f|--force|--discard-changes"},
 	{harm: discardsChanges, programs: "git", words: "checkout", unless: "-b|-B|-t|--track|--orphan|--ours|--theirs", when: checksOutFiles},
 	{harm: discardsChanges, programs: "git", words: "worktree|submodule remove|deinit", with: "-f|--force"},
+	{harm: discardsChanges, programs: "git", words: "checkout", when: takesList},
+	{harm: discardsChanges, programs: "git", words: "rm", with: "-f|--force", unless: "-n|-r|--cached"},
 	{harm: deletesUntracked, programs: "git", words: "clean", with: "-f|--force", unless: "-n"},
 	{harm: deletesTree, programs: "git", words: "rm", with: "-r", unless: "-n|--cached"},
 

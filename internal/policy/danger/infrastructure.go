@@ -23,6 +23,10 @@ var infrastructure = []sign{
 	{harm: destroysInfrastructure, programs: "virsh multipass lxc incus limactl colima qm pct vboxmanage", words: "delete|destroy|undefine|purge|vol-delete|unregistervm"},
 
 	{harm: changesInfrastructure, programs: terraform, words: "** apply", with: "-auto-approve|--auto-approve", unless: "-destroy|--destroy"},
+	// A saved plan is applied with no question.
+	{harm: changesInfrastructure, programs: terraform, words: "apply *plan*"},
+	{harm: changesInfrastructure, programs: "cdk aws-cdk", words: "deploy ** never", with: "--require-approval"},
+	{harm: changesInfrastructure, programs: "cdk aws-cdk", words: "deploy", with: "--require-approval=never"},
 	{harm: changesInfrastructure, programs: "pulumi", words: "up|update", with: "-y|-f|--yes|--skip-preview"},
 	{harm: changesInfrastructure, programs: "cdktf cdktf-cli", words: "deploy", with: "--auto-approve"},
 

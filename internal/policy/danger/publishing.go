@@ -29,6 +29,7 @@ var publishing = []sign{
 	{harm: unpublishes, programs: "nuget skopeo crane", words: "delete"},
 	{harm: unpublishes, programs: "gh glab", words: "release delete*"},
 
-	{harm: deletesFromForge, programs: "gh glab", words: "repo|issue|gist|project|run|codespace|label delete"},
+	{harm: deletesFromForge, programs: "gh glab", words: "repo|issue|gist|project|run|codespace|label delete|*-delete"},
+	{harm: deletesFromForge, programs: "gh", words: "cache delete", with: "-a|--all"},
 	{harm: exposesRepo, programs: "gh", words: "repo edit", with: "--visibility"},
 }

@@ -1,7 +1,9 @@
 package danger
 
 import (
-	"path"
+	"iter"
+	"slices"
+	"strings"
 
 	"github.com/agenttui/agenttui/internal/policy/shell"
 )
@@ -24,29 +26,76 @@ var runners = []runner{
 	{kubeTools, "exec|run|rsh *"},
 	{"ssh", "*"},
 	{"adb", "shell"},
+	{"git", "submodule foreach"},
+	{"arch chronic unbuffer strace nsenter sshpass parallel cross-env", ""},
+	{"flock chroot gosu", "*"},
 }
 
-// runBy returns the commands that a runner may run. There can be several, because
-// a word after an option may be its value or the program.
-func runBy(c shell.Command) []shell.Command {
-	var inner []shell.Command
-	program := programOf(c)
-	for _, r := range runners {
-		if !isListed(r.programs, program) {
-			continue
-		}
-		starts := nextOperands(c.Args, afterWords(c.Args, r.words))
-		for _, at := range starts[:min(len(starts), maxCommands)] {
-			inner = append(inner, commandOf(c, c.Args[at:]))
+// maxScripts bounds the work on runners that run runners, each of which can have several readings.
+const maxScripts = 16
+
+// withInner returns a command, and then all that it may run through runners.
+func withInner(c shell.Command) []shell.Command {
+	commands := []shell.Command{c}
+	left := maxScripts
+	for i := 0; i < len(commands) && left > 0; i++ {
+		for script := range scriptsOf(commands[i]) {
+			commands = append(commands, commandsIn(script, commands[i])...)
+			if left--; left == 0 {
+				break
+			}
 		}
 	}
-	return inner
+	return commands
 }
 
-// commandOf returns words as a command that has the input of the one that runs it.
-func commandOf(outer shell.Command, words []string) shell.Command {
-	return shell.Command{
-		Program: words[0], Name: path.Base(words[0]), Args: words[1:],
-		Input: outer.Input, Piped: outer.Piped, Substituted: outer.Substituted,
+// scriptsOf returns, as shell, what a runner may run. A word after an option may be its value or the program.
+func scriptsOf(c shell.Command) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		program := programOf(c)
+		if c.Input != "" && runsInput(c) && !yield(c.Input) {
+			return
+		}
+		if isListed("yarn pnpm bun", program) && hasWords(c.Args, "rm") {
+			return // their own subcommand, which removes a dependency
+		}
+		for _, r := range runners {
+			if !isListed(r.programs, program) {
+				continue
+			}
+			for _, at := range nextOperands(c.Args, afterWords(c.Args, r.words)) {
+				if !yield(scriptFrom(program, c.Args[at:])) {
+					return
+				}
+			}
+		}
 	}
+}
+
+// runsInput reports whether the command's input is a script: it is ssh with only a host, or a shell.
+func runsInput(c shell.Command) bool {
+	if c.Name == "ssh" {
+		return slices.Contains(afterWords(c.Args, "*"), len(c.Args))
+	}
+	return c.Script && c.RunsInput()
+}
+
+func scriptFrom(program string, words []string) string {
+	if isListed("ssh adb parallel", program) {
+		return strings.Join(words, " ") // they hand their words to a shell
+	}
+	return shell.Quote(words)
+}
+
+// commandsIn returns the commands of a runner's script. Those with no input of their own get the runner's.
+func commandsIn(script string, runner shell.Command) []shell.Command {
+	commands := shell.Read(script, shell.Start{}).Commands
+	for i := range commands {
+		c := &commands[i]
+		c.Wrappers = append([]string{runner.Name}, c.Wrappers...)
+		if c.Input == "" && len(c.Piped) == 0 && len(c.Substituted) == 0 && script != runner.Input {
+			c.Input, c.Piped, c.Substituted = runner.Input, runner.Piped, runner.Substituted
+		}
+	}
+	return commands
 }

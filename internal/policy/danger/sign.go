@@ -49,6 +49,9 @@ func programOf(c shell.Command) string {
 
 // isListed reports whether a word in lower case matches one of a list of patterns.
 func isListed(list, word string) bool {
+	if !strings.Contains(list, word) && !strings.Contains(list, "*") {
+		return false // the common case, which every command meets for every sign
+	}
 	for pattern := range strings.SplitSeq(list, " ") {
 		if matchesOne(pattern, word) {
 			return true

@@ -8,6 +8,7 @@ const (
 	killsMany       = "kills many processes"
 	deletesUser     = "deletes a user or a group"
 	deletesCrontab  = "deletes scheduled jobs"
+	deletesLogs     = "deletes system logs"
 	clearsFirewall  = "clears or turns off the firewall"
 	removesPackages = "removes system packages"
 )
@@ -27,6 +28,8 @@ var system = []sign{
 	{harm: killsMany, programs: "tmux", words: "kill-server", unless: "-L|-S"},
 
 	{harm: deletesUser, programs: "userdel deluser groupdel delgroup"},
+	{harm: deletesUser, programs: "dscl", words: "** /users/*|/groups/*", with: "-delete"},
+	{harm: deletesLogs, programs: "journalctl", with: "--vacuum-*"},
 	{harm: deletesCrontab, programs: "crontab", with: "-r"},
 
 	{harm: clearsFirewall, programs: "iptables ip6tables", with: "-F|--flush"},
