@@ -113,10 +113,10 @@ func cutToken(text string) (token, rest string) {
 	case strings.HasPrefix(text, "/*"):
 		_, rest, _ = strings.Cut(text, "*/")
 		return "", rest
-	case strings.Contains("'\"`", first):
+	case strings.ContainsAny(first, "'\"`"):
 		_, rest, _ = strings.Cut(text[1:], first)
 		return "'", rest
-	case strings.Contains(";()", first):
+	case strings.ContainsAny(first, ";()"):
 		return first, text[1:]
 	}
 	switch end := strings.IndexFunc(text, endsWord); end {
