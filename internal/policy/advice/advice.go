@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/agenttui/agenttui/internal/policy"
 	"github.com/agenttui/agenttui/internal/policy/rules"
@@ -21,6 +22,8 @@ type Past struct {
 	Summary string
 	// Outcome is empty when it is not known. It is a decision only if an operator made it.
 	Outcome model.Outcome
+	// ByRule says that a rule decided it, so that it was no question to save.
+	ByRule bool
 }
 
 func (p *Past) isAllowedBy(set *rules.Set) bool {
@@ -80,4 +83,13 @@ func (e *examples) first(n int) []model.Example {
 		}
 	})
 	return sorted[:min(n, len(sorted))]
+}
+
+// AsOf returns the requests as if they were made at one time, so that a rule with a time limit covers all or none.
+func AsOf(requests []Past, now time.Time) []Past {
+	requests = slices.Clone(requests)
+	for i := range requests {
+		requests[i].Asker.Now = now
+	}
+	return requests
 }

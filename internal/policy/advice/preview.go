@@ -63,14 +63,12 @@ func (c Change) Preview(open, ended []Past, now time.Time) model.RulePreview {
 	before, after := rules.NewSet(c.before, c.env), rules.NewSet(c.after, c.env)
 	preview := model.RulePreview{Asked: len(ended), Notes: c.notes(now)}
 	var waiting, past examples
-	for _, request := range open {
-		request.Asker.Now = now
+	for _, request := range AsOf(open, now) {
 		if after.Judge(request.Call, request.Asker).Action != model.RuleAsk {
 			waiting.add(request.Summary, false)
 		}
 	}
-	for _, request := range slices.Backward(ended) {
-		request.Asker.Now = now
+	for _, request := range slices.Backward(AsOf(ended, now)) {
 		action := after.Judge(request.Call, request.Asker).Action
 		if action == model.RuleAsk || action == before.Judge(request.Call, request.Asker).Action {
 			continue

@@ -24,7 +24,7 @@ func Suggest(present []model.Rule, env policy.Env, past []Past, top int) []model
 	set := rules.NewSet(present, env)
 	for i := range past {
 		switch request := &past[i]; {
-		case request.Call.Barred != "" || request.isAllowedBy(set):
+		case request.ByRule || request.Call.Barred != "" || request.isAllowedBy(set):
 		case request.Outcome == model.Denied:
 			s.denied = append(s.denied, request)
 		default:
