@@ -89,7 +89,7 @@ func (s *suggester) candidates(present *rules.Set) (*numbering, []need) {
 	var needs []need
 	everything, places := s.with(all.list), map[string]int{}
 	for i, request := range s.asked {
-		if len(numbers[i]) == 0 || !request.isAllowedBy(everything) { // as when a rule says to ask
+		if len(numbers[i]) == 0 || !request.isAllowedBy(everything) { // as when it may be what a deny rule is about
 			continue
 		}
 		slices.Sort(numbers[i])
@@ -121,8 +121,8 @@ func (s *suggester) busyRunners(lacking [][]candidate) []model.Rule {
 
 // coversADenial reports whether a rule covers any command of a denied request.
 func (s *suggester) coversADenial(rule model.Rule) bool {
-	before, after := s.with(nil), s.with([]model.Rule{rule})
+	set := rules.NewSet([]model.Rule{rule}, s.env)
 	return slices.ContainsFunc(s.denied, func(request *Past) bool {
-		return len(after.Uncovered(request.Call, request.Asker)) < len(before.Uncovered(request.Call, request.Asker))
+		return len(set.Uncovered(request.Call, request.Asker)) < len(request.Call.Commands)
 	})
 }

@@ -26,7 +26,7 @@ var openEnded = []string{
 	"cross-env", "concurrently", "nodemon", "nix-shell", "nix run", "nix shell", "nix develop", "tmux", "screen", "open", "xdg-open", "at", "crontab",
 	"awk", "gawk", "find", "fd", "vi", "vim", "nvim", "emacs", "code", "trap", "alias", "export", "deno eval", "rails runner", "rails console",
 	"docker run", "docker exec", "docker container run", "docker container exec", "docker compose run", "docker compose exec",
-	"docker-compose run", "docker-compose exec", "podman run", "podman exec", "kubectl run", "kubectl exec", "kubectl debug",
+	"docker-compose run", "docker-compose exec", "kubectl run", "kubectl exec", "kubectl debug",
 	"git config", "git submodule foreach", "git bisect run", "gh api", "gh alias", "gh extension", "ansible", "ansible-playbook",
 	"psql", "mysql", "mariadb", "sqlite", "duckdb", "mongo", "mongosh", "redis-cli", "sqlcmd",
 	"claude", "codex", "gemini", "opencode", "copilot", "aider", "agenttui",
@@ -48,7 +48,7 @@ var groups = []string{
 	"gem", "bundle", "composer", "rails", "manage.py", "artisan", "mise", "asdf", "nix",
 	"make", "gmake", "just", "task", "rake", "mage", "gradle", "gradlew", "mvn", "mvnw", "sbt", "bazel", "turbo", "nx",
 	"docker", "docker compose", "docker container", "docker image", "docker volume", "docker network", "docker system", "docker buildx",
-	"docker-compose", "podman", "kubectl", "kubectl config", "kubectl rollout", "helm", "helm repo",
+	"docker-compose", "kubectl", "kubectl config", "kubectl rollout", "helm", "helm repo",
 	"terraform", "terraform state", "terraform workspace", "tofu", "pulumi", "cdk", "packer", "vagrant",
 	"brew", "apt", "apt-get", "dnf", "yum", "apk", "systemctl", "launchctl", "defaults", "diskutil", "ip",
 }

@@ -2,6 +2,7 @@ package advice
 
 import (
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -59,6 +60,9 @@ func shapeOf(words []string) shape {
 // nameOf drops a program's folder and version: /usr/bin/python3.12 is python, and tsx@4 is tsx.
 func nameOf(program string) string {
 	name, _, _ := strings.Cut(path.Base(program), "@")
+	if name == "podman" {
+		return "docker"
+	}
 	if bare := strings.TrimRight(name, "0123456789."); bare != "" {
 		return bare
 	}
@@ -147,14 +151,15 @@ func nestedShape(name string, words []string) shape {
 // do, so all of it is proposed only if it is one of the project's scripts.
 func unknownShape(words []string) shape {
 	program := words[0]
+	elsewhere := !filepath.IsLocal(program) || strings.HasPrefix(program, "~")
 	switch {
 	case len(words) > 1 && isWord(words[1]):
-		s := shape{verb: 2, grave: isGrave(program + " " + words[1])}
+		s := shape{verb: 2, grave: elsewhere || isGrave(program+" "+words[1])}
 		if !s.grave {
 			s.wide = 1
 		}
 		return s
-	case strings.Contains(program, "/") && !path.IsAbs(program) && !strings.HasPrefix(program, "..") && !strings.HasPrefix(program, "~"):
+	case strings.Contains(program, "/") && !elsewhere:
 		return shape{verb: 1, grave: isGrave(program)}
 	default:
 		return shape{verb: 1, grave: true}

@@ -24,9 +24,11 @@ func Suggest(present []model.Rule, env policy.Env, past []Past, top int) []model
 	set := rules.NewSet(present, env)
 	for i := range past {
 		switch request := &past[i]; {
-		case request.ByRule || request.Call.Barred != "" || request.isAllowedBy(set):
+		case request.ByRule || request.Call.Barred != "" || len(set.Judge(request.Call, request.Asker).Rules) > 0:
 		case request.Outcome == model.Denied:
-			s.denied = append(s.denied, request)
+			rest := *request
+			rest.Call.Commands = set.Uncovered(request.Call, request.Asker)
+			s.denied = append(s.denied, &rest)
 		default:
 			s.asked = append(s.asked, request)
 		}
@@ -38,9 +40,11 @@ func Suggest(present []model.Rule, env policy.Env, past []Past, top int) []model
 
 // suggester has the requests that the present rules leave to a person, and that another rule could allow.
 type suggester struct {
-	present       []model.Rule
-	env           policy.Env
-	asked, denied []*Past
+	present []model.Rule
+	env     policy.Env
+	asked   []*Past
+	// denied have only the commands that the present rules do not cover, so that a trial needs none of those rules.
+	denied []*Past
 }
 
 func (s *suggester) with(more []model.Rule) *rules.Set {
@@ -51,7 +55,7 @@ func (s *suggester) isAcceptable(more []model.Rule) bool {
 	if len(s.denied) == 0 {
 		return true
 	}
-	set := s.with(more)
+	set := rules.NewSet(more, s.env)
 	return !slices.ContainsFunc(s.denied, func(request *Past) bool { return request.isAllowedBy(set) })
 }
 

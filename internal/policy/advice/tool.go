@@ -1,7 +1,6 @@
 package advice
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -25,7 +24,7 @@ func toolForms(call policy.Call) (forms [][]model.Rule, usual int) {
 		return forms, max(0, len(forms)-2)
 	case call.Use == policy.ReadsFiles && len(call.Paths) > 0:
 		forms = pathForms(call)
-		return forms, len(forms) - 1
+		return forms, max(0, len(forms)-1)
 	case call.Use == policy.Fetches && len(call.Hosts) > 0:
 		return hostForms(call.Hosts), 0
 	case strings.Contains(call.Tool, "*"): // a rule would take it for a pattern
@@ -38,29 +37,36 @@ func toolForms(call policy.Call) (forms [][]model.Rule, usual int) {
 	return forms, 0
 }
 
-// pathForms are the files, their folders, and the whole project.
-func pathForms(call policy.Call) [][]model.Rule {
-	var files, folders []model.Rule
-	inProject := true
-	for _, named := range call.Paths {
-		file := cmp.Or(named.InProject, named.Absolute)
-		inProject = inProject && named.InProject != ""
-		files = append(files, model.Rule{Tool: string(call.Use), Path: literal(file)})
-		folders = append(folders, model.Rule{Tool: string(call.Use), Path: within(path.Dir(file), file)})
+// pathForms are the file, its folder and the whole project. One rule must cover
+// all the files of a call, so for several they begin with the folder that has them all.
+func pathForms(call policy.Call) (forms [][]model.Rule) {
+	add := func(pattern string) { forms = append(forms, []model.Rule{{Tool: string(call.Use), Path: pattern}}) }
+	inProject := !slices.ContainsFunc(call.Paths, func(p policy.Path) bool { return p.InProject == "" })
+	files := make([]string, len(call.Paths))
+	for i, named := range call.Paths {
+		if files[i] = named.Absolute; inProject {
+			files[i] = named.InProject
+		}
 	}
-	if !inProject {
-		return [][]model.Rule{files, folders}
+	folder := path.Dir(files[0])
+	for _, file := range files {
+		for !isTop(folder) && !strings.HasPrefix(file, folder+"/") {
+			folder = path.Dir(folder)
+		}
 	}
-	return [][]model.Rule{files, folders, {{Tool: string(call.Use), Path: "**"}}}
+	if len(slices.Compact(files)) == 1 {
+		add(literal(files[0]))
+	}
+	if !isTop(folder) {
+		add(literal(folder) + "/**")
+	}
+	if inProject {
+		add("**")
+	}
+	return forms
 }
 
-// within returns the pattern for all that is in a file's folder. For a file at the top, it is the file alone.
-func within(folder, file string) string {
-	if folder == "." || folder == "/" || folder == file {
-		return literal(file)
-	}
-	return literal(folder) + "/**"
-}
+func isTop(folder string) bool { return folder == "." || folder == "/" }
 
 // literal returns the pattern that matches only this path.
 func literal(file string) string {
@@ -124,8 +130,11 @@ func toolCandidates(call policy.Call) []model.Rule {
 			if named.InProject == "" || strings.HasPrefix(named.InProject, ".") {
 				return nil
 			}
-			top, _, _ := strings.Cut(named.InProject, "/")
-			folders = append(folders, model.Rule{Tool: string(call.Use), Path: within(top, named.InProject)})
+			top, _, isFolder := strings.Cut(named.InProject, "/")
+			if top = literal(top); isFolder {
+				top += "/**"
+			}
+			folders = append(folders, model.Rule{Tool: string(call.Use), Path: top})
 		}
 		return folders
 	case policy.Fetches:
