@@ -86,19 +86,24 @@ func BenchmarkApprove(b *testing.B) {
 		}
 		return span.Ended.Sub(pressed)
 	}
+	taken := inTurns(scaled(25), approve, func() time.Duration { rest(settle, frame); return a.statusHook() }, timedSync(b, s))
+
+	allowance := float64(taken[2].percentile(50)) / float64(taken[1].percentile(50))
+	against := fmt.Sprintf("a status hook (an fsync is %.2f of one)", allowance)
+	comparison{"Approve key to the hook's exit", against, taken[0], taken[1], 2 + allowance}.report(b)
+}
+
+// timedSync returns a measure of one fsync on the journal's disk.
+func timedSync(b *testing.B, s *scene.Scene) func() time.Duration {
+	b.Helper()
 	file, err := os.Create(filepath.Join(s.State, "floor"))
 	check(b, err)
-	defer file.Close()
-	fsync := func() time.Duration {
+	b.Cleanup(func() { file.Close() })
+	return func() time.Duration {
 		_, err := file.Write(make([]byte, 4096))
 		check(b, err)
 		began := time.Now()
 		check(b, file.Sync())
 		return time.Since(began)
 	}
-	taken := inTurns(scaled(25), approve, func() time.Duration { rest(settle, frame); return a.statusHook() }, fsync)
-
-	allowance := float64(taken[2].percentile(50)) / float64(taken[1].percentile(50))
-	against := fmt.Sprintf("a status hook (an fsync is %.2f of one)", allowance)
-	comparison{"Approve key to the hook's exit", against, taken[0], taken[1], 2 + allowance}.report(b)
 }

@@ -1,7 +1,9 @@
 package faults
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/agenttui/agenttui/e2e/scene"
 	"github.com/agenttui/agenttui/model"
@@ -33,12 +35,12 @@ func (r *round) checkCause(record model.Record) {
 	var caused bool
 	switch record.Outcome {
 	case model.Approved, model.Denied:
-		if !slices.ContainsFunc(r.attempts, func(a attempt) bool { return a.made(record) }) {
+		if !r.ruleMade(record) && !slices.ContainsFunc(r.attempts, func(a attempt) bool { return a.made(record) }) {
 			r.t.Errorf("invented decision: nobody made %+v", record)
 		}
 		return
 	case model.Expired:
-		caused = record.Actor == model.ActorBridge
+		caused = record.Actor == model.ActorBridge && !r.ruleMustDecide(commandOf(record))
 	case model.TransportLost:
 		// A hook gives up on a bridge that is slow, as on a loaded machine it can be.
 		caused = r.victim == sender || r.victim == host || r.victim == bridge || r.route == model.RouteHook
@@ -57,7 +59,7 @@ func (r *round) checkCause(record model.Record) {
 func (r *round) checkAcknowledged(records []model.Record) {
 	winners := map[model.RequestID]bool{}
 	for _, a := range r.attempts {
-		if a.process.Wait().Code != 0 {
+		if !r.checkOutput(a, records) {
 			continue
 		}
 		if winners[a.request] {
@@ -68,6 +70,22 @@ func (r *round) checkAcknowledged(records []model.Record) {
 			r.t.Errorf("acknowledged decision lost: %s was %s, and the log has %+v", a.request, a.outcome, records)
 		}
 	}
+}
+
+// checkOutput reports whether a command says that it decided a request. It finds a batch
+// that is silent about one, or that says of a decision that stands that it was not made.
+func (r *round) checkOutput(a attempt, records []model.Record) (acknowledged bool) {
+	output := a.process.Wait()
+	acknowledged = strings.Contains(output.Stdout, fmt.Sprintf("%s %s: ", a.outcome, a.request))
+	complained := output.Code == 1 && (!a.inBatch || strings.Contains(output.Stderr, fmt.Sprintf("agenttui: %s: ", a.request)))
+	if wasKilled := r.victim == operator && output.Code != 0 && output.Code != 1; acknowledged == complained && !wasKilled {
+		r.t.Errorf("a command does not say once what came of %s: %+v", a.request, output)
+	}
+	// Only a denial's reason shows which command a record comes from.
+	if a.reason != "" && strings.Contains(output.Stderr, fmt.Sprintf("request %s was not decided", a.request)) && slices.ContainsFunc(records, a.made) {
+		r.t.Errorf("a decision that failed is in the log: %+v", output)
+	}
+	return acknowledged
 }
 
 // checkTold compares what the agent heard with the record, which may be empty.

@@ -21,27 +21,29 @@ var (
 	atOnce    = flag.Int("at-once", 8, "how many rounds to run side by side")
 )
 
-func TestFaults(t *testing.T) {
+func TestFaults(t *testing.T) { playRounds(t, *rounds, newPlan) }
+
+func playRounds(t *testing.T, count int, planOf func(seed int) plan) {
 	var workers sync.WaitGroup
 	var mu sync.Mutex
-	endings := map[model.Outcome]int{}
+	endings := map[string]int{}
 	seeds := make(chan int)
 	// Rounds mostly wait, so more run at once than t.Parallel would allow.
 	for range *atOnce {
 		workers.Go(func() {
 			for seed := range seeds {
 				t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-					records := play(t, newPlan(seed))
+					records := play(t, planOf(seed))
 					mu.Lock()
 					defer mu.Unlock()
 					for _, record := range records {
-						endings[record.Outcome]++
+						endings[fmt.Sprint(record.Outcome, " by ", record.Actor)]++
 					}
 				})
 			}
 		})
 	}
-	for i := range *rounds {
+	for i := range count {
 		seeds <- *firstSeed + i
 	}
 	close(seeds)
@@ -49,13 +51,15 @@ func TestFaults(t *testing.T) {
 	t.Logf("requests ended as: %v", endings)
 }
 
-// attempt is one run of `agenttui approve` or `agenttui deny`.
+// attempt is what one run of `agenttui approve` or `agenttui deny` says to one request.
 type attempt struct {
 	request model.RequestID
 	outcome model.Outcome
 	// reason is unique to a denial.
 	reason  string
 	process *scene.Process
+	// inBatch says that the run names other requests too.
+	inBatch bool
 }
 
 type round struct {
@@ -75,12 +79,21 @@ type round struct {
 func play(t *testing.T, p plan) []model.Record {
 	t.Cleanup(func() {
 		if t.Failed() {
-			t.Logf("by %s, killing %s, early %v, keep-open %v: %v", p.route, p.victim, p.early, p.keepOpen, p.steps)
+			t.Logf("by %s, killing %s, early %v, keep-open %v, rules %v: %v", p.route, p.victim, p.early, p.keepOpen, p.rules, p.steps)
 		}
 	})
 	s := scene.New(t)
 	s.Configure(`request_timeout = "1500ms"`, `orphan_after = "200ms"`)
-	r := &round{plan: p, t: t, scene: s, bridge: s.StartBridge(), shown: map[model.RequestID]string{}, hostSaid: map[string][]told{}}
+	r := &round{plan: p, t: t, scene: s, shown: map[model.RequestID]string{}, hostSaid: map[string][]told{}}
+	if p.ruledFromStart {
+		r.writeRules()
+	}
+	if p.slowSync > 0 {
+		s.StartBridge(s.SlowDisk(p.slowSync)...)
+		r.bridge = s.Bridge()
+	} else {
+		r.bridge = s.StartBridge()
+	}
 	r.asker = ask(t, s, p)
 	if !p.early {
 		s.Eventually(r.allShown)
@@ -149,6 +162,10 @@ func (r *round) take(step step) {
 	switch step.action {
 	case approve, deny:
 		r.decide(step)
+	case writeRules:
+		r.writeRules()
+	case fillDisk, freeDisk:
+		limitDisk(r.t, r.bridge, step.action == fillDisk)
 	case hostAllows:
 		r.answerInEditor(step.command, scene.EditorAllows, toldAllow)
 	case hostDenies:
@@ -171,17 +188,26 @@ func (r *round) decide(step step) {
 	if r.early {
 		_, _ = r.look() // the bridge may be dead
 	}
-	a := attempt{request: r.requestFor(step.command), outcome: model.Approved}
-	if a.request == "" {
+	var ids []string
+	for command := range strings.SplitSeq(step.command, batchSeparator) {
+		if id := r.requestFor(command); id != "" {
+			ids = append(ids, string(id))
+		}
+	}
+	if len(ids) == 0 {
 		return
 	}
-	argv := []string{"agenttui", string(step.action), string(a.request)}
+	a := attempt{outcome: model.Approved, inBatch: len(ids) > 1}
+	argv := append([]string{"agenttui", string(step.action)}, ids...)
 	if step.action == deny {
 		a.outcome, a.reason = model.Denied, fmt.Sprint("denial ", len(r.attempts))
 		argv = append(argv, "--reason", a.reason)
 	}
 	a.process = r.scene.Start(argv...)
-	r.attempts = append(r.attempts, a)
+	for _, id := range ids {
+		a.request = model.RequestID(id)
+		r.attempts = append(r.attempts, a)
+	}
 }
 
 func (r *round) answerInEditor(command, answer string, meaning told) {

@@ -38,7 +38,13 @@ const (
 	kill       action = "kill"
 	restart    action = "restart the bridge"
 	stall      action = "stall the bridge"
+	writeRules action = "write the rules"
+	fillDisk   action = "fill the disk"
+	freeDisk   action = "free the disk"
 )
+
+// batchSeparator joins the commands of a step that answers several at once.
+const batchSeparator = ", "
 
 type step struct {
 	at      time.Duration
@@ -57,6 +63,12 @@ type plan struct {
 	early    bool
 	keepOpen bool
 	steps    []step
+
+	// rules are written before the bridge starts if ruledFromStart, and otherwise by a step.
+	rules          []model.Rule
+	ruledFromStart bool
+	// slowSync is added to each fsync of the first bridge.
+	slowSync time.Duration
 }
 
 var routes = []model.Route{model.RouteHook, model.RouteGuard, model.RouteMCP, model.RouteAgentState}
@@ -95,6 +107,12 @@ func newPlan(seed int) plan {
 	} else if random.IntN(3) == 0 {
 		p.steps = append(p.steps, step{at: moment(), action: stall})
 	}
+	return p.with()
+}
+
+// with returns the plan with these further steps, all in the order of their times.
+func (p plan) with(steps ...step) plan {
+	p.steps = slices.Concat(p.steps, steps)
 	slices.SortStableFunc(p.steps, func(a, b step) int { return cmp.Compare(a.at, b.at) })
 	return p
 }

@@ -1,0 +1,13 @@
+//go:build !linux
+
+package faults
+
+import (
+	"testing"
+
+	"github.com/agenttui/agenttui/e2e/scene"
+)
+
+func limitDisk(t *testing.T, _ *scene.Process, _ bool) {
+	t.Fatal("only Linux can limit the files of a process that is running")
+}
