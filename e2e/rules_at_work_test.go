@@ -30,16 +30,12 @@ reason = "use pnpm"
 func putRules(s *scene.Scene, text string) { s.WriteFile(filepath.Join(s.State, "rules.toml"), text) }
 
 // readyWithRules returns a scene whose bridge started with these rules. No dashboard is open.
-func readyWithRules(t *testing.T, text string, under ...func(*scene.Scene) []string) *scene.Scene {
+func readyWithRules(t *testing.T, text string) *scene.Scene {
 	t.Helper()
 	s := scene.New(t)
 	s.Install()
 	putRules(s, text)
-	var argv []string
-	for _, prefix := range under {
-		argv = append(argv, prefix(s)...)
-	}
-	s.StartBridge(argv...)
+	s.StartBridge()
 	return s
 }
 
@@ -103,7 +99,9 @@ func TestARuleAnswersCodexWithNobodyWatching(t *testing.T) {
 
 func TestARowStaysWorkingWhileARulesDecisionIsSynced(t *testing.T) {
 	t.Parallel()
-	s := readyWithRules(t, buildAndInstallRules, func(s *scene.Scene) []string { return s.SlowDisk(400 * time.Millisecond) })
+	s := readyWithRules(t, buildAndInstallRules)
+	s.Bridge().Kill()
+	s.StartBridge(s.SlowDisk(400 * time.Millisecond)...)
 	claude := s.Claude("billing").Prompt("ship it")
 	working, watcher := claude.WantState(model.StateWorking), s.Watch()
 	claude.Use(scene.Bash("make build")).WantPhase(steer.Ran)
@@ -115,6 +113,15 @@ func TestARowStaysWorkingWhileARulesDecisionIsSynced(t *testing.T) {
 	other := s.Claude("docs").Prompt("write it")
 	other.Asks("make docs")
 	watcher.WantAlerts(other.Key())
+}
+
+func TestAPromptThatNoHookReportsStillShowsUnderRules(t *testing.T) {
+	t.Parallel()
+	s := readyWithRules(t, buildAndInstallRules)
+	claude := s.Claude("billing").Prompt("ship it")
+	claude.WantState(model.StateWorking)
+	claude.List(fmt.Sprintf(`{"status":"waiting","waitingFor":"sandbox request","statusUpdatedAt":%d}`, time.Now().UnixMilli()+1))
+	wantOnlyRow(t, s, model.StateWaiting, "Waiting in its pane: sandbox request")
 }
 
 func TestEditingTheRulesReleasesWhatWaitsUnlessTheyAreBroken(t *testing.T) {

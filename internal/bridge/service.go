@@ -89,6 +89,7 @@ type Service struct {
 	status     status
 	deadline   *alarm
 	midnight   *alarm
+	early      earlyStatuses
 	ruled      ruledCalls
 	dashboards int
 }
@@ -98,7 +99,7 @@ func New(ctx context.Context, options Options) (*Service, error) {
 	running, stop := context.WithCancel(context.WithoutCancel(ctx))
 	s := &Service{
 		log: options.Log, clock: options.Now, done: running.Done(), stop: stop,
-		feed: &feed.Feed{}, drops: options.Drops, secondLooks: make(chan struct{}, maxSecondLooks), holds: holds{},
+		feed: &feed.Feed{}, drops: options.Drops, secondLooks: make(chan struct{}, maxSecondLooks), holds: holds{}, early: earlyStatuses{},
 		mutes:  mute.Open(filepath.Join(options.Home.Dir, "mutes.json")),
 		folder: options.Home, judgeWait: judgeWait, hitsCounted: make(chan struct{}),
 		env:   func(sessionCwd string) policy.Env { return review.Env(options.Home, sessionCwd) },
