@@ -82,7 +82,7 @@ func checkSed(s *scan) {
 	}
 	// An abbreviated --expression is not among the values.
 	for at, arg := range s.args {
-		if name, _, _ := strings.Cut(arg, "="); len(name) > 2 && name != "--expression" && strings.HasPrefix("--expression", name) {
+		if name, _, _ := strings.Cut(arg, "="); name != "--expression" && abbreviates.spells(name, "--expression") {
 			s.report(at, name+" gives a script that may run another program or write a file")
 		}
 	}
