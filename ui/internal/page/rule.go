@@ -3,6 +3,7 @@ package page
 import (
 	"cmp"
 	"fmt"
+	"strconv"
 
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/paint"
@@ -48,7 +49,7 @@ func (l Layout) Examples(examples []model.Example, against string, limit int) []
 		if rest := len(examples) - limit; rest > 0 && i == limit-1 {
 			tail = paint.Dotted(tail, l.Muted.Paint(fmt.Sprintf("and %d more", rest)))
 		}
-		count := l.Muted.Paint(fmt.Sprintf("%4dx ", example.Count))
+		count := l.Muted.Paint(fmt.Sprintf("%5s ", "×"+strconv.Itoa(example.Count)))
 		lines = append(lines, paint.Spread(count+paint.Line(example.Summary), tail, l.Width))
 	}
 	return lines

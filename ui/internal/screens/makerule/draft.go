@@ -31,6 +31,9 @@ func (s *setting[T]) names() (names []string, at int) {
 	return names, s.at
 }
 
+// noRule stands in for the action that a barred request cannot have.
+const noRule model.RuleAction = ""
+
 // scope is where a rule applies.
 type scope struct {
 	in      string
@@ -94,6 +97,8 @@ func fromRule(rule model.Rule) *draft {
 func (d *draft) addActions(chosen model.RuleAction) {
 	for _, action := range []model.RuleAction{model.RuleAllow, model.RuleAsk, model.RuleDeny} {
 		if action == model.RuleAllow && d.barred != "" {
+			// The two keys that usually allow must not save an ask rule, which beats every allow rule.
+			d.action.add("no rule", noRule)
 			continue
 		}
 		if action == chosen {
@@ -114,18 +119,34 @@ func (d *draft) addLengths() {
 	})
 }
 
-// change returns what saving a form would do. A rule whose words were all deleted is left out.
+// change returns what saving a form would do.
 func (d *draft) change(form int) model.RuleChange {
 	var change model.RuleChange
 	if d.replaces != nil {
 		change.Remove = []model.RuleID{d.replaces.ID}
 	}
-	for _, rule := range d.forms[form] {
-		if rule = d.applyTo(rule); rule.Matches() != "" && !slices.Contains(change.Add, rule) {
-			change.Add = append(change.Add, rule)
-		}
+	if d.action.value() != noRule {
+		change.Add = d.rules(form)
 	}
 	return change
+}
+
+// rules returns a form with the chosen settings. It leaves out a rule whose words were all deleted,
+// and a preset that was there only to allow the rest of the line.
+func (d *draft) rules(form int) (rules []model.Rule) {
+	for _, rule := range d.forms[form] {
+		rule = d.applyTo(rule)
+		needless := rule.Preset != "" && rule.Action != model.RuleAllow && len(d.forms[form]) > 1
+		if rule.Matches() != "" && !needless && !slices.Contains(rules, rule) {
+			rules = append(rules, rule)
+		}
+	}
+	return rules
+}
+
+// takesReason reports whether the chosen action has a use for a reason.
+func (d *draft) takesReason() bool {
+	return d.action.value() == model.RuleAsk || d.action.value() == model.RuleDeny
 }
 
 // applyTo gives one rule of a form the chosen settings. An allow rule keeps the agent that it has to name.

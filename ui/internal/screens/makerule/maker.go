@@ -19,6 +19,8 @@ import (
 // The dialog's own keys, which its form names.
 const wordsKey, actionKey, scopeKey, lengthKey, reasonKey = "e", "a", "s", "t", "r"
 
+const chooseAction = "Press " + actionKey + " for a rule that always asks, or that denies"
+
 // maker is the dialog.
 type maker struct {
 	dialog.Base
@@ -85,7 +87,7 @@ func (m *maker) choosing() []screen.Action {
 	if !slices.ContainsFunc(d.forms[d.form], func(rule model.Rule) bool { return rule.Preset == "" }) {
 		words.Hint, words.Off = "", "A preset has no words to edit"
 	}
-	if d.action.value() == model.RuleAllow {
+	if !d.takesReason() {
 		reason.Off = "Only a rule that asks or denies has a reason"
 	}
 	return []screen.Action{words, reason, key("", actionKey, d.action.next), key("", scopeKey, d.scope.next), key("", lengthKey, func() {
@@ -147,6 +149,8 @@ func (m *maker) whyNotSave() string {
 	}
 	change := m.draft.change(m.draft.form)
 	switch preview, until := m.previews.of(change), m.draft.until; {
+	case m.draft.action.value() == noRule:
+		return "No rule can allow this. " + chooseAction
 	case len(change.Add) == 0:
 		return "A rule needs words to match; press " + wordsKey + " to type them"
 	case m.draft.unchanged():

@@ -14,6 +14,7 @@ import (
 type field struct {
 	// label is foreign text that stands before the words, such as the tool of a path.
 	label string
+	help  string
 	input *editor.Editor
 	set   func(text string)
 }
@@ -31,11 +32,11 @@ func typeWords(d *draft) *typing {
 	form, before := d.forms[d.form], slices.Clone(d.forms[d.form])
 	t := &typing{undo: func() { copy(form, before) }}
 	for i, rule := range before {
-		label, words := wordsOf(&rule)
+		label, help, words := wordsOf(&rule)
 		if words == nil {
 			continue
 		}
-		t.fields = append(t.fields, field{label, editor.NewLine(*words), func(text string) {
+		t.fields = append(t.fields, field{label, help, editor.NewLine(*words), func(text string) {
 			if *words = text; text == "" {
 				form[i] = model.Rule{} // a tool without its path would cover more, not less
 			} else {
@@ -50,18 +51,18 @@ func typeWords(d *draft) *typing {
 }
 
 // wordsOf returns the part of a rule that says most about what it matches.
-func wordsOf(rule *model.Rule) (label string, words *string) {
+func wordsOf(rule *model.Rule) (label, help string, words *string) {
 	switch {
 	case rule.Preset != "":
-		return "", nil
+		return "", "", nil
 	case rule.Path != "":
-		return rule.Tool, &rule.Path
+		return rule.Tool, "A path from the project's top; ** stands for any folders", &rule.Path
 	case rule.Host != "":
-		return rule.Tool, &rule.Host
+		return rule.Tool, "A host, or *.example.com", &rule.Host
 	case rule.Tool != "":
-		return "", &rule.Tool
+		return "", "A tool's name; * stands for any letters", &rule.Tool
 	default:
-		return "", &rule.Command
+		return "", "The first words of one command; * stands for one word", &rule.Command
 	}
 }
 

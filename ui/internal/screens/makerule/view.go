@@ -136,12 +136,11 @@ func (s sheet) forms(text *laidOut) {
 
 // formLine may cut a form's words, since the chosen one is spelled out below.
 func (s sheet) formLine(form int, mark string, ink paint.Ink) string {
-	change := s.draft.change(form)
-	words := make([]string, len(change.Add))
-	for i, rule := range change.Add {
-		words[i] = ink.Paint(paint.Line(rule.Matches()))
+	var words []string
+	for _, rule := range s.draft.rules(form) {
+		words = append(words, ink.Paint(paint.Line(rule.Matches())))
 	}
-	return paint.Spread(mark+strings.Join(words, s.Muted.Paint("  +  ")), s.counts(change), s.Width)
+	return paint.Spread(mark+strings.Join(words, s.Muted.Paint("  +  ")), s.counts(s.draft.change(form)), s.Width)
 }
 
 // counts is a preview in a few words.
@@ -175,21 +174,8 @@ func (s sheet) fields(text *laidOut, mark string) {
 		}
 		mark = indent
 	}
-	if !s.typing.reason && !s.Dense {
-		text.add(indent + s.Muted.Paint(wordsHelp(s.draft.forms[s.draft.form][0])))
-	}
-}
-
-func wordsHelp(rule model.Rule) string {
-	switch {
-	case rule.Path != "":
-		return "A path from the project's top; ** stands for any folders"
-	case rule.Host != "":
-		return "A host, or *.example.com"
-	case rule.Tool != "":
-		return "A tool's name; * stands for any letters"
-	default:
-		return "The first words of one command; * stands for one word"
+	if help := s.typing.fields[s.typing.at].help; help != "" && !s.Dense {
+		text.add(indent + s.Muted.Paint(help))
 	}
 }
 
@@ -199,7 +185,7 @@ func (s sheet) settings(text *laidOut) {
 	switch label := s.label(reasonKey, "reason"); {
 	case s.typing != nil && s.typing.reason:
 		s.fields(text, label+" ")
-	case d.action.value() == model.RuleAllow:
+	case !d.takesReason():
 	case d.reason != "":
 		text.add(paint.Item(label+" ", s.Text(d.reason), "", s.Width)...)
 	case d.action.value() == model.RuleDeny:
@@ -247,6 +233,8 @@ func (s sheet) effect(height int) []string {
 		lines = append(lines, paint.Wrap(s.Width, page.RuleSpans(s.Theme, rule)...)...)
 	}
 	switch preview := s.previews.of(change); {
+	case s.draft.action.value() == noRule:
+		return s.Prose(chooseAction+".", s.Muted)
 	case len(change.Add) == 0:
 		return s.Prose("Type the words that the rule should match.", s.Muted)
 	case preview == nil:

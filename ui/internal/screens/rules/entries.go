@@ -60,7 +60,7 @@ func (e *entries) follow(s *store.Store) {
 	}
 	total := len(rules)
 	rules = filtered(rules, e.query)
-	e.all, e.rules, e.filteredOut = append(rules, filtered(suggestions, e.query)...), len(rules), total-len(rules)
+	e.all, e.rules, e.filteredOut = slices.Concat(rules, filtered(suggestions, e.query)), len(rules), total-len(rules)
 
 	// A file can have one rule twice, so the cursor's own place is tried first.
 	if now, _ := e.selected(); !now.is(&before) && (e.moved || !before.suggested) {

@@ -78,13 +78,14 @@ func (v *view) Actions() []screen.Action {
 func (v *view) changes() []screen.Action {
 	noRule, noSuggestion := "No rule is selected", "No suggestion is selected"
 	at, found := v.entries.selected()
-	if !found {
+	switch {
+	case !found:
 		if all := v.env.Store.Rules.All(); len(all) > 0 {
 			at.machine = all[0].Machine
 		}
-	} else if at.suggested {
+	case at.suggested:
 		noRule, noSuggestion = "That is only a suggestion; press "+v.env.Keys.ToPress(add)+" to add it", ""
-	} else {
+	default:
 		noRule, noSuggestion = "", "That is a rule already; press "+v.env.Keys.ToPress(edit)+" to edit it"
 	}
 	fixed := v.env.Store.Rules.WhyFixed(at.machine)

@@ -90,7 +90,7 @@ func TestASuggestionIsAddedThroughTheDialog(t *testing.T) {
 		rules.List = screentest.Listed(npm)
 		rules.Suggestions = []model.RuleSuggestion{{Rule: goTest, Saves: 41, Examples: []model.Example{{Summary: "Bash: go test ./...", Count: 40}}}}
 	})
-	r.Press("G").WantText("Suggested (2)", "saves 41", "Would have saved 41 questions", "40x Bash: go test ./...")
+	r.Press("G").WantText("Suggested (2)", "saves 41", "Would have saved 41 questions", "×40 Bash: go test ./...")
 	r.Press("enter").WantText("[in ~/src/billing]").Press("enter").WantChanges(model.RuleChange{Add: []model.Rule{goTest}})
 }
 
