@@ -16,7 +16,7 @@ type Rules struct {
 	List        model.RuleList
 	Suggestions []model.RuleSuggestion
 	Offer       model.RuleOffer
-	// Previews are by the words of a change's first rule.
+	// Previews are by a change's first rule in words, or else by what that matches.
 	Previews map[string]model.RulePreview
 	// Invalid are the words of a rule whose preview is refused.
 	Invalid string
@@ -41,6 +41,8 @@ func (b *Bridge) serveRules(w http.ResponseWriter, r *http.Request, path string)
 		_ = json.NewDecoder(r.Body).Decode(&change)
 		if words := change.Add[0].Matches(); words == rules.Invalid {
 			refuse(http.StatusBadRequest, bridgeclient.CodeBadRequest, "that is more than one command")
+		} else if preview, found := rules.Previews[change.Add[0].String()]; found {
+			_ = reply.Encode(preview)
 		} else {
 			_ = reply.Encode(rules.Previews[words])
 		}

@@ -144,6 +144,15 @@ func (d *draft) rules(form int) (rules []model.Rule) {
 	return rules
 }
 
+// inEveryProject returns the chosen change without its folder, to tell what that limit leaves waiting.
+func (d *draft) inEveryProject() model.RuleChange {
+	change := d.change(d.form)
+	for i := range change.Add {
+		change.Add[i].In = ""
+	}
+	return change
+}
+
 // takesReason reports whether the chosen action has a use for a reason.
 func (d *draft) takesReason() bool {
 	return d.action.value() == model.RuleAsk || d.action.value() == model.RuleDeny

@@ -71,6 +71,9 @@ func (m *maker) Actions() []screen.Action {
 		save.Hint, cancel.Hint = "", "close" // what has been sent cannot be called back
 		return []screen.Action{save, cancel}
 	}
+	if m.draft.action.value() == noRule {
+		save.Hint = ""
+	}
 	return slices.Concat([]screen.Action{save, cancel}, m.choosing(), m.moving())
 }
 

@@ -45,6 +45,15 @@ func TestTwoKeysSaveTheUsualFormForThisProject(t *testing.T) {
 	r.WantNotice("Saved: allow go test in /src/billing. Approved 2 waiting requests")
 }
 
+func TestItSaysWhatWaitsInOtherProjects(t *testing.T) {
+	t.Parallel()
+	asking(t, nil).Press("R").WantNoText("other projects")
+	r := asking(t, func(rules *screentest.Rules) {
+		rules.Previews["allow go test"] = model.RulePreview{Waiting: []model.Example{{Summary: "Bash: go test ./...", Count: 12}}}
+	})
+	r.Press("R").WantText("Approves 9 waiting", "leaves 3 more in other projects").Press("s").WantText("Approves 12 waiting").WantNoText("other projects")
+}
+
 func TestAWideFormCallsOutWhatWasDenied(t *testing.T) {
 	t.Parallel()
 	asking(t, nil).Press("R", "down").WantText("allow go in", "⚠ it allows all of go", "⚠ Of those, 2 had been denied", "go clean -modcache", "once denied")
@@ -100,8 +109,8 @@ func TestThePreviewFollowsNewRequestsButRests(t *testing.T) {
 	for range 20 {
 		r.Asks("shop", screentest.Bash("go test ./cart")).WantText("Approves 10 waiting")
 	}
-	if calls := r.Bridge.Count("rules/preview"); calls != 6 {
-		t.Errorf("%d previews, want two for each of three forms", calls)
+	if calls := r.Bridge.Count("rules/preview"); calls != 8 {
+		t.Errorf("%d previews, want two for each of three forms and for everywhere", calls)
 	}
 }
 

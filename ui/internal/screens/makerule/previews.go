@@ -66,6 +66,9 @@ func (p *previews) sync(d *draft) tea.Cmd {
 	if chosen := d.change(d.form); p.due(chosen) {
 		return p.ask(chosen)
 	}
+	if wider := d.inEveryProject(); p.asking == 0 && p.due(wider) {
+		return p.ask(wider)
+	}
 	for form := range d.forms {
 		if change := d.change(form); p.asking == 0 && p.due(change) {
 			return p.ask(change)

@@ -258,6 +258,10 @@ func (s sheet) nowAndPast(p *preview, height int) []string {
 	if p.waiting() > 0 {
 		now = s.Prose(verbs.now+" "+page.Count(p.waiting(), "waiting request")+" now", s.Strong)
 	}
+	var elsewhere []string
+	if wider := s.previews.of(s.draft.inEveryProject()); wider != nil && wider.waiting() > p.waiting() {
+		elsewhere = s.Prose(fmt.Sprintf("It leaves %d more in other projects; press %s for everywhere", wider.waiting()-p.waiting(), scopeKey), s.Accent)
+	}
 	past := s.Prose(fmt.Sprintf("Would have %s %d of %s", verbs.past, p.Past, page.Count(p.Asked, "past request")), "")
 	if p.Asked == 0 {
 		past = s.Prose("There is no past request to try it on", s.Muted)
@@ -265,7 +269,7 @@ func (s sheet) nowAndPast(p *preview, height int) []string {
 	if p.Against > 0 {
 		past = append(past, s.Warning(fmt.Sprintf("Of those, %d had been %s", p.Against, verbs.opposite))...)
 	}
-	spare := max(height-len(now)-len(past), 0)
+	spare := max(height-len(now)-len(elsewhere)-len(past), 0)
 	waiting := s.Examples(p.Waiting, verbs.opposite, max(spare-len(p.Examples), (spare+1)/2))
-	return slices.Concat(now, waiting, past, s.Examples(p.Examples, verbs.opposite, spare-len(waiting)))
+	return slices.Concat(now, waiting, elsewhere, past, s.Examples(p.Examples, verbs.opposite, spare-len(waiting)))
 }

@@ -46,9 +46,13 @@ func hits(env *screen.Env, layout page.Layout, e *entry) []string {
 		return layout.Prose("It has decided nothing yet.", layout.Muted)
 	}
 	lines := layout.Prose("Decided "+page.Count(e.Hits, "request")+", last at "+e.LastUsed.Local().Format("2006-01-02 15:04"), "")
-	for _, hit := range env.Store.Rules.Hits(e.machine, e.ID) {
+	recent, column := env.Store.Rules.Hits(e.machine, e.ID), 0
+	for _, hit := range recent {
+		column = min(max(column, paint.Width(paint.Line(hit.Title))), layout.Width/4)
+	}
+	for _, hit := range recent {
 		sign, tone := page.EndingMark(hit.Ending)
-		what := layout.Ink(tone).Paint(sign) + " " + layout.Strong.Paint(paint.Cut(paint.Line(hit.Title), layout.Width/4)) + "  " + paint.Line(hit.Summary)
+		what := layout.Ink(tone).Paint(sign) + " " + layout.Strong.Paint(paint.Fit(paint.Line(hit.Title), column)) + "  " + paint.Line(hit.Summary)
 		lines = append(lines, paint.Spread(what, layout.Muted.Paint(page.Age(env.Loop.Age(hit.Time))), layout.Width))
 	}
 	return lines
