@@ -170,6 +170,8 @@ func printRecord(out io.Writer, record machineRecord) error {
 			lines = append(lines, "    "+name+": "+text)
 		}
 	}
+	note("rule", record.Rule)
+	note("edited to", record.EditedCommand)
 	note("reason", record.Reason)
 	for _, choice := range record.Choices {
 		note("answer", strings.Join(choice, ", "))
@@ -185,6 +187,11 @@ func printRecord(out io.Writer, record machineRecord) error {
 	for _, field := range inputFields(record.Input) {
 		note(field.Label, field.Value)
 	}
+	return printLines(out, lines)
+}
+
+// printLines prints lines that may have text from an agent.
+func printLines(out io.Writer, lines []string) error {
 	for _, line := range lines {
 		if _, err := fmt.Fprintln(out, model.Line(line)); err != nil {
 			return err

@@ -56,6 +56,7 @@ func TestVerdicts(t *testing.T) {
 	var (
 		userDenial   = model.Ending{Outcome: model.Denied, Actor: model.ActorUser}
 		scriptDenial = model.Ending{Outcome: model.Denied, Actor: model.ActorScript}
+		ruleDenial   = model.Ending{Outcome: model.Denied, Actor: model.ActorRule}
 		lost         = model.Ending{Outcome: model.TransportLost, Actor: model.ActorBridge}
 	)
 	path := write(t, t.TempDir()+"/t.jsonl", refusal("t1", ""))
@@ -72,6 +73,10 @@ func TestVerdicts(t *testing.T) {
 		{"the user's denial never arrived", history{{Ending: userDenial}}, Unverified},
 		{"the pane answered first", history{{Ending: userDenial, Delivered: true, Correction: "late"}}, Unverified},
 		{"a script denied", history{{Ending: scriptDenial, Delivered: true}}, Unverified},
+		{"a rule denied", history{{Ending: ruleDenial, Delivered: true}}, Contradicted},
+		{"a rule's denial never arrived", history{{Ending: ruleDenial}}, Unverified},
+		{"the host denied before a rule", history{{Ending: ruleDenial, Host: model.HostDenied, Correction: "late"}}, Confirmed},
+		{"a rule allowed", history{{Ending: model.Ending{Outcome: model.Approved, Actor: model.ActorRule}, Delivered: true}}, Unverified},
 		{"the hook was lost", history{{Ending: lost, Route: model.RouteHook}}, Unverified},
 		{"the host was lost", history{{Ending: lost, Host: model.HostLost}}, Contradicted},
 		{"the host was lost, then a script denied", history{{Ending: scriptDenial, Delivered: true, Host: model.HostLost}}, Contradicted},

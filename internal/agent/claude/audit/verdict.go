@@ -49,11 +49,14 @@ func judge(records []model.Record) (verdict Verdict, evidence string) {
 	hostDid := func(act model.HostAct) bool {
 		return slices.ContainsFunc(records, func(record model.Record) bool { return record.Host == act })
 	}
+	byRule := slices.IndexFunc(records, ruleDenied)
 	switch {
 	case len(records) == 0:
 		return Unverified, "the journal has no record of this call"
 	case slices.ContainsFunc(records, userDenied):
 		return Confirmed, "you denied it in agenttui"
+	case byRule >= 0 && !slices.ContainsFunc(records, userDecided):
+		return Contradicted, "a rule denied it: " + records[byRule].Rule
 	case hostDid(model.HostDenied):
 		return Confirmed, "guard saw the host deny it"
 	case hostDid(model.HostInterrupted):
@@ -72,5 +75,14 @@ func userDecided(record model.Record) bool {
 
 // userDenied reports whether the user's own denial is what the agent acted on.
 func userDenied(record model.Record) bool {
-	return userDecided(record) && record.Outcome == model.Denied && record.Delivered && record.Correction == ""
+	return record.Actor == model.ActorUser && denialTookEffect(record)
+}
+
+// ruleDenied reports whether a rule's denial is what the agent acted on. Nobody was asked then.
+func ruleDenied(record model.Record) bool {
+	return record.Actor == model.ActorRule && denialTookEffect(record)
+}
+
+func denialTookEffect(record model.Record) bool {
+	return record.Outcome == model.Denied && record.Delivered && record.Correction == ""
 }
