@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agenttui/agenttui/internal/bridge/alert"
+	"github.com/agenttui/agenttui/internal/bridge/review"
 	"github.com/agenttui/agenttui/internal/setup/doctor"
 )
 
@@ -14,8 +15,8 @@ func newDoctorCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the set-up and say how to mend it",
-		Long: "Check the config, the folder, the bridge, the journal, each agent's hooks and tmux, show what the bridge\n" +
-			"has dropped, and send a test report through each installed hook. It exits with status 1 if a check fails.",
+		Long: "Check the config, the rules, the folder, the bridge, the journal, each agent's hooks and tmux, show what the\n" +
+			"bridge has dropped, and send a test report through each installed hook. It exits with status 1 if a check fails.",
 		Args: usage(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			diagnose := a.checkSetUp
@@ -47,7 +48,7 @@ func (a *app) checkSetUp(ctx context.Context) (doctor.Report, error) {
 	if err != nil {
 		return doctor.Report{}, err
 	}
-	return doctor.Run(ctx, folder), nil
+	return doctor.Run(ctx, folder, review.Env(folder, "")), nil
 }
 
 func (a *app) tryAlerts(ctx context.Context) (doctor.Report, error) {

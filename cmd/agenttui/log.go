@@ -40,6 +40,7 @@ func newLogCommand(a *app) *cobra.Command {
 	cmd.Flags().StringVar((*string)(&filter.Session), "session", "", "only the session with this `id`, or start of one")
 	cmd.Flags().StringSliceVar(&outcomes, "outcome", nil, "only these `outcomes`, such as denied,expired")
 	cmd.Flags().StringVar(&since, "since", "", "only from this `time` on: 90m, 7d, 2026-01-02 or RFC 3339")
+	cmd.Flags().BoolVar(&filter.WithoutRules, "without-rules", false, "leave out what rules decided")
 	cmd.Flags().IntVarP(&filter.Last, "last", "n", 0, "only the newest `count`")
 	remotes := remoteFlag(cmd)
 

@@ -17,7 +17,7 @@ type commandGroup struct {
 var commandGroups = []commandGroup{
 	{"Get started:", []newCommand{newDemoCommand, newInstallCommand, newDoctorCommand, newUninstallCommand}},
 	{"Look:", []newCommand{newLsCommand, newWatchCommand, newStatusCommand, newLogCommand, newAuditCommand}},
-	{"Act:", []newCommand{newApproveCommand, newDenyCommand, newNextCommand, newQuarantineCommand, newRestoreCommand, newPurgeCommand}},
+	{"Act:", []newCommand{newApproveCommand, newDenyCommand, newRulesCommand, newNextCommand, newQuarantineCommand, newRestoreCommand, newPurgeCommand}},
 	{"Start an agent:", []newCommand{newRunCommand, newPinCommand, newGuardCommand}},
 	{"Report a bug:", []newCommand{newRecordCommand, newReplayCommand}},
 	{"Usually run for you:", []newCommand{newBridgeCommand, newHookCommand, newMCPCommand, newRelayCommand}},

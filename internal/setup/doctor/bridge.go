@@ -25,6 +25,8 @@ type bridge struct {
 	broken error
 	// health is what the running bridge said of itself, or nil if it could not.
 	health *model.Health
+	// predatesRules says that a bridge runs, and is too old to apply rules.
+	predatesRules bool
 }
 
 func newBridge(folder home.Home) *bridge {
@@ -54,6 +56,7 @@ func (b *bridge) check(ctx context.Context) Check {
 		return about.fail(shared.Problem, home.SharedFix)
 	}
 	info, err := b.info(ctx)
+	b.predatesRules = err == nil && !info.Features.Has(bridgeclient.FeatureRules)
 	if err == nil && info.Features.Has(bridgeclient.FeatureHealth) {
 		err = b.readHealth(ctx)
 	}

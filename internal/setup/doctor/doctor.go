@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/agenttui/agenttui/internal/policy"
 	"github.com/agenttui/agenttui/internal/setup/config"
 	"github.com/agenttui/agenttui/internal/setup/home"
 	"github.com/agenttui/agenttui/model"
@@ -50,13 +51,14 @@ type Report struct {
 }
 
 // Run checks the set-up around a folder. If it needs a bridge and none runs, it
-// starts one and stops it again.
-func Run(ctx context.Context, folder home.Home) Report {
+// starts one and stops it again. The rules are checked against the disk that env reads.
+func Run(ctx context.Context, folder home.Home, env policy.Env) Report {
 	bridge := newBridge(folder)
 	defer bridge.close()
 	folderCheck, bridgeCheck := checkFolder(folder), bridge.check(ctx)
 	conf, confCheck := checkConfig(folder.Config, bridge.health)
-	checks := []Check{confCheck, folderCheck, bridgeCheck, checkJournal(ctx, folder, bridge.health), checkDropped(bridge), checkDrift(bridge)}
+	checks := []Check{confCheck, checkRules(folder.Rules(), env, bridge), folderCheck, bridgeCheck}
+	checks = append(checks, checkJournal(ctx, folder, bridge.health), checkDropped(bridge), checkDrift(bridge))
 	checks = append(checks, checkAgents(ctx, conf, bridge)...)
 	checks = append(checks, checkPanes(ctx, bridge))
 	return reportOf(append(checks, checkAlerts(conf)))

@@ -64,7 +64,7 @@ func Check(rule model.Rule) error {
 	if err != nil {
 		first, _, _ := strings.Cut(err.Error(), "\n")
 		_, cause, _ := strings.Cut(first, " ") // the rule has no line yet
-		return refuse(model.ErrInvalid, "%s", cause)
+		return refuse(model.ErrInvalid, "%s", strings.TrimPrefix(cause, heading+": "))
 	}
 	if read := tables[0]; read.ID() != Usual(rule).ID() || read.Reason != rule.Reason {
 		return refuse(model.ErrInvalid, "the rule has text that is not UTF-8")

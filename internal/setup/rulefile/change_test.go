@@ -104,8 +104,9 @@ func TestARefusedChangeTouchesNothing(t *testing.T) {
 		"an ambiguous id":  {Format(many), model.RuleChange{Remove: []model.RuleID{shared}}, model.ErrConflict},
 		"an empty id":      {Format(many[:1]), model.RuleChange{Remove: []model.RuleID{""}}, model.ErrInvalid},
 		"a blank folder":   {"", adding(allow("a"), model.Rule{Action: "allow", Command: "b", In: " "}), model.ErrInvalid},
+		"nothing to match": {"", adding(model.Rule{Action: "allow"}), model.ErrInvalid},
 		"an unknown agent": {"", adding(model.Rule{Action: "allow", Command: "b", Agent: "nobody"}), model.ErrInvalid},
-		"bytes, not text":  {"", adding(allow("a\xff")), model.ErrInvalid},
+		"bytes, not text":  {"", adding(model.Rule{Action: "deny", Command: "a", Reason: "\xff"}), model.ErrInvalid},
 	} {
 		path := fileWith(t, test.before)
 		if err := Change(path, test.change); !errors.Is(err, test.want) || contentOf(t, path) != test.before {
@@ -155,7 +156,7 @@ func TestAnyTextReadsBackTheSame(t *testing.T) {
 		const kept = "# Mine.\n[[rule]]\naction = 'allow'\ncommand = 'make'\n"
 		before := []byte(savedAs()[rapid.SampledFrom([]string{"LF", "CRLF", "UTF-16 LE"}).Draw(t, "form")](kept))
 		rule := model.Rule{
-			Action: model.RuleDeny, Command: "npm", Session: "s" + model.SessionID(text.Draw(t, "session")),
+			Action: model.RuleDeny, Command: "npm", Session: "s-id" + model.SessionID(text.Draw(t, "session")),
 			Until: time.Unix(rapid.Int64Range(1e9, 4e9).Draw(t, "until"), 0), Reason: text.Draw(t, "reason"),
 		}
 		after, err := changed("", before, adding(rule))

@@ -61,7 +61,7 @@ Action = "Deny"
 command = 'npm install'
 in = "~/café"
 agent = "Claude"
-session = "abc"
+session = "abcd"
 until = 2031-01-02T03:04:05Z
 reason = """
 use pnpm"""
@@ -76,7 +76,7 @@ host = "go.dev"
 	want := []Entry{
 		{model.Rule{Action: "allow", Preset: "read-only"}, 2},
 		{model.Rule{
-			Action: "deny", Command: "npm install", In: "~/café", Agent: "claude", Session: "abc",
+			Action: "deny", Command: "npm install", In: "~/café", Agent: "claude", Session: "abcd",
 			Until: time.Date(2031, 1, 2, 3, 4, 5, 0, time.UTC), Reason: "use pnpm",
 		}, 6},
 		{model.Rule{Action: "ask", Tool: "Edit", Path: "docs/**"}, 15},
@@ -116,6 +116,8 @@ func TestAMistakeNamesItsLineAndLeavesNoRules(t *testing.T) {
 		good + `in = ""`:                       `4: in: is empty`,
 		good + `session = " "`:                 `4: session: is empty`,
 		good + `in = ["~/a", "~/b"]`:           `4: in: want one text in quotes, not a list`,
+		good + `in = "src"`:                    `4: in: "src" must begin with / or ~/`,
+		good + "[[rule]]\n":                    `4: [[rule]]: the rule needs an action`,
 		good + `in = 3`:                        `4: in: want text in quotes`,
 		good + `in = ~/src`:                    `4: "in = ~/src": `,
 		good + `agent = "claud"`:               `4: agent: no agent is called "claud"; did you mean "claude"?`,

@@ -1,6 +1,7 @@
 package rulefile
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -54,8 +55,8 @@ func parse(path string, data []byte) ([]*table, error) {
 		r.take(parser.Expression())
 	}
 	for _, each := range r.tables {
-		if key, err := check(each.Rule); err != nil && !each.flawed {
-			r.found.Add(each.lineOf(key), key, err.Error())
+		if mistake := check(each.Rule); mistake != nil && !each.flawed {
+			r.found.Add(each.lineOf(mistake.Key), cmp.Or(mistake.Key, heading), mistake.Text)
 		}
 	}
 	if err := errors.Join(parser.Error(), r.found.Err()); err != nil {
