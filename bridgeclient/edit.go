@@ -19,8 +19,10 @@ func (e Edit) Denial() model.Answer {
 
 // EditPreview says what would come of an edit.
 type EditPreview struct {
-	// Verdict is what the rules make of the edited command. A denial refuses the edit.
+	// Verdict is what the rules make of the edited command.
 	Verdict model.Verdict `json:"verdict"`
+	// Refusal, when not empty, names the deny rule that refuses the edit.
+	Refusal string `json:"refusal,omitempty"`
 	// NoEdit, when not empty, says why the request takes no edit.
 	NoEdit string `json:"no_edit,omitempty"`
 }

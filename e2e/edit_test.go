@@ -63,10 +63,10 @@ func TestADenyRuleRefusesAnEdit(t *testing.T) {
 	t.Parallel()
 	s := scene.New(t)
 	s.Install()
-	s.WriteFile(filepath.Join(s.State, "rules.toml"), "[[rule]]\naction = \"deny\"\ncommand = \"npm install\"\n")
+	s.WriteFile(filepath.Join(s.State, "rules.toml"), "[[rule]]\naction = \"deny\"\ncommand = \"npm install\"\nreason = \"use pnpm\"\n")
 	s.StartBridge()
 	build := s.Claude("billing").Prompt("ship it").Asks("make build")
-	s.MustFail("npm install", "agenttui", "approve", string(build.Request.ID), "--command", "make && npm  install")
+	s.MustFail(`your rule "deny npm install": use pnpm`, "agenttui", "approve", string(build.Request.ID), "--command", "make && npm  install")
 	wantRan(t, build.WantHeld().Approve("--command", "pnpm install"), "pnpm install")
 }
 

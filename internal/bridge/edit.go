@@ -18,6 +18,20 @@ type judgedEdit struct {
 	changed bool
 }
 
+// refusal names the deny rules that match the edit, with their reasons, or is empty.
+func (j judgedEdit) refusal() string {
+	if !j.changed || j.verdict.Action != model.RuleDeny {
+		return ""
+	}
+	parts := []string{`the edited command matches your rule "` + j.verdict.Rule() + `"`}
+	for _, rule := range j.verdict.Rules {
+		if rule.Reason != "" {
+			parts = append(parts, rule.Reason)
+		}
+	}
+	return model.Line(strings.Join(parts, ": "))
+}
+
 // Preview judges an edit, and decides nothing.
 func (e *Edits) Preview(ctx context.Context, prefix model.RequestID, edit bridgeclient.Edit) (bridgeclient.EditPreview, error) {
 	id, _, err := e.service.findRequest(ctx, prefix)
@@ -28,7 +42,7 @@ func (e *Edits) Preview(ctx context.Context, prefix model.RequestID, edit bridge
 	if err != nil {
 		return bridgeclient.EditPreview{}, err
 	}
-	preview := bridgeclient.EditPreview{Verdict: judged.verdict}
+	preview := bridgeclient.EditPreview{Verdict: judged.verdict, Refusal: judged.refusal()}
 	e.service.update(func(time.Time) { preview.NoEdit = e.whyNoEditLocked(id) })
 	return preview, nil
 }
@@ -48,7 +62,7 @@ func (e *Edits) Approve(ctx context.Context, prefix model.RequestID, edit bridge
 		if !judged.changed {
 			return s.board.Answer(id, model.Answer{Outcome: model.Approved}, by, now)
 		}
-		if err := e.checkLocked(id, judged.verdict); err != nil {
+		if err := e.checkLocked(id, judged); err != nil {
 			return model.Record{}, err
 		}
 		return s.board.Decide(id, model.Ending{Outcome: model.Approved, Actor: by.Actor, Via: by.Via, EditedCommand: edit.Command}, now)
@@ -74,9 +88,9 @@ func (e *Edits) judge(id model.RequestID, command string) (judgedEdit, error) {
 	return judgedEdit{verdict: verdict, changed: command != original}, nil
 }
 
-func (e *Edits) checkLocked(id model.RequestID, verdict model.Verdict) error {
-	if verdict.Action == model.RuleDeny {
-		return Refuse(bridgeclient.CodeConflict, "the edited command is refused by the rule: %s", verdict.Rule())
+func (e *Edits) checkLocked(id model.RequestID, judged judgedEdit) error {
+	if refusal := judged.refusal(); refusal != "" {
+		return Refuse(bridgeclient.CodeConflict, "%s", refusal)
 	}
 	if why := e.whyNoEditLocked(id); why != "" {
 		return Refuse(bridgeclient.CodeNoEdit, "%s", why)

@@ -19,6 +19,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/screen"
 	"github.com/agenttui/agenttui/ui/internal/tty"
 	"github.com/agenttui/agenttui/ui/internal/widget/dialog"
+	"github.com/agenttui/agenttui/ui/internal/widget/editor"
 	"github.com/agenttui/agenttui/ui/internal/widget/editor/external"
 	"github.com/agenttui/agenttui/ui/internal/widget/scroll"
 )
@@ -174,8 +175,8 @@ func (b *box) checked(preview bridgeclient.EditPreview, err error) tea.Cmd {
 	switch changed := b.text.String() != b.setup.Content.Command; {
 	case !changed && b.noEdit != "":
 		b.Env.Notice.Warn("Change the command first, or press esc")
-	case changed && preview.Verdict.Action == model.RuleDeny:
-		b.refusal = "Refused by your rule: " + preview.Verdict.Rule()
+	case preview.Refusal != "":
+		b.refusal = "Refused: " + preview.Refusal
 	case b.unsure || len(preview.Verdict.Warnings) > 0:
 		b.Env.Stack.Open(&confirmation{box: b, warnings: preview.Verdict.Warnings})
 	default:
@@ -198,10 +199,10 @@ func (b *box) send() tea.Cmd {
 }
 
 func (b *box) openEditor() tea.Cmd {
-	editor, command := external.Preferred(os.Getenv), cmp.Or(b.draft, b.text.String())
+	program, command := external.Preferred(os.Getenv), cmp.Or(b.draft, b.text.String())
 	b.activity = inEditor
 	return tty.HandOver(func(ctx context.Context) (err error) {
-		command, err = editor.Edit(ctx, "command.sh", command)
+		command, err = program.Edit(ctx, "command.sh", command)
 		return err
 	}, func(err error) tea.Msg {
 		return loop.Result(func() tea.Cmd { return b.editorClosed(command, err) })
@@ -252,7 +253,7 @@ func (b *box) form(layout page.Layout) dialog.Form {
 		form.Add(showCommand(layout, model.Content{Tool: b.setup.Content.Tool, Command: b.text.fixed}))
 		return form
 	}
-	form.AddInput(layout, layout.Muted.Paint("$ "), b.text.input)
+	form.AddMarkedInput(layout, editor.Marks{First: layout.Muted.Paint("$ "), Later: "  ", Wrapped: layout.Muted.Paint("↳ ")}, b.text.input)
 	if b.refusal != "" {
 		form.Add(scroll.Lines(b.refusalLines(layout)...))
 		form.Focus()

@@ -100,6 +100,11 @@ func TestTheBoxChangesOnlyWhatIsTyped(t *testing.T) {
 	}
 }
 
+func TestAWrappedLineIsToldFromANewOne(t *testing.T) {
+	t.Parallel()
+	open(t, "echo "+strings.Repeat("x", 105)+" wrapped\nnew").WantText("Edit the command", "$ echo", "↳ wrapped", "│   new")
+}
+
 func TestWhatTheBoxCannotHoldIsLeftToTheEditor(t *testing.T) {
 	t.Parallel()
 	for _, command := range []string{"printf '\x1b[1m'", "a\r\nb", "echo ␉", "echo \ufffd", strings.Repeat("x", 17<<10), strings.Repeat("\n", 10001) + "x"} {
@@ -124,8 +129,8 @@ func TestARefusalKeepsTheText(t *testing.T) {
 	t.Parallel()
 	r := open(t, "n")
 	r.submit("backspace").wantNotice("empty")
-	r.preview.Verdict = model.Verdict{Action: model.RuleDeny, Rules: []model.Rule{{Action: model.RuleDeny, Command: "npm install"}}}
-	r.submit("npm install").wantSent().WantText("$ npm install", "Refused by your rule: deny", "npm install")
+	r.preview.Refusal = "a rule denies it"
+	r.submit("npm install").wantSent().WantText("$ npm install", "Refused: a rule denies it")
 	r.preview, r.refuses = bridgeclient.EditPreview{}, true
 	r.submit("home", "p").wantSent("approve pnpm install").WantText("$ pnpm install").WantNoText("Refused")
 	r.off = "This request has ended"

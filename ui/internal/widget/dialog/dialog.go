@@ -34,8 +34,13 @@ func (f *Form) Focus() { f.focus = len(f.Text) }
 
 // AddInput appends an editor's lines beside a painted mark, and keeps the one with the cursor in view.
 func (f *Form) AddInput(layout page.Layout, mark string, input *editor.Editor) {
-	lines, cursorLine := input.Lines(layout.Theme, layout.Width-paint.Width(mark))
-	paint.Hang(mark, paint.Spaces(paint.Width(mark)), lines)
+	indent := paint.Spaces(paint.Width(mark))
+	f.AddMarkedInput(layout, editor.Marks{First: mark, Later: indent, Wrapped: indent}, input)
+}
+
+// AddMarkedInput is [Form.AddInput] for a text in which a wrapped line must not pass for a new one.
+func (f *Form) AddMarkedInput(layout page.Layout, marks editor.Marks, input *editor.Editor) {
+	lines, cursorLine := input.MarkedLines(layout.Theme, layout.Width, marks)
 	f.Add(scroll.Lines(lines[:cursorLine+1]...))
 	f.Focus()
 	f.Add(scroll.Lines(lines[cursorLine+1:]...))

@@ -63,19 +63,29 @@ func (e *Editor) BreakLine() { e.Edit(tea.KeyMsg{Type: tea.KeyRunes, Runes: []ru
 
 // Lines returns the wrapped text, and the index of the line with the cursor.
 func (e *Editor) Lines(theme *paint.Theme, width int) (lines []string, cursorLine int) {
+	return e.MarkedLines(theme, width, Marks{})
+}
+
+// Marks go before the first line, each later line, and each piece that a line wraps into. They are painted, and of one width.
+type Marks struct{ First, Later, Wrapped string }
+
+// MarkedLines is [Editor.Lines] with a mark before each.
+func (e *Editor) MarkedLines(theme *paint.Theme, width int, marks Marks) (lines []string, cursorLine int) {
+	width -= paint.Width(marks.First)
 	// Up and down move by textarea's own wrapping, which is also very slow when its lines are wide.
 	e.area.SetWidth(width)
+	mark := marks.First
 	for row, line := range strings.Split(e.Text(), "\n") {
-		if row != e.area.Line() {
-			lines = append(lines, paint.Wrap(width, paint.Span{Text: paint.Line(line)})...)
-			continue
+		spans := []paint.Span{{Text: paint.Line(line)}}
+		if row == e.area.Line() {
+			info := e.area.LineInfo()
+			text, at := append([]rune(line), ' '), info.StartColumn+info.ColumnOffset
+			before := paint.Span{Text: paint.Line(string(text[:at]))}
+			under := paint.Span{Text: paint.Line(string(text[at])), Ink: theme.Cursor}
+			cursorLine = len(lines) + len(paint.Wrap(width, before, under)) - 1
+			spans = []paint.Span{before, under, {Text: paint.Line(string(text[at+1:]))}}
 		}
-		info := e.area.LineInfo()
-		text, at := append([]rune(line), ' '), info.StartColumn+info.ColumnOffset
-		before := paint.Span{Text: paint.Line(string(text[:at]))}
-		under := paint.Span{Text: paint.Line(string(text[at])), Ink: theme.Cursor}
-		cursorLine = len(lines) + len(paint.Wrap(width, before, under)) - 1
-		lines = append(lines, paint.Wrap(width, before, under, paint.Span{Text: paint.Line(string(text[at+1:]))})...)
+		lines, mark = append(lines, paint.Hang(mark, marks.Wrapped, paint.Wrap(width, spans...))...), marks.Later
 	}
 	return lines, cursorLine
 }
