@@ -18,7 +18,7 @@ import (
 
 const (
 	// Limit is how many of the newest records are read.
-	Limit = 5000
+	Limit = 2000
 	// maxBytes is the most text that is kept of one request. A longer one is left out.
 	maxBytes = 8 << 10
 	// keepFor is how long the analysis is kept after its last use.
