@@ -19,6 +19,9 @@ func sessions() []session {
 	return []session{
 		{"billing", "fix/rounding", 84_000, nil, forcePush},
 		{"auth", "fix/token-expiry", 61_000, map[string]string{"token.go": tokenSource}, editFile},
+		{"cart", "bump-go", 18_000, nil, testTwice},
+		{"mail", "bump-go", 21_000, nil, testTwice},
+		{"stats", "bump-go", 16_000, nil, testTwice},
 		{"api", "feat/pagination", 47_000, nil, keepBusy("Add cursor pagination to the orders endpoint", "go test ./orders/...", "router.go")},
 		{"docs", "main", 12_000, nil, askQuestions},
 		{"infra", "queue-migration", 103_000, nil, proposePlan},
@@ -72,6 +75,16 @@ func forcePush(a agent) {
 	a.prompt("Rebase the rounding fix and update the pull request")
 	d := a.ask("Bash", bash("git push --force origin fix/rounding", "Push the rebased branch"), allowRule("Bash", "git push:*"))
 	a.finishTurn(d, "Rebased on main and pushed. The pull request is up to date.")
+}
+
+// testTwice asks what other sessions ask, so that the requests fold. A rule made from the first also answers the second.
+func testTwice(a agent) {
+	a.prompt("Move to the new Go release")
+	d := a.ask("Bash", bash("go test ./...", "Run the tests"), allowRule("Bash", "go test:*"))
+	if d.allowed() {
+		d = a.ask("Bash", bash("go test -race ./...", "Look for races"), allowRule("Bash", "go test:*"))
+	}
+	a.finishTurn(d, "The module is on the new release, and the tests pass.")
 }
 
 func askQuestions(a agent) {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"sync"
 	"syscall"
 	"time"
@@ -62,8 +63,8 @@ func Serve(ctx context.Context, input io.Reader, out io.Writer) error {
 		}
 		// The agents start one at a time, and the first asks before the next starts,
 		// so that the demo always opens the same way.
-		await(ctx, client, func(rows []model.Session) bool {
-			return len(rows) > i && (i > 0 || len(rows[0].Requests) > 0)
+		await(ctx, client, func(row model.Session) bool {
+			return filepath.Base(row.Cwd) == session.project && (i > 0 || len(row.Requests) > 0)
 		})
 	}
 	s.postUnknown(ctx, client)
@@ -88,12 +89,12 @@ func (s *server) startBridge(ctx context.Context, client *bridgeclient.Client) e
 	}
 }
 
-// await waits until the bridge's rows are ready, or until that has taken too long.
-func await(ctx context.Context, client *bridgeclient.Client, ready func(rows []model.Session) bool) {
+// await waits until one of the bridge's rows is ready, or until that has taken too long.
+func await(ctx context.Context, client *bridgeclient.Client, ready func(model.Session) bool) {
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
 	for pause(ctx, pollInterval) {
-		if snapshot, _ := client.Snapshot(ctx); ready(snapshot.Sessions) {
+		if snapshot, _ := client.Snapshot(ctx); slices.ContainsFunc(snapshot.Sessions, ready) {
 			return
 		}
 	}
