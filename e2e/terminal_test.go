@@ -109,7 +109,7 @@ func TestTheDemoPlaysAndLeavesNothingBehind(t *testing.T) {
 			s.Setenv("TMPDIR", temporary)
 			pane := s.Tmux().Session("demo", 140, 50, "desk", "agenttui", "demo")
 			pane.WantText(" demo ", "$ git push --force", "Edit: token.go", "Unknown request", "Which database", "Plan: Move jobs", "orphan", "Idle (2)", "Quarantine (1)")
-			pane.Decide("a").WantText("Done: Rebased on main")
+			pane.Decide("a").WantText("again to approve").Decide("a").WantText("Done: Rebased on main")
 
 			family := descendants(s, pane.Process().PID)
 			if len(family) < 10 {

@@ -19,7 +19,7 @@ go build -o "$work/" ./cmd/agenttui ./tools/picture
 private new-session -d -x 124 -y 31 "TERM=xterm-256color '$work/agenttui' demo"
 await 'Idle .2'
 await 'Quarantine .1'
-await 'Needs attention .8'
+await 'Needs attention .11'
 await 'orphan'
 await 'waiting ([5-9]|[1-9][0-9])s'
 private capture-pane -e -p -N | "$work/picture" >docs/demo.svg
