@@ -95,8 +95,8 @@ func (a *analysis) checkReads(dir string, preset readonly.Result) string {
 		}
 	}
 	for _, tree := range preset.Trees {
-		if secret := a.paths.secretIn(dir, tree); secret != "" {
-			return "it would read " + secret
+		if why := a.paths.whyNotWhole(dir, tree); why != "" {
+			return why
 		}
 	}
 	return ""

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"iter"
 	"path/filepath"
 	"strings"
 )
@@ -22,6 +23,9 @@ type Env struct {
 	Exists func(path string) bool
 	// List returns the names in a folder, in order. Without it, every folder is empty.
 	List func(folder string) []string
+	// Walk yields the path of all that lies below a folder, and whether it is a link. It follows none.
+	// Without it, every folder is empty.
+	Walk func(folder string) iter.Seq2[string, bool]
 	// Own are the folders of agenttui's own files, with links followed.
 	Own []string
 }

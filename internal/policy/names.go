@@ -31,9 +31,17 @@ func isSecret(path string) bool {
 	name := filepath.Base(path)
 	withFolder := filepath.Base(filepath.Dir(path)) + "/" + name
 	matches := func(pattern string) bool {
-		byName, _ := filepath.Match(pattern, name)
-		byFolder, _ := filepath.Match(pattern, withFolder)
-		return byName || byFolder
+		subject := name
+		if strings.Contains(pattern, "/") {
+			subject = withFolder
+		}
+		// This runs for thousands of files, and most patterns fail on their first or their last letter.
+		first, last := pattern[0], pattern[len(pattern)-1]
+		if first != '*' && first != subject[0] || last != '*' && last != ']' && last != subject[len(subject)-1] {
+			return false
+		}
+		matched, _ := filepath.Match(pattern, subject)
+		return matched
 	}
 	return slices.ContainsFunc(secretPatterns, matches) && !slices.ContainsFunc(harmlessPatterns, matches)
 }

@@ -13,6 +13,8 @@ const (
 	// maxPaths bounds the look-ups on disk for one request.
 	maxPaths      = 500
 	maxPathLength = 4096
+	// maxWalked bounds the files that are looked at below the folders that a call reads whole.
+	maxWalked = 10_000
 )
 
 // standardStreams are outside every project, and worth no warning.
@@ -33,6 +35,7 @@ type pathCheck struct {
 	env      Env
 	followed map[string]string
 	tooMany  bool
+	walked   int
 
 	named            []Path
 	outside, secrets []string
@@ -111,15 +114,22 @@ func (c *pathCheck) isOutside(dir, written string, path Path) bool {
 	return !isRelative || len(c.outside) == 0 || !isWithin(c.follow(dir), path.Absolute)
 }
 
-// secretIn returns a secrets file that lies directly in a folder, if there is one.
-func (c *pathCheck) secretIn(dir, folder string) string {
-	target := c.follow(c.absolute(dir, folder))
-	if target == "" || c.env.List == nil {
+// whyNotWhole says why all the files below a folder may not be read, if they may not.
+func (c *pathCheck) whyNotWhole(dir, folder string) string {
+	top := c.describe(c.absolute(dir, folder))
+	if top.InProject == "" || c.env.Walk == nil { // it has a warning
 		return ""
 	}
-	for _, name := range c.env.List(target) {
-		if isSecret(filepath.Join(target, name)) {
-			return filepath.Join(folder, name)
+	for path, isLink := range c.env.Walk(top.Absolute) {
+		target := path
+		if isLink {
+			target = c.env.FollowLinks(path)
+		}
+		if c.walked++; c.walked > maxWalked {
+			return "it reads too many files to check them for secrets"
+		}
+		if isSecret(path) || isLink && (isSecret(target) || c.inProject(target) == "") {
+			return "it would read " + c.inProject(path)
 		}
 	}
 	return ""

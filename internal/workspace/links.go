@@ -1,6 +1,8 @@
 package workspace
 
 import (
+	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"strings"
@@ -28,6 +30,26 @@ func List(folder string) (names []string) {
 		names = append(names, entry.Name())
 	}
 	return names
+}
+
+// Walk yields the path of all that lies below a folder, and whether it is a link.
+// It follows no link, and stays out of git's own folder.
+func Walk(folder string) iter.Seq2[string, bool] {
+	return func(yield func(string, bool) bool) {
+		if sealed.Load() {
+			return
+		}
+		_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error { // what cannot be read is left out
+			switch {
+			case err != nil || entry.Name() == ".git" && entry.IsDir():
+				return fs.SkipDir
+			case !yield(path, entry.Type() == fs.ModeSymlink):
+				return fs.SkipAll
+			default:
+				return nil
+			}
+		})
+	}
 }
 
 // FollowLinks resolves an absolute path, the end of which need not exist. A

@@ -17,7 +17,7 @@ import (
 // Env returns the real file system, as a session in sessionCwd sees it. That may
 // be empty. It reads the disk, so call it with no lock held.
 func Env(folder home.Home, sessionCwd string) policy.Env {
-	env := policy.Env{Home: os.Getenv("HOME"), FollowLinks: workspace.FollowLinks, Exists: workspace.Exists, List: workspace.List}
+	env := policy.Env{Home: os.Getenv("HOME"), FollowLinks: workspace.FollowLinks, Exists: workspace.Exists, List: workspace.List, Walk: workspace.Walk}
 	if folder.Dir != "" {
 		// Each file can be a link into a project of dotfiles.
 		for _, own := range []string{folder.Dir, filepath.Dir(folder.Config), folder.Config, folder.Rules()} {

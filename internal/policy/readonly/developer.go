@@ -23,21 +23,13 @@ var developerTools = []program{
 		}},
 	}},
 	{names: "gofmt", flags: "-d -e -l -s", oneDash: true, operands: files},
-	{names: "npm pnpm", flags: "-v --version", needs: "-v --version", subcommands: []program{
+	// yarn, pnpm and cargo are left out, since a file in the project can give them code to run.
+	{names: "npm", flags: "-v --version", needs: "-v --version", subcommands: []program{
 		{
 			names: "ls list why", flags: "-g --all --dev --global --json --long --parseable --prod", optional: "--omit", numbers: "--depth",
 			operands: text, check: packageNames,
 		},
 		{names: "root", flags: "-g --global"},
-	}},
-	{names: "cargo", flags: "-V --version", needs: "-V --version", subcommands: []program{
-		{names: "version"},
-		// Without one of the flags that they need, these two may write Cargo.lock.
-		{
-			names: "tree", flags: "-d --all-features --duplicates --frozen --locked --offline --workspace", numbers: "--depth",
-			texts: "-e -i -p --edges --invert --package", needs: "--locked --frozen",
-		},
-		{names: "metadata", flags: "--frozen --locked --no-deps --offline", numbers: "--format-version", needs: "--no-deps --locked --frozen"},
 	}},
 	{names: "pip pip3", flags: "-V --version", needs: "-V --version", subcommands: []program{
 		{names: "list", flags: "-e --editable --not-required --user", texts: "--format"},
@@ -54,7 +46,7 @@ var developerTools = []program{
 		}},
 	}},
 	{names: "node ruby php", flags: "-v --version", needs: "-v --version"},
-	{names: "python python3 rustc tmux", flags: "-V --version", needs: "-V --version"},
+	{names: "python python3 tmux", flags: "-V --version", needs: "-V --version"},
 	{names: "java javac", flags: "-version", needs: "-version", oneDash: true},
 	{
 		names: "bash bun cc clang cmake curl deno gcc golangci-lint make mise openssl perl ruff shellcheck sqlite3 tsc uv zsh",

@@ -128,7 +128,6 @@ go doc -all net/http =>
 go build -o /dev/null ./cmd/x => ./cmd/x
 gofmt -l . => .
 npm ls --depth=0 =>
-cargo tree --locked =>
 pip show requests =>
 docker ps -a =>
 node --version =>
@@ -264,7 +263,6 @@ go mod tidy => tidy
 gofmt -l -w . => -w
 npm run a => run
 npm ls --registry=a => --registry
-cargo tree => --locked
 pip list --outdated => --outdated
 docker inspect a => inspect
 node => --version

@@ -3,6 +3,8 @@ package readonly_test
 import (
 	"cmp"
 	"encoding/json"
+	"iter"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -24,6 +26,7 @@ func judge(line, folder string) model.Verdict {
 			}
 			return nil
 		},
+		Walk: func(path string) iter.Seq2[string, bool] { return maps.All(map[string]bool{path + "/.env": false}) },
 	}
 	set := rules.NewSet([]model.Rule{{Action: model.RuleAllow, Preset: model.PresetReadOnly}}, env)
 	return set.Judge(policy.Analyse(model.Content{Tool: "Bash", Command: line, Cwd: env.Cwd}, env), rules.Asker{})

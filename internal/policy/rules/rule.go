@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agenttui/agenttui/internal/policy"
+	"github.com/agenttui/agenttui/internal/policy/indirect"
 	"github.com/agenttui/agenttui/internal/policy/shell"
 	"github.com/agenttui/agenttui/model"
 )
@@ -113,7 +114,7 @@ func (r *rule) coversCommand(call policy.Call, cmd policy.Command) bool {
 			return false
 		}
 	}
-	return true
+	return len(args) == 0 || indirect.LastTask(cmd.Command) < len(args)
 }
 
 func all[T any](list []T, ok func(T) bool) bool {

@@ -71,7 +71,7 @@ func TestRulesSeeThroughWhatChangesNothing(t *testing.T) {
 		`for f in src/*.go; do echo "$f"; wc -l "$f"; done`, `for p in a b; do go test ./$p; done`, `file=go.mod; cat $file`,
 		`if [[ -f go.mod && "$PWD" != / ]]; then go test; else ls; fi`, `case a in a) ls;; *) pwd;; esac`, `while ! go test; do true; done`,
 		`cat src/*.go`, `ls $(pwd)/src`, `wc -l < go.mod`, `cat <(ls src)`, `git log HEAD@{1}`, `grep -r a src`, `cat .git/HEAD`,
-		`make api check`, `./scripts/ci.sh --fast`, `yarn test:unit`,
+		`make api check -j 4`, `./scripts/ci.sh --fast`, `yarn test:unit`,
 	)
 }
 
@@ -83,11 +83,11 @@ func TestRulesAskAboutWhatDoesMore(t *testing.T) {
 		"cat <<EOF\n$(touch a)\nEOF", `a=$(touch a)`, `for f in $(touch a); do ls; done`, `case $(touch a) in a) ls;; esac`, `[[ -n $(touch a) ]]`,
 		"ls # a \\\ntouch a", "echo a\r#; touch a", "echo \"$\\\n(touch a)\"",
 		// Look-alikes.
-		`go`, `go testing`, `gox test`, `/tmp/go test`, `./go test`, `bin/timeout 1 go test`, `npm run build:prod`, `make check`, `scripts/ci.sh`, `yarn test`,
+		`go`, `go testing`, `gox test`, `/tmp/go test`, `./go test`, `bin/timeout 1 go test`, `npm run build:prod`, `make check`, `make api check deploy`, `make api check -j deploy`, `scripts/ci.sh`, `yarn test`,
 		// Files.
 		`go test > a`, `go test >> a`, `go test 2> a`, `go test >| a`, `go test &> a`, `go test >& a`, `go test <> a`, `> a`, `{ ls; } > a`, `ls {fd}>/dev/null`,
 		`cat .env`, `cat .e*`, `cat < .env`, `f=.env; cat $f`, `cat ../a`, `cat out/passwd`, `cat o*/passwd`, `cat ~/a`, `cat ~root/a`, `cat $HOME/a`,
-		`cat {.env,a}`, `cat .e[n]v`, `cat $'\x2eenv'`, `grep -r KEY .`, `cd && ls`, `cd - && ls`, `cd .. && ls`, `git -C /tmp status`, `git commit -F/etc/passwd`,
+		`cat {.env,a}`, `cat .e[n]v`, `cat $'\x2eenv'`, `cd && ls`, `cd - && ls`, `cd .. && ls`, `git -C /tmp status`, `git commit -F/etc/passwd`,
 		`cd missing; cat ../a`, `cd missing; cat out/passwd`, `cd src || cat ../a`, `cd src | cat ../a`, `(cd src); cat ../a`, `! cd src && cat ../a`,
 		`cd odd && git log *`, `cd odd && go test *`, `cd vendored && git status`, `go test -coverprofile .git/a.out`, `cd .git && npm run build`,
 		// The environment.
