@@ -35,8 +35,12 @@ func (c *confirmation) Actions() []screen.Action {
 		stack.Close(c)
 		return c.box.send()
 	}
+	needs := keyguard.TimeToRead
+	if len(c.warnings) > 0 {
+		needs = keyguard.SecondPress
+	}
 	return append([]screen.Action{
-		{Binding: screen.Fixed(c.box.verb(), "enter"), Needs: keyguard.TimeToRead, Off: c.box.off(), Run: send},
+		{Binding: screen.Fixed(c.box.verb(), "enter"), Needs: needs, Off: c.box.off(), Run: send},
 		{Binding: screen.Fixed("edit again", "esc"), Run: screen.Do(func() { stack.Close(c) })},
 	}, c.Moves()...)
 }
