@@ -57,7 +57,7 @@ func newRulesLsCommand(a *app) *cobra.Command {
 }
 
 func brokenRules(mistake error) error {
-	return fmt.Errorf("%w\nNo rule applies until that is corrected", mistake)
+	return fmt.Errorf("no rule applies until the file is corrected:\n%w", mistake)
 }
 
 // rulesFromFiles returns what a bridge would list.

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
 	"github.com/agenttui/agenttui/bridgeclient"
@@ -158,12 +159,13 @@ func (r *fullReader) Detail(id model.RequestID) (model.Detail, error) {
 
 // printSuggestion starts with a line ending, in case the file that it is added to has no last one.
 func printSuggestion(out io.Writer, suggestion model.RuleSuggestion) error {
+	const exampleWidth = 70
 	comment := "# Would have saved " + countOf(suggestion.Saves, "question")
 	if len(suggestion.With) > 0 {
 		comment += " together with " + strings.Join(suggestion.With, " and ")
 	}
 	if len(suggestion.Examples) > 0 {
-		comment += ", such as " + suggestion.Examples[0].Summary
+		comment += ", such as " + ansi.Truncate(model.Line(suggestion.Examples[0].Summary), exampleWidth, "…")
 	}
 	_, err := fmt.Fprintf(out, "\n%s\n%s", model.Line(comment), rulefile.Format([]model.Rule{suggestion.Rule}))
 	return err

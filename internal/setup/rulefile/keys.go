@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -71,9 +72,25 @@ func set(rule *model.Rule, key string, value *unstable.Node) (err error) {
 		// To leave it out would widen the rule without a word.
 		return errors.New("is empty; give it a value, or remove the line")
 	}
+	if hidden, found := hiddenSpace(key, text); found {
+		return fmt.Errorf("has the invisible character %U, as text copied from a page can; type it again", hidden)
+	}
 	*field = text
 	*rule = Usual(*rule)
 	return nil
+}
+
+// hiddenSpace finds what looks like a plain space, or like nothing, and so would keep a
+// rule from matching without a word. A file's name can have one, as can a quoted argument.
+func hiddenSpace(key, text string) (rune, bool) {
+	if key == "tool" || key == "host" || key == "command" && !strings.ContainsAny(text, `"'`) {
+		for _, r := range text {
+			if r > unicode.MaxASCII && unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff' {
+				return r, true
+			}
+		}
+	}
+	return 0, false
 }
 
 // Usual returns a rule as it reads back from the file: with its keywords in lower case, and its time in whole seconds.
