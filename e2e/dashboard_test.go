@@ -39,7 +39,7 @@ func TestEveryKindOfRequestIsSettledFromTheKeyboard(t *testing.T) {
 		steps       []step
 		want, never string
 	}{
-		{"shell", scene.Bash("sudo make install"), []step{{"⚠", "a", ""}}, `{"behavior":"allow"`, "updatedPermissions"},
+		{"shell", scene.Bash("sudo make install"), []step{{"⚠", "a", ""}, {"again to approve", "a", ""}}, `{"behavior":"allow"`, "updatedPermissions"},
 		{"always", offering, []step{{"$ npm test", "A", ""}, {"settings.local.json", "A", ""}}, `"ruleContent":"npm test"`, "setMode"},
 		{
 			"edit", use("Edit", fmt.Sprintf(`{"file_path":%q,"old_string":"= 1","new_string":"= 3"}`, file)),

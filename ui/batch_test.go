@@ -64,7 +64,9 @@ func TestTwentySessionsFitOneConfirmation(t *testing.T) {
 	h, want := newHarness(t, 80, 24, Options{}), answers{}
 	for i := range 20 {
 		title := fmt.Sprint("project-", i)
-		h.vets(title)
+		session := h.checked(title, vet)
+		session.Cwd = "/home/someone/src/" + title
+		h.put(session)
 		want[model.RequestID(title)] = approved
 	}
 	h.tap("a").wantText("/src/project-0 ", "/src/project-19").tap("a").wantAnswers(want)

@@ -3,6 +3,7 @@ package batch
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,7 +15,7 @@ import (
 )
 
 const (
-	// signWidth is the room before each item, for the sign of one that has dropped out.
+	// signWidth is that of the sign before each item, which says whether it is in or out.
 	signWidth = 2
 	columnGap = 2
 )
@@ -114,13 +115,17 @@ func (c *confirmation) groupsText(l page.Layout, inColumns bool) scroll.Text {
 
 // places lists each item's name and whole folder, one to a line or in as many columns as fit.
 func places(l page.Layout, items []*Item, inColumns bool) (lines []string) {
-	nameWidth, folderWidth := 0, 0
+	folderWidth, named := 0, !inColumns
 	for _, item := range items {
 		folder, _ := item.folder(l)
-		nameWidth, folderWidth = max(nameWidth, paint.Width(item.name)), max(folderWidth, paint.Width(folder))
+		// Where room is short, names that only repeat their folders are left out.
+		folderWidth, named = max(folderWidth, paint.Width(folder)), named || item.name != path.Base(folder)
 	}
-	nameWidth = min(nameWidth, l.Width/2)
-	cellWidth, columns := signWidth+nameWidth+2+folderWidth+columnGap, 1
+	nameWidth := 0
+	if named {
+		nameWidth = nameColumn(l, items)
+	}
+	cellWidth, columns := signWidth+nameWidth+folderWidth+columnGap, 1
 	if inColumns {
 		columns = max((l.Width+columnGap)/cellWidth, 1)
 	}
@@ -134,6 +139,14 @@ func places(l page.Layout, items []*Item, inColumns bool) (lines []string) {
 	return lines
 }
 
+// nameColumn is the room for the items' names, and the gap after them.
+func nameColumn(l page.Layout, items []*Item) (width int) {
+	for _, item := range items {
+		width = max(width, paint.Width(item.name))
+	}
+	return min(width, l.Width/2) + columnGap
+}
+
 func (item *Item) folder(l page.Layout) (string, paint.Ink) {
 	if item.Request == nil {
 		return l.Folder(item.Row, "")
@@ -141,25 +154,21 @@ func (item *Item) folder(l page.Layout) (string, paint.Ink) {
 	return l.Folder(item.Row, cmp.Or(item.read.folder, item.Request.Cwd))
 }
 
-// place is an item's name and folder, with a sign if it is out.
+// place is an item's name and folder, after its sign.
 func (item *Item) place(l page.Layout, nameWidth int) []string {
-	sign, nameInk := paint.Spaces(signWidth), paint.Ink("")
+	sign, nameInk := l.Muted.Paint("· "), paint.Ink("")
 	folder, folderInk := item.folder(l)
 	if item.out != "" {
 		sign, nameInk, folderInk = l.Bad.Paint("✗ "), l.Muted, l.Muted
 	}
-	mark := sign + nameInk.Paint(paint.Fit(item.name, nameWidth)) + "  "
+	mark := sign + nameInk.Paint(paint.Fit(paint.Cut(item.name, nameWidth-columnGap), nameWidth))
 	return paint.Hang(mark, paint.Spaces(paint.Width(mark)), paint.Wrap(l.Width-paint.Width(mark), paint.Span{Text: folder, Ink: folderInk}))
 }
 
 // described lists items with their folders, what each is about, and whatever note says of it.
 func described(l page.Layout, items []*Item, note func(*Item) string) scroll.Text {
-	nameWidth := 0
-	for _, item := range items {
-		nameWidth = min(max(nameWidth, paint.Width(item.name)), l.Width/2)
-	}
 	var lines []string
-	indent := paint.Spaces(2 * signWidth)
+	nameWidth, indent := nameColumn(l, items), paint.Spaces(2*signWidth)
 	for _, item := range items {
 		lines = append(lines, item.place(l, nameWidth)...)
 		for _, summary := range item.summaries() {
