@@ -179,7 +179,7 @@ func TestCodexsRequestShowsItsFolderAndMovesNoRow(t *testing.T) {
 	if row := wantOnlyRow(t, s, model.StateApproval, "Bash: make clean"); row.Cwd != s.Project("billing") || row.Requests[0].Cwd != s.Project("ledger") {
 		t.Errorf("the row is %+v", row)
 	}
-	dashboard.WantText("make clean", "ledger").Decide("a")
+	dashboard.WantText("make clean", "ledger").Decide("a").WantText("again to approve").Decide("a")
 	wait()
 	wantOnlyRow(t, s, model.StateWorking, "ship it")
 }

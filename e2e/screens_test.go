@@ -89,7 +89,7 @@ func TestTheScreenAndLsSayWhereASubagentsCommandWouldRun(t *testing.T) {
 	shop, ledger := s.Claude("shop").Prompt("clean up"), s.Project("ledger")
 	answered := shop.SendAsync("PermissionRequest", fmt.Appendf(nil,
 		`{"hook_event_name":"PermissionRequest","session_id":%q,"agent_id":"a1","cwd":%q,"tool_name":"Bash","tool_input":{"command":"make clean"}}`, shop.ID(), ledger))
-	dashboard := s.Dashboard(160, 40).WantText("shop  in ../ledger Bash: make clean", "Runs in "+ledger)
+	dashboard := s.Dashboard(160, 40).WantText("shop  ⚠ in ../ledger Bash: make clean", "Runs in "+ledger)
 	if listed := s.Must("agenttui", "ls"); !strings.Contains(listed, "in "+ledger+"  Bash: make clean") {
 		t.Errorf("ls printed:\n%s", listed)
 	}

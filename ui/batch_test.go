@@ -36,9 +36,9 @@ func all(answer model.Answer, ids ...model.RequestID) answers {
 }
 
 // foldedScreen has a fold, a request with a warning, one without, a question and a finished session.
-func foldedScreen(t *testing.T, width, height int) *harness {
+func foldedScreen(t *testing.T, width int) *harness {
 	t.Helper()
-	h := newHarness(t, width, height, Options{}).vets("api", "billing", "search")
+	h := newHarness(t, width, 24, Options{}).vets("api", "billing", "search")
 	h.put(h.checked("infra", destroy)).wait(time.Second).put(h.checked("web", bash("npm ci && npm test")), h.checked("docs", questions))
 	return h.put(h.session("notes", model.StateDone, "Done: tidied")).wait(10 * time.Second)
 }
@@ -47,14 +47,14 @@ const markAll = "space space space space space"
 
 func TestGoldenBatches(t *testing.T) {
 	t.Parallel()
-	wantFile(t, filepath.Join("testdata", "fold-100.txt"), foldedScreen(t, 100, 24).screen()+"\n")
-	wantFile(t, filepath.Join("testdata", "batch-80.txt"), foldedScreen(t, 80, 24).tap(strings.Fields(markAll+" a")...).screen()+"\n")
+	wantFile(t, filepath.Join("testdata", "fold-100.txt"), foldedScreen(t, 100).screen()+"\n")
+	wantFile(t, filepath.Join("testdata", "batch-80.txt"), foldedScreen(t, 80).tap(strings.Fields(markAll+" a")...).screen()+"\n")
 }
 
 func TestAFoldIsDecidedWithTwoKeys(t *testing.T) {
 	t.Parallel()
 	for key, answer := range map[string]model.Answer{"a": approved, "d": denied} {
-		h := foldedScreen(t, 80, 24).wantText("Needs attention (7)", "3 rows", "×3").tap(key).wantAnswers(answers{})
+		h := foldedScreen(t, 80).wantText("Needs attention (7)", "3 rows", "×3").tap(key).wantAnswers(answers{})
 		h.tap(key).wantAnswers(all(answer, "api", "billing", "search")).wantText("3 requests")
 	}
 }
@@ -110,7 +110,7 @@ func TestWhatWasOpenedForOneRequestStaysWithItWhenItFolds(t *testing.T) {
 
 func TestAHeldKeyConfirmsNoBatch(t *testing.T) {
 	t.Parallel()
-	h := foldedScreen(t, 80, 24).hit("a").wait(500 * time.Millisecond)
+	h := foldedScreen(t, 80).hit("a").wait(500 * time.Millisecond)
 	for range 50 {
 		h.hit("a").wait(30 * time.Millisecond)
 	}
@@ -120,13 +120,13 @@ func TestAHeldKeyConfirmsNoBatch(t *testing.T) {
 func TestTypingDecidesNoBatch(t *testing.T) {
 	t.Parallel()
 	for _, text := range []string{" a a\n", "a a a\n", " add a fix\n", "f a d\n"} {
-		foldedScreen(t, 80, 24).typeOut(text).wait(2 * time.Second).wantAnswers(answers{})
+		foldedScreen(t, 80).typeOut(text).wait(2 * time.Second).wantAnswers(answers{})
 	}
 }
 
 func TestTheFooterCountsTheMarks(t *testing.T) {
 	t.Parallel()
-	h := foldedScreen(t, 80, 24).tap("space").wantText("[x] 3 marked", "[x] ! 3 rows", "[ ] ! infra")
+	h := foldedScreen(t, 80).tap("space").wantText("[x] 3 marked", "[x] ! 3 rows", "[ ] ! infra")
 	h.tap("space").wantText("4 marked").vets("late").wantText("[-] ! 4 rows", "4 marked")
 	h.tap("esc").wantNoText("marked").wantNoText("[ ]")
 }
@@ -136,7 +136,7 @@ func TestBatchesFitEverySizeInASCII(t *testing.T) {
 	for _, keys := range []string{"", "f", "a", "j a", markAll, markAll + " a", markAll + " x"} {
 		t.Run(keys, func(t *testing.T) {
 			t.Parallel()
-			h := foldedScreen(t, 80, 24).tap(strings.Fields(keys)...)
+			h := foldedScreen(t, 80).tap(strings.Fields(keys)...)
 			h.env.Theme = paint.NewTheme(paint.Look{Profile: termenv.Ascii, ASCII: true})
 			for width := 1; width <= 210; width++ {
 				if err := overflow(h.resize(width, 7+width%31)); err != nil {
@@ -165,7 +165,7 @@ func TestForeignTextInABatchPutsNoControlOnTheTerminal(t *testing.T) {
 		}
 		h.bridges[""].Edit(func() { h.bridges[""].Refusal = "r" + x })
 		h.update("", model.Update{Reset: true}).put(sessions...).resize(rapid.IntRange(bars.MinWidth, 160).Draw(t, "width"), 50)
-		for _, key := range strings.Fields("j a k space space x esc a a esc") {
+		for key := range strings.FieldsSeq("j a k space space x esc a a esc") {
 			rest := ours.ReplaceAllString(h.tap(key).View(), "")
 			isControl := func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp) }
 			if err := overflow(h); err != nil || strings.ContainsFunc(rest, isControl) || strings.Contains(h.View(), "\x1b[31m") {

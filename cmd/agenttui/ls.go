@@ -141,7 +141,7 @@ func printRow(t table, row machineRow) {
 	}
 	lines := []string{row.Summary}
 	if row.Last != nil {
-		lines[0] = elsewhere(*row.Last, row.Session) + row.Summary
+		lines[0] = warningSign(*row.Last) + elsewhere(*row.Last, row.Session) + row.Summary
 	}
 	if len(row.Requests) > 0 {
 		lines = nil

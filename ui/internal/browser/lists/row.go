@@ -30,13 +30,15 @@ type columns struct {
 	twoLines             bool
 }
 
-// appearance is everything that a row's lines depend on.
+// appearance is everything that a row's lines depend on. A map allocates for each key of over 128 bytes, so it must not grow.
 type appearance struct {
 	row            *rowset.Row
 	theme          *paint.Theme
 	columns        columns
 	selected, live bool
-	name           page.Name
+	qualifier      string
+	// folded is the number of rows on the line, if it is a fold.
+	folded int
 	// tick is empty unless some row is marked, and members unless the line is a fold.
 	tick, members, tail string
 }
@@ -59,7 +61,7 @@ func (p *painter) begin(rows []*rowset.Row, width, rowHeight int) {
 	p.drawn, p.last = p.last, p.drawn
 	c := columns{width: width, twoLines: rowHeight == 2}
 	for _, row := range rows {
-		c.name = max(c.name, paint.Width(p.name(row).String()))
+		c.name = max(c.name, paint.Width(lineName(row, p.env.Store.Rows.Qualifier(row)).String()))
 		if row.Record != nil {
 			c.outcome = max(c.outcome, paint.Width(page.Ending(row.Record.Ending))+2)
 		}
@@ -70,7 +72,13 @@ func (p *painter) begin(rows []*rowset.Row, width, rowHeight int) {
 }
 
 func (p *painter) lines(row *rowset.Row, selected bool) []string {
-	a := appearance{row, p.env.Theme, p.columns, selected, p.env.Store.Live(row.Machine), p.name(row), p.tick(row), p.members(row), p.counts(row) + p.tail(row)}
+	a := appearance{
+		row: row, theme: p.env.Theme, columns: p.columns, selected: selected, live: p.env.Store.Live(row.Machine),
+		qualifier: p.env.Store.Rows.Qualifier(row), tick: p.tick(row), tail: p.counts(row) + p.tail(row),
+	}
+	if fold := row.Fold(); fold != nil {
+		a.folded, a.members = len(fold.Rows()), p.members(fold)
+	}
 	lines, drawn := p.last[a]
 	if !drawn {
 		lines = a.draw()
@@ -79,11 +87,11 @@ func (p *painter) lines(row *rowset.Row, selected bool) []string {
 	return lines
 }
 
-func (p *painter) name(row *rowset.Row) page.Name {
+func lineName(row *rowset.Row, qualifier string) page.Name {
 	if fold := row.Fold(); fold != nil {
 		return page.NameOfFold(fold)
 	}
-	return page.NameOf(row, p.env.Store.Rows.Qualifier(row))
+	return page.NameOf(row, qualifier)
 }
 
 // tick says whether a line's rows are marked: all of them, some or none.
@@ -102,11 +110,7 @@ func (p *painter) tick(row *rowset.Row) string {
 }
 
 // members names as many of a fold's rows as a line could show.
-func (p *painter) members(row *rowset.Row) string {
-	fold := row.Fold()
-	if fold == nil {
-		return ""
-	}
+func (p *painter) members(fold *rowset.Fold) string {
 	var names strings.Builder
 	for i, member := range fold.Rows() {
 		if i > 0 {
@@ -188,7 +192,7 @@ func (a appearance) aside() string {
 	if request := a.row.Summarised(); request != nil && request.Warnings.Any() {
 		return a.theme.Bad.Paint(" · " + paint.Line(request.Warnings.List()[0]))
 	}
-	if a.members != "" || a.row.Topic == "" || a.row.Topic == a.row.Summary {
+	if a.folded > 0 || a.row.Topic == "" || a.row.Topic == a.row.Summary {
 		return ""
 	}
 	return a.theme.Muted.Paint(" · " + paint.Line(a.row.Topic))
@@ -197,7 +201,7 @@ func (a appearance) aside() string {
 // below is the second line of a row that has two.
 func (a appearance) below(width int) string {
 	switch warned := a.row.Warned(); {
-	case a.members != "":
+	case a.folded > 0:
 		return a.theme.Muted.Paint(paint.Fit(a.members, width))
 	case warned == nil || a.row.Reason != "":
 		return a.theme.Muted.Paint(secondLine(a.row, width))
@@ -211,7 +215,7 @@ func (a appearance) below(width int) string {
 // nameCell shortens the title before the parts that tell rows apart.
 func (a appearance) nameCell(ink paint.Ink) string {
 	const leastPart = 4
-	name, width := a.name, a.columns.name
+	name, width := lineName(a.row, a.qualifier), a.columns.name
 	if paint.Width(name.String()) > width {
 		name.Machine = paint.Cut(name.Machine, max(width/2, leastPart))
 		name.Title = paint.Cut(name.Title, max(width-paint.Width(name.Machine+name.Qualifier), leastPart))
@@ -227,7 +231,7 @@ func (a appearance) caveats() string {
 	if unfamiliar := page.Unfamiliar(a.row); unfamiliar != "" {
 		caveats = a.theme.Muted.Paint("["+paint.Cut(unfamiliar, room)+"]") + " "
 	}
-	if request := a.row.Summarised(); request != nil && a.members == "" {
+	if request := a.row.Summarised(); request != nil && a.folded == 0 {
 		if request.Warnings.Any() {
 			caveats = page.Layout{Theme: a.theme}.WarningSign() + caveats
 		}

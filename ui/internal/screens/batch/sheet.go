@@ -1,6 +1,10 @@
 package batch
 
-import "github.com/agenttui/agenttui/ui/internal/widget/scroll"
+import (
+	"slices"
+
+	"github.com/agenttui/agenttui/ui/internal/widget/scroll"
+)
 
 // sheet is the confirmation's text, and how much of it the person has been shown.
 type sheet struct {
@@ -23,7 +27,7 @@ func (s *sheet) restart() {
 }
 
 func (s *sheet) show(height int) scroll.Window {
-	window := s.view.Show(append(s.covered[:len(s.covered):len(s.covered)], s.rest...), height)
+	window := s.view.Show(slices.Concat(s.covered, s.rest), height)
 	if s.above, s.clipped = window.Above, window.Above+window.Below > 0; window.Above <= s.shown {
 		s.shown = max(s.shown, window.Above+len(window.Lines))
 	}

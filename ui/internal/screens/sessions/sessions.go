@@ -57,9 +57,8 @@ func (v *view) Sync(underDialog bool) tea.Cmd { return v.Follow(underDialog, v.m
 func (v *view) Actions() []screen.Action {
 	// The cursor must not follow its row into Muted, which would unfold that list.
 	mute := mutes.Action(v.Env, v.Selected(), func() { v.Selection.At.Chosen = false })
-	answers := append(answer.Actions(v.Browser), makerule.Action(v.Browser))
-	actions := v.AllActions(answers, append(operate.Actions(v.Browser), mute, v.MarkAction()), []screen.Action{
-		v.FoldAction(),
+	actions := v.AllActions(answer.Actions(v.Browser), operate.Actions(v.Browser), []screen.Action{
+		makerule.Action(v.Browser), v.MarkAction(), v.FoldAction(), mute,
 		{Binding: nextRequest, Run: screen.Do(func() { v.stepRequest(1) })},
 		{Binding: previousRequest, Run: screen.Do(func() { v.stepRequest(-1) })},
 		{Binding: idle, Needs: keyguard.NoTyping, Run: screen.Do(v.Lists.ToggleIdle)},
