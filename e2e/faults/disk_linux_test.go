@@ -14,7 +14,7 @@ import (
 const fullTime = 300 * time.Millisecond
 
 func TestRulesAndBatchesOnAFullDisk(t *testing.T) {
-	playRounds(t, *rounds/6, func(seed int) plan {
+	playRounds(t, (*rounds+5)/6, func(seed int) plan {
 		p := newRulePlan(seed)
 		// What cannot be written is lost with the bridge, which would hide the decisions that matter here.
 		p.victim, p.steps = nobody, slices.DeleteFunc(p.steps, func(s step) bool { return s.action == kill || s.action == restart })
@@ -24,7 +24,7 @@ func TestRulesAndBatchesOnAFullDisk(t *testing.T) {
 
 // Here a kill is likely to fall between a decision's reservation and its sync.
 func TestRulesAndBatchesOnASlowDisk(t *testing.T) {
-	playRounds(t, *rounds/6, func(seed int) plan {
+	playRounds(t, (*rounds+5)/6, func(seed int) plan {
 		p := newRulePlan(seed)
 		p.slowSync = span
 		return p

@@ -13,7 +13,7 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-func TestFaultsWithRulesAndBatches(t *testing.T) { playRounds(t, *rounds/2, newRulePlan) }
+func TestFaultsWithRulesAndBatches(t *testing.T) { playRounds(t, (*rounds+1)/2, newRulePlan) }
 
 // newRulePlan adds to a seed's plan rules for most of its commands, and batches that race with them.
 func newRulePlan(seed int) plan {

@@ -53,7 +53,7 @@ func (s *Service) rulesInForce() ([]model.Rule, *rules.Set) { return s.rules.InF
 
 func (s *Service) followRules(ctx context.Context) {
 	// What the watch has read may be older than a change that has been applied since.
-	for range rulefile.Watch(ctx, s.folder.Rules()) {
+	for range rulefile.Watch(ctx, s.folder.Rules()) { //nolint:errcheck // the reload meets the same mistake
 		s.reloadRules()
 	}
 }
