@@ -49,7 +49,7 @@ func (b *Board) close(e *entry, r *openRequest, record Record, now time.Time) {
 	}
 	e.remember(ended)
 	if record.Outcome.IsDecision() {
-		e.expectAgentToAct(ended, now)
+		e.expectAgentToAct(ended, record.EditedCommand, now)
 	}
 	if r.reserved == nil {
 		b.changes.Ended = append(b.changes.Ended, record)
@@ -60,13 +60,17 @@ func (b *Board) close(e *entry, r *openRequest, record Record, now time.Time) {
 }
 
 // expectAgentToAct follows a decision: the agent should now leave its permission prompt.
-func (e *entry) expectAgentToAct(decided *endedRequest, now time.Time) {
+func (e *entry) expectAgentToAct(decided *endedRequest, editedCommand string, now time.Time) {
 	e.Blocked, e.Recheck = nil, now.Add(recheckAfter)
 	if decided.Outcome == Approved && decided.Kind == KindUnknown {
 		e.wake(Event{At: decided.Asked, Subagent: decided.Subagent}) // only now is it known to be at work
 	}
-	if decided.Outcome == Denied {
-		e.Calls = slices.DeleteFunc(e.Calls, func(c call) bool { return c.ID != "" && c.ID == decided.Call.ID })
+	switch i := slices.IndexFunc(e.Calls, func(c call) bool { return c.ID != "" && c.ID == decided.Call.ID }); {
+	case i < 0:
+	case decided.Outcome == Denied:
+		e.Calls = slices.Delete(e.Calls, i, i+1)
+	case editedCommand != "":
+		e.Calls[i].Summary = Content{Tool: decided.Tool, Command: editedCommand}.Summary()
 	}
 }
 

@@ -36,7 +36,7 @@ func (b *Board) upholdDecision(e *entry, r *openRequest, reserved *reservation, 
 	ended.Outcome, ended.Stop = decision.Outcome, decision.Stop
 	ended.StillAsked = ended.StillAsked && r.leavesAgentWaiting(decision.Outcome)
 	if !ended.Finished {
-		e.expectAgentToAct(ended, now)
+		e.expectAgentToAct(ended, decision.EditedCommand, now)
 	}
 	b.changes.Ended = append(b.changes.Ended, decision)
 	// The agent had yet to hear the decision, so it went by the other answer.

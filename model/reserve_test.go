@@ -106,3 +106,22 @@ func TestTheReapersDenialFallsBackToOrphaned(t *testing.T) {
 		s.wantState(model.StateQuarantined)
 	}
 }
+
+func TestARowShowsTheEditedCommandThatRuns(t *testing.T) {
+	t.Parallel()
+	for name, meanwhile := range map[string]time.Duration{"at once": 0, "synced after its time limit": requestTimeout} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			var disk slowDisk
+			s := newScene(t, disk.use)
+			s.start("c1", "make deploy")
+			_, err := s.Decide(s.ask("make deploy"), model.Ending{Outcome: model.Approved, Actor: model.ActorUser, EditedCommand: "make test"}, s.tick())
+			s.must(err)
+			s.wait(meanwhile)
+			disk.finish(true, s.tick())
+			if summary := s.wantState(model.StateWorking).Summary; summary != "Bash: make test" {
+				t.Errorf("the row says %q", summary)
+			}
+		})
+	}
+}
