@@ -102,21 +102,27 @@ func changed(path string, before []byte, change model.RuleChange) ([]byte, error
 	if err != nil {
 		return nil, err
 	}
-	kept := slices.DeleteFunc(slices.Clone(tables), func(t *table) bool { return slices.Contains(gone, t) })
-	file := newDraft(tomlfile.Lines(before), tables)
-	for i, rule := range change.Add {
-		present := slices.IndexFunc(kept, func(t *table) bool { return t.ID() == rule.ID() })
-		switch {
-		case slices.ContainsFunc(change.Add[:i], func(earlier model.Rule) bool { return earlier.ID() == rule.ID() }):
-		case present >= 0 && rule.Reason == "":
-		case present >= 0:
-			file.replace(kept[present], rule)
+	kept := map[model.RuleID]*table{}
+	for _, each := range slices.Backward(tables) {
+		kept[each.ID()] = each
+	}
+	for _, each := range gone {
+		delete(kept, each.ID())
+	}
+	file, added := newDraft(tomlfile.Lines(before), tables), map[model.RuleID]bool{}
+	for _, rule := range change.Add {
+		id := rule.ID()
+		switch present := kept[id]; {
+		case added[id], present != nil && rule.Reason == "":
+		case present != nil:
+			file.replace(present, rule)
 		case len(change.Remove) == 1 && len(change.Add) == 1:
 			file.replace(gone[0], rule)
 			gone = gone[1:]
 		default:
 			file.add(rule)
 		}
+		added[id] = true
 	}
 	for _, each := range gone {
 		file.remove(each)
@@ -134,7 +140,7 @@ func named(tables []*table, prefixes []model.RuleID) (found []*table, err error)
 		ids[i] = each.ID()
 	}
 	for _, prefix := range prefixes {
-		id, err := Resolve(ids, prefix)
+		id, err := resolve(ids, prefix)
 		if err != nil {
 			return nil, err
 		}
@@ -147,8 +153,8 @@ func named(tables []*table, prefixes []model.RuleID) (found []*table, err error)
 	return found, nil
 }
 
-// Resolve returns the one id that starts with a prefix.
-func Resolve(ids []model.RuleID, prefix model.RuleID) (model.RuleID, error) {
+// resolve returns the one id that starts with a prefix.
+func resolve(ids []model.RuleID, prefix model.RuleID) (model.RuleID, error) {
 	if prefix == "" {
 		return "", refuse(model.ErrInvalid, "a rule's id cannot be empty")
 	}
