@@ -87,7 +87,20 @@ type ticketChange struct {
 func (c ticketChange) key() changeKey { return keyOf(kindTicket, c.token) }
 func (c ticketChange) size() int      { return rowSize }
 func (c ticketChange) write(tx *sql.Conn) error {
-	return exec(tx, "INSERT OR REPLACE INTO tickets VALUES (?, ?, ?)", c.token, c.ticket.Request, c.ticket.Digest)
+	if err := exec(tx, "INSERT OR REPLACE INTO tickets VALUES (?, ?, ?)", c.token, c.ticket.Request, c.ticket.Digest); err != nil {
+		return err
+	}
+	return hideTicketsIfEdited(tx, c.ticket.Request) // a sender can join while the edit is being synced
+}
+
+// editedPrefix goes before the token in the tickets of a request whose command was edited.
+const editedPrefix = "edited:"
+
+// hideTicketsIfEdited keeps a release that knows nothing of edits from finding a request's tickets. It
+// would read the record as a plain approval, and so tell a sender that comes back to run the original.
+func hideTicketsIfEdited(tx *sql.Conn, id model.RequestID) error {
+	return exec(tx, `UPDATE OR REPLACE tickets SET token = ?1 || token WHERE request = ?2 AND NOT instr(token, ?1)
+		AND EXISTS (SELECT 1 FROM records WHERE request = ?2 AND instr(record, '"edited_command":'))`, editedPrefix, id)
 }
 
 type recordChange model.Record
@@ -133,9 +146,13 @@ func (d *decision) write(tx *sql.Conn) error {
 	}
 	err := insertRecord(tx, d.record)
 	if errors.As(err, new(*model.EndedError)) {
-		d.refusal, err = err, nil
+		d.refusal = err
+		return nil
 	}
-	return err
+	if err != nil || d.record.EditedCommand == "" {
+		return err
+	}
+	return hideTicketsIfEdited(tx, d.record.Request)
 }
 
 func isDecision(s *staged) bool { return s.key().kind == kindDecision }

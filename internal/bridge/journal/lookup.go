@@ -126,7 +126,7 @@ func (j *Journal) Ticket(token string) (Ticket, error) {
 		return staged.ticket, nil
 	}
 	ticket, err := lookUpValue(context.Background(), j, smallRow, func(db *sql.Conn) (t Ticket, err error) {
-		err = queryRow(db, "SELECT request, digest FROM tickets WHERE token = ?", token).Scan(&t.Request, &t.Digest)
+		err = queryRow(db, "SELECT request, digest FROM tickets WHERE token IN (?, ?)", token, editedPrefix+token).Scan(&t.Request, &t.Digest)
 		return t, optional(err)
 	})
 	return ticket, describe("read the journal", err)
