@@ -56,22 +56,20 @@ func TestRulesCommandsRefuseWrongUsage(t *testing.T) {
 	t.Parallel()
 	s := scene.New(t)
 	for line, why := range map[string]string{
-		"lss":                          `did you mean "ls"`,
-		"add":                          "allow, ask or deny",
-		"add permit make":              "allow, ask or deny",
-		"add allow":                    "command",
-		"add allow go test":            "in quotes",
-		"add allow make --in=":         "--in is empty",
-		"add allow make --session=":    "--session is empty",
-		"add allow make --agent claud": `did you mean "claude"`,
-		"add allow make --for 0":       "length of time",
-		"add allow make --until 2h":    "--for 2h",
-		"add allow --preset everyday":  "read-only",
+		"lss":                         `did you mean "ls"`,
+		"add":                         "allow, ask or deny",
+		"add permit make":             "allow, ask or deny",
+		"add allow":                   "command",
+		"add allow go test":           "in quotes",
+		"add allow make --in=":        "--in is empty",
+		"add allow make --session=":   "--session is empty",
+		"add allow make --for 0":      "length of time",
+		"add allow make --until 2h":   "--for 2h",
+		"add allow --preset everyday": "read-only",
 		"add allow make --for 1h --until 2999-01-01": "not both",
 		"rm":                          "id",
 		"ls --remote a --remote b":    "one --remote",
 		"check":                       "one command",
-		"check --agent nobody ls":     "claude",
 		"suggest --top 0":             "--top",
 		"suggest --from - --remote a": "not both",
 	} {
@@ -169,6 +167,8 @@ func TestRulesCheckSaysWhy(t *testing.T) {
 	wantPrinted(t, check("npm install left-pad"), "deny", "use pnpm")
 	wantPrinted(t, check("make deploy"), "ask", "warning: goes to production")
 	wantPrinted(t, check("--json", "--agent", "codex", "go test"), `"action":"ask"`)
+	wantPrinted(t, check("--json", "--agent", "agent.py", "go test"), `"action":"allow"`)
+	wantPrinted(t, s.Run("agenttui", "rules", "check", "--agent", "claud", "ls").Stderr, `did you mean "claude"`)
 	wantPrinted(t, check("--json", "make lint"), `"action":"ask"`)
 	wantPrinted(t, check("--json", "make lint", "--cwd", "/no/such/project"), `"action":"allow"`)
 	if _, err := s.Client().Info(t.Context()); err == nil {

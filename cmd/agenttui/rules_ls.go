@@ -13,7 +13,6 @@ import (
 
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/bridge/review"
-	"github.com/agenttui/agenttui/internal/policy/rules"
 	"github.com/agenttui/agenttui/internal/setup/rulefile"
 	"github.com/agenttui/agenttui/model"
 )
@@ -78,10 +77,9 @@ func (a *app) rulesFromFiles(ctx context.Context) (model.RuleList, error) {
 	if err != nil {
 		warn("the hits may be too low: %v", err)
 	}
-	for i, note := range rules.Notes(rulefile.Rules(entries), review.Env(folder, ""), time.Now()) {
-		listed := used[entries[i].ID()]
-		listed.ID, listed.Rule, listed.Line, listed.Note = entries[i].ID(), entries[i].Rule, entries[i].Line, note
-		list.Rules = append(list.Rules, listed)
+	list.Rules = rulefile.Listed(entries, review.Env(folder, ""), time.Now())
+	for i, rule := range list.Rules {
+		list.Rules[i].Hits, list.Rules[i].LastUsed = used[rule.ID].Hits, used[rule.ID].LastUsed
 	}
 	return list, nil
 }

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"time"
 
@@ -46,8 +45,11 @@ func agentFlag(cmd *cobra.Command) *string {
 
 func (a *app) newTrial(agentName string) (trial, error) {
 	agent := agents.Named(agentName)
-	if !slices.Contains(agentNames(), string(agent)) {
-		return trial{}, usagef("--agent: %q is not one of %s", agentName, strings.Join(agentNames(), ", "))
+	if strings.TrimSpace(agentName) == "" {
+		return trial{}, usagef("--agent is empty; give it a value, or leave it out")
+	}
+	if note := rulefile.AgentNote(agent); note != "" {
+		warn("%s", note)
 	}
 	folder, err := a.home()
 	if err != nil {

@@ -56,10 +56,7 @@ func (b *Book) Reload() (changed bool) {
 	if last := b.version(); last.mistake == next.mistake && slices.EqualFunc(last.entries, next.entries, sameEntry) {
 		return false
 	}
-	for _, entry := range next.entries {
-		next.rules = append(next.rules, entry.Rule)
-	}
-	if len(next.rules) > 0 {
+	if next.rules = rulefile.Rules(next.entries); len(next.rules) > 0 {
 		next.set = rules.NewSet(next.rules, b.env)
 	}
 	b.mu.Lock()
@@ -80,8 +77,9 @@ func (b *Book) version() version {
 	return b.current
 }
 
-// reviseLocked goes by the clock, so that a new bridge repeats no revision that a client has seen.
-func (b *Book) reviseLocked() { b.revision = max(b.revision+1, int(b.now().UnixMilli())) }
+// reviseLocked goes by the clock, so that a new bridge repeats no revision that a client has just seen.
+// It stays within what the int of a 32-bit client holds.
+func (b *Book) reviseLocked() { b.revision = max(b.revision+1, int(b.now().UnixMilli()%(1<<30))) }
 
 // InForce returns the rules, which the caller must not change.
 func (b *Book) InForce() ([]model.Rule, *rules.Set) {
@@ -108,11 +106,7 @@ func (b *Book) Summary(now time.Time) model.RuleSummary {
 // List returns each rule with its line, its hits and its note.
 func (b *Book) List() model.RuleList {
 	current := b.version()
-	list := model.RuleList{File: b.path, Mistake: current.mistake, Rules: make([]model.ListedRule, len(current.entries))}
-	notes := rules.Notes(current.rules, b.env, b.now())
-	for i, entry := range current.entries {
-		list.Rules[i] = model.ListedRule{ID: entry.ID(), Rule: entry.Rule, Line: entry.Line, Note: notes[i]}
-	}
+	list := model.RuleList{File: b.path, Mistake: current.mistake, Rules: rulefile.Listed(current.entries, b.env, b.now())}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for i, rule := range list.Rules {

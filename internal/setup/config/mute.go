@@ -101,17 +101,26 @@ func setFolder(mute *model.Mute, folder string) error {
 
 // setAgent takes any name, since `agenttui run` makes any program an agent, unless it reads as a slip for a known one.
 func setAgent(mute *model.Mute, name string) error {
-	const slip = 2
-	known := agentNames()
-	if mute.Agent = model.Agent(strings.ToLower(name)); slices.Contains(known, mute.Agent) {
-		return nil
-	}
-	for _, agent := range known {
-		if typed := string(mute.Agent); strings.HasPrefix(typed, string(agent)) || levenshtein.ComputeDistance(typed, string(agent)) <= slip {
-			return fmt.Errorf("no agent is called %q; did you mean %q?", name, agent)
-		}
+	mute.Agent = model.Agent(strings.ToLower(name))
+	if meant, isSlip := AgentMeant(name); isSlip {
+		return fmt.Errorf("no agent is called %q; did you mean %q?", name, meant)
 	}
 	return nil
+}
+
+// AgentMeant returns the known agent that a name reads as a slip for.
+func AgentMeant(name string) (meant model.Agent, isSlip bool) {
+	const slip = 2
+	typed, known := strings.ToLower(name), agentNames()
+	if slices.Contains(known, model.Agent(typed)) {
+		return "", false
+	}
+	for _, agent := range known {
+		if strings.HasPrefix(typed, string(agent)) || levenshtein.ComputeDistance(typed, string(agent)) <= slip {
+			return agent, true
+		}
+	}
+	return "", false
 }
 
 func setEntrypoint(mute *model.Mute, name string) error {

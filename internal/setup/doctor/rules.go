@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/agenttui/agenttui/internal/policy"
-	"github.com/agenttui/agenttui/internal/policy/rules"
 	"github.com/agenttui/agenttui/internal/setup/rulefile"
 )
 
@@ -23,9 +22,9 @@ func checkRules(path string, env policy.Env, b *bridge) Check {
 		return about.warn("the running bridge is older than rules, and applies none", "Run `agenttui bridge stop`. The dashboard starts one that does.")
 	}
 	var notes []string
-	for i, note := range rules.Notes(rulefile.Rules(entries), env, time.Now()) {
-		if note != "" {
-			notes = append(notes, fmt.Sprintf("%s:%d: %s: %s", path, entries[i].Line, entries[i].Rule, note))
+	for _, listed := range rulefile.Listed(entries, env, time.Now()) {
+		if listed.Note != "" {
+			notes = append(notes, fmt.Sprintf("%s:%d: %s: %s", path, listed.Line, listed.Rule, listed.Note))
 		}
 	}
 	if len(notes) > 0 {

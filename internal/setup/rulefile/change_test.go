@@ -105,7 +105,6 @@ func TestARefusedChangeTouchesNothing(t *testing.T) {
 		"an empty id":      {Format(many[:1]), model.RuleChange{Remove: []model.RuleID{""}}, model.ErrInvalid},
 		"a blank folder":   {"", adding(allow("a"), model.Rule{Action: "allow", Command: "b", In: " "}), model.ErrInvalid},
 		"nothing to match": {"", adding(model.Rule{Action: "allow"}), model.ErrInvalid},
-		"an unknown agent": {"", adding(model.Rule{Action: "allow", Command: "b", Agent: "nobody"}), model.ErrInvalid},
 		"bytes, not text":  {"", adding(model.Rule{Action: "deny", Command: "a", Reason: "\xff"}), model.ErrInvalid},
 	} {
 		path := fileWith(t, test.before)
@@ -171,4 +170,19 @@ func TestAnyTextReadsBackTheSame(t *testing.T) {
 			t.Fatalf("after removing it: %q, %v", again, err)
 		}
 	})
+}
+
+func BenchmarkAThousandRulesAtOnce(b *testing.B) {
+	var add, remove model.RuleChange
+	for i := range 1000 {
+		rule := allow(fmt.Sprint("make ", i))
+		add.Add, remove.Remove = append(add.Add, rule), append(remove.Remove, rule.ID())
+	}
+	path := filepath.Join(b.TempDir(), "rules.toml")
+	for b.Loop() {
+		// The second time, each rule is there already.
+		if err := errors.Join(Change(path, add), Change(path, add), Change(path, remove)); err != nil {
+			b.Fatal(err)
+		}
+	}
 }

@@ -3,7 +3,6 @@ package rulefile
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -12,7 +11,6 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"github.com/agenttui/agenttui/internal/agent/agents"
-	"github.com/agenttui/agenttui/internal/policy/rules"
 	"github.com/agenttui/agenttui/internal/setup/config"
 	"github.com/agenttui/agenttui/internal/setup/tomlfile"
 	"github.com/agenttui/agenttui/model"
@@ -127,20 +125,4 @@ func ParseUntil(text string) (time.Time, error) {
 		return time.Time{}, fmt.Errorf("a length of time has no start; %s, or use 'agenttui rules add --for %s'", wantUntil, text)
 	}
 	return time.Time{}, errors.New(wantUntil)
-}
-
-// check returns what is wrong with a rule as a whole, or nil.
-func check(rule model.Rule) *rules.Mistake {
-	if mistake, found := errors.AsType[*rules.Mistake](rules.Validate(rule)); found {
-		return mistake
-	}
-	var names []string
-	for _, adapter := range agents.All() {
-		names = append(names, string(adapter.Name()))
-	}
-	if name := string(rule.Agent); name != "" && !slices.Contains(names, name) {
-		hint := tomlfile.DidYouMean(name, names, "want one of "+strings.Join(names, ", "))
-		return &rules.Mistake{Key: "agent", Text: fmt.Sprintf("no agent is called %q; %s", name, hint)}
-	}
-	return nil
 }

@@ -121,7 +121,6 @@ func TestAMistakeNamesItsLineAndLeavesNoRules(t *testing.T) {
 		strings.Replace(good, "go test", "go\u00a0test", 1): `3: command: has the invisible character U+00A0`,
 		good + `in = 3`:                                     `4: in: want text in quotes`,
 		good + `in = ~/src`:                                 `4: "in = ~/src": `,
-		good + `agent = "claud"`:                            `4: agent: no agent is called "claud"; did you mean "claude"?`,
 		good + `until = "2h"`:                               `4: until: a length of time has no start; want a date`,
 		good + `until = 2h`:                                 `want a date`,
 		good + `until = ""`:                                 `4: until: want a date`,

@@ -9,6 +9,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
+	"github.com/agenttui/agenttui/internal/policy/rules"
 	"github.com/agenttui/agenttui/internal/setup/tomlfile"
 )
 
@@ -55,7 +56,7 @@ func parse(path string, data []byte) ([]*table, error) {
 		r.take(parser.Expression())
 	}
 	for _, each := range r.tables {
-		if mistake := check(each.Rule); mistake != nil && !each.flawed {
+		if mistake, found := errors.AsType[*rules.Mistake](rules.Validate(each.Rule)); found && !each.flawed {
 			r.found.Add(each.lineOf(mistake.Key), cmp.Or(mistake.Key, heading), mistake.Text)
 		}
 	}
