@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"sync/atomic"
 	"testing"
 
 	"github.com/agenttui/agenttui/model"
@@ -63,5 +64,27 @@ func TestAdviceRefusesWhatItCannotRead(t *testing.T) {
 	}
 	if _, err := r.OfferRules(t.Context(), "unknown"); !errors.Is(err, model.ErrNotFound) {
 		t.Errorf("an unknown request gave %v", err)
+	}
+}
+
+func TestASecondPreviewAnalysesNoRecordAgain(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	var looks atomic.Int32
+	r.BeforeAnalysis(func() { looks.Add(1) })
+	for _, command := range []string{"go test ./a", "go test ./b", "go test ./c"} {
+		_, err := r.Answer(t.Context(), r.ask(command, bash(command)), model.Answer{Outcome: model.Approved}, user)
+		must(t, err)
+	}
+	preview := func() int32 {
+		looks.Store(0)
+		preview, err := r.PreviewRules(t.Context(), model.RuleChange{Add: []model.Rule{allowTests}})
+		if must(t, err); preview.Past != 3 {
+			t.Errorf("the preview is %+v", preview)
+		}
+		return looks.Load()
+	}
+	if first, second := preview(), preview(); first-second != 3 {
+		t.Errorf("the disk was looked at %d times, and then %d", first, second)
 	}
 }

@@ -60,14 +60,14 @@ func (s *Service) ReportState(caller identity.Caller, state StateReport) error {
 	if state.Event.Kind == model.EventAsk && ticket.Request != "" && ticket.Digest != request.digest {
 		return Refuse(bridgeclient.CodeConflict, "request_id %q was used before, with other content or by an earlier process", state.RequestID)
 	}
-	var judged judgings
+	var pending pendingVerdicts
 	err = s.try(func(now time.Time) error {
 		id, err := s.takeStateLocked(p, request, ticket.Request, now)
-		judged = s.judgingOfLocked(id)
+		pending = s.judge.pendingLocked(id)
 		return err
 	})
 	if err == nil && state.Event.Kind == model.EventAsk {
-		judged.await(s.judgeWait)
+		pending.await(s.judge.wait)
 		<-s.journal.Written() // this sender does not ask again after a restart
 	}
 	return err

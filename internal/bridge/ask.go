@@ -45,7 +45,7 @@ func (s *Service) Ask(caller identity.Caller, report bridgeclient.Report) (*Wait
 		w.id, w.hold = ticket.Request, earlier
 		return w, s.try(func(now time.Time) error {
 			w.countConnectionLocked(+1, now)
-			s.judgeForSenderLocked(w.id)
+			s.judge.senderCameLocked(w.id)
 			return nil
 		})
 	case report.Resumes != "" && s.hasRecord(report.Resumes):
@@ -55,14 +55,14 @@ func (s *Service) Ask(caller identity.Caller, report bridgeclient.Report) (*Wait
 	request.sender = model.Sender{Token: w.token, Route: report.Route, Action: actionOf(report.Event.Ask.Content)}
 	canHold := proc.CanOpen(spareFiles)
 	var joined bool
-	var judged judgings
+	var pending pendingVerdicts
 	err = s.admit(caller, report, func(p *identity.Process, report bridgeclient.Report, now time.Time) (err error) {
 		defer s.heardLocked(p, report)
 		request.event, request.sender.Beside = report.Event, s.besideLocked(p, report.Event.Session)
 		if can, _ := sender.Of(report.Route); can.InTerminal && p.Traits.Headless && report.Event.Ask.Prompt == model.PromptShown {
 			request.event.Ask.Prompt = model.PromptHidden // with nobody to ask, it would have denied the call at once
 		}
-		if record, found := s.ruled.find(request, now); found {
+		if record, found := s.judge.decided.find(request, now); found {
 			w.id, w.hold = record.Request, endedHold(record.Ending)
 			s.journal.StageTicket(w.token, journal.Ticket{Request: w.id, Digest: request.digest})
 			s.journal.Written() // no other change need follow
@@ -72,13 +72,13 @@ func (s *Service) Ask(caller identity.Caller, report bridgeclient.Report) (*Wait
 			return err
 		}
 		w.joinLocked(canHold, now)
-		joined, judged = s.board.Joined(w.id, w.token), s.judgingOfLocked(w.id)
+		joined, pending = s.board.Joined(w.id, w.token), s.judge.pendingLocked(w.id)
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	judged.await(s.judgeWait)
+	pending.await(s.judge.wait)
 	w.endedAtOnce = isClosed(w.hold.ended)
 	if description := report.Event.Ask.Content.Description; joined && description != "" {
 		s.extendDescription(w.id, description)
@@ -99,13 +99,13 @@ func (s *Service) openLocked(request opening, now time.Time) (model.RequestID, e
 		return "", err
 	}
 	if h := s.holds.of(id); s.board.Joined(id, token) {
-		s.judgeForSenderLocked(id)
+		s.judge.senderCameLocked(id)
 		s.saver.saveNow(event.Session)
 	} else {
 		content := event.Ask.Content.Readable()
 		s.journal.StageDetail(model.Detail{ID: id, Content: content, Payload: event.Ask.Payload})
-		h.reviewed, h.action = false, request.sender.Action
-		s.judgeNewContentLocked(id, content, now)
+		h.reviewed = false
+		s.judge.openedLocked(id, content, request.sender.Action, now)
 	}
 	if token != "" {
 		s.journal.StageTicket(token, journal.Ticket{Request: id, Digest: request.digest})

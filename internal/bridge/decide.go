@@ -97,7 +97,7 @@ func (s *Service) commitLocked(decision model.Record, finish func(committed bool
 		s.update(func(now time.Time) {
 			h.commit = nil
 			if finish(c.err == nil, now); c.err != nil {
-				s.showUndecidedLocked(decision.Request, now)
+				s.judge.showLocked(decision.Request, now)
 			}
 		})
 	})
@@ -150,11 +150,11 @@ func (s *Service) findRequest(ctx context.Context, prefix model.RequestID) (id m
 func (s *Service) Detail(id model.RequestID, keep bool) (model.Detail, error) {
 	var evidence model.Detail
 	var isEvidence, isOpen bool
-	var where setting
-	var judged judgings
+	var facts requestFacts
+	var pending pendingVerdicts
 	s.update(func(time.Time) {
-		if where, isOpen = s.settingLocked(id); isOpen {
-			judged = s.judgingOfLocked(id)
+		if facts, isOpen = factsOf(s.board, id); isOpen {
+			pending = s.judge.pendingLocked(id)
 		} else {
 			evidence, isEvidence = s.board.Evidence(id)
 		}
@@ -166,24 +166,19 @@ func (s *Service) Detail(id model.RequestID, keep bool) (model.Detail, error) {
 	if err != nil || !isOpen {
 		return detail, err
 	}
-	call := where.place(detail.Content)
-	shown := s.reviewOf(call, s.verdictOn(call))
+	examiner, call := s.judge.examiner, facts.with(detail.Content)
+	shown := examiner.review(call, examiner.verdict(call))
 	detail.Diff, detail.DiffNote, detail.Warnings = shown.Diff, shown.DiffNote, shown.Warnings
 	s.update(func(now time.Time) {
 		// Once it is answered, the file may no longer be the one that it was judged against.
 		if _, open := s.board.SessionOf(id); !open || s.holds.committing(id) != nil {
 			return
 		}
-		h := s.holds.of(id)
 		if keep {
-			h.reviewed = true
+			s.holds.of(id).reviewed = true
 			s.journal.StageReview(id, shown.Diff, shown.DiffNote, shown.Warnings)
 		}
-		// The row must agree, though the disk has changed. A later judging knows better still.
-		if h.withheld == nil && slices.Equal(judged, s.judgingOfLocked(id)) {
-			h.found.warnings = model.NewWarnings(shown.Warnings...)
-			s.showUndecidedLocked(id, now)
-		}
+		s.judge.updateWarningsLocked(id, shown.Warnings, pending, now)
 	})
 	return detail, nil
 }

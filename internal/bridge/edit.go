@@ -77,15 +77,24 @@ func (e *Edits) judge(id model.RequestID, command string) (judgedEdit, error) {
 	case strings.ContainsRune(command, 0):
 		return judgedEdit{}, Refuse(bridgeclient.CodeBadRequest, "the edited command has a NUL character, which no shell takes")
 	}
-	var original string
-	verdict, err := e.service.judge(id, func(content *model.Content) { original, content.Command = content.Command, command })
+	judge := e.service.judge
+	facts, open, err := judge.facts(id)
 	if err != nil {
 		return judgedEdit{}, err
 	}
+	if !open {
+		return judgedEdit{}, endedError(e.service.journal.Record(id))
+	}
+	call, err := judge.examiner.read(facts)
+	if err != nil {
+		return judgedEdit{}, err
+	}
+	original := call.content.Command
 	if original == "" {
 		return judgedEdit{}, Refuse(bridgeclient.CodeConflict, "request %s has no command to edit", id)
 	}
-	return judgedEdit{verdict: verdict, changed: command != original}, nil
+	call.content.Command = command
+	return judgedEdit{verdict: judge.examiner.verdict(call), changed: command != original}, nil
 }
 
 func (e *Edits) checkLocked(id model.RequestID, judged judgedEdit) error {

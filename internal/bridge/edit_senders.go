@@ -17,11 +17,11 @@ type Edits struct {
 	takers map[string]int
 }
 
-// NewEdits returns the edits of a service. Every ask must pass through [Edits.Expect].
+// NewEdits returns the edits of a service. Every ask must pass through [Edits.TrackSender].
 func NewEdits(service *Service) *Edits { return &Edits{service: service, takers: map[string]int{}} }
 
-// Expect notes whether a sender that is about to ask applies edits. Call gone when its connection ends.
-func (e *Edits) Expect(caller identity.Caller, report bridgeclient.Report) (gone func()) {
+// TrackSender notes whether a sender that is about to ask applies edits. Call gone when its connection ends.
+func (e *Edits) TrackSender(caller identity.Caller, report bridgeclient.Report) (gone func()) {
 	if !report.TakesEdit || caller.Err != nil {
 		return func() {}
 	}

@@ -9,8 +9,8 @@ import (
 // BeforeAnalysis has a function called before each look at a session's folder, which may stand for a slow disk.
 // It must be set before the first request.
 func (s *Service) BeforeAnalysis(before func()) {
-	env := s.env
-	s.env = func(sessionCwd string) policy.Env {
+	env := s.judge.examiner.env
+	s.judge.examiner.env = func(sessionCwd string) policy.Env {
 		before()
 		return env(sessionCwd)
 	}
@@ -18,5 +18,5 @@ func (s *Service) BeforeAnalysis(before func()) {
 
 // SetJudgeWait replaces judgeWait, which a busy machine can outlast.
 func (s *Service) SetJudgeWait(wait time.Duration) {
-	s.update(func(time.Time) { s.judgeWait = wait })
+	s.update(func(time.Time) { s.judge.wait = wait })
 }

@@ -54,7 +54,7 @@ func (f fileSink) listedLocked(p *identity.Process, listing agent.Listing, now t
 		s.board.ApplyBeside(p.Process, status, now)
 		return
 	}
-	s.observeStatusLocked(p.Process, status, now)
+	s.statusDelay.observe(p.Process, status, now)
 	s.board.SetAttach(key, listing.Attach, now)
 	s.followLocked(p, key, false)
 }

@@ -24,14 +24,6 @@ type hold struct {
 	reviewed bool
 	// commit is the decision that is being synced, if one is.
 	commit *commit
-
-	// action is [model.Sender.Action] of the sender that says what the request is.
-	action string
-	// judging is the latest attempt to judge it, and found is what came of the last that took effect.
-	judging *judging
-	found   finding
-	// withheld is set while it is kept off its row, and puts it there in the end.
-	withheld *time.Timer
 }
 
 // commit is a decision on its way to the disk. err may be read once done is closed.
@@ -74,9 +66,6 @@ func (hs holds) release(record model.Record, store *journal.Journal) {
 	}
 	if h.ending = record.Ending; !record.Outcome.IsDecision() {
 		h.written = store.Written()
-	}
-	if h.withheld != nil {
-		h.withheld.Stop()
 	}
 	close(h.ended)
 	delete(hs, record.Request)

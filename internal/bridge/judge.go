@@ -1,149 +1,236 @@
 package bridge
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
 
-	"github.com/agenttui/agenttui/internal/bridge/review"
-	"github.com/agenttui/agenttui/internal/policy"
+	"github.com/agenttui/agenttui/internal/bridge/health"
 	"github.com/agenttui/agenttui/model"
 )
 
-// setting is all that a request's verdict depends on, besides its content, the disk and the rules.
-type setting struct {
-	id      model.RequestID
-	session model.SessionKey
-	// Another sender of the same call may name its folder, and the session may move.
-	sessionCwd, callCwd string
-	// summary can say more than the content of a permission prompt does.
-	summary string
+const (
+	// judgeWait is how long a slow disk can keep a request off its row, and its sender from hearing that it is held.
+	judgeWait = 100 * time.Millisecond
+	// longJudgeWait is for a request that would be handed back if it were shown, or whose sender has yet to return.
+	longJudgeWait = time.Second
+)
+
+// judge has each request examined as it opens, and again whenever its verdict may have
+// changed. That reads the disk, so it is done outside the lock. Until the first verdict
+// the request is withheld from its row, and one that a rule decides is never seen there.
+//
+// The service's lock guards its state.
+type judge struct {
+	service  *Service
+	examiner *examiner
+	// wait is judgeWait, except in a replay.
+	wait time.Duration
+	// requests has those with no record yet.
+	requests map[model.RequestID]*judgedRequest
+	decided  recentRuleDecisions
 }
 
-func (s *Service) settingLocked(id model.RequestID) (where setting, open bool) {
-	key, open := s.board.SessionOf(id)
-	request, _ := s.board.Request(id)
-	return setting{id: id, session: key, sessionCwd: s.board.Facts(key).Cwd, callCwd: request.Cwd, summary: request.Summary}, open
+// judgedRequest is how far the judge has come with one request.
+type judgedRequest struct {
+	// action is [model.Sender.Action] of the sender that says what the request is.
+	action string
+	// latest is the only attempt that may take effect, and result is from the last that did.
+	latest *pendingVerdict
+	result examResult
+	// withheld is set while it is kept off its row, and puts it there in the end.
+	withheld *time.Timer
 }
 
-// judge returns what the rules make of an open request now, with its content changed
-// by edit unless that is nil. It changes nothing, and is called with no lock held.
-func (s *Service) judge(id model.RequestID, edit func(*model.Content)) (model.Verdict, error) {
-	var where setting
-	var open bool
-	if err := s.try(func(time.Time) error { where, open = s.settingLocked(id); return nil }); err != nil {
-		return model.Verdict{}, err
+func newJudge(service *Service, examiner *examiner) *judge {
+	return &judge{service: service, examiner: examiner, wait: judgeWait, requests: map[model.RequestID]*judgedRequest{}}
+}
+
+// openedLocked follows the sender that says what a request is. The request is
+// new, unless a permission prompt in the pane has been reported for the same call.
+func (j *judge) openedLocked(id model.RequestID, content model.Content, action string, now time.Time) {
+	s := j.service
+	r, known := j.requests[id]
+	if !known {
+		r = &judgedRequest{}
+		j.requests[id] = r
 	}
+	r.action, r.result = action, examResult{}
+	switch request, _ := s.board.Request(id); {
+	case known:
+		if key, open := s.board.SessionOf(id); open && r.withheld == nil {
+			s.board.Show(id, model.Warnings{}, "", now) // what was found is not about this content
+			s.saver.saveNow(key)
+		}
+	case request.Hidden && s.dashboards == 0:
+		j.withholdLocked(id, max(j.wait, longJudgeWait))
+	default:
+		j.withholdLocked(id, j.wait)
+	}
+	j.startLocked(id, &content)
+}
+
+// restoredLocked takes up a request that the last bridge left open.
+func (j *judge) restoredLocked(id model.RequestID, isOnRow bool) {
+	request, _ := j.service.board.Request(id)
+	j.requests[id] = &judgedRequest{result: examResult{warnings: request.Warnings, digest: request.Digest}}
+	if !isOnRow {
+		j.withholdLocked(id, longJudgeWait)
+	}
+}
+
+// senderCameLocked follows a sender that has joined a request, or has come back for it.
+func (j *judge) senderCameLocked(id model.RequestID) {
+	facts, open := factsOf(j.service.board, id)
+	if r := j.requests[id]; open && j.service.holds.committing(id) == nil && (r.result.decision.Outcome != "" || r.latest.facts != facts) {
+		j.startLocked(id, nil)
+	}
+}
+
+// endedLocked lets go of a request.
+func (j *judge) endedLocked(record model.Record, now time.Time) {
+	r := j.requests[record.Request]
+	if r == nil {
+		return
+	}
+	delete(j.requests, record.Request)
+	if r.withheld != nil {
+		r.withheld.Stop()
+	}
+	if record.Actor == model.ActorRule {
+		j.decided.note(record, r.action, now)
+	}
+}
+
+// pendingLocked returns a request's latest verdict, if it has one.
+func (j *judge) pendingLocked(id model.RequestID) pendingVerdicts {
+	if r := j.requests[id]; r != nil && r.latest != nil {
+		return pendingVerdicts{r.latest}
+	}
+	return nil
+}
+
+// newVerdictLocked returns nil for a request that is not open.
+func (j *judge) newVerdictLocked(id model.RequestID, content *model.Content) *pendingVerdict {
+	facts, open := factsOf(j.service.board, id)
 	if !open {
-		return model.Verdict{}, endedError(s.journal.Record(id))
+		return nil
 	}
-	detail, err := s.journal.Detail(id)
-	if err != nil {
-		return model.Verdict{}, err
-	}
-	if edit != nil {
-		edit(&detail.Content)
-	}
-	return s.verdictOn(where.place(detail.Content)), nil
+	j.requests[id].latest = &pendingVerdict{facts: facts, content: content, done: make(chan struct{})}
+	return j.requests[id].latest
 }
 
-// placedCall is a request's content, in the folder where it would run.
-type placedCall struct {
-	setting
-	content model.Content
+// startLocked starts to judge a request. The service does not wait for that as it closes, since a disk can hang.
+func (j *judge) startLocked(id model.RequestID, content *model.Content) {
+	if pending := j.newVerdictLocked(id, content); pending != nil {
+		go j.run(id, pending)
+	}
 }
 
-func (where setting) place(content model.Content) placedCall {
-	content.Cwd = where.callCwd
-	return placedCall{setting: where, content: content}
+// startAllLocked starts to judge every open request. Each session's take turns, so
+// that a folder on a slow disk delays no other session.
+func (j *judge) startAllLocked() (started pendingVerdicts) {
+	bySession := map[model.SessionKey]pendingVerdicts{}
+	for id := range j.requests {
+		if pending := j.newVerdictLocked(id, nil); pending != nil {
+			key := pending.facts.session
+			started, bySession[key] = append(started, pending), append(bySession[key], pending)
+		}
+	}
+	for _, queue := range bySession {
+		go func() {
+			for _, pending := range queue {
+				j.run(pending.facts.id, pending)
+			}
+		}()
+	}
+	return started
 }
 
-// verdictOn reads the disk.
-func (s *Service) verdictOn(call placedCall) model.Verdict {
-	analysed := policy.Analyse(call.content, s.env(call.sessionCwd))
-	_, set := s.rulesInForce()
-	return set.Judge(analysed, review.Asker(call.session, s.clock()))
-}
-
-// reviewOf reads the disk.
-func (s *Service) reviewOf(call placedCall, verdict model.Verdict) (shown review.Review) {
-	if call.content.File != nil {
-		shown = review.Of(call.content, s.env(call.sessionCwd))
-	}
-	shown.Warnings = verdict.Warnings
-	return shown
-}
-
-// digest is [model.Request.Digest].
-func (call placedCall) digest() string {
-	content := call.content
-	if content.Kind != model.KindApproval {
-		return ""
-	}
-	// A subject can be all that tells two calls apart, but one that names a file is worded for its folder.
-	subject := content.Subject
-	if content.File != nil || len(content.Paths) > 0 {
-		subject = ""
-	}
-	if call.summary != content.Summary() {
-		subject = call.summary
-	}
-	if content.Command != "" {
-		content.Fields = slices.DeleteFunc(slices.Clone(content.Fields), func(field model.Field) bool {
-			return field.Label == "timeout" || field.Label == "timeout_ms"
+func (j *judge) run(id model.RequestID, pending *pendingVerdict) {
+	defer close(pending.done)
+	s, content := j.service, pending.content
+	pending.content = nil // it can be megabytes, and the request keeps pending
+	for facts, again := pending.facts, true; again; {
+		result, err := j.examiner.examine(facts, content)
+		again = false
+		s.update(func(now time.Time) {
+			current, open := factsOf(s.board, id)
+			switch {
+			case !open || j.requests[id].latest != pending:
+			case current != facts:
+				facts, pending.facts, again = current, current, true
+			case err != nil:
+				s.drops.Count(health.NotUnderstood, fmt.Sprintf("request %s could not be judged: %v", id, err))
+				j.showLocked(id, now)
+			default:
+				pending.commit = j.applyLocked(id, result, now)
+			}
 		})
 	}
-	return digestOf(actionOf(content), subject)
 }
 
-// finding is what comes of judging a request.
-type finding struct {
-	warnings model.Warnings
-	digest   string
-	// decision has no outcome unless a rule allows or denies the request. kept is then what History is to show with it.
-	decision model.Ending
-	kept     review.Review
+// applyLocked reserves a rule's decision and returns it, or else shows the request.
+func (j *judge) applyLocked(id model.RequestID, result examResult, now time.Time) *commit {
+	s := j.service
+	r, h := j.requests[id], s.holds.of(id)
+	r.result = result
+	r.result.forHistory.Diff = "" // only the journal needs it
+	if result.decision.Outcome == "" || h.commit != nil {
+		j.showLocked(id, now)
+		return nil
+	}
+	_, err := stepIfOpen(s.board, id, func(now time.Time) (model.Record, error) { return s.board.Decide(id, result.decision, now) }, now)
+	if err == nil {
+		if kept := result.forHistory; !h.reviewed && (kept.Diff != "" || kept.DiffNote != "" || len(kept.Warnings) > 0) {
+			s.journal.StageReview(id, kept.Diff, kept.DiffNote, kept.Warnings)
+		}
+		return h.commit
+	}
+	request, _ := s.board.Request(id)
+	senderMayReturn := request.Answerable && request.Kind == model.KindApproval
+	if !errors.Is(err, errNotOpen) && (r.withheld == nil || !senderMayReturn) {
+		j.showLocked(id, now)
+	}
+	return nil
 }
 
-// examine judges a request, whose content it reads from the journal unless that is given.
-func (s *Service) examine(where setting, content *model.Content) (found finding, err error) {
-	// An agent writes the text that is parsed here, and one request must not take the bridge down.
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("its analysis failed: %v", cause)
-		}
-	}()
-	if content == nil {
-		detail, err := s.journal.Detail(where.id)
-		if err != nil {
-			return finding{}, err
-		}
-		content = &detail.Content
-	}
-	call := where.place(*content)
-	verdict := s.verdictOn(call)
-	found = finding{warnings: model.NewWarnings(verdict.Warnings...), digest: call.digest(), decision: decisionOf(verdict)}
-	if found.decision.Outcome != "" {
-		found.kept = s.reviewOf(call, verdict)
-	}
-	return found, nil
+// withholdLocked sets the time after which a request is shown, judged or not.
+func (j *judge) withholdLocked(id model.RequestID, limit time.Duration) {
+	j.requests[id].withheld = time.AfterFunc(limit, func() { j.service.update(func(now time.Time) { j.showLocked(id, now) }) })
 }
 
-func decisionOf(verdict model.Verdict) model.Ending {
-	decision := model.Ending{Actor: model.ActorRule, Rule: verdict.Rule()}
-	switch verdict.Action {
-	case model.RuleAllow:
-		decision.Outcome = model.Approved
-	case model.RuleDeny:
-		decision.Outcome = model.Denied
-	default:
-		return model.Ending{}
+// showLocked puts a request on its row, with what has been found so far. One
+// that was never there stays off while its decision is being synced.
+func (j *judge) showLocked(id model.RequestID, now time.Time) {
+	s, r := j.service, j.requests[id]
+	key, open := s.board.SessionOf(id)
+	if !open || (r.withheld != nil && s.holds.committing(id) != nil) {
+		return
 	}
-	for _, rule := range verdict.Rules {
-		if decision.RuleIDs = append(decision.RuleIDs, rule.ID()); decision.Outcome == model.Denied {
-			decision.Reason = cmp.Or(decision.Reason, rule.Reason)
-		}
+	if r.withheld != nil {
+		r.withheld.Stop()
+		r.withheld = nil
+		s.saver.saveNow(key)
 	}
-	return decision
+	s.board.Show(id, r.result.warnings, r.result.digest, now)
+}
+
+// updateWarningsLocked makes a row agree with warnings that were found since, as the
+// disk has changed. before is what was pending as that began: a later verdict knows better still.
+func (j *judge) updateWarningsLocked(id model.RequestID, warnings []string, before pendingVerdicts, now time.Time) {
+	if r := j.requests[id]; r.withheld == nil && slices.Equal(before, j.pendingLocked(id)) {
+		r.result.warnings = model.NewWarnings(warnings...)
+		j.showLocked(id, now)
+	}
+}
+
+// facts returns those of a request, if it is open. It takes the lock.
+func (j *judge) facts(id model.RequestID) (facts requestFacts, open bool, err error) {
+	err = j.service.try(func(time.Time) error {
+		facts, open = factsOf(j.service.board, id)
+		return nil
+	})
+	return facts, open, err
 }

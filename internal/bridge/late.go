@@ -131,7 +131,7 @@ func (s *Service) openAbandonedLocked(report bridgeclient.Report, token string, 
 		return err
 	}
 	if s.board.SetConnected(id, token, false, now); !s.board.Joined(id, token) {
-		s.showUndecidedLocked(id, now)
+		s.judge.showLocked(id, now)
 	}
 	if _, open := s.board.SessionOf(id); !open || s.board.Joined(id, token) {
 		return nil // it has ended already, or another sender still waits for it

@@ -21,13 +21,13 @@ func (s *Service) Report(caller identity.Caller, report bridgeclient.Report) err
 	if ask := report.Event.Ask; ask != nil && ask.Prompt != model.PromptOnly {
 		return Refuse(bridgeclient.CodeBadRequest, "a request that waits for an answer goes to /v1/requests")
 	}
-	var judged judgings
+	var pending pendingVerdicts
 	err := s.admit(caller, report, func(p *identity.Process, report bridgeclient.Report, now time.Time) error {
 		id, err := s.applyEventLocked(p, report, now)
-		judged = s.judgingOfLocked(id)
+		pending = s.judge.pendingLocked(id)
 		return err
 	})
-	judged.await(s.judgeWait)
+	pending.await(s.judge.wait)
 	return err
 }
 

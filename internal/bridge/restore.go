@@ -25,7 +25,8 @@ func (s *Service) restoreLocked(sessions [][]byte, now time.Time) {
 			s.followers.alerts.Prime(row)
 		}
 		for _, id := range loaded.Requests {
-			s.restoreRequestLocked(id, row)
+			s.holds.of(id)
+			s.judge.restoredLocked(id, slices.ContainsFunc(row.Requests, func(shown model.Request) bool { return shown.ID == id }))
 		}
 		owner, wasAlive := s.board.Owner(loaded.Key)
 		switch info, err := proc.Read(owner.Process.PID); {
@@ -48,14 +49,5 @@ func (s *Service) restoreLocked(sessions [][]byte, now time.Time) {
 	// Only now can an agent be told from one that it runs beneath.
 	for key, p := range running {
 		s.followLocked(p, key, false)
-	}
-}
-
-// restoreRequestLocked gives a request its hold, with what was last found about it.
-func (s *Service) restoreRequestLocked(id model.RequestID, row model.Session) {
-	request, _ := s.board.Request(id)
-	s.holds.of(id).found = finding{warnings: request.Warnings, digest: request.Digest}
-	if !slices.ContainsFunc(row.Requests, func(shown model.Request) bool { return shown.ID == id }) {
-		s.withholdLocked(id, longJudgeWait)
 	}
 }

@@ -3,11 +3,12 @@ package bridge
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"github.com/agenttui/agenttui/internal/bridge/health"
 	"github.com/agenttui/agenttui/internal/bridge/journal"
-	"github.com/agenttui/agenttui/internal/policy/rules"
+	"github.com/agenttui/agenttui/internal/bridge/rulebook"
 	"github.com/agenttui/agenttui/internal/setup/rulefile"
 	"github.com/agenttui/agenttui/model"
 )
@@ -15,21 +16,41 @@ import (
 // changeWait is how long a change to the rules waits to say what they decided. Whatever takes longer is still decided.
 const changeWait = 5 * time.Second
 
-// Rules returns the rules and their hits.
-func (s *Service) Rules(ctx context.Context) (model.RuleList, error) {
+// Rules keeps a service's rules in step with their file, and counts their hits. It is safe for concurrent use.
+type Rules struct {
+	service *Service
+	book    *rulebook.Book
+	// hitsCounted is closed once the book has its hits from the journal.
+	hitsCounted chan struct{}
+	// changing lets a change say what it decided, before the watch on the file can come upon it.
+	changing sync.Mutex
+	// midnight tells watchers that today's count starts again. The service's lock guards it.
+	midnight *alarm
+}
+
+func newRules(service *Service, book *rulebook.Book) *Rules {
+	midnight := newAlarm(service.update, func(time.Time) { service.publishStatusLocked() })
+	return &Rules{service: service, book: book, hitsCounted: make(chan struct{}), midnight: midnight}
+}
+
+// Rules returns the service's rules.
+func (s *Service) Rules() *Rules { return s.rules }
+
+// List returns the rules and their hits.
+func (r *Rules) List(ctx context.Context) (model.RuleList, error) {
 	select {
-	case <-s.hitsCounted:
+	case <-r.hitsCounted:
 	case <-ctx.Done():
 		return model.RuleList{}, ctx.Err()
 	}
-	s.reloadRules() // whoever has just edited the file expects to see that
-	return s.rules.List(), nil
+	r.reload() // whoever has just edited the file expects to see that
+	return r.book.List(), nil
 }
 
-// ChangeRules edits the rules file, and returns the records of the waiting requests that the rules then decided.
-func (s *Service) ChangeRules(ctx context.Context, change model.RuleChange) ([]model.Record, error) {
-	s.spool.Drain() // an agent may have moved on while the bridge was not listening
-	started, err := s.changeRules(change)
+// Change edits the rules file, and returns the records of the waiting requests that the rules then decided.
+func (r *Rules) Change(ctx context.Context, change model.RuleChange) ([]model.Record, error) {
+	r.service.spool.Drain() // an agent may have moved on while the bridge was not listening
+	started, err := r.write(change)
 	if err != nil {
 		return nil, err
 	}
@@ -38,58 +59,65 @@ func (s *Service) ChangeRules(ctx context.Context, change model.RuleChange) ([]m
 	return started.decided(ctx), nil
 }
 
-func (s *Service) changeRules(change model.RuleChange) (judgings, error) {
-	s.changingRules.Lock()
-	defer s.changingRules.Unlock()
-	if err := rulefile.Change(s.folder.Rules(), change); err != nil {
+func (r *Rules) write(change model.RuleChange) (pendingVerdicts, error) {
+	r.changing.Lock()
+	defer r.changing.Unlock()
+	if err := rulefile.Change(r.book.Path(), change); err != nil {
 		return nil, err
 	}
-	s.rules.Reload()
-	return s.applyRules(), nil
+	r.book.Reload()
+	return r.apply(), nil
 }
 
-// rulesInForce returns the rules, which the caller must not change.
-func (s *Service) rulesInForce() ([]model.Rule, *rules.Set) { return s.rules.InForce() }
-
-func (s *Service) followRules(ctx context.Context) {
+func (r *Rules) followFile(ctx context.Context) {
 	// What the watch has read may be older than a change that has been applied since.
-	for range rulefile.Watch(ctx, s.folder.Rules()) { //nolint:errcheck // the reload meets the same mistake
-		s.reloadRules()
+	for range rulefile.Watch(ctx, r.book.Path()) { //nolint:errcheck // the reload meets the same mistake
+		r.reload()
 	}
 }
 
-func (s *Service) reloadRules() {
-	s.changingRules.Lock()
-	defer s.changingRules.Unlock()
-	if s.rules.Reload() {
-		s.applyRules()
+func (r *Rules) reload() {
+	r.changing.Lock()
+	defer r.changing.Unlock()
+	if r.book.Reload() {
+		r.apply()
 	}
 }
 
-// applyRules tells watchers of new rules, and has every open request judged by them.
-func (s *Service) applyRules() (started judgings) {
+// apply tells watchers of new rules, and has every open request judged by them.
+func (r *Rules) apply() (started pendingVerdicts) {
+	s := r.service
 	s.update(func(time.Time) {
 		s.publishStatusLocked()
-		started = s.judgeAllLocked()
+		started = s.judge.startAllLocked()
 	})
 	return started
 }
 
 // countPastHits counts what rules decided under earlier bridges, whose records go up to end.
-func (s *Service) countPastHits(ctx context.Context, end journal.Position) {
-	defer close(s.hitsCounted)
-	err := s.journal.EachRuleDecision(ctx, end, func(past journal.RuleDecision) { s.rules.Count(past.Rules, past.Outcome, past.Time) })
+func (r *Rules) countPastHits(ctx context.Context, end journal.Position) {
+	defer close(r.hitsCounted)
+	s := r.service
+	err := s.journal.EachRuleDecision(ctx, end, func(past journal.RuleDecision) { r.book.Count(past.Rules, past.Outcome, past.Time) })
 	if err != nil && !errors.Is(err, context.Canceled) {
 		s.drops.Count(health.Journal, err.Error())
 	}
 	s.update(func(time.Time) { s.publishStatusLocked() })
 }
 
-// countHitLocked takes in a record if it is of a rule's decision. The request must still have its hold.
-func (s *Service) countHitLocked(record model.Record, now time.Time) {
+// countHitLocked takes in a record if it is of a rule's decision.
+func (r *Rules) countHitLocked(record model.Record) {
 	if record.Actor == model.ActorRule {
-		s.rules.Count(record.RuleIDs, record.Outcome, record.Time)
-		s.ruled.note(record, s.holds.of(record.Request).action, now)
-		s.publishStatusLocked()
+		r.book.Count(record.RuleIDs, record.Outcome, record.Time)
+		r.service.publishStatusLocked()
 	}
+}
+
+// summaryLocked returns what watchers are told of the rules, and sees that they are told again when the day ends.
+func (r *Rules) summaryLocked(now time.Time) model.RuleSummary {
+	summary := r.book.Summary(now)
+	if summary.AllowedToday > 0 {
+		r.midnight.set(rulebook.NextMidnight(now), now)
+	}
+	return summary
 }

@@ -33,7 +33,7 @@ func (r *rig) patience() context.Context {
 
 func (r *rig) add(rules ...model.Rule) []model.Record {
 	r.t.Helper()
-	decided, err := r.ChangeRules(r.t.Context(), model.RuleChange{Add: rules})
+	decided, err := r.Rules().Change(r.t.Context(), model.RuleChange{Add: rules})
 	must(r.t, err)
 	return decided
 }
@@ -203,7 +203,7 @@ func TestARowHasWarningsAndADigestFromTheStart(t *testing.T) {
 	if restored := r.row().Requests[0]; restored.Warnings != first.Warnings || restored.Digest != first.Digest {
 		t.Errorf("after a restart it is %+v", restored)
 	}
-	_, err = r.ChangeRules(t.Context(), model.RuleChange{Remove: []model.RuleID{askDeploy.ID()}})
+	_, err = r.Rules().Change(t.Context(), model.RuleChange{Remove: []model.RuleID{askDeploy.ID()}})
 	if must(t, err); slices.Contains(r.row().Requests[0].Warnings.List(), askDeploy.Reason) {
 		t.Error("a removed rule still warns")
 	}
@@ -315,7 +315,7 @@ func TestABrokenFileDecidesNothingAndNamesItsLine(t *testing.T) {
 	await := r.watch()
 	must(t, os.WriteFile(r.home.Rules(), []byte(good+"[[rule]]\naction = allow\n"), 0o600))
 	updates := await(func(u model.Update) bool { return len(u.Problems) > 0 })
-	list, err := r.Rules(t.Context())
+	list, err := r.Rules().List(t.Context())
 	must(t, err)
 	if problem := updates[len(updates)-1].Problems[0]; problem.Kind != model.ProblemRules || !strings.Contains(problem.Text, list.Mistake) {
 		t.Errorf("the problem is %+v", problem)
@@ -344,7 +344,7 @@ func TestHitsSurviveARestartAndHistoryCanLeaveThemOut(t *testing.T) {
 	}
 	wantHits := func(tests int) {
 		t.Helper()
-		list, err := r.Rules(t.Context())
+		list, err := r.Rules().List(t.Context())
 		must(t, err)
 		snapshot, err := r.Snapshot(t.Context())
 		must(t, err)
@@ -465,7 +465,7 @@ func TestAChangeThatIsWrongChangesNothing(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
 	r.ask("n1", bash("go test"))
-	_, err := r.ChangeRules(t.Context(), model.RuleChange{Add: []model.Rule{allowTests}, Remove: []model.RuleID{denyNPM.ID()}})
+	_, err := r.Rules().Change(t.Context(), model.RuleChange{Add: []model.Rule{allowTests}, Remove: []model.RuleID{denyNPM.ID()}})
 	if !errors.Is(err, model.ErrNotFound) || len(r.row().Requests) != 1 {
 		t.Errorf("the change gave %v, and the row is %+v", err, r.row())
 	}

@@ -48,13 +48,8 @@ type Options struct {
 
 // Service is one launch of a bridge. It is safe for concurrent use.
 type Service struct {
-	log    *slog.Logger
-	clock  func() time.Time
-	folder home.Home
-	// env is the disk as a session in this folder sees it.
-	env func(sessionCwd string) policy.Env
-	// judgeWait is the constant of that name, except in a replay.
-	judgeWait time.Duration
+	log   *slog.Logger
+	clock func() time.Time
 	// done is closed when the service freezes, and jobs are the goroutines that must end with it.
 	done <-chan struct{}
 	stop context.CancelFunc
@@ -71,27 +66,22 @@ type Service struct {
 	drift       health.Drift
 	attempts    tokenLocks
 	secondLooks chan struct{}
-	rules       *rulebook.Book
-	// hitsCounted is closed once the rules have their hits from the journal.
-	hitsCounted chan struct{}
-	// changingRules lets a change say what it decided, before the watch on the file can come upon it.
-	changingRules sync.Mutex
+	rules       *Rules
 
-	mu         sync.Mutex
-	closed     bool
-	board      *model.Board
-	owners     *identity.Owners
-	holds      holds
-	arrivals   arrivals
-	exits      exits
-	followers  *followers
-	saver      *saver
-	status     status
-	deadline   *alarm
-	midnight   *alarm
-	early      earlyStatuses
-	ruled      ruledCalls
-	dashboards int
+	mu          sync.Mutex
+	closed      bool
+	board       *model.Board
+	owners      *identity.Owners
+	holds       holds
+	arrivals    arrivals
+	exits       exits
+	followers   *followers
+	saver       *saver
+	status      status
+	deadline    *alarm
+	judge       *judge
+	statusDelay *statusDelay
+	dashboards  int
 }
 
 // New opens the journal and takes up where the last bridge left off. The caller must close the service.
@@ -99,13 +89,11 @@ func New(ctx context.Context, options Options) (*Service, error) {
 	running, stop := context.WithCancel(context.WithoutCancel(ctx))
 	s := &Service{
 		log: options.Log, clock: options.Now, done: running.Done(), stop: stop,
-		feed: &feed.Feed{}, drops: options.Drops, secondLooks: make(chan struct{}, maxSecondLooks), holds: holds{}, early: earlyStatuses{},
-		mutes:  mute.Open(filepath.Join(options.Home.Dir, "mutes.json")),
-		folder: options.Home, judgeWait: judgeWait, hitsCounted: make(chan struct{}),
-		env:   func(sessionCwd string) policy.Env { return review.Env(options.Home, sessionCwd) },
-		rules: rulebook.Open(options.Home.Rules(), review.Env(options.Home, ""), options.Now),
+		feed: &feed.Feed{}, drops: options.Drops, secondLooks: make(chan struct{}, maxSecondLooks), holds: holds{},
+		mutes: mute.Open(filepath.Join(options.Home.Dir, "mutes.json")),
 	}
 	s.mutes.Configure(options.Config.Mutes)
+	s.rules = newRules(s, rulebook.Open(options.Home.Rules(), review.Env(options.Home, ""), options.Now))
 	restored, err := s.start(ctx, running, options)
 	if err != nil {
 		stop()
@@ -116,7 +104,7 @@ func New(ctx context.Context, options Options) (*Service, error) {
 }
 
 // start sets the parts going until running ends, and starts to judge the requests that it has restored.
-func (s *Service) start(ctx, running context.Context, options Options) (judgings, error) {
+func (s *Service) start(ctx, running context.Context, options Options) (pendingVerdicts, error) {
 	// The parts call back from goroutines of their own, which must wait until all of them are there.
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -133,7 +121,9 @@ func (s *Service) start(ctx, running context.Context, options Options) (judgings
 	s.saver = newSaver(s.board, s.journal, s.log, s.update)
 	s.owners = identity.NewOwners(s.board, s.recognizer, identity.Callbacks{Adopted: s.exits.watch, Assigned: s.saver.saveNow, HandedOver: s.refollowLocked})
 	s.deadline = newAlarm(s.update, func(now time.Time) { s.deadline.set(s.board.Advance(now), now) })
-	s.midnight = newAlarm(s.update, func(time.Time) { s.publishStatusLocked() })
+	s.statusDelay = newStatusDelay(s.board, s.rules.book, s.update)
+	env := func(sessionCwd string) policy.Env { return review.Env(options.Home, sessionCwd) }
+	s.judge = newJudge(s, &examiner{journal: s.journal, book: s.rules.book, env: env, clock: s.clock})
 
 	now := s.clock()
 	s.configureLocked(options.Config, now)
@@ -144,9 +134,9 @@ func (s *Service) start(ctx, running context.Context, options Options) (judgings
 	}
 	s.passOnLocked(now)
 	s.jobs.Go(func() { s.spool.Follow(running) })
-	s.jobs.Go(func() { s.followRules(running) })
-	s.jobs.Go(func() { s.countPastHits(running, saved.End) })
-	return s.judgeAllLocked(), nil
+	s.jobs.Go(func() { s.rules.followFile(running) })
+	s.jobs.Go(func() { s.rules.countPastHits(running, saved.End) })
+	return s.judge.startAllLocked(), nil
 }
 
 func (s *Service) openFilesLocked(ctx context.Context, options Options) (saved journal.Saved, err error) {
@@ -212,7 +202,7 @@ func (s *Service) Freeze() {
 		s.saver.stop()
 		s.exits.stop()
 		s.deadline.stop()
-		s.midnight.stop()
+		s.rules.midnight.stop()
 	})
 	s.stop()
 }
@@ -274,7 +264,8 @@ func (s *Service) passOnLocked(now time.Time) {
 	}
 	s.saver.stageUrgent()
 	for _, record := range changes.Ended {
-		s.countHitLocked(record, now)
+		s.rules.countHitLocked(record)
+		s.judge.endedLocked(record, now)
 		s.holds.release(record, s.journal)
 	}
 	s.feed.Publish(news)

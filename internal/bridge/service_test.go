@@ -32,6 +32,7 @@ var (
 // rig is a service with no HTTP around it, whose one session runs in this very process.
 type rig struct {
 	*bridge.Service
+	*bridge.Advisor
 	t       *testing.T
 	home    home.Home
 	project string
@@ -67,7 +68,7 @@ func (r *rig) start() {
 	})
 	must(r.t, err)
 	service.SetJudgeWait(time.Minute)
-	r.Service = service
+	r.Service, r.Advisor = service, bridge.NewAdvisor(service)
 	r.t.Cleanup(service.Close)
 }
 

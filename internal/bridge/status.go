@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/agenttui/agenttui/internal/bridge/feed"
-	"github.com/agenttui/agenttui/internal/bridge/rulebook"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -24,7 +23,7 @@ func (s *status) setConfigMistake(mistake error, now time.Time) {
 // problemsLocked returns all that is wrong now. It is never nil.
 func (s *Service) problemsLocked() []model.Problem {
 	problems := append([]model.Problem{}, s.journal.Problems()...)
-	for _, problem := range [...]*model.Problem{s.status.configMistake, s.mutes.Problem(), s.rules.Problem()} {
+	for _, problem := range [...]*model.Problem{s.status.configMistake, s.mutes.Problem(), s.rules.book.Problem()} {
 		if problem != nil {
 			problems = append(problems, *problem)
 		}
@@ -33,11 +32,7 @@ func (s *Service) problemsLocked() []model.Problem {
 }
 
 func (s *Service) publishStatusLocked() {
-	now := s.clock()
-	rules := s.rules.Summary(now)
-	if rules.AllowedToday > 0 {
-		s.midnight.set(rulebook.NextMidnight(now), now)
-	}
+	rules := s.rules.summaryLocked(s.clock())
 	s.feed.SetStatus(feed.Status{Refused: s.status.refused, Problems: s.problemsLocked(), Mutes: s.mutes.All(), Rules: rules})
 }
 

@@ -15,8 +15,8 @@ func NewStepper(s *Service) Stepper {
 	s.followers.close()
 	s.update(func(time.Time) {
 		s.exits.exited = func(model.Process) {}
-		s.secondLooks = nil       // no registry entry is on its way
-		s.judgeWait = time.Minute // a step must not end early on a busy machine
+		s.secondLooks = nil        // no registry entry is on its way
+		s.judge.wait = time.Minute // a step must not end early on a busy machine
 	})
 	return Stepper{s}
 }

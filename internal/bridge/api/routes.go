@@ -35,8 +35,9 @@ type Options struct {
 
 type api struct {
 	Options
-	bodies *bodies
-	edits  *bridge.Edits
+	bodies  *bodies
+	edits   *bridge.Edits
+	advisor *bridge.Advisor
 }
 
 // handler replies itself on success, and otherwise returns why not.
@@ -44,7 +45,7 @@ type handler func(http.ResponseWriter, *http.Request) error
 
 // New returns the handler of every route. Its server's ConnContext must be [WithCaller].
 func New(options Options) http.Handler {
-	a := &api{Options: options, bodies: newBodies(), edits: bridge.NewEdits(options.Service)}
+	a := &api{Options: options, bodies: newBodies(), edits: bridge.NewEdits(options.Service), advisor: bridge.NewAdvisor(options.Service)}
 	mux := http.NewServeMux()
 	for pattern, serve := range map[string]handler{
 		// Agents report.

@@ -10,7 +10,7 @@ import (
 )
 
 func (a *api) rules(w http.ResponseWriter, r *http.Request) error {
-	list, err := a.Service.Rules(r.Context())
+	list, err := a.Service.Rules().List(r.Context())
 	return respond(w, list, err)
 }
 
@@ -20,7 +20,7 @@ func (a *api) changeRules(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	decided, err := a.Service.ChangeRules(r.Context(), change)
+	decided, err := a.Service.Rules().Change(r.Context(), change)
 	return respond(w, decided, err)
 }
 
@@ -29,7 +29,7 @@ func (a *api) previewRules(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	preview, err := a.Service.PreviewRules(r.Context(), change)
+	preview, err := a.advisor.PreviewRules(r.Context(), change)
 	return respond(w, preview, err)
 }
 
@@ -38,11 +38,11 @@ func (a *api) suggestRules(w http.ResponseWriter, r *http.Request) error {
 	if err != nil || top < 1 {
 		return bridge.Refuse(bridgeclient.CodeBadRequest, "top is the number of rules to suggest, 1 or more")
 	}
-	suggestions, err := a.Service.SuggestRules(r.Context(), top)
+	suggestions, err := a.advisor.SuggestRules(r.Context(), top)
 	return respond(w, suggestions, err)
 }
 
 func (a *api) offerRules(w http.ResponseWriter, r *http.Request) error {
-	offer, err := a.Service.OfferRules(r.Context(), requestIn(r))
+	offer, err := a.advisor.OfferRules(r.Context(), requestIn(r))
 	return respond(w, offer, err)
 }

@@ -45,7 +45,7 @@ func (a *api) ask(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	takesEdit := report.TakesEdit // the report can be megabytes, so it is not kept for the wait
-	defer a.edits.Expect(callerOf(r), report)()
+	defer a.edits.TrackSender(callerOf(r), report)()
 	waiter, err := a.Service.Ask(callerOf(r), report)
 	if err != nil {
 		return err

@@ -87,6 +87,12 @@ func (b *Book) InForce() ([]model.Rule, *rules.Set) {
 	return current.rules, current.set
 }
 
+// IsEmpty reports whether there are no rules.
+func (b *Book) IsEmpty() bool { return len(b.version().rules) == 0 }
+
+// Path is the file that the rules are read from.
+func (b *Book) Path() string { return b.path }
+
 // Problem is nil unless the file has a mistake.
 func (b *Book) Problem() *model.Problem {
 	current := b.version()
