@@ -33,7 +33,8 @@ func (w Warnings) List() []string {
 	return strings.Split(w.lines, "\n")
 }
 
-// Equal reports whether both have the same warnings in the same order.
+// Equal reports whether both have the same warnings in the same order. It lets
+// a library such as go-cmp compare two of [Request].
 func (w Warnings) Equal(other Warnings) bool { return w == other }
 
 // MarshalJSON implements [json.Marshaler].

@@ -14,10 +14,15 @@ func (b *Board) Request(id RequestID) (request Request, open bool) {
 }
 
 // Show sets an open request's warnings and digest, and puts it on its row if it was
-// withheld. A hidden prompt that no dashboard would show is then handed back.
+// withheld. A hidden prompt that no dashboard would show is then handed back. For
+// a request that has ended, it sets them only if its prompt is still up in the pane.
 func (b *Board) Show(id RequestID, warnings Warnings, digest string, now time.Time) {
 	e, r := b.find(id)
-	if r == nil || (!r.Withheld && r.Warnings == warnings && r.Digest == digest) {
+	if r == nil {
+		b.warnInPane(id, warnings, digest, now)
+		return
+	}
+	if !r.Withheld && r.Warnings == warnings && r.Digest == digest {
 		return
 	}
 	unseen := r.Withheld && r.Prompt == PromptHidden && !b.watched && r.Unwatched.IsZero() && !r.orphaned()
@@ -26,6 +31,17 @@ func (b *Board) Show(id RequestID, warnings Warnings, digest string, now time.Ti
 		b.endUndecided(e, r, noDashboard, now)
 	}
 	b.touch(e, now)
+}
+
+func (b *Board) warnInPane(id RequestID, warnings Warnings, digest string, now time.Time) {
+	for _, e := range b.entries {
+		for _, r := range e.Ended {
+			if r.ID == id && r.StillAsked && r.Warnings != warnings {
+				r.Warnings, r.Digest = warnings, digest
+				b.touch(e, now)
+			}
+		}
+	}
 }
 
 // shownRequests returns the open requests that the row has, oldest first.

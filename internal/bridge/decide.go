@@ -166,8 +166,7 @@ func (s *Service) Detail(id model.RequestID, keep bool) (model.Detail, error) {
 	if err != nil || !isOpen {
 		return detail, err
 	}
-	examiner, call := s.judge.examiner, facts.with(detail.Content)
-	shown := examiner.review(call, examiner.verdict(call))
+	shown := s.judge.examiner.review(facts.with(detail.Content))
 	detail.Diff, detail.DiffNote, detail.Warnings = shown.Diff, shown.DiffNote, shown.Warnings
 	s.update(func(now time.Time) {
 		// Once it is answered, the file may no longer be the one that it was judged against.

@@ -94,7 +94,11 @@ func (e *Edits) judge(id model.RequestID, command string) (judgedEdit, error) {
 		return judgedEdit{}, Refuse(bridgeclient.CodeConflict, "request %s has no command to edit", id)
 	}
 	call.content.Command = command
-	return judgedEdit{verdict: judge.examiner.verdict(call), changed: command != original}, nil
+	verdict, _, err := judge.examiner.verdict(call)
+	if err != nil {
+		return judgedEdit{}, fmt.Errorf("check the edited command: %w", err)
+	}
+	return judgedEdit{verdict: verdict, changed: command != original}, nil
 }
 
 func (e *Edits) checkLocked(id model.RequestID, judged judgedEdit) error {

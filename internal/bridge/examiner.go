@@ -10,6 +10,7 @@ import (
 	"github.com/agenttui/agenttui/internal/bridge/review"
 	"github.com/agenttui/agenttui/internal/bridge/rulebook"
 	"github.com/agenttui/agenttui/internal/policy"
+	"github.com/agenttui/agenttui/internal/policy/rules"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -42,7 +43,7 @@ func (f requestFacts) with(content model.Content) openCall {
 }
 
 // examiner works out what the rules make of a request. It changes nothing, and
-// reads the journal and the disk, so its methods are called with no lock held.
+// reads the journal and the disk, so it is used with no lock held.
 type examiner struct {
 	journal *journal.Journal
 	book    *rulebook.Book
@@ -60,18 +61,45 @@ func (x *examiner) analyse(call openCall) policy.Call {
 	return policy.Analyse(call.content, x.env(call.sessionCwd))
 }
 
-func (x *examiner) verdict(call openCall) model.Verdict {
+// verdict also returns the rules that it went by.
+func (x *examiner) verdict(call openCall) (verdict model.Verdict, set *rules.Set, err error) {
+	defer recoverAnalysis(&err)
 	analysed := x.analyse(call)
-	_, set := x.book.InForce()
-	return set.Judge(analysed, review.Asker(call.session, x.clock()))
+	_, set = x.book.InForce()
+	return set.Judge(analysed, review.Asker(call.session, x.clock())), set, nil
 }
 
-func (x *examiner) review(call openCall, verdict model.Verdict) (shown review.Review) {
+// review returns what to show beside a request's content.
+func (x *examiner) review(call openCall) review.Review {
+	verdict, _, err := x.verdict(call)
+	var shown review.Review
+	if err == nil {
+		shown, err = x.reviewWith(call, verdict)
+	}
+	if err != nil {
+		return review.Review{Warnings: []string{uncheckedWarning}}
+	}
+	return shown
+}
+
+func (x *examiner) reviewWith(call openCall, verdict model.Verdict) (shown review.Review, err error) {
+	defer recoverAnalysis(&err)
 	if call.content.File != nil {
 		shown = review.Of(call.content, x.env(call.sessionCwd))
 	}
 	shown.Warnings = verdict.Warnings
-	return shown
+	return shown, nil
+}
+
+// uncheckedWarning stands in for the warnings of a request whose analysis failed.
+const uncheckedWarning = "agenttui could not check this request for warnings"
+
+// recoverAnalysis must be deferred. An agent writes the text that is parsed, and one
+// request must neither take the bridge down nor become impossible to answer.
+func recoverAnalysis(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("its analysis failed: %v", cause)
+	}
 }
 
 // digest is [model.Request.Digest].
@@ -103,28 +131,34 @@ type examResult struct {
 	// decision has no outcome unless a rule allows or denies the request. forHistory is then what to keep with it.
 	decision   model.Ending
 	forHistory review.Review
+	// set is the rules that it went by, and matched are those behind the verdict.
+	set     *rules.Set
+	matched []model.Rule
 }
 
 // examine reads the request's content from the journal unless that is given.
 func (x *examiner) examine(facts requestFacts, content *model.Content) (result examResult, err error) {
-	// An agent writes the text that is parsed here, and one request must not take the bridge down.
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("its analysis failed: %v", cause)
-		}
-	}()
 	var call openCall
 	if content != nil {
 		call = facts.with(*content)
 	} else if call, err = x.read(facts); err != nil {
 		return examResult{}, err
 	}
-	verdict := x.verdict(call)
-	result = examResult{warnings: model.NewWarnings(verdict.Warnings...), digest: call.digest(), decision: decisionOf(verdict)}
-	if result.decision.Outcome != "" {
-		result.forHistory = x.review(call, verdict)
+	verdict, set, err := x.verdict(call)
+	if err != nil {
+		return examResult{}, err
 	}
-	return result, nil
+	result = examResult{warnings: model.NewWarnings(verdict.Warnings...), digest: call.digest(), decision: decisionOf(verdict), set: set, matched: verdict.Rules}
+	if result.decision.Outcome != "" {
+		result.forHistory, err = x.reviewWith(call, verdict)
+	}
+	return result, err
+}
+
+// isOutdated reports whether the rules have changed since a result, or one behind it has run out. It may be called under a lock.
+func (x *examiner) isOutdated(result examResult, now time.Time) bool {
+	_, set := x.book.InForce()
+	return set != result.set || slices.ContainsFunc(result.matched, func(rule model.Rule) bool { return !rule.Until.IsZero() && !now.Before(rule.Until) })
 }
 
 func decisionOf(verdict model.Verdict) model.Ending {

@@ -20,3 +20,8 @@ func (s *Service) BeforeAnalysis(before func()) {
 func (s *Service) SetJudgeWait(wait time.Duration) {
 	s.update(func(time.Time) { s.judge.wait = wait })
 }
+
+// SetSyncWait replaces syncWait.
+func (s *Service) SetSyncWait(wait time.Duration) {
+	s.update(func(time.Time) { s.judge.syncWait = wait })
+}

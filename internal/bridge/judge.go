@@ -15,6 +15,8 @@ const (
 	judgeWait = 100 * time.Millisecond
 	// longJudgeWait is for a request that would be handed back if it were shown, or whose sender has yet to return.
 	longJudgeWait = time.Second
+	// syncWait is how long the sync of a rule's decision can keep a request off its row, while its agent waits.
+	syncWait = 3 * time.Second
 )
 
 // judge has each request examined as it opens, and again whenever its verdict may have
@@ -25,8 +27,10 @@ const (
 type judge struct {
 	service  *Service
 	examiner *examiner
-	// wait is judgeWait, except in a replay.
-	wait time.Duration
+	// wait and syncWait are the constants, except in a replay or a test.
+	wait, syncWait time.Duration
+	// alwaysWithhold is for a replay, where no verdict may come after its step.
+	alwaysWithhold bool
 	// requests has those with no record yet.
 	requests map[model.RequestID]*judgedRequest
 	decided  recentRuleDecisions
@@ -44,7 +48,7 @@ type judgedRequest struct {
 }
 
 func newJudge(service *Service, examiner *examiner) *judge {
-	return &judge{service: service, examiner: examiner, wait: judgeWait, requests: map[model.RequestID]*judgedRequest{}}
+	return &judge{service: service, examiner: examiner, wait: judgeWait, syncWait: syncWait, requests: map[model.RequestID]*judgedRequest{}}
 }
 
 // openedLocked follows the sender that says what a request is. The request is
@@ -57,18 +61,28 @@ func (j *judge) openedLocked(id model.RequestID, content model.Content, action s
 		j.requests[id] = r
 	}
 	r.action, r.result = action, examResult{}
-	switch request, _ := s.board.Request(id); {
+	pending := j.newVerdictLocked(id, &content)
+	if pending == nil {
+		return
+	}
+	request, _ := s.board.Request(id)
+	unwatched := request.Hidden && s.dashboards == 0
+	switch {
+	case known && r.withheld != nil:
 	case known:
-		if key, open := s.board.SessionOf(id); open && r.withheld == nil {
-			s.board.Show(id, model.Warnings{}, "", now) // what was found is not about this content
-			s.saver.saveNow(key)
-		}
-	case request.Hidden && s.dashboards == 0:
+		s.board.Show(id, model.Warnings{}, "", now) // what was found is not about this content
+		s.saver.saveNow(pending.facts.session)
+	case (unwatched || !request.Answerable) && j.examiner.book.IsEmpty() && !j.alwaysWithhold:
+		// Only the pane can answer it, and its prompt may not come up until the sender is let go.
+		pending.onlyForWarnings = true
+		s.board.Show(id, model.Warnings{}, "", now)
+		s.saver.saveNow(pending.facts.session)
+	case unwatched:
 		j.withholdLocked(id, max(j.wait, longJudgeWait))
 	default:
 		j.withholdLocked(id, j.wait)
 	}
-	j.startLocked(id, &content)
+	go j.run(pending)
 }
 
 // restoredLocked takes up a request that the last bridge left open.
@@ -84,7 +98,7 @@ func (j *judge) restoredLocked(id model.RequestID, isOnRow bool) {
 func (j *judge) senderCameLocked(id model.RequestID) {
 	facts, open := factsOf(j.service.board, id)
 	if r := j.requests[id]; open && j.service.holds.committing(id) == nil && (r.result.decision.Outcome != "" || r.latest.facts != facts) {
-		j.startLocked(id, nil)
+		go j.run(j.newVerdictLocked(id, nil))
 	}
 }
 
@@ -103,9 +117,9 @@ func (j *judge) endedLocked(record model.Record, now time.Time) {
 	}
 }
 
-// pendingLocked returns a request's latest verdict, if it has one.
+// pendingLocked returns a request's latest verdict, if it has one that is worth a wait.
 func (j *judge) pendingLocked(id model.RequestID) pendingVerdicts {
-	if r := j.requests[id]; r != nil && r.latest != nil {
+	if r := j.requests[id]; r != nil && r.latest != nil && !r.latest.onlyForWarnings {
 		return pendingVerdicts{r.latest}
 	}
 	return nil
@@ -121,13 +135,6 @@ func (j *judge) newVerdictLocked(id model.RequestID, content *model.Content) *pe
 	return j.requests[id].latest
 }
 
-// startLocked starts to judge a request. The service does not wait for that as it closes, since a disk can hang.
-func (j *judge) startLocked(id model.RequestID, content *model.Content) {
-	if pending := j.newVerdictLocked(id, content); pending != nil {
-		go j.run(id, pending)
-	}
-}
-
 // startAllLocked starts to judge every open request. Each session's take turns, so
 // that a folder on a slow disk delays no other session.
 func (j *judge) startAllLocked() (started pendingVerdicts) {
@@ -141,16 +148,17 @@ func (j *judge) startAllLocked() (started pendingVerdicts) {
 	for _, queue := range bySession {
 		go func() {
 			for _, pending := range queue {
-				j.run(pending.facts.id, pending)
+				j.run(pending)
 			}
 		}()
 	}
 	return started
 }
 
-func (j *judge) run(id model.RequestID, pending *pendingVerdict) {
+// run takes the lock only to apply a verdict. The service does not wait for it as it closes, since a disk can hang.
+func (j *judge) run(pending *pendingVerdict) {
 	defer close(pending.done)
-	s, content := j.service, pending.content
+	s, id, content := j.service, pending.facts.id, pending.content
 	pending.content = nil // it can be megabytes, and the request keeps pending
 	for facts, again := pending.facts, true; again; {
 		result, err := j.examiner.examine(facts, content)
@@ -158,11 +166,14 @@ func (j *judge) run(id model.RequestID, pending *pendingVerdict) {
 		s.update(func(now time.Time) {
 			current, open := factsOf(s.board, id)
 			switch {
+			case !open && pending.onlyForWarnings:
+				s.board.Show(id, result.warnings, result.digest, now)
 			case !open || j.requests[id].latest != pending:
-			case current != facts:
+			case current != facts || (err == nil && j.examiner.isOutdated(result, now)):
 				facts, pending.facts, again = current, current, true
 			case err != nil:
 				s.drops.Count(health.NotUnderstood, fmt.Sprintf("request %s could not be judged: %v", id, err))
+				j.requests[id].result = examResult{warnings: model.NewWarnings(uncheckedWarning)}
 				j.showLocked(id, now)
 			default:
 				pending.commit = j.applyLocked(id, result, now)
@@ -183,6 +194,10 @@ func (j *judge) applyLocked(id model.RequestID, result examResult, now time.Time
 	}
 	_, err := stepIfOpen(s.board, id, func(now time.Time) (model.Record, error) { return s.board.Decide(id, result.decision, now) }, now)
 	if err == nil {
+		if r.withheld != nil {
+			r.withheld.Stop()
+			r.withheld = time.AfterFunc(j.syncWait, func() { s.update(func(now time.Time) { j.showNowLocked(id, now) }) })
+		}
 		if kept := result.forHistory; !h.reviewed && (kept.Diff != "" || kept.DiffNote != "" || len(kept.Warnings) > 0) {
 			s.journal.StageReview(id, kept.Diff, kept.DiffNote, kept.Warnings)
 		}
@@ -202,11 +217,17 @@ func (j *judge) withholdLocked(id model.RequestID, limit time.Duration) {
 }
 
 // showLocked puts a request on its row, with what has been found so far. One
-// that was never there stays off while its decision is being synced.
+// that was never there stays off while its decision is being synced, up to syncWait.
 func (j *judge) showLocked(id model.RequestID, now time.Time) {
+	if r := j.requests[id]; r != nil && (r.withheld == nil || j.service.holds.committing(id) == nil) {
+		j.showNowLocked(id, now)
+	}
+}
+
+func (j *judge) showNowLocked(id model.RequestID, now time.Time) {
 	s, r := j.service, j.requests[id]
 	key, open := s.board.SessionOf(id)
-	if !open || (r.withheld != nil && s.holds.committing(id) != nil) {
+	if !open {
 		return
 	}
 	if r.withheld != nil {

@@ -13,6 +13,8 @@ type pendingVerdict struct {
 	facts requestFacts
 	// content is nil if it has to be read from the journal.
 	content *model.Content
+	// onlyForWarnings says that the request was left to its pane at once, so no sender waits for this.
+	onlyForWarnings bool
 	// done is closed when it is over. commit is then the rule's decision, if one was reserved.
 	done   chan struct{}
 	commit *commit

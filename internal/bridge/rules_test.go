@@ -391,11 +391,18 @@ func TestAnAnalysisThatFailsLeavesTheRequestToThePerson(t *testing.T) {
 	r := newRig(t)
 	r.add(allowTests)
 	r.BeforeAnalysis(func() { panic("out of range") })
-	r.ask("n1", bash("go test"))
+	id := r.ask("n1", bash("go test"))
 	health, err := r.Health()
 	if must(t, err); len(health.Dropped) != 1 || !strings.Contains(health.Dropped[0].Latest, "out of range") || !r.row().Requests[0].Answerable {
 		t.Errorf("the bridge counts %+v, and the row is %+v", health.Dropped, r.row())
 	}
+	onRow := r.row().Requests[0].Warnings
+	detail, err := r.Detail(id, false)
+	if must(t, err); !onRow.Any() || !slices.Equal(detail.Warnings, onRow.List()) {
+		t.Errorf("the row warns of %q, and the detail of %q", onRow.List(), detail.Warnings)
+	}
+	_, err = r.Answer(t.Context(), id, model.Answer{Outcome: model.Denied}, user)
+	must(t, err)
 }
 
 func TestOneCallFromTwoSendersIsDecidedOnce(t *testing.T) {

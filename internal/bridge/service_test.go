@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -37,6 +38,8 @@ type rig struct {
 	home    home.Home
 	project string
 	self    identity.Caller
+	// skipped is how far the service's clock is ahead.
+	skipped atomic.Int64
 }
 
 func must(t *testing.T, err error) {
@@ -63,7 +66,8 @@ func (r *rig) start() {
 	settings := config.Default()
 	settings.NotifyDesktop = false
 	service, err := bridge.New(r.t.Context(), bridge.Options{
-		Home: r.home, Config: settings, Secret: "secret", Drops: &health.Drops{}, Log: slog.New(slog.DiscardHandler), Now: time.Now,
+		Home: r.home, Config: settings, Secret: "secret", Drops: &health.Drops{}, Log: slog.New(slog.DiscardHandler),
+		Now:    func() time.Time { return time.Now().Add(time.Duration(r.skipped.Load())) },
 		Getenv: func(name string) string { return map[string]string{"HOME": r.home.Dir}[name] },
 	})
 	must(r.t, err)

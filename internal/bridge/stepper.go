@@ -17,6 +17,7 @@ func NewStepper(s *Service) Stepper {
 		s.exits.exited = func(model.Process) {}
 		s.secondLooks = nil        // no registry entry is on its way
 		s.judge.wait = time.Minute // a step must not end early on a busy machine
+		s.judge.alwaysWithhold = true
 	})
 	return Stepper{s}
 }
