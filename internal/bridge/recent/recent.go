@@ -121,9 +121,9 @@ func (s Source) Request(record model.Record) (advice.Past, error) {
 	request := advice.Past{
 		Call:    policy.Analyse(detail.Content, s.Env(record.Cwd)),
 		Asker:   review.Asker(model.SessionKey{Agent: record.Agent, ID: record.Session}, time.Time{}),
-		Summary: record.Summary,
+		Summary: record.Summary, Replaced: record.EditedCommand != "",
 	}
-	if record.Actor == model.ActorUser || record.Actor == model.ActorScript {
+	if !request.Replaced && (record.Actor == model.ActorUser || record.Actor == model.ActorScript) {
 		request.Outcome = record.Outcome
 	}
 	request.ByRule = record.Actor == model.ActorRule

@@ -36,8 +36,12 @@ func newRig(tb testing.TB) *rig {
 	return &rig{tb: tb, journal: j, project: tb.TempDir()}
 }
 
-// end stores no content for an empty command.
 func (r *rig) end(command string, outcome model.Outcome, actor model.Actor) {
+	r.endAs(command, model.Ending{Outcome: outcome, Actor: actor})
+}
+
+// endAs stores no content for an empty command.
+func (r *rig) endAs(command string, ending model.Ending) {
 	r.records++
 	id := model.RequestID(fmt.Sprintf("r%06d", r.records))
 	content := model.Content{Tool: "Bash", Command: command}
@@ -46,7 +50,7 @@ func (r *rig) end(command string, outcome model.Outcome, actor model.Actor) {
 	}
 	r.journal.StageRecord(model.Record{
 		Time: time.Now(), Agent: "claude", Session: "first", Request: id, Summary: content.Summary(), Cwd: r.project,
-		Ending: model.Ending{Outcome: outcome, Actor: actor},
+		Ending: ending,
 	})
 	if r.records%500 == 0 {
 		<-r.journal.Written()
@@ -87,6 +91,28 @@ func TestEachRecordIsAnalysedOnce(t *testing.T) {
 	}
 	if want := []string{`[a] "denied" false ""`, `[b] "" false ""`, `[c] "" true ""`}; !slices.Equal(got, want) || r.analysed != 4 {
 		t.Errorf("got %q after %d were analysed, want %q after 4", got, r.analysed, want)
+	}
+}
+
+func TestAnEditIsNoApprovalOfWhatItReplaced(t *testing.T) {
+	t.Parallel()
+	r, env := newRig(t), review.Env(home.Home{}, "")
+	for range 3 {
+		r.endAs("make all", model.Ending{Outcome: model.Approved, Actor: model.ActorUser, EditedCommand: "make docs"})
+		r.end("make test", model.Approved, model.ActorUser)
+	}
+	past := r.read(&recent.Requests{})
+	if got := advice.Suggest(nil, env, past, 9); len(got) != 1 || got[0].Command != "make test" {
+		t.Errorf("suggested %+v, want only make test", got)
+	}
+	for _, action := range []model.RuleAction{model.RuleAllow, model.RuleDeny} {
+		change, err := advice.NewChange(nil, env, model.RuleChange{Add: []model.Rule{{Action: action, Command: "make all"}}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := change.Preview(nil, past, time.Now()); got.Past != 3 || got.Against != 0 {
+			t.Errorf("%s: %+v, want three that nobody approved or denied", action, got)
+		}
 	}
 }
 

@@ -22,6 +22,8 @@ type Past struct {
 	Summary string
 	// Outcome is empty when it is not known. It is a decision only if an operator made it.
 	Outcome model.Outcome
+	// Replaced says that an operator approved another command in its place. It then has no Outcome.
+	Replaced bool
 	// ByRule says that a rule decided it, so that it was no question to save.
 	ByRule bool
 }

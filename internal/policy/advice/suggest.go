@@ -18,14 +18,14 @@ const (
 )
 
 // Suggest returns up to top allow rules that would have saved the most questions on
-// top of the present ones, the best first. None allows what an operator denied.
+// top of the present ones, the best first. None allows what an operator denied or replaced.
 func Suggest(present []model.Rule, env policy.Env, past []Past, top int) []model.RuleSuggestion {
 	s := suggester{present: present, env: env}
 	set := rules.NewSet(present, env)
 	for i := range past {
 		switch request := &past[i]; {
 		case request.ByRule || request.Call.Barred != "" || len(set.Judge(request.Call, request.Asker).Rules) > 0:
-		case request.Outcome == model.Denied:
+		case request.Outcome == model.Denied || request.Replaced:
 			rest := *request
 			rest.Call.Commands = set.Uncovered(request.Call, request.Asker)
 			s.denied = append(s.denied, &rest)

@@ -90,6 +90,17 @@ func TestNothingRecklessIsSuggested(t *testing.T) {
 	}
 }
 
+func TestASuggestionToStashLosesNoWork(t *testing.T) {
+	t.Parallel()
+	list := rulesOf(advice.Suggest(nil, disk, lines("git stash", "git stash pop"), 9))
+	if got := countAllowed(list, lines("git stash", "git stash pop")); got != 2 {
+		t.Errorf("%v allow %d of the two that they were made from", list, got)
+	}
+	if got := countAllowed(list, lines("git stash drop", "git stash drop -q 'stash@{1}'", "git stash clear")); got != 0 {
+		t.Errorf("%v allow %d commands that throw a stash away", list, got)
+	}
+}
+
 func TestSuggestFromTheJournal(t *testing.T) {
 	t.Parallel()
 	yes := func(content model.Content) advice.Past { return recorded(billing, content, model.Approved) }
