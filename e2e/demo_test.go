@@ -28,3 +28,13 @@ func TestTheDemoHasRulesOfItsOwn(t *testing.T) {
 		}
 	}
 }
+
+func TestTheDemoTakesAnEditAndRunsNothing(t *testing.T) {
+	t.Parallel()
+	s := scene.New(t)
+	s.Setenv("TMPDIR", s.Dir)
+	pane := s.Tmux().Session("demo", 160, 50, "desk", "agenttui", "demo")
+	pane.WantText("force push: rewrites remote history", "Quarantine (1)").Decide("e").WantText("Edit the command")
+	pane.Decide("C-u").Paste("git fetch").WantText("$ git fetch").Decide("Enter").WantText("billing: approved as edited by you")
+	pane.WantText("A real agent would now have run your edit").WantNoText("Rebased on main")
+}

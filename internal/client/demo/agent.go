@@ -149,10 +149,15 @@ type decision struct {
 	Message      string `json:"message"`
 	UpdatedInput struct {
 		Answers map[string]string `json:"answers"`
+		// Command is set if the person edited it.
+		Command string `json:"command"`
 	} `json:"updatedInput"`
 }
 
 func (d decision) allowed() bool { return d.Behavior == "allow" }
+
+// allowedAsAsked reports whether the script can go on. None has a sequel to a command that it did not choose.
+func (d decision) allowedAsAsked() bool { return d.allowed() && d.UpdatedInput.Command == "" }
 
 // ask asks for permission, and runs the tool if it is given.
 func (a agent) ask(tool string, input object, suggestions ...object) decision {
@@ -166,17 +171,22 @@ func (a agent) ask(tool string, input object, suggestions ...object) decision {
 	if reply.Output.Decision.Behavior != "deny" {
 		pause(a.ctx, toolTime)
 	}
+	if edited := reply.Output.Decision.UpdatedInput.Command; edited != "" {
+		input["command"] = edited
+	}
 	if reply.Output.Decision.allowed() {
 		a.hook("PostToolUse", call, id)
 	}
 	return reply.Output.Decision
 }
 
-// finishTurn ends the turn with success, or else by saying why the tool did not run.
+// finishTurn ends the turn with success, or else by saying why the tool did not run as it was asked for.
 func (a agent) finishTurn(d decision, success string) {
 	switch {
-	case d.allowed():
+	case d.allowedAsAsked():
 		a.finish(success)
+	case d.allowed():
+		a.finish("A real agent would now have run your edit: " + d.UpdatedInput.Command)
 	case d.Behavior == "":
 		a.finish("Nobody decided, so I did nothing. A real agent would now ask in its own pane.")
 	default:

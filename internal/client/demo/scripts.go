@@ -81,7 +81,7 @@ func forcePush(a agent) {
 func testTwice(a agent) {
 	a.prompt("Move to the new Go release")
 	d := a.ask("Bash", bash("go test ./...", "Run the tests"), allowRule("Bash", "go test:*"))
-	if d.allowed() {
+	if d.allowedAsAsked() {
 		d = a.ask("Bash", bash("go test -race ./...", "Look for races"), allowRule("Bash", "go test:*"))
 	}
 	a.finishTurn(d, "The module is on the new release, and the tests pass.")
