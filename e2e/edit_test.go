@@ -2,12 +2,14 @@ package e2e_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/e2e/scene"
@@ -161,7 +163,7 @@ func TestACommandIsEditedInTheDashboard(t *testing.T) {
 	push := billing.Asks("git push")
 	dashboard.WantText("$ git push").Decide("e").WantText("Edit the command").Paste(" --force").WantText("git push --force").Decide("Enter")
 	dashboard.WantText("Approve this command?", "⚠", "In place of: git push")
-	push.WantHeld()
+	s.Throughout(time.Second, func() error { return scene.Unless(push.State().Decision == nil, "one enter decided it") })
 	dashboard.Decide("Enter")
 	wantRan(t, push, "git push --force")
 
@@ -215,6 +217,36 @@ func TestAnEditOutlastsItsRequest(t *testing.T) {
 	build, dashboard, _ := openEditor(t, s, "make build")
 	build.Deny()
 	dashboard.Enter(`echo make test >"$2"`).WantText("This request has ended", "$ make test")
+}
+
+func TestADashboardThatFellBehindInTheEditorCatchesUp(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t, `hidden_prompt_timeout = "1h"`)
+	build, dashboard, _ := openEditor(t, s, "make build")
+	hidden := s.Claude("docs").Prompt("research it").BackgroundSubagent("Explore").Asks("make index")
+	busy := s.Claude("shop")
+	for i := range 400 { // more than the dashboard keeps for later
+		busy.Prompt(fmt.Sprint("task ", i))
+	}
+	hidden.WantOutcome(model.HandedBack, model.ActorBridge)
+	busy.Stop("All 400 are done.")
+
+	dashboard.Enter(`echo make test >"$2"`).WantText("● connected")
+	s.Eventually(func() error {
+		// If the editor closed while the link was down, the text waits in its box.
+		screen := dashboard.Screen()
+		if strings.Contains(screen, "Edit the command") {
+			dashboard.Decide("Enter")
+		}
+		return scene.Unless(strings.Contains(screen, "Approve this command?"), "%s", screen)
+	})
+	dashboard.Decide("Enter")
+	wantRan(t, build, "make test")
+	dashboard.WantText("All 400 are done.")
+	again := s.Claude("api").Prompt("research it").BackgroundSubagent("Explore").Asks("make again")
+	dashboard.WantText("$ make again").Decide("a")
+	again.WantOutcome(model.Approved, model.ActorUser)
+	dashboard.Press("3").WantText("History (3)", "handed back", "approved as edited")
 }
 
 func TestADashboardThatIsEndedInTheEditorLeavesNoFile(t *testing.T) {

@@ -27,7 +27,7 @@ func TestTwoKeysMakeARuleAndTwoRevokeIt(t *testing.T) {
 	dashboard.WantText("3 hits", "go test ./ledger")
 	dashboard.Press("3").WantText("History (3)", "approved by rule", "allow go test in").Press("h").WantText("rule decisions are hidden", "Nothing to list")
 
-	dashboard.Press("5").WantText("Rules (1)").Press("x").WantText("Revoke this rule").Decide("Enter").WantText("Revoked", "No rules yet")
+	dashboard.Press("5").WantText("Rules (1)").Decide("x").WantText("Revoke this rule").Decide("Enter").WantText("Revoked", "No rules yet")
 	billing.Asks("go test ./again").WantHeld()
 }
 

@@ -15,6 +15,8 @@ import (
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/bars"
 	"github.com/agenttui/agenttui/ui/internal/paint"
+	"github.com/agenttui/agenttui/ui/internal/screen/screentest"
+	"github.com/agenttui/agenttui/ui/internal/tty"
 )
 
 var vet = bash("go vet ./...")
@@ -106,6 +108,19 @@ func TestWhatWasOpenedForOneRequestStaysWithItWhenItFolds(t *testing.T) {
 			t.Errorf("%q did not answer its one request:\n%s", keys, h.screen())
 		}
 	}
+}
+
+func TestARequestThatGainsAWarningWhileItWaitsItsTurnIsNotApproved(t *testing.T) {
+	t.Parallel()
+	h := newHarness(t, 120, 70, Options{})
+	for i := range 40 {
+		h.vets(fmt.Sprint("p", i))
+	}
+	h.tap("a").wantText("Approve 40 requests").wait(2 * time.Second)
+	_, sending := h.Update(tty.KeyOf(screentest.Key("enter")))
+	warned := h.checked("p39", vet)
+	warned.Requests[0].Warnings = model.NewWarnings("a rule says to ask")
+	h.put(warned).send(sending()).wantText("Approved 39 requests of 40", "a rule says to ask").wantCalls("p39/answer", 0)
 }
 
 func TestAHeldKeyConfirmsNoBatch(t *testing.T) {

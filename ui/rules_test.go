@@ -109,6 +109,51 @@ func TestNoAccidentSavesOrRevokesARule(t *testing.T) {
 	withRules(t, 100, 30, Options{}).tap("R", "enter").wantRuleChanges("", 1).tap("5", "x", "enter").wantRuleChanges("", 2)
 }
 
+func TestASentenceThatRestsBeforeItsEnterChangesNoRule(t *testing.T) {
+	t.Parallel()
+	for sentence, view := range map[string]string{
+		"Run the tests": "1", "Rats": "1", "Really": "3", "xargs is fine": "5", "eat": "5", "next step\n": "5",
+	} {
+		for _, rest := range []time.Duration{800 * time.Millisecond, 2 * time.Second, 6 * time.Second} {
+			h := withRules(t, 100, 30, Options{}).tap(view).wait(time.Second)
+			h.typeOut(sentence).wait(rest).hit("enter").wait(5*time.Second).wantRuleChanges("", 0).wantAnswers(answers{})
+		}
+	}
+}
+
+func TestARuleFromAFoldCoversItsWholeLine(t *testing.T) {
+	t.Parallel()
+	for name, test := range map[string]struct {
+		projects map[model.RequestID]string
+		keys     string
+		want     string
+	}{
+		"folders of one project": {nil, "R", "[this project]"},
+		"several projects":       {map[model.RequestID]string{"search": "/src/search"}, "R", "[everywhere]"},
+		"no project":             {map[model.RequestID]string{"api": "", "billing": "", "search": ""}, "R", "[everywhere]"},
+		"one row, once unfolded": {map[model.RequestID]string{"search": "/src/search"}, "f R", "[this project]"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			h := newHarness(t, 100, 30, Options{}).vets("api", "billing", "search")
+			bridge := h.bridges[""]
+			bridge.Edit(func() {
+				bridge.Rules = screentest.GoTest()
+				bridge.Rules.Projects = test.projects
+			})
+			h.tap(strings.Fields(test.keys)...).wantText(test.want)
+			if said := strings.Contains(h.screen(), "3 identical requests, not all in one project"); said != (test.want == "[everywhere]") {
+				t.Errorf("the dialog does not say truly why it has this scope:\n%s", h.screen())
+			}
+		})
+	}
+}
+
+func TestNoRuleIsMadeFromTheRowAfterAMarkedOne(t *testing.T) {
+	t.Parallel()
+	withRules(t, 100, 30, Options{}).asks("shop", bash("make")).tap("space", "R").wantText("clear the marks").wantNoText("Make a rule")
+}
+
 func TestRulesBelongToTheirMachine(t *testing.T) {
 	t.Parallel()
 	h := newHarness(t, 120, 30, Options{Hosts: []Host{{}, {Name: "devbox"}}}).wantNoText("allowed by rules")
@@ -164,7 +209,7 @@ func TestTheTextOfRulesPutsNoControlOnTheTerminal(t *testing.T) {
 		bridge.Edit(func() {
 			bridge.Rules = screentest.Rules{
 				List:        model.RuleList{File: x, Rules: []model.ListedRule{{ID: "id", Rule: rule, Hits: 1, Note: x}, {ID: model.RuleID(x)}}},
-				Suggestions: []model.RuleSuggestion{{Rule: screentest.Allow(x), Saves: 1, Examples: examples}},
+				Suggestions: []model.RuleSuggestion{{Rule: screentest.Allow(x), Saves: 1, With: []string{x}, Examples: examples}},
 				Offer:       model.RuleOffer{Forms: [][]model.Rule{{rule, screentest.Allow(x)}}, Project: x, Barred: x},
 				Previews:    map[string]model.RulePreview{rule.Matches(): {Waiting: examples, Past: 1, Examples: examples, Notes: []string{x}}},
 			}

@@ -139,7 +139,7 @@ func (g *Guard[S]) Press(key string, need Need, now time.Time) Verdict {
 	case spelling:
 		g.typedAt = now
 		return Typing
-	case need == SecondPress && hurried:
+	case need == SecondPress && (hurried || again): // the first may have been a text box's enter, which is in no run
 		return Hurried
 	case sinceTyping < typingPause && (isCharacter(key) || need >= TimeToRead):
 		g.dueAt = now.Add(slowLetterGap)

@@ -11,6 +11,9 @@ import (
 // Ending puts an outcome in words. Only a person's own decision says "you".
 func Ending(ending model.Ending) string {
 	words := paint.Line(strings.ReplaceAll(string(ending.Outcome), "_", " "))
+	if ending.EditedCommand != "" {
+		words += " as edited"
+	}
 	switch {
 	case ending.Outcome == model.Blocked:
 		return words + " by auto mode"

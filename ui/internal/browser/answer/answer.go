@@ -85,10 +85,17 @@ func (a answerer) send(answer model.Answer) tea.Cmd { return a.sendThen(answer, 
 
 // sendThen is send, and then tells done whether the answer was sent. One that lost its connection counts, since it may have arrived.
 func (a answerer) sendThen(answer model.Answer, done func(sent bool)) tea.Cmd {
+	return a.decide(func(ctx context.Context, client *bridgeclient.Client, id model.RequestID) (model.Record, error) {
+		return client.Answer(ctx, id, answer)
+	}, done)
+}
+
+// decide makes a call that ends the selected request, and follows it to its outcome.
+func (a answerer) decide(call func(context.Context, *bridgeclient.Client, model.RequestID) (model.Record, error), done func(sent bool)) tea.Cmd {
 	row, request := a.Selected(), *a.Selection.Request()
 	client, follow := a.Env.Store.Machine(row.Machine).Client, a.Env.Store.Answers.Follow(row, request)
 	return loop.Call(a.Env.Loop, func(ctx context.Context) (model.Record, error) {
-		return client.Answer(ctx, request.ID, answer)
+		return call(ctx, client, request.ID)
 	}, func(record model.Record, err error) tea.Cmd {
 		done(err == nil || errors.Is(err, bridgeclient.ErrUnreachable))
 		return follow(record, err)

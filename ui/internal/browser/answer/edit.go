@@ -3,14 +3,13 @@ package answer
 import (
 	"cmp"
 	"context"
-	"errors"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/keyguard"
 	"github.com/agenttui/agenttui/ui/internal/keymap"
-	"github.com/agenttui/agenttui/ui/internal/loop"
 	"github.com/agenttui/agenttui/ui/internal/page"
 	"github.com/agenttui/agenttui/ui/internal/screen"
 	"github.com/agenttui/agenttui/ui/internal/screens/edit"
@@ -46,12 +45,8 @@ func (a answerer) openEdit() tea.Cmd {
 
 // sendEdit is sendThen for an edited approval.
 func (a answerer) sendEdit(edited bridgeclient.Edit, done func(sent bool)) tea.Cmd {
-	row, request := a.Selected(), *a.Selection.Request()
-	client, follow := a.Env.Store.Machine(row.Machine).Client, a.Env.Store.Answers.Follow(row, request)
-	return loop.Call(a.Env.Loop, func(ctx context.Context) (bridgeclient.EditResult, error) {
-		return client.ApproveEdit(ctx, request.ID, edited)
-	}, func(result bridgeclient.EditResult, err error) tea.Cmd {
-		done(err == nil || errors.Is(err, bridgeclient.ErrUnreachable))
-		return follow(result.Record, err)
-	})
+	return a.decide(func(ctx context.Context, client *bridgeclient.Client, id model.RequestID) (model.Record, error) {
+		result, err := client.ApproveEdit(ctx, id, edited)
+		return result.Record, err
+	}, done)
 }

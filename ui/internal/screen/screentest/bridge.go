@@ -61,6 +61,8 @@ func (b *Bridge) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		_ = json.NewDecoder(r.Body).Decode(&answer)
 		b.Answers[id] = answer
 		_ = reply.Encode(model.Record{Request: id, Ending: model.Ending{Outcome: answer.Outcome, Actor: model.ActorUser}})
+	case "requests edit":
+		b.serveEdit(reply, r, id)
 	case "requests record":
 		if at := slices.IndexFunc(b.History, func(r model.Record) bool { return r.Request == id }); at >= 0 {
 			_ = reply.Encode(b.History[at])
@@ -77,6 +79,19 @@ func (b *Bridge) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	default:
 		_ = reply.Encode(model.Session{ID: model.SessionID(id)})
 	}
+}
+
+// serveEdit gives an edited command the warnings of the request, and takes its approval as an answer.
+func (b *Bridge) serveEdit(reply *json.Encoder, r *http.Request, id model.RequestID) {
+	if strings.HasSuffix(r.URL.Path, "/preview") {
+		_ = reply.Encode(bridgeclient.EditPreview{Verdict: model.Verdict{Warnings: b.Details[id].Warnings}})
+		return
+	}
+	var edit bridgeclient.Edit
+	_ = json.NewDecoder(r.Body).Decode(&edit)
+	b.Answers[id] = model.Answer{Outcome: model.Approved}
+	ending := model.Ending{Outcome: model.Approved, Actor: model.ActorUser, EditedCommand: edit.Command}
+	_ = reply.Encode(bridgeclient.EditResult{Record: model.Record{Request: id, Ending: ending}})
 }
 
 // Edit runs a function that reads or changes the fields.

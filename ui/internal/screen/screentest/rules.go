@@ -16,6 +16,8 @@ type Rules struct {
 	List        model.RuleList
 	Suggestions []model.RuleSuggestion
 	Offer       model.RuleOffer
+	// Projects has the project of each request whose project is not the offer's.
+	Projects map[model.RequestID]string
 	// Previews are by a change's first rule in words, or else by what that matches.
 	Previews map[string]model.RulePreview
 	// Invalid are the words of a rule whose preview is refused.
@@ -34,7 +36,11 @@ func (b *Bridge) serveRules(w http.ResponseWriter, r *http.Request, path string)
 	var change model.RuleChange
 	switch {
 	case strings.HasSuffix(path, "/rules"):
-		_ = reply.Encode(rules.Offer)
+		offer := rules.Offer
+		if project, own := rules.Projects[model.RequestID(strings.Split(path, "/")[1])]; own {
+			offer.Project = project
+		}
+		_ = reply.Encode(offer)
 	case path == "rules/suggestions":
 		_ = reply.Encode(rules.Suggestions)
 	case path == "rules/preview":

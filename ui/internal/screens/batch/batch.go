@@ -95,17 +95,20 @@ func (c *confirmation) check() {
 		if item.out != "" {
 			continue
 		}
-		switch now := c.Env.Store.Rows.Find(item.Row.Ref()); {
-		case now == nil:
-			item.out = "its row has gone"
-		case !c.Env.Store.Live(now.Machine):
-			item.out = "the link to its bridge was lost"
-		default:
-			item.out = c.setup.WhyNot(item, now)
-		}
-		if item.out != "" && c.stage == asking {
+		if item.out = c.whyNot(item); item.out != "" && c.stage == asking {
 			c.dropped++
 		}
+	}
+}
+
+func (c *confirmation) whyNot(item *Item) string {
+	switch now := c.Env.Store.Rows.Find(item.Row.Ref()); {
+	case now == nil:
+		return "its row has gone"
+	case !c.Env.Store.Live(now.Machine):
+		return "the link to its bridge was lost"
+	default:
+		return c.setup.WhyNot(item, now)
 	}
 }
 

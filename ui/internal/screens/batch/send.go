@@ -19,9 +19,10 @@ func (c *confirmation) sendAll() tea.Cmd {
 	return sideBySide(c.included(), sendsAtOnce, c.sendOne, c.report)
 }
 
+// sendOne checks an item once more, since it may have waited for its turn behind a slow disk or link.
 func (c *confirmation) sendOne(item *Item, next func() tea.Cmd) tea.Cmd {
-	if !c.Env.Store.Live(item.Row.Machine) {
-		item.err = errors.New("the link to its bridge was lost")
+	if why := c.whyNot(item); why != "" {
+		item.err = errors.New(why)
 		return next()
 	}
 	return c.setup.Send(item, func(err error) tea.Cmd {

@@ -45,6 +45,17 @@ func (c *confirmation) Actions() []screen.Action {
 	}, c.Moves()...)
 }
 
+// Type goes back to the box, so that the end of a second line of stray typing confirms nothing.
+func (c *confirmation) Type(key tea.KeyMsg, _ bool) bool {
+	if len(key.Runes) == 0 {
+		return false
+	}
+	c.box.Env.Stack.Close(c)
+	c.box.Env.Notice.Warn("Not sent: that looked like typing, so this is the edit box again")
+	c.box.unsure = true
+	return true
+}
+
 func (c *confirmation) View(f *screen.Frame, room screen.Area) []string {
 	b := c.box
 	f.Legible = room.Height >= legibleFrom

@@ -3,9 +3,7 @@
 package edit
 
 import (
-	"cmp"
 	"context"
-	"os"
 	"strings"
 	"time"
 
@@ -15,19 +13,16 @@ import (
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/keyguard"
 	"github.com/agenttui/agenttui/ui/internal/loop"
-	"github.com/agenttui/agenttui/ui/internal/page"
 	"github.com/agenttui/agenttui/ui/internal/screen"
-	"github.com/agenttui/agenttui/ui/internal/tty"
 	"github.com/agenttui/agenttui/ui/internal/widget/dialog"
-	"github.com/agenttui/agenttui/ui/internal/widget/editor"
-	"github.com/agenttui/agenttui/ui/internal/widget/editor/external"
-	"github.com/agenttui/agenttui/ui/internal/widget/scroll"
 )
 
 const (
 	editorKey = "ctrl+g"
 	// pasteGap is shorter than fingers take from one key to the next. An enter within it is part of a paste.
 	pasteGap = 5 * time.Millisecond
+	// slowLetterGap is the longest pause between the letters of a slow typist's word.
+	slowLetterGap = time.Second
 )
 
 // Setup says what is edited, and how to answer with it.
@@ -63,15 +58,17 @@ type box struct {
 	// noEdit says why the request takes no edit, and refusal why the text as it stands is refused.
 	noEdit, refusal string
 	// unsure says that the person may not have meant the text, or seen it all, so it is shown again before it is sent.
-	unsure  bool
-	typedAt time.Time
+	unsure bool
+	// stray says that the text followed the dialog's key as one word, as when "exit" is typed in the wrong pane.
+	stray             bool
+	openedAt, typedAt time.Time
 	// draft is what an editor had saved before it failed.
 	draft string
 }
 
 // Open puts the dialog over the top screen, and asks whether the request takes an edit.
 func Open(env *screen.Env, setup Setup) tea.Cmd {
-	b := &box{Base: dialog.Over(env), setup: setup, text: newText(setup.Content.Command), unsure: !setup.Seen}
+	b := &box{Base: dialog.Over(env), setup: setup, text: newText(setup.Content.Command), unsure: !setup.Seen, openedAt: env.Loop.Now()}
 	env.Stack.Open(b)
 	return b.preview(func(preview bridgeclient.EditPreview, err error) tea.Cmd {
 		if err == nil && b.activity == typing { // a failure shows when the text is submitted
@@ -142,13 +139,20 @@ func (b *box) Type(key tea.KeyMsg, midWord bool) bool {
 		b.unsure = true
 		b.Env.Notice.Warn("Left out: this box cannot hold that exactly. Press " + editorKey + " for your editor")
 	default:
-		// A letter right after the dialog's key is a word meant for another pane, such as "exit".
-		b.unsure = b.unsure || midWord && b.typedAt.IsZero() && len(key.Runes) > 0 && !key.Paste
+		b.stray = b.stray || b.continuesWord(key, midWord)
 		if b.typedAt = b.Env.Loop.Now(); b.text.String() != before {
 			b.refusal, b.draft = "", ""
 		}
 	}
 	return true
+}
+
+// continuesWord reports whether a key is the first that is typed, and may be of one word with the dialog's key.
+func (b *box) continuesWord(key tea.KeyMsg, midWord bool) bool {
+	if !b.typedAt.IsZero() || len(key.Runes) == 0 || key.Paste {
+		return false
+	}
+	return midWord || key.Runes[0] != ' ' && b.Env.Loop.Now().Sub(b.openedAt) < slowLetterGap
 }
 
 func (b *box) submit() tea.Cmd {
@@ -177,6 +181,8 @@ func (b *box) checked(preview bridgeclient.EditPreview, err error) tea.Cmd {
 		b.Env.Notice.Warn("Change the command first, or press esc")
 	case preview.Refusal != "":
 		b.refusal = "Refused: " + preview.Refusal
+	case b.stray:
+		b.Env.Stack.Open(&confirmation{box: b, warnings: append(preview.Verdict.Warnings, "This began like typing meant for another pane")})
 	case b.unsure || len(preview.Verdict.Warnings) > 0:
 		b.Env.Stack.Open(&confirmation{box: b, warnings: preview.Verdict.Warnings})
 	default:
@@ -196,78 +202,4 @@ func (b *box) send() tea.Cmd {
 			b.Env.Stack.Close(b)
 		}
 	})
-}
-
-func (b *box) openEditor() tea.Cmd {
-	program, command := external.Preferred(os.Getenv), cmp.Or(b.draft, b.text.String())
-	b.activity = inEditor
-	return tty.HandOver(func(ctx context.Context) (err error) {
-		command, err = program.Edit(ctx, "command.sh", command)
-		return err
-	}, func(err error) tea.Msg {
-		return loop.Result(func() tea.Cmd { return b.editorClosed(command, err) })
-	})
-}
-
-func (b *box) editorClosed(command string, err error) tea.Cmd {
-	b.activity, b.draft, b.typedAt, b.unsure = typing, "", time.Time{}, true
-	switch changed, empty := command != b.text.String(), strings.TrimSpace(command) == ""; {
-	case err != nil && changed && !empty:
-		b.draft = command
-		b.Env.Notice.Fail("The editor failed, and "+editorKey+" goes back to what it saved", err)
-	case err != nil:
-		b.Env.Notice.Fail("The editor failed, so the text is as it was", err)
-	case empty:
-		b.Env.Notice.Warn("The file was left empty, so the text is as it was")
-	case !changed:
-		b.Env.Notice.Warn("Nothing was changed. An editor with its own window needs its flag to wait, as in code -w")
-	default:
-		b.text, b.refusal = newText(command), ""
-		return b.submit()
-	}
-	return nil
-}
-
-func (b *box) View(f *screen.Frame, room screen.Area) []string {
-	lines := b.Draw(f, room, b.form)
-	f.Legible = room.Height >= legibleFrom // whatever this leaves out is shown before it is sent
-	return lines
-}
-
-func (b *box) form(layout page.Layout) dialog.Form {
-	form := dialog.Form{Title: "Edit the command", Off: b.off()}
-	switch b.activity {
-	case checking:
-		form.Note = "checking…"
-	case sending:
-		form.Note = "sending…"
-	default:
-	}
-	if b.noEdit != "" && form.Off == "" {
-		form.Title = "Say what to run instead"
-		form.Add(b.explainDenial(layout))
-	}
-	if b.text.input == nil {
-		form.Add(layout.Item("", b.text.whyFixed()+". Press "+editorKey+" for your editor.", layout.Urgent))
-		form.Add(scroll.Lines(b.refusalLines(layout)...))
-		form.Add(showCommand(layout, model.Content{Tool: b.setup.Content.Tool, Command: b.text.fixed}))
-		return form
-	}
-	form.AddMarkedInput(layout, editor.Marks{First: layout.Muted.Paint("$ "), Later: "  ", Wrapped: layout.Muted.Paint("↳ ")}, b.text.input)
-	if b.refusal != "" {
-		form.Add(scroll.Lines(b.refusalLines(layout)...))
-		form.Focus()
-	}
-	return form
-}
-
-func (b *box) refusalLines(layout page.Layout) []string {
-	if b.refusal == "" {
-		return nil
-	}
-	return layout.Warning(b.refusal)
-}
-
-func (b *box) explainDenial(layout page.Layout) scroll.Text {
-	return layout.Item("", "This will deny the request and tell the agent to run your text instead: "+b.noEdit+".", layout.Urgent)
 }

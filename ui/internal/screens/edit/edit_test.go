@@ -51,7 +51,7 @@ func open(t *testing.T, command string, prepare ...func(*rig)) *rig {
 				Approve: answer("approve"), Deny: answer("deny"),
 			})
 		}}
-	}).Press("e")
+	}).Press("e").Wait(time.Second)
 	return r
 }
 

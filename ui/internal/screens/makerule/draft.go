@@ -62,18 +62,21 @@ type draft struct {
 	replaces *model.ListedRule
 }
 
-func fromOffer(offer model.RuleOffer, session model.SessionKey) *draft {
+func fromOffer(offer offered, session model.SessionKey) *draft {
 	d := &draft{forms: offer.Forms, form: max(min(offer.Usual, len(offer.Forms)-1), 0), barred: offer.Barred}
 	d.addActions(model.RuleAllow)
 	d.addLengths()
 	if offer.Project != "" {
 		d.scope.add("this project", scope{in: offer.Project})
 	}
+	if offer.scattered {
+		d.scope.at = len(d.scope.options)
+	}
 	d.scope.add("everywhere", scope{})
 	d.scope.add("this agent", scope{agent: session.Agent})
 	d.scope.add("this session", scope{agent: session.Agent, session: session.ID})
-	if offer.Project == "" {
-		d.scope.at = len(d.scope.options) - 1 // two keys must not make a rule for everywhere
+	if offer.Project == "" && !offer.scattered {
+		d.scope.at = len(d.scope.options) - 1 // two keys on one request must not make a rule for everywhere
 	}
 	return d
 }

@@ -3,15 +3,8 @@
 package makerule
 
 import (
-	"context"
-
-	tea "github.com/charmbracelet/bubbletea"
-
 	"github.com/agenttui/agenttui/model"
-	"github.com/agenttui/agenttui/ui/internal/browser"
-	"github.com/agenttui/agenttui/ui/internal/keyguard"
 	"github.com/agenttui/agenttui/ui/internal/keymap"
-	"github.com/agenttui/agenttui/ui/internal/loop"
 	"github.com/agenttui/agenttui/ui/internal/page"
 	"github.com/agenttui/agenttui/ui/internal/screen"
 )
@@ -21,37 +14,6 @@ const Group keymap.Group = "Rules"
 
 // Binding opens the dialog on the selected request.
 var Binding = keymap.Binding{Name: "make_rule", Keys: []string{"R"}, Group: keymap.Requests, Hint: "rule", Help: "Make a rule from this request"}
-
-// Action returns the action that opens the dialog on the request or the record that a browser has selected.
-func Action(b *browser.Browser) screen.Action {
-	action := screen.Action{Binding: Binding, Needs: keyguard.NoTyping, Off: "No request is selected to make a rule from"}
-	row, request := b.Selected(), b.Selection.Request()
-	if row == nil || request == nil && row.Record == nil {
-		return action
-	}
-	id, summary := row.Ref().Record, row.Summary
-	if request != nil {
-		id, summary = request.ID, request.Summary
-	}
-	action.Off = b.Env.Store.Rules.WhyFixed(row.Machine)
-	action.Target = &screen.Target{Row: row.Ref(), Request: id}
-	action.Run = func() tea.Cmd {
-		m := open(b.Env, row.Machine, "Make a rule")
-		m.subject = page.NameOf(row, "").Title + " · " + summary
-		client := b.Env.Store.Machine(row.Machine).Client
-		return loop.Call(b.Env.Loop, func(ctx context.Context) (model.RuleOffer, error) {
-			return client.OfferRules(ctx, id)
-		}, func(offer model.RuleOffer, err error) tea.Cmd {
-			if err != nil {
-				m.failure = "Cannot make a rule from this request: " + err.Error()
-			} else {
-				m.draft = fromOffer(offer, row.Key())
-			}
-			return nil
-		})
-	}
-	return action
-}
 
 // Add opens the dialog on a rule that a machine does not have yet. One that matches nothing opens for typing a command.
 func Add(env *screen.Env, machine string, rule model.Rule) {

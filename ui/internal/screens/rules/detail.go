@@ -35,7 +35,11 @@ func savings(layout page.Layout, e *entry) []string {
 	if e.saves == 0 {
 		return nil
 	}
-	return append(layout.Prose("Would have saved "+page.Count(e.saves, "question"), ""), layout.Examples(e.examples, "denied", len(e.examples))...)
+	saved := "Would have saved " + page.Count(e.saves, "question")
+	if len(e.with) > 0 {
+		saved += ", but only together with " + e.partners()
+	}
+	return append(layout.Prose(saved, ""), layout.Examples(e.examples, "denied", len(e.examples))...)
 }
 
 func hits(env *screen.Env, layout page.Layout, e *entry) []string {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/agenttui/agenttui/model"
+	"github.com/agenttui/agenttui/ui/internal/paint"
 	"github.com/agenttui/agenttui/ui/internal/store"
 )
 
@@ -15,10 +16,15 @@ type entry struct {
 
 	suggested bool
 	saves     int
-	examples  []model.Example
+	// with is what the later suggestions match, without which this one saves next to nothing.
+	with     []string
+	examples []model.Example
 }
 
 func (e *entry) is(other *entry) bool { return e.ID == other.ID && e.machine == other.machine }
+
+// partners names safely the suggestions that this one needs.
+func (e *entry) partners() string { return paint.Line(strings.Join(e.with, " and ")) }
 
 // entries is the rules that pass the filter and then the suggestions that do, and a cursor among them.
 type entries struct {
@@ -85,7 +91,8 @@ func suggestionsOf(machine store.MachineRules) (entries []entry) {
 	for _, s := range suggestions {
 		if id := s.ID(); !slices.ContainsFunc(machine.Rules, func(rule model.ListedRule) bool { return rule.ID == id }) {
 			entries = append(entries, entry{
-				ListedRule: model.ListedRule{ID: id, Rule: s.Rule}, machine: machine.Machine, suggested: true, saves: s.Saves, examples: s.Examples,
+				ListedRule: model.ListedRule{ID: id, Rule: s.Rule}, machine: machine.Machine, suggested: true,
+				saves: s.Saves, with: s.With, examples: s.Examples,
 			})
 		}
 	}

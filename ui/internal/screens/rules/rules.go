@@ -75,6 +75,7 @@ func (v *view) Actions() []screen.Action {
 }
 
 // changes returns the actions that lead to a change of rules. Each only opens a dialog, which says what it is about.
+// Its key must stand alone, or a sentence that begins with it would be one enter from the change.
 func (v *view) changes() []screen.Action {
 	noRule, noSuggestion := "No rule is selected", "No suggestion is selected"
 	at, found := v.entries.selected()
@@ -90,7 +91,7 @@ func (v *view) changes() []screen.Action {
 	}
 	fixed := v.env.Store.Rules.WhyFixed(at.machine)
 	opens := func(binding keymap.Binding, off string, open func()) screen.Action {
-		return screen.Action{Binding: binding, Needs: keyguard.NoTyping, Off: cmp.Or(fixed, off), Run: screen.Do(open)}
+		return screen.Action{Binding: binding, Needs: keyguard.NoRepeat, Off: cmp.Or(fixed, off), Run: screen.Do(open)}
 	}
 	return []screen.Action{
 		opens(add, noSuggestion, func() { makerule.Add(v.env, at.machine, at.Rule) }),

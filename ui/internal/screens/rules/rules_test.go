@@ -94,6 +94,18 @@ func TestASuggestionIsAddedThroughTheDialog(t *testing.T) {
 	r.Press("enter").WantText("[in ~/src/billing]").Press("enter").WantChanges(model.RuleChange{Add: []model.Rule{goTest}})
 }
 
+func TestASuggestionNamesThoseThatItNeeds(t *testing.T) {
+	t.Parallel()
+	r := change(having(t), 2, func(rules *screentest.Rules) {
+		rules.List = screentest.Listed(npm)
+		rules.Suggestions = []model.RuleSuggestion{
+			{Rule: screentest.Allow("git add"), Saves: 6, With: []string{"git commit"}}, {Rule: screentest.Allow("git commit"), Saves: 6},
+		}
+	})
+	r.Press("G").WantText("git add", "saves 6 with git commit").WantNoText("together")
+	r.Press("k").WantText("Would have saved 6 questions, but only together with git commit")
+}
+
 func TestWhatIsWrongIsSaid(t *testing.T) {
 	t.Parallel()
 	change(having(t, goTest), 2, func(rules *screentest.Rules) {

@@ -80,6 +80,8 @@ func (t table) use(e *entry) string {
 	switch {
 	case e.suggested && e.saves == 0:
 		return ""
+	case len(e.with) > 0:
+		return fmt.Sprintf("%s%d%s", muted.Paint("saves "), e.saves, muted.Paint(paint.Cut(" with "+e.partners(), t.width/4)))
 	case e.suggested:
 		return fmt.Sprintf("%s%d", muted.Paint("saves "), e.saves)
 	case e.Hits == 0:

@@ -1,0 +1,45 @@
+package edit
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"strings"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/agenttui/agenttui/ui/internal/loop"
+	"github.com/agenttui/agenttui/ui/internal/tty"
+	"github.com/agenttui/agenttui/ui/internal/widget/editor/external"
+)
+
+func (b *box) openEditor() tea.Cmd {
+	program, command := external.Preferred(os.Getenv), cmp.Or(b.draft, b.text.String())
+	b.activity = inEditor
+	return tty.HandOver(func(ctx context.Context) (err error) {
+		command, err = program.Edit(ctx, "command.sh", command)
+		return err
+	}, func(err error) tea.Msg {
+		return loop.Result(func() tea.Cmd { return b.editorClosed(command, err) })
+	})
+}
+
+func (b *box) editorClosed(command string, err error) tea.Cmd {
+	b.activity, b.draft, b.typedAt, b.unsure = typing, "", time.Time{}, true
+	switch changed, empty := command != b.text.String(), strings.TrimSpace(command) == ""; {
+	case err != nil && changed && !empty:
+		b.draft = command
+		b.Env.Notice.Fail("The editor failed, and "+editorKey+" goes back to what it saved", err)
+	case err != nil:
+		b.Env.Notice.Fail("The editor failed, so the text is as it was", err)
+	case empty:
+		b.Env.Notice.Warn("The file was left empty, so the text is as it was")
+	case !changed:
+		b.Env.Notice.Warn("Nothing was changed. An editor with its own window needs its flag to wait, as in code -w")
+	default:
+		b.text, b.refusal = newText(command), ""
+		return b.submit()
+	}
+	return nil
+}
