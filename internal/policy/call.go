@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agenttui/agenttui/internal/policy/shell"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -67,6 +68,8 @@ func Analyse(content model.Content, env Env) Call {
 type analysis struct {
 	call  Call
 	paths *pathCheck
+	// budget is for all of its lines, and for the scripts in them.
+	budget shell.Budget
 }
 
 // readField looks into an argument of a tool that we may not know, such as an MCP server's.

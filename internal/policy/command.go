@@ -35,20 +35,25 @@ func (a *analysis) readLine(source string, env Env) {
 	if source == "" {
 		return
 	}
-	line := shell.Read(source, shell.Start{Dir: env.Cwd, Home: env.Home, List: env.List, Exists: env.Exists})
+	line := a.budget.Read(source, shell.Start{Dir: env.Cwd, Home: env.Home, List: env.List, Exists: env.Exists})
 	a.bar(line.Doubt)
 	downloads := slices.ContainsFunc(line.Commands, isDownload)
 	for _, cmd := range line.Commands {
 		if cmd.Elevator != "" {
 			a.warn("runs as another user, with " + cmd.Elevator)
 		}
-		a.warn(danger.Of(cmd)...)
+		a.warn(danger.Of(cmd, &a.budget)...)
 		if downloads && runsDownload(cmd) {
 			a.warn(warnDownload)
 		}
 		a.call.Commands = append(a.call.Commands, a.readCommand(cmd))
 	}
-	if line.OverLimit {
+	for _, folder := range line.Listed {
+		if a.paths.describe(folder).InProject == "" {
+			a.bar("a pattern lists " + folder + ", which is outside the project")
+		}
+	}
+	if line.OverLimit || a.budget.IsSpent() {
 		a.warn(warnOverLimit)
 	}
 	if line.Invalid {

@@ -124,3 +124,19 @@ func TestNoRecordedCommandIsOverALimit(t *testing.T) {
 		}
 	}
 }
+
+func TestAShortLineCannotMakeMuchWork(t *testing.T) {
+	const loops = `for a in 1 2 3 4 5 6 7 8; do for b in 1 2 3 4 5 6 7 8; do for c in 1 2 3 4 5 6 7 8; do x; done; done; done`
+	text := "echo " + strings.Repeat("a ", 20_000)
+	for name, line := range map[string]string{
+		"loops in runners":   strings.Repeat("ssh host '"+loops+"'\n", 500),
+		"text in a pipeline": text + strings.Repeat("| psql", 400),
+		"text to a runner":   text + "| ssh host '" + strings.Repeat("psql;", 4000) + "'",
+		"many into many":     "{ " + strings.Repeat("a;", 5000) + "} | { " + strings.Repeat("psql;", 5000) + "}",
+	} {
+		var got []string
+		if used := memoryOf(func() { got = warningsOn(line) }); used > 300<<20 || !slices.Equal(got, []string{warnOverLimit}) {
+			t.Errorf("%s: %d MB, and %q", name, used>>20, got)
+		}
+	}
+}

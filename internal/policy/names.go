@@ -14,6 +14,10 @@ var (
 		"*.pem", "*.key", "*.p12", "*.pfx", "*.jks", "*.keystore", "*.kdbx", "*.tfstate",
 		"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", ".ssh", ".ssh/*", ".gnupg", ".gnupg/*", ".aws", ".aws/*",
 		".kube/config", ".docker/config.json", "gh/hosts.yml", ".codex/auth.json", "etc/shadow",
+		".env-*", ".env_*", ".dev.vars", ".secrets", ".secrets/*", "*.secret", "credentials.y*ml", "credentials.toml", "secrets.properties",
+		"*.tfvars", "*.tfvars.json", "*.tfstate.backup", ".terraformrc", "kubeconfig", "*.kubeconfig", "kubeconfig.y*ml",
+		"service*account*.json", "client_secret*.json", "*-credentials.json", "*_credentials.json", "*-adminsdk-*.json",
+		".my.cnf", ".s3cfg", ".boto", ".dockercfg", ".vault_pass*", ".m2/settings.xml", "*.p8", "*.ppk", "*.ovpn", "*.keytab", ".*_history",
 	}
 	harmlessPatterns = []string{"*.example", "*.sample", "*.template", "*.dist", "*.pub", "known_hosts"}
 )
@@ -43,7 +47,18 @@ func isSecret(path string) bool {
 		matched, _ := filepath.Match(pattern, subject)
 		return matched
 	}
-	return slices.ContainsFunc(secretPatterns, matches) && !slices.ContainsFunc(harmlessPatterns, matches)
+	return (slices.ContainsFunc(secretPatterns, matches) || aimsAtSecret(name)) && !slices.ContainsFunc(harmlessPatterns, matches)
+}
+
+// aimsAtSecret reports whether a name is a pattern such as .e*, which may match nothing yet, or be for a program to fill in.
+func aimsAtSecret(name string) bool {
+	if strings.IndexAny(name, "*?[") < 2 {
+		return false
+	}
+	return slices.ContainsFunc([]string{".env", ".env.local", ".netrc", ".npmrc", "id_rsa", "id_ed25519"}, func(secret string) bool {
+		matched, _ := filepath.Match(name, secret)
+		return matched
+	})
 }
 
 // isProtected reports whether a path from the top of a project is git's or an agent's own.

@@ -72,3 +72,40 @@ func TestNoRuleCoversAnEditOfRulesThatAreKeptInTheProject(t *testing.T) {
 		}
 	}
 }
+
+func TestThePresetChecksEachFileThatFindOrAPatternWouldGive(t *testing.T) {
+	t.Parallel()
+	cwd := newProject(t)
+	if err := errors.Join(
+		os.MkdirAll(cwd+"/app/a/b", 0o700), os.WriteFile(cwd+"/app/a/b/tls.key", nil, 0o600), os.WriteFile(cwd+"/app/a/b/c.go", nil, 0o600),
+		os.Mkdir(cwd+"/linked", 0o700), os.Symlink("/etc/hosts", cwd+"/linked/a.go"),
+		os.Mkdir(cwd+"/plain", 0o700), os.WriteFile(cwd+"/plain/a.go", nil, 0o600),
+	); err != nil {
+		t.Fatal(err)
+	}
+	for command, want := range map[string]bool{
+		`find plain -name '*.go' -exec grep -l a {} \;`: true,
+		`find plain -type f -exec wc -l {} + -print`:    true,
+		`find plain -name .env -exec cat {} +`:          false,
+		`find app -exec cat {} +`:                       false,
+		`find plain app -exec grep {} +`:                false,
+		`find linked -exec cat {} +`:                    false,
+		`find -L plain -exec cat {} +`:                  false,
+		`find plain -follow -exec cat {} +`:             false,
+		`find plain -execdir cat {} +`:                  false,
+		`find plain -exec cat {}/../../a \;`:            false,
+		`find plain -exec cat /etc/hosts {} +`:          false,
+		`find plain -exec uniq {} +`:                    false,
+		`find plain -exec cat {} + -exec touch a \;`:    false,
+		`wc -l app/**/*.go`:                             true,
+		`cat app/**/t*`:                                 false,
+		`cat linked/**/*.go`:                            false,
+		`grep -r a --include='*.json' plain`:            true,
+		`grep -r a --include=.env plain`:                false,
+		`rg a -g '**/*.pem' plain`:                      false,
+	} {
+		if isAllowed(model.Rule{Preset: model.PresetReadOnly}, model.Content{Tool: "Bash", Command: command}, Env(home.Home{}, cwd), "claude") != want {
+			t.Errorf("%s: want allowed to be %t", command, want)
+		}
+	}
+}

@@ -36,6 +36,11 @@ var cloud = []sign{
 	{harm: deletesStorage, programs: "gsutil", words: "rsync", with: "-d", unless: "-n"},
 	{harm: deletesStorage, programs: "s3cmd s5cmd mc mcli azcopy b2", words: "sync|mirror", with: "--delete*|--remove"},
 	{harm: deletesStorage, programs: "rclone", words: "delete|deletefile|purge|sync|cleanup|rmdirs", unless: "-n"},
+	{harm: deletesStorage, programs: "b2", words: "bucket|file delete"},
+	// A move deletes its source.
+	{harm: deletesStorage, programs: "aws awslocal gcloud", words: "s3|storage mv s3://*|gs://*"},
+	{harm: deletesStorage, programs: "gsutil s3cmd s5cmd", words: "mv s3://*|gs://*"},
+	{harm: deletesStorage, programs: "rclone", words: "move|moveto *:*", unless: "-n"},
 	{harm: deletesStorage, programs: "az", words: "storage ** remove"},
 	{harm: deletesStorage, programs: "hdfs hadoop", words: "dfs|fs", with: "-rm|-rmr"},
 
@@ -47,6 +52,11 @@ var cloud = []sign{
 	{harm: deletesResources, programs: "bq", words: "rm"},
 	{harm: deletesResources, programs: "az", words: "deployment ** complete"},
 	{harm: deletesResources, programs: "remove-az*"},
+
+	// These put other contents in the place of a server's disk or of a database.
+	{harm: erasesDisk, programs: clouds, words: "** rebuild|reimage|reinstall", notWords: "** " + readVerbs + " rebuild|reimage|reinstall"},
+	{harm: updatesRows, programs: "gcloud", words: "** sql backups restore"},
+	{harm: updatesRows, programs: "wrangler", words: "d1 time-travel restore"},
 
 	{harm: stopsResources, programs: "aws", words: "* stop-instances|reboot-instances|stop-db-*|reboot-db-*"},
 	{harm: stopsResources, programs: "gcloud", words: "** instances stop|reset"},

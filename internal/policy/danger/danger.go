@@ -17,9 +17,10 @@ func families() [][]sign {
 
 // Of returns a warning for each kind of harm that a command would do, itself or
 // through a runner such as npx, docker exec or ssh. A warning is a fixed phrase.
-func Of(c shell.Command) []string {
+// What runners run is read on the budget, and is left out once that is spent.
+func Of(c shell.Command, budget *shell.Budget) []string {
 	var warnings []string
-	for _, command := range withInner(c) {
+	for _, command := range withInner(c, budget) {
 		for _, harm := range harmsOf(command) {
 			if !slices.Contains(warnings, harm) {
 				warnings = append(warnings, harm)

@@ -125,7 +125,7 @@ func FuzzWarningsAreFixedPhrases(f *testing.F) {
 	f.Add(strings.Repeat("npx -a ", 500) + "rm -r a")
 	f.Fuzz(func(t *testing.T, line string) {
 		words := strings.Split(line, " ")
-		for _, warning := range danger.Of(shell.Command{Name: words[0], Args: words[1:], Input: line}) {
+		for _, warning := range danger.Of(shell.Command{Name: words[0], Args: words[1:], Input: line}, new(shell.Budget)) {
 			if !known[warning] {
 				t.Errorf("%q is the heading of no example", warning)
 			}
@@ -142,7 +142,7 @@ func BenchmarkOf(b *testing.B) {
 		words := strings.Fields(line)
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				danger.Of(shell.Command{Name: words[0], Args: words[1:]})
+				danger.Of(shell.Command{Name: words[0], Args: words[1:]}, new(shell.Budget))
 			}
 		})
 	}

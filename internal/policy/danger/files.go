@@ -71,5 +71,5 @@ func hasBroadPattern(c shell.Command) bool {
 // emptiesByRedirect reports whether the command writes nothing over a file, as ": > a" and "cat /dev/null > a" do.
 func emptiesByRedirect(c shell.Command) bool {
 	writesNothing := c.Name == ":" || c.Name == "true" || c.Name == "cat" && slices.Equal(c.Args, []string{"/dev/null"})
-	return writesNothing && slices.ContainsFunc(c.Writes, func(file string) bool { return !strings.HasPrefix(file, "/dev/") })
+	return writesNothing && slices.ContainsFunc(c.Overwrites, func(file string) bool { return !strings.HasPrefix(file, "/dev/") })
 }

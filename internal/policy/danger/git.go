@@ -42,6 +42,10 @@ var git = []sign{
 	{harm: dropsStash, programs: "git", words: "stash drop|clear"},
 
 	{harm: rewritesHistory, programs: "git", words: "filter-branch|filter-repo", unless: "--analyze"},
+	// A branch that is forced to another commit loses its own.
+	{harm: rewritesHistory, programs: "git", words: "checkout * *", with: "-B"},
+	{harm: rewritesHistory, programs: "git", words: "switch * *", with: "-C|--force-create"},
+	{harm: rewritesHistory, programs: "git", words: "branch *", with: "-f|--force", unless: "-d|-D|--delete"},
 	{harm: rewritesHistory, programs: "git-filter-repo bfg", unless: "--analyze|--version"},
 	{harm: expiresCommits, programs: "git", words: "reflog expire|delete|drop", unless: "-n"},
 	{harm: expiresCommits, programs: "git", words: "gc", with: "--prune=now|--prune=all"},

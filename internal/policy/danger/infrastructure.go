@@ -19,6 +19,8 @@ var infrastructure = []sign{
 	{harm: destroysInfrastructure, programs: "azd", words: "down"},
 	{harm: destroysInfrastructure, programs: "eb", words: "terminate"},
 	{harm: destroysInfrastructure, programs: "copilot", words: "app|env|svc|job delete"},
+	{harm: destroysInfrastructure, programs: "ansible", words: "** *state=absent*", unless: "-C|--check"},
+	{harm: destroysInfrastructure, programs: "ansible-playbook", words: "** *destroy*.y*ml|*teardown*.y*ml", unless: "-C|--check|--syntax-check|--list-*"},
 	{harm: destroysInfrastructure, programs: "aws-nuke cloud-nuke"},
 	{harm: destroysInfrastructure, programs: "virsh multipass lxc incus limactl colima qm pct vboxmanage", words: "delete|destroy|undefine|purge|vol-delete|unregistervm"},
 

@@ -35,12 +35,12 @@ var runners = []runner{
 const maxScripts = 16
 
 // withInner returns a command, and then all that it may run through runners.
-func withInner(c shell.Command) []shell.Command {
+func withInner(c shell.Command, budget *shell.Budget) []shell.Command {
 	commands := []shell.Command{c}
 	left := maxScripts
-	for i := 0; i < len(commands) && left > 0; i++ {
+	for i := 0; i < len(commands) && left > 0 && !budget.IsSpent(); i++ {
 		for script := range scriptsOf(commands[i]) {
-			commands = append(commands, commandsIn(script, commands[i])...)
+			commands = append(commands, commandsIn(script, commands[i], budget)...)
 			if left--; left == 0 {
 				break
 			}
@@ -88,13 +88,16 @@ func scriptFrom(program string, words []string) string {
 }
 
 // commandsIn returns the commands of a runner's script. Those with no input of their own get the runner's.
-func commandsIn(script string, runner shell.Command) []shell.Command {
-	commands := shell.Read(script, shell.Start{}).Commands
+func commandsIn(script string, runner shell.Command, budget *shell.Budget) []shell.Command {
+	commands := budget.Read(script, shell.Start{}).Commands
 	for i := range commands {
 		c := &commands[i]
 		c.Wrappers = append([]string{runner.Name}, c.Wrappers...)
 		if c.Input == "" && len(c.Piped) == 0 && len(c.Substituted) == 0 && script != runner.Input {
 			c.Input, c.Piped, c.Substituted = runner.Input, runner.Piped, runner.Substituted
+			if !budget.Admit(*c) {
+				return commands[:i]
+			}
 		}
 	}
 	return commands

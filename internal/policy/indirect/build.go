@@ -10,7 +10,8 @@ var buildTools = []program{
 		loads: `-C --cache --config --cwd --dir --env-file --global-pnpmfile --globalconfig --https-proxy --init-module --modules-folder
 			--node-gyp --node-options --onload-script --package --pnpmfile --prefix --proxy --registry --use-node-version --use-yarnrc --userconfig`,
 		writes: "--logs-dir --pack-destination",
-		plain:  "-s -g -D --global --if-present --silent --workspaces",
+		lifts:  "-g --global --location",
+		plain:  "-s -D --if-present --silent --workspaces",
 		check:  checkScopedRegistry,
 	},
 	{names: "npx bunx", loads: "-p"},

@@ -16,8 +16,10 @@ var gitTools = []program{
 	{
 		names: "git", under: "commit",
 		texts: "-m -C -c -F --author --date --file --fixup --message --squash --trailer",
-		plain: "-a -n -q -s -v --all --allow-empty --amend --no-edit --no-gpg-sign --no-verify --quiet --signoff",
+		plain: "-a -q -s -v --all --allow-empty --no-edit --no-gpg-sign --quiet --signoff",
+		skips: "-n --no-verify", rewrites: "--amend",
 	},
+	{names: "git", under: "am merge pull push rebase", skips: "--no-verify"},
 	{names: "git", under: "tag merge stash notes", texts: "-m --message", plain: "-a --no-ff --include-untracked"},
 	{names: "git", under: "log show diff", texts: "-G -S -n --author --grep --since --until", plain: "-p --all --oneline --stat"},
 	{names: "git", under: "checkout switch", texts: "-b -c"},

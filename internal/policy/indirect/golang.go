@@ -22,12 +22,22 @@ var goTools = []program{
 		texts:  "-bench -benchtime -count -cpu -fuzz -fuzztime -list -parallel -run -shuffle -skip -timeout -vet",
 		plain:  "-benchmem -failfast -json -short",
 	},
+	{names: "go", writes: "-mod", unless: func(_, value string) bool { return has("readonly vendor", value) }},
+	{names: "go", under: "build generate run test vet", check: checkVersions},
 	{names: "go", under: "build", texts: "-o"},
 	{names: "go", under: "run", style: endsAtOperand},
 	{names: "go", under: "env", writes: "-w -u"},
 	{names: "go", under: "mod work", loads: "-replace -toolchain"},
 	{names: "gofmt goimports", style: oneDash, writes: "-cpuprofile"},
 	{names: "golangci-lint", loads: "-c", texts: "-D -E"},
+}
+
+// checkVersions reports a package such as example.com/tool@latest, which is not the project's code.
+func checkVersions(s *scan) {
+	s.reportOperands(func(word string) bool {
+		module, _, hasVersion := strings.Cut(word, "@")
+		return hasVersion && strings.Contains(module, "/")
+	}, "PACKAGE@VERSION"+loadsCode)
 }
 
 // ordinaryToolFlags accepts the usual flags for the linker and the compiler. Others, such as -extld, run programs or write files.

@@ -40,7 +40,7 @@ type program struct {
 	style style
 
 	// The flags to report, by what they do.
-	runs, loads, writes, lifts string
+	runs, loads, writes, lifts, skips, rewrites string
 	// unless says that a value makes one of those flags ordinary.
 	unless func(flag, value string) bool
 	// words are operands that run another program, such as the "run" of git bisect.
@@ -64,10 +64,12 @@ const (
 )
 
 const (
-	runsProgram = " runs another program"
-	loadsCode   = " loads other code or settings"
-	writesFile  = " overwrites a file"
-	liftsLimit  = " gives it more access to this machine"
+	runsProgram    = " runs another program"
+	loadsCode      = " loads other code or settings"
+	writesFile     = " overwrites a file"
+	liftsLimit     = " gives it more access to this machine"
+	skipsChecks    = " skips the project's checks"
+	rewritesCommit = " replaces a commit"
 )
 
 // rowsFor returns the rows that apply to a command, with the general one last.
@@ -99,7 +101,9 @@ func (p *program) isFor(args []string) bool {
 
 // effect returns what the first flag of the row that matches does, or "".
 func (p *program) effect(matches func(listed string) bool) string {
-	for _, kind := range []struct{ flags, effect string }{{p.runs, runsProgram}, {p.loads, loadsCode}, {p.writes, writesFile}, {p.lifts, liftsLimit}} {
+	for _, kind := range []struct{ flags, effect string }{
+		{p.runs, runsProgram}, {p.loads, loadsCode}, {p.writes, writesFile}, {p.lifts, liftsLimit}, {p.skips, skipsChecks}, {p.rewrites, rewritesCommit},
+	} {
 		for listed := range strings.FieldsSeq(kind.flags) {
 			if matches(listed) {
 				return kind.effect

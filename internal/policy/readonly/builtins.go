@@ -18,6 +18,9 @@ var builtins = []program{
 	{names: "type", flags: "-a -p -P -t", operands: text, check: pathsAreFiles},
 	{names: "command", flags: "-v -V", needs: "-v -V", operands: text, check: pathsAreFiles},
 	{names: "whoami nproc arch tty uptime sw_vers"},
+	// ps and pgrep -l print whole command lines, which can hold a password.
+	{names: "pgrep", flags: "-f -i -n -o -x", operands: text},
+	{names: "lsof", flags: "-n -P -t", optional: "-i -s", needs: "-i", operands: text, check: onlyPorts},
 	{names: "hostname", flags: "-s"},
 	{names: "id", flags: "-u -g -G -n -r"},
 	{names: "uname", flags: "-a -m -n -o -p -r -s -v --all --machine"},
@@ -30,6 +33,16 @@ var builtins = []program{
 func onlyNumbers(c *call) error {
 	for _, word := range c.words {
 		if !isNumber(word) {
+			return notCovered(word)
+		}
+	}
+	return nil
+}
+
+// onlyPorts keeps lsof from looking up a host's name.
+func onlyPorts(c *call) error {
+	for _, word := range slices.Concat(c.words, c.values("-i")) {
+		if protocol, port, _ := strings.Cut(strings.ToLower(word), ":"); protocol != "" && !has("tcp udp", protocol) || port != "" && !only(port, digits+",-") {
 			return notCovered(word)
 		}
 	}

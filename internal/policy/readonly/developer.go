@@ -26,10 +26,12 @@ var developerTools = []program{
 	// yarn, pnpm and cargo are left out, since a file in the project can give them code to run.
 	{names: "npm", flags: "-v --version", needs: "-v --version", subcommands: []program{
 		{
-			names: "ls list why", flags: "-g --all --dev --global --json --long --parseable --prod", optional: "--omit", numbers: "--depth",
+			names: "ls list why explain", flags: "-g --all --dev --global --json --long --parseable --prod", optional: "--omit", numbers: "--depth",
 			operands: text, check: packageNames,
 		},
-		{names: "root", flags: "-g --global"},
+		{names: "root prefix", flags: "-g --global"},
+		{names: "run run-script"}, // with no name, it lists the scripts
+		{names: "pkg", check: needsSubcommand, subcommands: []program{{names: "get", flags: "--json", operands: text}}},
 	}},
 	{names: "pip pip3", flags: "-V --version", needs: "-V --version", subcommands: []program{
 		{names: "list", flags: "-e --editable --not-required --user", texts: "--format"},
@@ -45,6 +47,8 @@ var developerTools = []program{
 			{names: "ls list", flags: dockerListFlags, texts: dockerListTexts},
 		}},
 	}},
+	{names: "pyenv rbenv nodenv", flags: "--version", needs: "--version", subcommands: []program{{names: "version versions"}}},
+	{names: "tokei", flags: "-C -f --compact --files", texts: "-e -s -t --exclude --sort --types", anyOrder: true, operands: filesOrHere},
 	{names: "node ruby php", flags: "-v --version", needs: "-v --version"},
 	{names: "python python3 tmux", flags: "-V --version", needs: "-V --version"},
 	{names: "java javac", flags: "-version", needs: "-version", oneDash: true},

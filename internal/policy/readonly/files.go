@@ -3,6 +3,7 @@ package readonly
 import (
 	"errors"
 	"slices"
+	"strings"
 )
 
 // fileTools list, print and compare files.
@@ -47,6 +48,9 @@ var fileTools = []program{
 		paths:    "-X --exclude-from",
 		anyOrder: true, operands: text, check: checkDiff,
 	},
+	{names: "tar jar", operands: unparsed, check: listsArchive},
+	{names: "unzip", flags: "-l", needs: "-l", operands: files, check: oneArchive},
+	{names: "zipinfo", flags: "-1", operands: files, check: oneArchive},
 	{names: "cmp", flags: "-b -l -s --quiet --silent", numbers: "-n", operands: files},
 	// xxd has no clusters: it reads -ps as -p, and takes any word that starts with -r as -r.
 	{names: "xxd", flags: "-a -b -e -i -p -ps -u", numbers: "-c -g -l -s", oneDash: true, operands: files, check: noOutputOperand},
@@ -83,6 +87,24 @@ var fileTools = []program{
 func noOutputOperand(c *call) error {
 	if len(c.words) > 1 || c.hasLateFlag() {
 		return errors.New("a word after the input names a file to write")
+	}
+	return nil
+}
+
+// listsArchive takes only the form tar -tzf FILE, since tar has many ways to run a program.
+func listsArchive(c *call) error {
+	if len(c.args) != 2 || c.hasUnknown() || !has("tf tvf tzf tvzf tzvf ztf ztvf tjf tJf", strings.TrimPrefix(c.args[0], "-")) {
+		return errors.New("only read-only as -tf FILE")
+	}
+	c.words, c.dashes = c.args[1:], -1
+	c.reads(c.words...)
+	return oneArchive(c)
+}
+
+// oneArchive refuses HOST:FILE, which tar fetches, and the patterns that unzip fills in by itself.
+func oneArchive(c *call) error {
+	if len(c.words) != 1 || c.hasLateFlag() || c.dashes >= 0 || strings.ContainsAny(c.words[0], ":*?[@") || looksLikeFlag(c.words[0]) {
+		return errors.New("only read-only with the plain name of one archive, as its last word")
 	}
 	return nil
 }

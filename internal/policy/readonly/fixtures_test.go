@@ -40,8 +40,8 @@ grep --context 3 x a => x a
 grep -rn x => +.
 grep x src -r => +src
 grep -rn x --include='*.go' --include '*.md' src => src
-grep -r x --include='*.go' --include='*.json' => +.
-grep -r x --include='*' => +.
+grep -r x --include='*.go' --include='*.json' => +. *.json
+grep -r x --include='*' => +. *
 grep -r x --exclude=a --include='*.go' => +.
 rg -n x => .
 rg x -t go -C 2 src => src
@@ -49,9 +49,9 @@ rg --files src => src
 rg -uu x => +.
 rg --hidden -g '*.{ts,tsx}' x => .
 rg --hidden -g '!*.go' x => +.
-rg -g '.e*' x => +.
-rg -g '{.env,*.{go}' x => +.
-rg --hidden -g '#*.go' x => +.
+rg -g '.e*' x => +. .e*
+rg -g '{.env,*.{go}' x => +. {.env,*.{go}
+rg --hidden -g '#*.go' x => +. #*.go
 rg -t sh x => +.
 fd -e go x src => src
 find => .

@@ -110,6 +110,7 @@ var gitCommands = []program{
 	{names: "for-each-ref", optional: refFilters, numbers: "--count", texts: refTexts + " --exclude", operands: text},
 	{names: "show-ref", flags: "-d -q --branches --dereference --exists --head --heads --quiet --tags --verify", optional: "-s --abbrev --hash", operands: text},
 	{names: "symbolic-ref", flags: "-q --quiet --short", operands: text, check: oneOperand},
+	{names: "check-ref-format", flags: "--allow-onelevel --branch --normalize", operands: text},
 	{names: "check-ignore", flags: "-n -q -v --no-index --non-matching --quiet --verbose", operands: text, check: pathspecs},
 	{
 		names:    "branch",

@@ -37,6 +37,7 @@ func Check(command shell.Command) Result {
 	if err := c.read(); err != nil {
 		return Result{Why: c.name + ": " + err.Error()}
 	}
+	c.readsTrees(command.Found...)
 	return Result{Covered: true, Files: c.files, Trees: c.trees}
 }
 

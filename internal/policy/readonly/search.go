@@ -1,8 +1,11 @@
 package readonly
 
 import (
+	"path"
 	"slices"
 	"strings"
+
+	"github.com/agenttui/agenttui/internal/policy/shell"
 )
 
 // searchTools look for text and for files.
@@ -70,8 +73,18 @@ func checkGrep(c *call) error {
 		c.reads(orHere(names)...)
 	default:
 		c.readsTrees(orHere(names)...)
+		c.picks(c.values("--include"))
 	}
 	return nil
+}
+
+// picks counts the patterns that choose files as names, so that a search for .env asks even before there is one.
+func (c *call) picks(patterns []string) {
+	for _, pattern := range patterns {
+		if name := path.Base(pattern); !isSourceGlob(pattern) && !mayLeaveFolder(name) {
+			c.reads(name)
+		}
+	}
 }
 
 func grepsOnlySource(c *call) bool {
@@ -95,6 +108,7 @@ func checkRipgrep(c *call) error {
 	}
 	if wide {
 		c.readsTrees(names...)
+		c.picks(globs)
 	} else {
 		c.reads(names...)
 	}
@@ -121,12 +135,23 @@ func checkFind(c *call) error {
 		switch arg := c.next(); {
 		case has(c.flags, arg):
 		case has(c.texts, arg) && len(c.args) > 0:
-			c.next()
+			c.add(arg, c.next())
 		case has(c.paths, arg) && len(c.args) > 0:
 			c.reads(c.next())
+		case arg == "-exec":
+			// The line has that program as a command of its own.
+			count, ok := shell.ReadsFound(c.args)
+			if !ok {
+				return notCovered(arg)
+			}
+			c.args = c.args[count:]
+			c.add(arg, "")
 		default:
 			return notCovered(arg)
 		}
+	}
+	if c.got("-exec") {
+		c.picks(c.values("-name -iname -path -ipath -wholename -iwholename"))
 	}
 	return nil
 }

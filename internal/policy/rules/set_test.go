@@ -97,8 +97,17 @@ func TestRulesAskAboutWhatDoesMore(t *testing.T) {
 		`$go test`, `$(echo go) test`, `g* test`, `eval go test`, `sh -c 'go test'`, `ls | sh`, `ls | xargs go test`, `sudo go test`, `go test "`,
 		`go test $(ls)`, `go test "$(ls)"`, `git commit -m $(ls)`, `git commit -m -m "$(ls)"`, `cat "$(ls)"`, `a="-v -exec=b"; go test $a`,
 		`ls() { true; }; ls`, `echo $((a))`, `a='b[$(touch c)]'; [[ $a -eq 1 ]]`, `a=src; while true; do cat $a; a=.env; done`,
-		`for d in a; do true && break; cd src; done && cat ../a`, `git -c core.pager=a log`, `git --git-dir=a status`, `find . -exec ls {} \;`, `# nothing`,
+		`for d in a; do true && break; cd src; done && cat ../a`, `git -c core.pager=a log`, `git --git-dir=a status`, `find . -exec touch {} \;`, `# nothing`,
 	)
+}
+
+func TestOptionsThatSkipHooksOrReachFurtherNeedARuleOfTheirOwn(t *testing.T) {
+	t.Parallel()
+	list := allowing("go test", "go run", "git commit", "git push", "npm install")
+	wantAction(t, model.RuleAsk, list, `git commit --no-verify`, `git commit -anm a`, `git commit --no-veri`, `git commit --amend`, `git push --no-verify`,
+		`go run example.com/a@latest`, `go test -mod=mod`, `npm install -g a`, `npm install --location=global a`, `git push {--force,origin}`, `cd odd && git push *`)
+	wantAction(t, model.RuleAllow, list, `git commit -m -n`, `git commit -mnew`, `git commit --no-edit`, `go run . a@example.com`, `go test -mod=vendor`, `npm install -D a`)
+	wantAction(t, model.RuleAllow, allowing("git commit --amend"), `git commit --amend --no-edit`)
 }
 
 func TestARuleCoversARiskyOptionOnlyByNamingIt(t *testing.T) {

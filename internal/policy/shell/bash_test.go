@@ -16,7 +16,7 @@ var fragments = []string{
 	"show ", "show ", "; show ", "\nshow ", " && show ", " || show ", " | show ", "; cd sub && show ", "; cd none; show ", "; v=a; show ", "; v='a b'; show ",
 	"; for v in a *.go; do show $v; done; show ", "$(show a)", "`show b`", "$(cat <<'E'\na \\$b\nE\n)", "\"$(cat <<E\n$v \\$b \\a\nE\n)\"", " <<E\n", "\nE\n", "$(pwd)",
 	" ", " ", " ", "a", "b.go", "sub/", "*", "?", ".", "~", "/", "=", "#", "\\", "\\\n", "'", "'", `"`, `"`, "`", "$", "$v", "${v}", `"$v"`, "$HOME", "$PWD",
-	"(", ")", "{", "}", ",", "[", "]", "!", "-", ":", "é", "\t", "$'a'", `$"a"`, `\"`, `\\`, "''",
+	"{a,b}", "{,.go}", "{*,sub/}", "(", ")", "{", "}", ",", "[", "]", "!", "-", ":", "é", "\t", "$'a'", `$"a"`, `\"`, `\\`, "''",
 }
 
 // Whenever a line raises no doubt, Bash must run nothing but what was read in it.

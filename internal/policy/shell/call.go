@@ -90,9 +90,11 @@ func (r *reader) run(cmd Command, words []word, s state) outcome {
 }
 
 func (r *reader) add(cmd Command) {
-	if r.spend(commandWork) {
-		r.line.Commands = append(r.line.Commands, cmd)
+	if !r.budget.Admit(cmd) {
+		r.stopAtLimit()
+		return
 	}
+	r.line.Commands = append(r.line.Commands, cmd)
 }
 
 func isNeutral(cmd Command) bool {
@@ -157,27 +159,6 @@ func scriptOf(cmd Command) (string, bool) {
 	return cmd.Input, cmd.RunsInput() && !slices.Contains(cmd.Args, "--version")
 }
 
-// foundCommands adds the commands that find runs on what it finds.
-func (r *reader) foundCommands(find Command, words []word, s state) {
-	for at := 0; at < len(words); at++ {
-		if !slices.Contains([]string{"-exec", "-execdir", "-ok", "-okdir"}, words[at].text) {
-			continue
-		}
-		r.doubt("find " + words[at].text + " runs another program")
-		var each []word
-		for at++; at < len(words) && words[at].text != ";" && words[at].text != "+"; at++ {
-			each = append(each, plainWord(strings.ReplaceAll(words[at].text, "{}", Unknown)))
-		}
-		if r.depth > maxScriptDepth {
-			r.stopAtLimit()
-			return
-		}
-		r.depth++
-		r.run(Command{Dir: find.Dir, Elevator: find.Elevator}, each, s)
-		r.depth--
-	}
-}
-
 func (r *reader) redirect(cmd *Command, redirect *syntax.Redirect, s state) {
 	if redirect.N != nil && !isNumber(redirect.N.Value) {
 		r.doubt("a redirection sets a variable")
@@ -194,8 +175,10 @@ func (r *reader) redirect(cmd *Command, redirect *syntax.Redirect, s state) {
 	case slices.Contains([]string{"/dev/null", "/dev/stdout", "/dev/stderr"}, target.text):
 	case redirect.Op == syntax.RdrIn:
 		cmd.Reads = append(cmd.Reads, target.values...)
-	default:
+	case redirect.Op == syntax.AppOut || redirect.Op == syntax.AppAll || redirect.Op == syntax.RdrInOut:
 		cmd.Writes = append(cmd.Writes, target.values...)
+	default:
+		cmd.Writes, cmd.Overwrites = append(cmd.Writes, target.values...), append(cmd.Overwrites, target.values...)
 	}
 }
 

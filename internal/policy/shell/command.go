@@ -20,12 +20,16 @@ type Command struct {
 	Expanded []string
 	// Splits says that an argument that is not known may turn into several, or none.
 	Splits bool
+	// Found are the folders from which find hands it any file. They stand for those files in its arguments.
+	Found []string
 	// Dir is the folder that it runs in, or empty if that is not known.
 	Dir string
 	// Input is its here-document or here-string.
 	Input string
 	// Reads and Writes are the files that it is redirected from and to.
 	Reads, Writes []string
+	// Overwrites are those of Writes that lose what they held, as with > and not with >>.
+	Overwrites []string
 	// Piped are the commands before it in its pipeline. Substituted are those in its words and redirections.
 	Piped, Substituted []Command
 	// Wrappers are the programs, such as timeout, that it is run through.

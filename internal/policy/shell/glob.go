@@ -11,7 +11,7 @@ import (
 const maxMatches = 200
 
 // expandsUnknowably reports whether the unquoted part of a word has an expansion that is
-// not followed here: ~user, {a,b}, [a-z], and zsh's ** and =program.
+// not followed here: ~user, nested braces, [a-z], and zsh's *** and =program.
 func expandsUnknowably(bare string) bool {
 	_, fromHome := cutHome(bare)
 	_, afterBrace, _ := strings.Cut(bare, "{")
@@ -19,7 +19,7 @@ func expandsUnknowably(bare string) bool {
 	_, afterBracket, _ := strings.Cut(bare, "[")
 	return strings.HasPrefix(bare, "~") && !fromHome ||
 		strings.Contains(inBraces, ",") || strings.Contains(inBraces, "..") ||
-		strings.Contains(afterBracket, "]") || strings.Contains(bare, "**") ||
+		strings.Contains(afterBracket, "]") || strings.Contains(bare, "***") ||
 		len(bare) > 1 && bare[0] == '=' && (unicode.IsLetter(rune(bare[1])) || bare[1] == '_')
 }
 
@@ -33,6 +33,12 @@ func (r *reader) glob(text, bare string, s state) (values []string, unknown bool
 		name := strings.TrimSuffix(part, "/")
 		pattern := patternOf(name, bare[offset:][:len(name)])
 		offset += len(part)
+		if part == "**/" && pattern == "**" {
+			if found = r.withFoldersBelow(found, s); found == nil {
+				return []string{Unknown}, true
+			}
+			continue
+		}
 		var next []string
 		for _, prefix := range found {
 			names, ok := r.namesLike(pattern, name, prefix, s)
@@ -48,10 +54,31 @@ func (r *reader) glob(text, bare string, s state) (values []string, unknown bool
 	if !strings.ContainsAny(bare[strings.LastIndexByte(text, '/')+1:], "*?") { // the last part was taken to be there
 		found = slices.DeleteFunc(found, func(match string) bool { return !r.exists(match, s) })
 	}
-	if len(found) == 0 {
+	switch {
+	case len(found) == 0:
 		return []string{text}, false
+	case slices.ContainsFunc(found, func(match string) bool { return match == "" || strings.Contains("-+:", match[:1]) }):
+		return []string{Unknown}, true // a file named --force would be an option that the line does not show
+	default:
+		slices.Sort(found)
+		return found, false
 	}
-	return found, false
+}
+
+// withFoldersBelow returns what **/ matches in zsh, which includes what it matches in Bash, or nil if that is too much.
+func (r *reader) withFoldersBelow(folders []string, s state) []string {
+	for i := 0; i < len(folders); i++ {
+		names, ok := r.namesLike("*", "", folders[i], s)
+		for _, name := range names {
+			if below := folders[i] + name + "/"; r.exists(below, s) {
+				folders = append(folders, below)
+			}
+		}
+		if !ok || len(folders) > maxMatches {
+			return nil
+		}
+	}
+	return folders
 }
 
 func (r *reader) exists(match string, s state) bool {
@@ -92,11 +119,12 @@ func (r *reader) namesLike(pattern, name, prefix string, s state) (names []strin
 	if folder == "" || matches("..") || strings.Contains(prefix, "/..") || !r.spend(listingWork) {
 		return nil, false
 	}
+	r.line.Listed = append(r.line.Listed, folder)
 	if r.start.List == nil {
 		return nil, true
 	}
 	for _, entry := range r.start.List(folder) {
-		if r.work++; matches(entry) {
+		if r.budget.work++; matches(entry) {
 			if prefix == "" && entry == "~" {
 				entry = "./~"
 			}

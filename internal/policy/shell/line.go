@@ -11,15 +11,8 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-const (
-	// maxScriptDepth bounds scripts within scripts, as in sh -c.
-	maxScriptDepth = 4
-	// maxWork bounds what loops, variables and patterns can make of a short line.
-	// A byte of a word or of a file's name costs one.
-	maxWork     = 4 << 20
-	commandWork = 100
-	listingWork = 4096
-)
+// maxScriptDepth bounds scripts within scripts, as in sh -c.
+const maxScriptDepth = 4
 
 // Start is where a line begins to run. A folder that is not known is empty.
 type Start struct {
@@ -34,15 +27,20 @@ type Start struct {
 type Line struct {
 	// Commands has each command once for every folder and every value of a loop that it may run with.
 	Commands []Command
+	// Listed are the folders in which its patterns look for names.
+	Listed []string
 	// Doubt says why the line may do more than its commands show, if it may.
 	Doubt string
 	// Invalid and OverLimit say that the line, or a script in it, could not be read. Either is a doubt too.
 	Invalid, OverLimit bool
 }
 
+// Read returns the commands of a line that has a budget to itself.
+func Read(source string, start Start) Line { return new(Budget).Read(source, start) }
+
 // Read returns the commands of a line.
-func Read(source string, start Start) Line {
-	r := reader{start: start, parser: syntax.NewParser()}
+func (b *Budget) Read(source string, start Start) Line {
+	r := reader{start: start, parser: syntax.NewParser(), budget: b}
 	r.script(source, state{dir: start.Dir})
 	return r.line
 }
@@ -51,14 +49,27 @@ func Read(source string, start Start) Line {
 type reader struct {
 	start  Start
 	parser *syntax.Parser
+	budget *Budget
 	line   Line
 	// depth counts the scripts around the present statement, and piped are the commands that it gets its input from.
 	depth int
 	piped []Command
-	work  int
 }
 
 func (r *reader) script(source string, from state) {
+	r.parseAndRead(source, from)
+	// Only a parser could tell which # begins a comment, so the script is read both ways.
+	if ended := withCommentsEnded(source); ended != source {
+		wasInvalid := r.line.Invalid
+		r.parseAndRead(ended, from)
+		r.line.Invalid = wasInvalid
+	}
+}
+
+func (r *reader) parseAndRead(source string, from state) {
+	if !r.spend(commandWork + min(len(source), maxScriptBytes)) {
+		return
+	}
 	file, err := parse(r.parser, source)
 	switch {
 	case errors.Is(err, errOverLimit) || r.depth > maxScriptDepth:
@@ -87,10 +98,10 @@ func (r *reader) stopAtLimit() {
 
 // spend reports whether there is room for more work.
 func (r *reader) spend(work int) bool {
-	if r.work += work; r.work > maxWork {
+	if r.budget.work += work; r.budget.IsSpent() {
 		r.stopAtLimit()
 	}
-	return r.work <= maxWork
+	return !r.budget.IsSpent()
 }
 
 // since returns the commands that were found after the line had this many.

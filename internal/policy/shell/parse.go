@@ -58,6 +58,22 @@ func whyMisread(source string) string {
 	return ""
 }
 
+// withCommentsEnded drops the backslash from the end of each line that may have a comment.
+// Bash ends a comment there all the same, while the parser joins the next line to the command.
+func withCommentsEnded(source string) string {
+	if len(source) > maxScriptBytes || !strings.Contains(source, "\\\n") {
+		return source
+	}
+	var ended strings.Builder
+	for line := range strings.Lines(source) {
+		if strings.HasSuffix(line, "\\\n") && strings.Contains(line, "#") {
+			line = strings.TrimRight(line, "\\\n") + "\n"
+		}
+		ended.WriteString(line)
+	}
+	return ended.String()
+}
+
 // stackLimitedReader stops a parser that has recursed too far. The parser has
 // no limit of its own, and uses kilobytes of stack for each level. Counting
 // brackets beforehand would take a second parser, to tell them from the ones in

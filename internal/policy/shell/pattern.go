@@ -30,7 +30,7 @@ func Patterns(text string) ([]Pattern, error) {
 	patterns := make([]Pattern, len(call.Args))
 	for i, node := range call.Args {
 		var spelled spelling
-		var r reader
+		r := reader{budget: new(Budget)}
 		if r.spell(&spelled, node.Parts, false, state{}); r.line.Doubt != "" || len(r.line.Commands) > 0 || !IsKnown(spelled.text.String()) {
 			return nil, errors.New("a rule cannot have a variable or a substitution: * stands for any one word")
 		}

@@ -67,12 +67,18 @@ func (r *reader) lookUp(s state, name string) string {
 		return r.start.Home
 	case name == "PWD" && s.dir != "":
 		return s.dir
-	case name == "?":
+	case slices.Contains(publicVariables, name):
 		return Unknown
 	default:
 		r.doubt("the value of $" + name + " is not known") // and it may be a secret
 		return Unknown
 	}
+}
+
+// publicVariables hold no secret, so a line may print them. Their values are still not known.
+var publicVariables = []string{
+	"?", "PATH", "SHELL", "USER", "LANG", "TERM", "TMPDIR", "OSTYPE", "CI", "NODE_ENV", "NODE_PATH", "NVM_DIR", "VIRTUAL_ENV", "CONDA_PREFIX",
+	"CONDA_DEFAULT_ENV", "PYTHONPATH", "JAVA_HOME", "CLASSPATH", "ANDROID_HOME", "GOPATH", "GOROOT", "CARGO_HOME", "RUSTUP_HOME",
 }
 
 // zshSettings are the lower-case variables that tell zsh what to run, or from where.

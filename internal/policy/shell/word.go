@@ -46,9 +46,11 @@ func expanded(words []word) (all []string) {
 }
 
 func (r *reader) words(nodes []*syntax.Word, s state) []word {
-	all := make([]word, len(nodes))
-	for i, node := range nodes {
-		all[i] = r.word(node, s)
+	all := make([]word, 0, len(nodes))
+	for _, node := range nodes {
+		for _, choice := range choicesOf(node) {
+			all = append(all, r.word(choice, s))
+		}
 	}
 	return all
 }
