@@ -125,8 +125,8 @@ func (a *analysis) checkArguments(cmd shell.Command) {
 		a.checkWrite(a.paths.describe(cmd.Dir), true)
 	}
 	for i, arg := range cmd.Expanded {
-		if strings.Contains(arg, "://") && !strings.ContainsAny(arg, " \n") {
-			a.addHost(arg[strings.LastIndexByte(arg[:strings.Index(arg, "://")], '=')+1:])
+		if before, _, isAddress := strings.Cut(arg, "://"); isAddress && !strings.ContainsAny(arg, " \n") {
+			a.addHost(arg[strings.LastIndexByte(before, '=')+1:]) // as in --url=ADDRESS
 		}
 		if !shell.IsKnown(arg) && (cmd.Splits || !isMessage(cmd, i)) {
 			a.bar("an argument of " + filepath.Base(cmd.Name) + " is not known until it runs")

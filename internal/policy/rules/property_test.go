@@ -97,7 +97,7 @@ func FuzzQuotedWordsReadBackTheSame(f *testing.F) {
 	f.Add("A=b", "it's *")
 	f.Add("if", "~")
 	f.Fuzz(func(t *testing.T, program, arg string) {
-		if words := program + arg; model.Line(words) != words || strings.Contains(words, "…") {
+		if model.Line(program) != program || model.Line(arg) != arg || strings.Contains(program+arg, "…") {
 			t.Skip("no rule can name it")
 		}
 		r, err := compile(model.Rule{Action: model.RuleAllow, Command: Quote([]string{program, arg})}, shop)

@@ -13,14 +13,14 @@ import (
 // minSessionLength keeps the start of a session's id from standing for many sessions.
 const minSessionLength = 4
 
-// Mistake is why a rule cannot be used.
-type Mistake struct {
+// MistakeError is why a rule cannot be used.
+type MistakeError struct {
 	// Key is the key of rules.toml at fault, or "" for the rule as a whole.
 	Key  string
 	Text string
 }
 
-func (m *Mistake) Error() string {
+func (m *MistakeError) Error() string {
 	if m.Key == "" {
 		return m.Text
 	}
@@ -28,13 +28,13 @@ func (m *Mistake) Error() string {
 }
 
 // Unwrap makes a mistake a [model.ErrInvalid].
-func (m *Mistake) Unwrap() error { return model.ErrInvalid }
+func (m *MistakeError) Unwrap() error { return model.ErrInvalid }
 
 func mistake(key, format string, args ...any) error {
-	return &Mistake{Key: key, Text: model.Line(fmt.Sprintf(format, args...))}
+	return &MistakeError{Key: key, Text: model.Line(fmt.Sprintf(format, args...))}
 }
 
-// Validate returns a [*Mistake] for a rule that has no clear meaning.
+// Validate returns a [*MistakeError] for a rule that has no clear meaning.
 func Validate(r model.Rule) error {
 	for _, check := range []func(model.Rule) error{checkShape, checkSubject, checkScope} {
 		if err := check(r); err != nil {

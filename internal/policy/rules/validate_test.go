@@ -25,7 +25,7 @@ func TestMistakesNameTheirKey(t *testing.T) {
 			if r.Action == "" {
 				r.Action = model.RuleAllow
 			}
-			if got, ok := errors.AsType[*Mistake](Validate(r)); !ok || got.Key != key || !errors.Is(got, model.ErrInvalid) {
+			if got, ok := errors.AsType[*MistakeError](Validate(r)); !ok || got.Key != key || !errors.Is(got, model.ErrInvalid) {
 				t.Errorf("%+v: got %v, want a mistake in %q", r, got, key)
 			}
 		}

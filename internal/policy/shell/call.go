@@ -104,14 +104,18 @@ func isNeutral(cmd Command) bool {
 	case "cat":
 		return len(cmd.Args) == 0 && len(cmd.Reads) == 0 && cmd.Input != "" && IsKnown(cmd.Input)
 	case "set":
-		// These only make a script stop sooner, or print itself.
-		return len(cmd.Args) > 0 && !slices.ContainsFunc(cmd.Args, func(arg string) bool {
-			return arg != "pipefail" && (len(arg) < 2 || !strings.Contains("-+", arg[:1]) || strings.Trim(arg[1:], "euxo") != "")
-		})
+		return len(cmd.Args) > 0 && !slices.ContainsFunc(cmd.Args, func(arg string) bool { return !isHarmlessSetting(arg) })
 	default:
 		return false
 	}
 }
+
+// isHarmlessSetting reports whether an argument of set only makes a script stop sooner, or print itself.
+func isHarmlessSetting(arg string) bool {
+	return arg == "pipefail" || len(arg) > 1 && startsWithAny(arg, "-+") && strings.Trim(arg[1:], "euxo") == ""
+}
+
+func startsWithAny(text, characters string) bool { return strings.IndexAny(text, characters) == 0 }
 
 func (r *reader) changeFolder(cmd Command, s state) outcome {
 	if len(cmd.Args) == 0 {
@@ -121,7 +125,7 @@ func (r *reader) changeFolder(cmd Command, s state) outcome {
 	r.add(cmd)
 	moved := s
 	moved.dir = r.folder(s.dir, cmd.Expanded[0])
-	if moved.dir == "" || len(cmd.Expanded) > 1 || len(cmd.Wrappers) > 0 || strings.ContainsAny(cmd.Expanded[0][:min(1, len(cmd.Expanded[0]))], "-+") {
+	if moved.dir == "" || len(cmd.Expanded) > 1 || len(cmd.Wrappers) > 0 || startsWithAny(cmd.Expanded[0], "-+") {
 		moved.dir = ""
 		r.doubt("the folder that cd goes to is not known")
 	}

@@ -57,7 +57,7 @@ func (r *reader) glob(text, bare string, s state) (values []string, unknown bool
 	switch {
 	case len(found) == 0:
 		return []string{text}, false
-	case slices.ContainsFunc(found, func(match string) bool { return match == "" || strings.Contains("-+:", match[:1]) }):
+	case slices.ContainsFunc(found, func(match string) bool { return match == "" || startsWithAny(match, "-+:") }):
 		return []string{Unknown}, true // a file named --force would be an option that the line does not show
 	default:
 		slices.Sort(found)

@@ -164,7 +164,7 @@ func (r *reader) parameter(p *syntax.ParamExp, following []syntax.WordPart, s st
 
 // isZshModifier reports whether text begins as in $file:h.
 func isZshModifier(text string) bool {
-	return len(text) > 1 && text[0] == ':' && strings.Contains("aAcefFghlpPqQrsStuwWx&", text[1:2])
+	return strings.HasPrefix(text, ":") && startsWithAny(text[1:], "aAcefFghlpPqQrsStuwWx&")
 }
 
 // isPlainParameter goes by length, so that no operator of any shell is overlooked.

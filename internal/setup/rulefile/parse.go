@@ -56,7 +56,7 @@ func parse(path string, data []byte) ([]*table, error) {
 		r.take(parser.Expression())
 	}
 	for _, each := range r.tables {
-		if mistake, found := errors.AsType[*rules.Mistake](rules.Validate(each.Rule)); found && !each.flawed {
+		if mistake, found := errors.AsType[*rules.MistakeError](rules.Validate(each.Rule)); found && !each.flawed {
 			r.found.Add(each.lineOf(mistake.Key), cmp.Or(mistake.Key, heading), mistake.Text)
 		}
 	}
