@@ -43,7 +43,9 @@ func Analyse(content model.Content, env Env) Call {
 	a.call = Call{Kind: content.Readable().Kind, Tool: content.Tool, Use: UseOf(content.Tool), Root: env.Root, MainRoot: env.MainRoot}
 	if len(content.Cwd) <= maxPathLength {
 		a.paths.check(env.Cwd, content.Cwd)
-		env = env.For(content.Cwd)
+		env, a.paths.named = env.For(content.Cwd), nil // a call does not act on the folder that it runs in
+	} else {
+		a.bar("its folder is not known")
 	}
 	if env.Cwd != "" {
 		a.call.Folder = env.FollowLinks(env.Cwd)
@@ -55,7 +57,7 @@ func Analyse(content model.Content, env Env) Call {
 		named = append([]string{content.File.Path}, named...)
 	}
 	for _, path := range named {
-		a.checkWrite(a.paths.check(env.Cwd, path), a.call.Use != ReadsFiles)
+		a.readPath(path, env)
 	}
 	a.readLine(content.Command, env)
 	for _, field := range content.Fields {
@@ -70,6 +72,16 @@ type analysis struct {
 	paths *pathCheck
 	// budget is for all of its lines, and for the scripts in them.
 	budget shell.Budget
+}
+
+// readPath checks a path that a tool is given. Unlike a shell, a tool may take the ".." out of one before it opens it.
+func (a *analysis) readPath(path string, env Env) {
+	mayWrite := a.call.Use != ReadsFiles
+	found := a.paths.check(env.Cwd, path)
+	a.checkWrite(found, mayWrite)
+	if len(path) > maxPathLength || found.InProject != "" && strings.Contains(path, "..") {
+		a.checkWrite(a.paths.check(env.Cwd, filepath.Clean(path)), mayWrite)
+	}
 }
 
 // readField looks into an argument of a tool that we may not know, such as an MCP server's.

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -56,6 +57,19 @@ func TestARuleForAFolderCoversItsWorktreesButNotCodex(t *testing.T) {
 		env := Env(home.Home{}, filepath.Join(top, folder))
 		if isAllowed(rule, content, env, "claude") != want || isAllowed(rule, content, env, "codex") {
 			t.Errorf("in %s, want %v for Claude Code and false for Codex", folder, want)
+		}
+	}
+}
+
+func TestAToolsPathIsJudgedWithAndWithoutItsDots(t *testing.T) {
+	t.Parallel()
+	cwd := newProject(t)
+	if err := errors.Join(os.MkdirAll(cwd+"/a/b/c", 0o700), os.Symlink("a/b/c", cwd+"/deep")); err != nil {
+		t.Fatal(err)
+	}
+	for path, want := range map[string]bool{"deep/../x": true, "deep/../../../x": false, strings.Repeat("a/../", 1000) + "../../x": false} {
+		if got := isAllowed(model.Rule{Tool: "Edit"}, model.Content{Tool: "Write", Paths: []string{path}}, Env(home.Home{}, cwd), "claude"); got != want {
+			t.Errorf("%.20s: allowed is %v", path, got)
 		}
 	}
 }

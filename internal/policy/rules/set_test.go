@@ -165,7 +165,7 @@ func TestRulesForTools(t *testing.T) {
 	}{
 		{
 			model.Rule{Tool: "Edit", Path: "docs/**"},
-			[]model.Content{edit("Edit", "docs/a.md"), edit("Write", "/code/shop/docs/a/b.md"), edit("apply_patch", "docs/a", "docs/b")},
+			[]model.Content{edit("Edit", "docs/a.md"), edit("Write", "/code/shop/docs/a/b.md"), edit("apply_patch", "docs/a", "docs/b"), {Tool: "Edit", Cwd: "/code/shop/src", Paths: []string{"../docs/a"}}},
 			[]model.Content{edit("Edit", "src/docs/a"), edit("Edit", "docs/../go.mod"), edit("apply_patch", "docs/a", "b"), edit("Read", "docs/a"), edit("Edit"), edit("Edit", "docs/.env"), bash("touch docs/a")},
 		},
 		{
