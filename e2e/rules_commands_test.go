@@ -266,3 +266,12 @@ func TestRulesSuggestReadsTheJournalWithOrWithoutABridge(t *testing.T) {
 		t.Errorf("with no bridge it differs:\n%s", diff)
 	}
 }
+
+func TestRulesAddForACodexSessionNamesTheAgent(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	codex := startCodex(t, s)
+	codex.prompt("ship it")
+	wantPrinted(t, s.Must("agenttui", "rules", "add", "allow", "make lint", "--session", string(s.Ls().Sessions[0].ID)), "for codex")
+	wantPrinted(t, codex.start("PermissionRequest", shellCall("make lint"))(), `"allow"`)
+}

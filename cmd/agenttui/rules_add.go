@@ -13,6 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/internal/agent"
+	"github.com/agenttui/agenttui/internal/agent/agents"
 	"github.com/agenttui/agenttui/internal/setup/config"
 	"github.com/agenttui/agenttui/internal/setup/rulefile"
 	"github.com/agenttui/agenttui/model"
@@ -174,8 +176,14 @@ func fullPath(path string) (string, error) {
 
 func addRule(ctx context.Context, client *bridgeclient.Client, rule model.Rule) (added addedRule, err error) {
 	if rule.Session != "" {
-		if rule.Session, err = wholeSessionID(ctx, client, string(rule.Session)); err != nil {
+		session, err := sessionNamed(ctx, client, string(rule.Session))
+		if err != nil {
 			return added, err
+		}
+		rule.Session = session.ID
+		// No allow rule applies to such an agent unless it names it.
+		if _, sandboxed := agents.Ability[agent.Sandboxed](session.Agent); sandboxed && rule.Agent == "" {
+			rule.Agent = session.Agent
 		}
 	}
 	isIt := func(listed model.ListedRule) bool { return listed.ID == rule.ID() }
@@ -195,23 +203,23 @@ func addRule(ctx context.Context, client *bridgeclient.Client, rule model.Rule) 
 	return added, nil
 }
 
-// wholeSessionID returns the id of the one session that a prefix or AGENT:ID names.
-func wholeSessionID(ctx context.Context, client *bridgeclient.Client, name string) (model.SessionID, error) {
+// sessionNamed returns the one session that a prefix or AGENT:ID names.
+func sessionNamed(ctx context.Context, client *bridgeclient.Client, name string) (model.SessionKey, error) {
 	snapshot, err := client.Snapshot(ctx)
 	if err != nil {
-		return "", err
+		return model.SessionKey{}, err
 	}
-	var matches []model.SessionID
+	var matches []model.SessionKey
 	for _, session := range snapshot.Sessions {
 		if string(session.ID) == name || session.Key().Qualified() == name {
-			return session.ID, nil
+			return session.Key(), nil
 		}
 		if strings.HasPrefix(string(session.ID), name) {
-			matches = append(matches, session.ID)
+			matches = append(matches, session.Key())
 		}
 	}
 	if len(matches) != 1 {
-		return "", fmt.Errorf("--session: %q is the start of the id of %s; 'agenttui ls' lists them", name, countOf(len(matches), "session"))
+		return model.SessionKey{}, fmt.Errorf("--session: %q is the start of the id of %s; 'agenttui ls' lists them", name, countOf(len(matches), "session"))
 	}
 	return matches[0], nil
 }
