@@ -173,12 +173,12 @@ func TestACommandIsEditedInTheDashboard(t *testing.T) {
 	dashboard.WantText("This request has ended", "make lint fix")
 }
 
-// openEditor opens a request in an editor that tells its file's path, waits for a line, and then runs that line.
-func openEditor(t *testing.T, s *scene.Scene, command string) (call *scene.Call, dashboard *scene.Pane, file string) {
+// openEditor opens "make build" in an editor that tells its file's path, waits for a line, and then runs that line.
+func openEditor(t *testing.T, s *scene.Scene) (call *scene.Call, dashboard *scene.Pane, file string) {
 	t.Helper()
 	s.Script("myedit", `echo "$2" >"$HOME/file"; echo "opened with $1"; read -r line; eval "$line"`)
 	s.Setenv("EDITOR", "myedit --wait")
-	call = s.Claude("billing").Prompt("ship it").Asks(command)
+	call = s.Claude("billing").Prompt("ship it").Asks("make build")
 	dashboard = s.Dashboard(120, 30).WantText("Needs attention (1)").Decide("e").WantText("Edit the command")
 	dashboard.Press("C-g").WantText("opened with --wait")
 	return call, dashboard, strings.TrimSpace(s.ReadFile(filepath.Join(s.Home, "file")))
@@ -194,7 +194,7 @@ func wantRemoved(t *testing.T, file string) {
 func TestACommandIsEditedInTheUsersEditor(t *testing.T) {
 	t.Parallel()
 	s := scene.Ready(t)
-	build, dashboard, file := openEditor(t, s, "make build")
+	build, dashboard, file := openEditor(t, s)
 	if have := s.ReadFile(file); have != "make build\n" {
 		t.Errorf("the editor was given %q", have)
 	}
@@ -214,7 +214,7 @@ func TestACommandIsEditedInTheUsersEditor(t *testing.T) {
 func TestAnEditOutlastsItsRequest(t *testing.T) {
 	t.Parallel()
 	s := scene.Ready(t)
-	build, dashboard, _ := openEditor(t, s, "make build")
+	build, dashboard, _ := openEditor(t, s)
 	build.Deny()
 	dashboard.Enter(`echo make test >"$2"`).WantText("This request has ended", "$ make test")
 }
@@ -222,7 +222,7 @@ func TestAnEditOutlastsItsRequest(t *testing.T) {
 func TestADashboardThatFellBehindInTheEditorCatchesUp(t *testing.T) {
 	t.Parallel()
 	s := scene.Ready(t, `hidden_prompt_timeout = "1h"`)
-	build, dashboard, _ := openEditor(t, s, "make build")
+	build, dashboard, _ := openEditor(t, s)
 	hidden := s.Claude("docs").Prompt("research it").BackgroundSubagent("Explore").Asks("make index")
 	busy := s.Claude("shop")
 	for i := range 400 { // more than the dashboard keeps for later
@@ -252,7 +252,7 @@ func TestADashboardThatFellBehindInTheEditorCatchesUp(t *testing.T) {
 func TestADashboardThatIsEndedInTheEditorLeavesNoFile(t *testing.T) {
 	t.Parallel()
 	s := scene.Ready(t)
-	build, dashboard, file := openEditor(t, s, "make build")
+	build, dashboard, file := openEditor(t, s)
 	process := dashboard.Process()
 	process.Signal(syscall.SIGTERM)
 	process.WantGone()

@@ -6,6 +6,7 @@
 package policy
 
 import (
+	"cmp"
 	"net/url"
 	"path/filepath"
 	"slices"
@@ -131,7 +132,7 @@ func (a *analysis) bar(why string) {
 // checkWrite bars a call that may write to a path that only the person should.
 func (a *analysis) checkWrite(path Path, mayWrite bool) {
 	if mayWrite && path.Protected {
-		a.bar("it may write to " + filepath.Base(path.Absolute) + ", which is git's, an agent's or agenttui's own")
+		a.bar("it may change the settings of git, an agent or agenttui, in " + cmp.Or(path.Written, path.Absolute))
 	}
 }
 

@@ -11,6 +11,9 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
+// minSessionPrefix keeps the start of a session's id from standing for many sessions.
+const minSessionPrefix = 4
+
 // rule is a valid rule, with its patterns read and its folder found.
 type rule struct {
 	model.Rule
@@ -43,8 +46,9 @@ func (r *rule) appliesTo(asker Asker) bool {
 	if r.Agent == "" && asker.Sandboxed && r.Action == model.RuleAllow {
 		return false
 	}
-	return (r.Agent == "" || r.Agent == asker.Session.Agent) &&
-		strings.HasPrefix(string(asker.Session.ID), string(r.Session)) &&
+	id := asker.Session.ID
+	return (r.Agent == "" || strings.EqualFold(string(r.Agent), string(asker.Session.Agent))) &&
+		(r.Session == "" || r.Session == id || len(r.Session) >= minSessionPrefix && strings.HasPrefix(string(id), string(r.Session))) &&
 		(r.Until.IsZero() || asker.Now.Before(r.Until))
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/agenttui/agenttui/internal/policy"
+	"github.com/agenttui/agenttui/internal/policy/indirect"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -146,6 +147,8 @@ func whyUncovered(candidates []*rule, cmd policy.Command) string {
 	switch {
 	case len(cmd.Indirect) > 0:
 		why += ": " + cmd.Indirect[0].Why
+	case indirect.LastTask(cmd.Command) > 0:
+		why += ": a rule must name each of its tasks"
 	case hasPreset && cmd.NotReadOnly != "":
 		why += ": " + cmd.NotReadOnly
 	}

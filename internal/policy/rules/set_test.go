@@ -238,6 +238,8 @@ func TestScopes(t *testing.T) {
 		"a sandbox, unnamed":     {model.Rule{}, shop, codex, "make", false},
 		"a sandbox, named":       {model.Rule{Agent: "codex"}, shop, codex, "make", true},
 		"its session":            {model.Rule{Session: "a1b2"}, shop, claude, "make", true},
+		"too short a start":      {model.Rule{Session: "a1"}, shop, claude, "make", false},
+		"a short id":             {model.Rule{Session: "7", Agent: "mine"}, shop, Asker{Session: model.SessionKey{Agent: "Mine", ID: "7"}}, "make", true},
 		"another session":        {model.Rule{Session: "b2c3"}, shop, claude, "make", false},
 		"before its time is out": {model.Rule{Until: now.Add(time.Second)}, shop, claude, "make", true},
 		"when its time is out":   {model.Rule{Until: now}, shop, claude, "make", false},

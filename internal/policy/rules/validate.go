@@ -10,9 +10,6 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-// minSessionLength keeps the start of a session's id from standing for many sessions.
-const minSessionLength = 4
-
 // MistakeError is why a rule cannot be used.
 type MistakeError struct {
 	// Key is the key of rules.toml at fault, or "" for the rule as a whole.
@@ -36,7 +33,7 @@ func mistake(key, format string, args ...any) error {
 
 // Validate returns a [*MistakeError] for a rule that has no clear meaning.
 func Validate(r model.Rule) error {
-	for _, check := range []func(model.Rule) error{checkShape, checkSubject, checkScope} {
+	for _, check := range []func(model.Rule) error{checkShape, checkSubject, checkFolder} {
 		if err := check(r); err != nil {
 			return err
 		}
@@ -89,13 +86,9 @@ func checkSubject(r model.Rule) error {
 	}
 }
 
-func checkScope(r model.Rule) error {
-	switch {
-	case r.In != "" && r.In != "~" && !strings.HasPrefix(r.In, "~/") && !path.IsAbs(r.In):
+func checkFolder(r model.Rule) error {
+	if r.In != "" && r.In != "~" && !strings.HasPrefix(r.In, "~/") && !path.IsAbs(r.In) {
 		return mistake("in", "%q must begin with / or ~/", r.In)
-	case r.Session != "" && len(r.Session) < minSessionLength:
-		return mistake("session", "give at least %d characters of its id", minSessionLength)
-	default:
-		return nil
 	}
+	return nil
 }

@@ -19,7 +19,6 @@ func TestMistakesNameTheirKey(t *testing.T) {
 		"path":    {{Path: "docs/**"}, {Tool: "Edit", Path: "../a"}, {Tool: "Edit", Path: "a["}},
 		"host":    {{Host: "https://example.com"}, {Host: "example.com:80"}, {Host: "*example.com"}},
 		"in":      {{Command: "ls", In: "src"}},
-		"session": {{Command: "ls", Session: "a"}},
 	} {
 		for _, r := range list {
 			if r.Action == "" {
@@ -42,7 +41,7 @@ func TestNotesPointOutRulesThatDoNothingOrTooMuch(t *testing.T) {
 		"never matches: its time is over":        {{Command: "ls", Until: now}},
 		"never matches: there is no folder":      {{Command: "ls", In: "~/gone"}},
 		"never matches: it has a warning":        append(allowing("rm -rf", "sudo make", "cat .env"), model.Rule{Tool: "Read", Path: ".env"}),
-		"never matches: it may write":            {{Tool: "Edit", Path: ".git/**"}},
+		"never matches: it may change":           {{Tool: "Edit", Path: ".git/**"}},
 		"never matches: this rule comes first":   allowing("npm install left-pad"),
 		"never matches: rules see this command":  append(allowing("timeout 5 make", "git -C src status"), model.Rule{Action: model.RuleDeny, Command: "git -C src push"}),
 		"never matches: leave out the :*":        allowing("go test:*"),
