@@ -202,7 +202,7 @@ func TestACommandIsEditedInTheUsersEditor(t *testing.T) {
 	wantRemoved(t, file)
 
 	// The keys after the editor's line are typed ahead, and must reach nothing.
-	dashboard.Press("C-g").WantNoText("Edit the command").WantText("opened with --wait")
+	dashboard.Press("C-g").WantScreen("a second editor", func(screen string) bool { return strings.Count(screen, "opened with --wait") == 2 })
 	dashboard.Type(`printf '\357\273\277make \\\r\n\ttest\r\n' >"$2"` + "\r\x1b\ra\r\r")
 	dashboard.WantText("Approve this command?", "In place of: make build")
 	build.WantHeld()
@@ -225,24 +225,27 @@ func TestADashboardThatFellBehindInTheEditorCatchesUp(t *testing.T) {
 	build, dashboard, _ := openEditor(t, s)
 	hidden := s.Claude("docs").Prompt("research it").BackgroundSubagent("Explore").Asks("make index")
 	busy := s.Claude("shop")
-	for i := range 400 { // more than the dashboard keeps for later
-		busy.Prompt(fmt.Sprint("task ", i))
+	// Quick updates merge, so no fixed number of them is sure to be too many.
+	for task := 0; task%50 != 0 || hidden.State().Phase != steer.Prompting; task++ {
+		if task == 10_000 {
+			t.Fatal("the dashboard still counts as watching")
+		}
+		busy.Prompt(fmt.Sprint("task ", task))
 	}
 	hidden.WantOutcome(model.HandedBack, model.ActorBridge)
-	busy.Stop("All 400 are done.")
+	busy.Stop("All are done.")
 
-	dashboard.Enter(`echo make test >"$2"`).WantText("● connected")
+	dashboard.Enter(`echo make test >"$2"`).WantText("● connected", "$ make test")
+	build.WantHeld()
+	// If the link was down just as the text was checked, it waits in its box for one more enter.
 	s.Eventually(func() error {
-		// If the editor closed while the link was down, the text waits in its box.
-		screen := dashboard.Screen()
-		if strings.Contains(screen, "Edit the command") {
-			dashboard.Decide("Enter")
+		if build.State().Decision != nil {
+			return nil
 		}
-		return scene.Unless(strings.Contains(screen, "Approve this command?"), "%s", screen)
+		return fmt.Errorf("the edit is not sent:\n%s", dashboard.Decide("Enter").Screen())
 	})
-	dashboard.Decide("Enter")
 	wantRan(t, build, "make test")
-	dashboard.WantText("All 400 are done.")
+	dashboard.WantText("All are done.")
 	again := s.Claude("api").Prompt("research it").BackgroundSubagent("Explore").Asks("make again")
 	dashboard.WantText("$ make again").Decide("a")
 	again.WantOutcome(model.Approved, model.ActorUser)

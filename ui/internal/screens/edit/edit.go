@@ -59,6 +59,8 @@ type box struct {
 	noEdit, refusal string
 	// unsure says that the person may not have meant the text, or seen it all, so it is shown again before it is sent.
 	unsure bool
+	// inView says that the last frame had all of the box, which a terminal that is too small does not draw at all.
+	inView bool
 	// stray says that the text followed the dialog's key as one word, as when "exit" is typed in the wrong pane.
 	stray             bool
 	openedAt, typedAt time.Time
@@ -156,7 +158,7 @@ func (b *box) continuesWord(key tea.KeyMsg, midWord bool) bool {
 }
 
 func (b *box) submit() tea.Cmd {
-	b.unsure = b.unsure || b.Clipped || b.text.input == nil || b.Env.Loop.Now().Sub(b.typedAt) < pasteGap
+	b.unsure = b.unsure || !b.inView || b.text.input == nil || b.Env.Loop.Now().Sub(b.typedAt) < pasteGap
 	if strings.TrimSpace(b.text.String()) == "" {
 		b.Env.Notice.Warn("The command is empty. Type one, or press esc")
 		return nil

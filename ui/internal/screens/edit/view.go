@@ -1,6 +1,8 @@
 package edit
 
 import (
+	tea "github.com/charmbracelet/bubbletea"
+
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/page"
 	"github.com/agenttui/agenttui/ui/internal/screen"
@@ -9,9 +11,16 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/widget/scroll"
 )
 
+// Sync comes before each frame, whether or not that has the box.
+func (b *box) Sync(bool) tea.Cmd {
+	b.inView = false
+	return b.Base.Sync(true)
+}
+
 func (b *box) View(f *screen.Frame, room screen.Area) []string {
 	lines := b.Draw(f, room, b.form)
 	f.Legible = room.Height >= legibleFrom // whatever this leaves out is shown before it is sent
+	b.inView = !b.Clipped
 	return lines
 }
 
