@@ -61,6 +61,9 @@ func (c *Client) Ask(ctx context.Context, report Report) (*Held, error) {
 // ID returns the id that the bridge gave the request.
 func (h *Held) ID() model.RequestID { return h.id }
 
+// Ended reports whether the request ended as it was opened, so that [Held.Wait] will not block. Call it before that.
+func (h *Held) Ended() bool { return h.stream.last.Ending != nil }
+
 // Wait blocks until the request ends, and must be called exactly once. If the
 // bridge dies, it resumes the same request with the next one for [ResumeWindow].
 // An error means that there is no decision.

@@ -78,7 +78,7 @@ func (s *Service) Ask(caller identity.Caller, report bridgeclient.Report) (*Wait
 	if err != nil {
 		return nil, err
 	}
-	pending.await(s.judge.wait)
+	pending.awaitDecisions(s.judge.wait)
 	w.endedAtOnce = isClosed(w.hold.ended)
 	if description := report.Event.Ask.Content.Description; joined && description != "" {
 		s.extendDescription(w.id, description)

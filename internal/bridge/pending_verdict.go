@@ -38,6 +38,13 @@ func (ps pendingVerdicts) await(limit time.Duration) {
 	}
 }
 
+// awaitDecisions also waits for what rules decide to be synced. Most senders of such a request then hear of it only once.
+func (ps pendingVerdicts) awaitDecisions(limit time.Duration) {
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
+	ps.decided(ctx)
+}
+
 // decided returns the records of the decisions that are synced before ctx ends, oldest first. It is never nil.
 func (ps pendingVerdicts) decided(ctx context.Context) []model.Record {
 	records := []model.Record{}

@@ -79,8 +79,9 @@ func Run(ctx context.Context, call Call) error {
 		return err
 	}
 
-	cancel()
-	catchSignals()
+	if cancel(); !held.Ended() {
+		catchSignals()
+	}
 	ending, err := held.Wait(ctx)
 	if err == nil && recorded {
 		defer tap.Put(call.Home, tap.Note{At: time.Now().UTC(), Ending: &ending}) // once the agent has its answer
