@@ -1,7 +1,6 @@
 package journal
 
 import (
-	"database/sql"
 	"errors"
 	"strings"
 
@@ -14,7 +13,7 @@ type change interface {
 	key() changeKey
 	// size estimates the bytes to be written, in constant time.
 	size() int
-	write(tx *sql.Conn) error
+	write(tx *connection) error
 }
 
 // changeKind is worded to fit in a message about a change that was given up.
@@ -57,13 +56,13 @@ func (c sessionChange) key() changeKey {
 	return changeKey{kind: kindSession, id: string(c.session.ID), agent: c.session.Agent}
 }
 func (c sessionChange) size() int                { return rowSize + len(c.saved) }
-func (c sessionChange) write(tx *sql.Conn) error { return writeSession(tx, c.session, c.saved) }
+func (c sessionChange) write(tx *connection) error { return writeSession(tx, c.session, c.saved) }
 
 type bindingsChange []byte
 
 func (c bindingsChange) key() changeKey { return changeKey{kind: kindBindings} }
 func (c bindingsChange) size() int      { return rowSize + len(c) }
-func (c bindingsChange) write(tx *sql.Conn) error {
+func (c bindingsChange) write(tx *connection) error {
 	return exec(tx, "INSERT INTO bindings VALUES (1, ?1) ON CONFLICT DO UPDATE SET saved = ?1 WHERE saved != ?1", []byte(c))
 }
 
@@ -71,13 +70,13 @@ type detailChange model.Detail
 
 func (c detailChange) key() changeKey           { return keyOf(kindDetail, c.ID) }
 func (c detailChange) size() int                { return rowSize + detailSize(model.Detail(c)) }
-func (c detailChange) write(tx *sql.Conn) error { return writeDetail(tx, model.Detail(c)) }
+func (c detailChange) write(tx *connection) error { return writeDetail(tx, model.Detail(c)) }
 
 type reviewChange review
 
 func (c reviewChange) key() changeKey           { return keyOf(kindReview, c.request) }
 func (c reviewChange) size() int                { return rowSize + len(c.diff) }
-func (c reviewChange) write(tx *sql.Conn) error { return writeReview(tx, review(c)) }
+func (c reviewChange) write(tx *connection) error { return writeReview(tx, review(c)) }
 
 type ticketChange struct {
 	token  string
@@ -86,7 +85,7 @@ type ticketChange struct {
 
 func (c ticketChange) key() changeKey { return keyOf(kindTicket, c.token) }
 func (c ticketChange) size() int      { return rowSize }
-func (c ticketChange) write(tx *sql.Conn) error {
+func (c ticketChange) write(tx *connection) error {
 	if err := exec(tx, "INSERT OR REPLACE INTO tickets VALUES (?, ?, ?)", c.token, c.ticket.Request, c.ticket.Digest); err != nil {
 		return err
 	}
@@ -98,7 +97,7 @@ const editedPrefix = "edited:"
 
 // hideTicketsIfEdited keeps a release that knows nothing of edits from finding a request's tickets. It
 // would read the record as a plain approval, and so tell a sender that comes back to run the original.
-func hideTicketsIfEdited(tx *sql.Conn, id model.RequestID) error {
+func hideTicketsIfEdited(tx *connection, id model.RequestID) error {
 	return exec(tx, `UPDATE OR REPLACE tickets SET token = ?1 || token WHERE request = ?2 AND NOT instr(token, ?1)
 		AND EXISTS (SELECT 1 FROM records WHERE request = ?2 AND instr(record, '"edited_command":'))`, editedPrefix, id)
 }
@@ -107,7 +106,7 @@ type recordChange model.Record
 
 func (c recordChange) key() changeKey { return keyOf(kindRecord, c.Request) }
 func (c recordChange) size() int      { return rowSize + len(c.Reason) }
-func (c recordChange) write(tx *sql.Conn) error {
+func (c recordChange) write(tx *connection) error {
 	if err := insertRecord(tx, model.Record(c)); !errors.As(err, new(*model.EndedError)) {
 		return err
 	}
@@ -118,7 +117,7 @@ type amendment model.Record
 
 func (c amendment) key() changeKey           { return keyOf(kindAmendment, c.Request) }
 func (c amendment) size() int                { return rowSize + len(c.Reason) }
-func (c amendment) write(tx *sql.Conn) error { return updateRecord(tx, model.Record(c)) }
+func (c amendment) write(tx *connection) error { return updateRecord(tx, model.Record(c)) }
 
 // errNoContent refuses a decision, because history must show what was decided on.
 var errNoContent = errors.New("the request's content is not in the journal, as it could not be written or was lost to damage: answer it in its pane")
@@ -134,7 +133,7 @@ func (d *decision) key() changeKey {
 	return changeKey{kind: kindDecision, id: string(d.record.Request), result: d.result}
 }
 func (d *decision) size() int { return rowSize + len(d.record.Reason) }
-func (d *decision) write(tx *sql.Conn) error {
+func (d *decision) write(tx *connection) error {
 	d.refusal = nil
 	var hasContent bool
 	if err := queryRow(tx, "SELECT EXISTS (SELECT 1 FROM details WHERE request = ?)", d.record.Request).Scan(&hasContent); err != nil {

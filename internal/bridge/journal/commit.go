@@ -2,7 +2,6 @@ package journal
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"runtime"
@@ -94,7 +93,7 @@ func (c *committer) commit(ctx context.Context, group []*staged) error {
 	for _, s := range group {
 		options.size = max(options.size, s.size())
 	}
-	err := c.transact(ctx, options, func(tx *sql.Conn) error {
+	err := c.transact(ctx, options, func(tx *connection) error {
 		for _, s := range group {
 			if err := s.write(tx); err != nil {
 				return err
@@ -123,7 +122,7 @@ func (c *committer) commit(ctx context.Context, group []*staged) error {
 	return nil
 }
 
-func (c *committer) transact(ctx context.Context, options commitOptions, work func(*sql.Conn) error) error {
+func (c *committer) transact(ctx context.Context, options commitOptions, work func(*connection) error) error {
 	if err := c.repair(ctx); err != nil {
 		return err
 	}

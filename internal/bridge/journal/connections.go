@@ -1,7 +1,6 @@
 package journal
 
 import (
-	"context"
 	"database/sql"
 	"errors"
 	"sync"
@@ -22,7 +21,7 @@ const (
 // readConn is used for one read at a time.
 type readConn struct {
 	mu   sync.Mutex
-	conn *sql.Conn
+	conn *connection
 }
 
 // connections are everything that is open on one journal file. Each
@@ -58,7 +57,7 @@ func (c *connections) openReaders(path string) (err error) {
 	}
 	for kind := range readKinds {
 		reader := &c.readers[kind]
-		if reader.conn, err = c.readPool.Conn(context.Background()); err != nil {
+		if reader.conn, err = newConnection(c.readPool); err != nil {
 			return err
 		}
 		if _, err := pragma(reader.conn, "user_version"); err != nil { // the first read opens the log
@@ -84,7 +83,7 @@ func (c *connections) close() error {
 	return c.database.close() // last, so that it can empty the log
 }
 
-func (c *connections) read(kind readKind, query func(*sql.Conn) error) error {
+func (c *connections) read(kind readKind, query func(*connection) error) error {
 	reader := &c.readers[kind]
 	reader.mu.Lock()
 	defer reader.mu.Unlock()

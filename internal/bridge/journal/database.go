@@ -1,7 +1,6 @@
 package journal
 
 import (
-	"context"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -23,7 +22,7 @@ const (
 // database is the connection that writes to one file. Only the writer uses it.
 type database struct {
 	pool *sql.DB
-	conn *sql.Conn
+	conn *connection
 	// settings are the pragmas as last set, to save setting them for every commit.
 	settings map[string]int64
 }
@@ -34,7 +33,7 @@ func openDatabase(path string) (*database, error) {
 		return nil, err
 	}
 	d := &database{pool: pool, settings: map[string]int64{}}
-	if d.conn, err = pool.Conn(context.Background()); err != nil {
+	if d.conn, err = newConnection(pool); err != nil {
 		pool.Close()
 		return nil, err
 	}
@@ -55,7 +54,7 @@ type commitOptions struct {
 }
 
 // commit runs work in a transaction. It passes the connection itself, which [blobio] needs.
-func (d *database) commit(options commitOptions, work func(tx *sql.Conn) error) error {
+func (d *database) commit(options commitOptions, work func(tx *connection) error) error {
 	// The log would take pages that a limited file can never be given, and then no
 	// checkpoint could empty it. So SQLite is told of the limit. A large write
 	// must also leave a quarter of it for the ordinary ones to come.
@@ -108,7 +107,7 @@ func fileSizeLimit() int64 {
 
 // probe finds out whether a decision could be recorded now, and leaves nothing behind.
 func (d *database) probe() error {
-	return d.commit(commitOptions{synced: true}, func(tx *sql.Conn) error {
+	return d.commit(commitOptions{synced: true}, func(tx *connection) error {
 		return exec(tx, "INSERT OR REPLACE INTO details VALUES ('', '{}', randomblob(?)); DELETE FROM details WHERE request = ''", probeSize)
 	})
 }

@@ -1,7 +1,6 @@
 package journal
 
 import (
-	"database/sql"
 	"errors"
 	"io"
 	"sync"
@@ -21,7 +20,7 @@ func detailSize(detail model.Detail) int {
 }
 
 // writeDetail streams a large detail into its row, so that no whole copy of it is ever made.
-func writeDetail(tx *sql.Conn, detail model.Detail) error {
+func writeDetail(tx *connection, detail model.Detail) error {
 	if detailSize(detail) < largeWrite {
 		return insertDetail(tx, "REPLACE", detail)
 	}
@@ -38,10 +37,10 @@ func writeDetail(tx *sql.Conn, detail model.Detail) error {
 	if err := queryRow(tx, "SELECT last_insert_rowid()").Scan(&row); err != nil {
 		return err
 	}
-	if err := blobio.Write(tx, detailCell(row, "content"), content); err != nil {
+	if err := blobio.Write(tx.Conn, detailCell(row, "content"), content); err != nil {
 		return err
 	}
-	return blobio.Write(tx, detailCell(row, "payload"), func(out io.Writer) error {
+	return blobio.Write(tx.Conn, detailCell(row, "payload"), func(out io.Writer) error {
 		_, err := out.Write(detail.Payload)
 		return err
 	})
@@ -59,7 +58,7 @@ func insertDetail(db executor, onConflict string, detail model.Detail) error {
 	return exec(db, "INSERT OR "+onConflict+" INTO details VALUES (?, ?, ?)", detail.ID, string(content), detail.Payload)
 }
 
-func selectDetail(conn *sql.Conn, id model.RequestID) (model.Detail, error) {
+func selectDetail(conn *connection, id model.RequestID) (model.Detail, error) {
 	detail := model.Detail{ID: id}
 	err := transact(conn, func(executor) error { // so that the row stays the same from one read to the next
 		var row int64
@@ -67,12 +66,12 @@ func selectDetail(conn *sql.Conn, id model.RequestID) (model.Detail, error) {
 		if err := queryRow(conn, "SELECT rowid, octet_length(payload) > 0 IS TRUE FROM details WHERE request = ?", id).Scan(&row, &hasPayload); err != nil {
 			return err
 		}
-		content, err := blobio.Read(conn, detailCell(row, "content"))
+		content, err := blobio.Read(conn.Conn, detailCell(row, "content"))
 		if err == nil {
 			err = decode(content, &detail.Content)
 		}
 		if err == nil && hasPayload {
-			detail.Payload, err = blobio.Read(conn, detailCell(row, "payload"))
+			detail.Payload, err = blobio.Read(conn.Conn, detailCell(row, "payload"))
 		}
 		return err
 	})

@@ -1,7 +1,6 @@
 package journal
 
 import (
-	"database/sql"
 	"io/fs"
 	"os"
 )
@@ -38,7 +37,7 @@ func (f fault) describe(subject string) string {
 type knownFiles struct {
 	openFiles
 	index  fs.FileInfo
-	writer *sql.Conn
+	writer *connection
 	// known is the main file as our last checkpoint left it.
 	known fingerprint
 	// foreignCommits changes when another program writes through SQLite, which may rightly change the main file.
@@ -51,7 +50,7 @@ type fingerprint struct {
 	header [100]byte
 }
 
-func knowFiles(path string, writer *sql.Conn) (*knownFiles, error) {
+func knowFiles(path string, writer *connection) (*knownFiles, error) {
 	index, err := os.Stat(path + indexSuffix)
 	if err != nil {
 		return nil, err

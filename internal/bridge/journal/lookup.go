@@ -24,7 +24,7 @@ type Saved struct {
 }
 
 // read runs a query. If that meets damage, it waits for the repair and runs it again.
-func (j *Journal) read(ctx context.Context, kind readKind, query func(*sql.Conn) error) error {
+func (j *Journal) read(ctx context.Context, kind readKind, query func(*connection) error) error {
 	err := j.store.read(kind, query)
 	if !errors.Is(err, ErrDamaged) {
 		return err
@@ -36,8 +36,8 @@ func (j *Journal) read(ctx context.Context, kind readKind, query func(*sql.Conn)
 }
 
 // lookUpValue is read for a query that has a result.
-func lookUpValue[T any](ctx context.Context, j *Journal, kind readKind, query func(*sql.Conn) (T, error)) (value T, err error) {
-	err = j.read(ctx, kind, func(db *sql.Conn) (err error) {
+func lookUpValue[T any](ctx context.Context, j *Journal, kind readKind, query func(*connection) (T, error)) (value T, err error) {
+	err = j.read(ctx, kind, func(db *connection) (err error) {
 		value, err = query(db)
 		return err
 	})
@@ -55,7 +55,7 @@ func await(ctx context.Context, done <-chan struct{}) error {
 
 // Saved returns the sessions and bindings as they were last written.
 func (j *Journal) Saved(ctx context.Context) (Saved, error) {
-	saved, err := lookUpValue(ctx, j, smallRow, func(db *sql.Conn) (saved Saved, err error) {
+	saved, err := lookUpValue(ctx, j, smallRow, func(db *connection) (saved Saved, err error) {
 		if err = optional(queryRow(db, "SELECT saved FROM bindings").Scan(&saved.Bindings)); err == nil {
 			saved.Sessions, err = selectSessions(db)
 		}
@@ -75,7 +75,7 @@ func (j *Journal) Record(id model.RequestID) (model.Record, error) {
 	if record, ok := find[recordChange](j.queue, keyOf(kindRecord, id)); ok {
 		return model.Record(record), nil
 	}
-	record, err := lookUpValue(context.Background(), j, smallRow, func(db *sql.Conn) (model.Record, error) { return selectRecord(db, id) })
+	record, err := lookUpValue(context.Background(), j, smallRow, func(db *connection) (model.Record, error) { return selectRecord(db, id) })
 	return record, lookupError(id, err)
 }
 
@@ -87,7 +87,7 @@ func (j *Journal) EndedWithPrefix(ctx context.Context, prefix model.RequestID) (
 			ids = append(ids, model.RequestID(key.id))
 		}
 	}
-	written, err := lookUpValue(ctx, j, smallRow, func(db *sql.Conn) ([]model.RequestID, error) {
+	written, err := lookUpValue(ctx, j, smallRow, func(db *connection) ([]model.RequestID, error) {
 		return selectColumn[model.RequestID](db, "SELECT request FROM records WHERE request >= ?1 AND request < ?1 || '~' LIMIT 2", prefix)
 	})
 	ids = append(ids, written...)
@@ -105,7 +105,7 @@ func (j *Journal) Detail(id model.RequestID) (model.Detail, error) {
 	stagedReview, ok := find[reviewChange](j.queue, keyOf(kindReview, id))
 	shown := review(stagedReview)
 	if !ok {
-		shown, err = lookUpValue(context.Background(), j, wholeDetail, func(db *sql.Conn) (review, error) { return selectReview(db, id) })
+		shown, err = lookUpValue(context.Background(), j, wholeDetail, func(db *connection) (review, error) { return selectReview(db, id) })
 	}
 	detail.Diff, detail.DiffNote, detail.Warnings = shown.diff, shown.diffNote, shown.warnings
 	return detail, lookupError(id, err)
@@ -115,7 +115,7 @@ func (j *Journal) content(id model.RequestID) (model.Detail, error) {
 	if detail, ok := find[detailChange](j.queue, keyOf(kindDetail, id)); ok {
 		return model.Detail(detail), nil
 	}
-	detail, err := lookUpValue(context.Background(), j, wholeDetail, func(db *sql.Conn) (model.Detail, error) { return selectDetail(db, id) })
+	detail, err := lookUpValue(context.Background(), j, wholeDetail, func(db *connection) (model.Detail, error) { return selectDetail(db, id) })
 	releaseMemory(detailSize(detail))
 	return detail, j.lost.explain(id, lookupError(id, err))
 }
@@ -125,7 +125,7 @@ func (j *Journal) Ticket(token string) (Ticket, error) {
 	if staged, ok := find[ticketChange](j.queue, keyOf(kindTicket, token)); ok {
 		return staged.ticket, nil
 	}
-	ticket, err := lookUpValue(context.Background(), j, smallRow, func(db *sql.Conn) (t Ticket, err error) {
+	ticket, err := lookUpValue(context.Background(), j, smallRow, func(db *connection) (t Ticket, err error) {
 		err = queryRow(db, "SELECT request, digest FROM tickets WHERE token IN (?, ?)", token, editedPrefix+token).Scan(&t.Request, &t.Digest)
 		return t, optional(err)
 	})
@@ -144,7 +144,7 @@ func (j *Journal) Records(ctx context.Context, filter model.HistoryFilter) iter.
 			}
 		}
 		history(ctx, filter, func(query func(executor) error) error {
-			return j.read(ctx, historyPage, func(db *sql.Conn) error { return query(db) })
+			return j.read(ctx, historyPage, func(db *connection) error { return query(db) })
 		})(yield)
 	}
 }

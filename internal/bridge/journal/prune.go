@@ -47,14 +47,14 @@ func (p *pruner) step(ctx context.Context, commits *committer) {
 	}
 	soonest := now.Add(min(max(retention, time.Second), pruneInterval))
 	var oldest sql.Null[int64]
-	err := commits.store.read(smallRow, func(db *sql.Conn) error { return queryRow(db, "SELECT min(unix_ms) FROM records").Scan(&oldest) })
+	err := commits.store.read(smallRow, func(db *connection) error { return queryRow(db, "SELECT min(unix_ms) FROM records").Scan(&oldest) })
 	switch before := now.Add(-retention).UnixMilli(); {
 	case err != nil:
 	case !oldest.Valid:
 		p.due = time.Time{}
 	case oldest.V < before:
 		p.due = now
-		if err = commits.transact(ctx, commitOptions{}, func(tx *sql.Conn) error { return deleteOldest(tx, before) }); err == nil {
+		if err = commits.transact(ctx, commitOptions{}, func(tx *connection) error { return deleteOldest(tx, before) }); err == nil {
 			commits.trimLog()
 		}
 	default:

@@ -2,7 +2,6 @@ package journal
 
 import (
 	"context"
-	"database/sql"
 	"encoding/json"
 	"time"
 
@@ -28,7 +27,7 @@ type Position int64
 func (j *Journal) EachRuleDecision(ctx context.Context, end Position, visit func(RuleDecision)) error {
 	for end > 0 && ctx.Err() == nil {
 		var before Position
-		page, err := lookUpValue(ctx, j, historyPage, func(db *sql.Conn) ([]blob, error) {
+		page, err := lookUpValue(ctx, j, historyPage, func(db *connection) ([]blob, error) {
 			before = 0
 			const pageStart = "SELECT seq FROM records WHERE seq <= ? ORDER BY seq DESC LIMIT 1 OFFSET ?"
 			if err := optional(queryRow(db, pageStart, end, pageRecords).Scan(&before)); err != nil {

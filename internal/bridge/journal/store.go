@@ -2,7 +2,6 @@ package journal
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"os"
@@ -28,7 +27,7 @@ type store struct {
 	current *connections // nil while the file cannot be opened
 }
 
-func (s *store) read(kind readKind, query func(*sql.Conn) error) error {
+func (s *store) read(kind readKind, query func(*connection) error) error {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	if s.current == nil {
