@@ -17,7 +17,9 @@ const minSessionPrefix = 4
 // rule is a valid rule, with its patterns read and its folder found.
 type rule struct {
 	model.Rule
-	words  []shell.Pattern
+	words []shell.Pattern
+	// tool is nil if the rule names a use, such as Edit.
+	tool   shell.Pattern
 	path   pathPattern
 	folder string
 }
@@ -29,7 +31,7 @@ func compile(written model.Rule, env policy.Env) (*rule, error) {
 	if err := Validate(written); err != nil {
 		return nil, err
 	}
-	r := &rule{Rule: written, path: newPathPattern(written.Path, env)}
+	r := &rule{Rule: written, tool: toolPattern(written.Tool), path: newPathPattern(written.Path, env)}
 	r.words, _ = shell.Patterns(written.Command) // a rule with no command has none
 	if written.In != "" {
 		r.folder = written.In // which matches nothing, if the home folder is not known
@@ -38,6 +40,16 @@ func compile(written model.Rule, env policy.Env) (*rule, error) {
 		}
 	}
 	return r, nil
+}
+
+func toolPattern(name string) shell.Pattern {
+	if policy.Use(name) == policy.UseOf(name) {
+		return nil
+	}
+	if name = strings.ToLower(name); strings.HasPrefix(name, "mcp__") && strings.Count(name, "__") == 1 && !strings.HasSuffix(name, "*") {
+		name += "__*" // all of a server's tools
+	}
+	return strings.Split(name, "*")
 }
 
 func (r *rule) program() string { return filepath.Base(r.words[0].String()) }
@@ -58,12 +70,10 @@ func (r *rule) reaches(call policy.Call, path string) bool {
 }
 
 func (r *rule) namesTool(call policy.Call) bool {
-	if use := policy.Use(r.Tool); use == policy.UseOf(r.Tool) {
-		return call.Use == use
+	if r.tool == nil {
+		return call.Use == policy.Use(r.Tool)
 	}
-	tool, pattern := strings.ToLower(call.Tool), strings.ToLower(r.Tool)
-	isServer := strings.HasPrefix(pattern, "mcp__") && strings.Count(pattern, "__") == 1
-	return shell.Pattern(strings.Split(pattern, "*")).Match(tool) || isServer && strings.HasPrefix(tool, pattern+"__")
+	return r.tool.Match(strings.ToLower(call.Tool))
 }
 
 func (r *rule) namesHost(host string) bool {
@@ -95,9 +105,11 @@ func (r *rule) coversTool(call policy.Call) bool {
 
 // coversCommand reports whether an allow rule covers one command of a call.
 func (r *rule) coversCommand(call policy.Call, cmd policy.Command) bool {
+	return r.Action == model.RuleAllow && r.namesCommand(call, cmd) && r.reaches(call, cmd.Folder)
+}
+
+func (r *rule) namesCommand(call policy.Call, cmd policy.Command) bool {
 	switch {
-	case r.Action != model.RuleAllow || !r.reaches(call, cmd.Folder):
-		return false
 	case r.Preset != "":
 		return cmd.ReadOnly
 	case r.Command == "":
