@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/agenttui/agenttui/e2e/scene"
 	"github.com/agenttui/agenttui/e2e/steer"
@@ -145,6 +146,11 @@ func TestEachAgentsRecordedRequestIsApprovedAndDeniedByKey(t *testing.T) {
 			dashboard := s.Dashboard(160, 40)
 			told := test.agent(t, s, func(name string) string { return s.ReadFile(filepath.Join(folder, name+".json")) })
 			dashboard.WantText("Needs attention (1)", test.shown, "a approve").Decide(test.key)
+			if test.outcome == model.Approved && strings.Contains(test.shown, "/tmp/") { // it is outside the project
+				dashboard.WantText("outside the project", "again to approve")
+				time.Sleep(time.Second) // a second press counts by time alone
+				dashboard.Decide(test.key)
+			}
 			if got := told(); !strings.Contains(got, test.told) {
 				t.Errorf("the agent was told %q", got)
 			}

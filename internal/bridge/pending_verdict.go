@@ -38,9 +38,14 @@ func (ps pendingVerdicts) await(limit time.Duration) {
 	}
 }
 
-// awaitDecisions also waits for what rules decide to be synced. Most senders of such a request then hear of it only once.
+// usualSync is longer than a sync takes on a disk that is not slow.
+const usualSync = 20 * time.Millisecond
+
+// awaitDecisions is await, and then a moment more for a rule's decision to be synced.
+// The sender is then told the ending at once, without first being told to wait.
 func (ps pendingVerdicts) awaitDecisions(limit time.Duration) {
-	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	ps.await(limit)
+	ctx, cancel := context.WithTimeout(context.Background(), usualSync)
 	defer cancel()
 	ps.decided(ctx)
 }
