@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/agenttui/agenttui/e2e/scene"
 	"github.com/agenttui/agenttui/e2e/steer"
@@ -148,7 +147,6 @@ func TestEachAgentsRecordedRequestIsApprovedAndDeniedByKey(t *testing.T) {
 			dashboard.WantText("Needs attention (1)", test.shown, "a approve").Decide(test.key)
 			if test.outcome == model.Approved && strings.Contains(test.shown, "/tmp/") { // it is outside the project
 				dashboard.WantText("outside the project", "again to approve")
-				time.Sleep(time.Second) // a second press counts by time alone
 				dashboard.Decide(test.key)
 			}
 			if got := told(); !strings.Contains(got, test.told) {

@@ -55,7 +55,7 @@ type sessionChange struct {
 func (c sessionChange) key() changeKey {
 	return changeKey{kind: kindSession, id: string(c.session.ID), agent: c.session.Agent}
 }
-func (c sessionChange) size() int                { return rowSize + len(c.saved) }
+func (c sessionChange) size() int                  { return rowSize + len(c.saved) }
 func (c sessionChange) write(tx *connection) error { return writeSession(tx, c.session, c.saved) }
 
 type bindingsChange []byte
@@ -68,14 +68,14 @@ func (c bindingsChange) write(tx *connection) error {
 
 type detailChange model.Detail
 
-func (c detailChange) key() changeKey           { return keyOf(kindDetail, c.ID) }
-func (c detailChange) size() int                { return rowSize + detailSize(model.Detail(c)) }
+func (c detailChange) key() changeKey             { return keyOf(kindDetail, c.ID) }
+func (c detailChange) size() int                  { return rowSize + detailSize(model.Detail(c)) }
 func (c detailChange) write(tx *connection) error { return writeDetail(tx, model.Detail(c)) }
 
 type reviewChange review
 
-func (c reviewChange) key() changeKey           { return keyOf(kindReview, c.request) }
-func (c reviewChange) size() int                { return rowSize + len(c.diff) }
+func (c reviewChange) key() changeKey             { return keyOf(kindReview, c.request) }
+func (c reviewChange) size() int                  { return rowSize + len(c.diff) }
 func (c reviewChange) write(tx *connection) error { return writeReview(tx, review(c)) }
 
 type ticketChange struct {
@@ -115,8 +115,8 @@ func (c recordChange) write(tx *connection) error {
 
 type amendment model.Record
 
-func (c amendment) key() changeKey           { return keyOf(kindAmendment, c.Request) }
-func (c amendment) size() int                { return rowSize + len(c.Reason) }
+func (c amendment) key() changeKey             { return keyOf(kindAmendment, c.Request) }
+func (c amendment) size() int                  { return rowSize + len(c.Reason) }
 func (c amendment) write(tx *connection) error { return updateRecord(tx, model.Record(c)) }
 
 // errNoContent refuses a decision, because history must show what was decided on.
