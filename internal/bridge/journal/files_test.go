@@ -18,6 +18,7 @@ func inUse(t *testing.T) (*journal.Journal, string) {
 	path := filled(t, 20)
 	j := open(t, path)
 	must(t, approve(j, "earlier"))
+	<-j.Written() // the writer looks at its files once more after it has answered
 	return j, path
 }
 
