@@ -135,7 +135,7 @@ func TestAShortLineCannotMakeMuchWork(t *testing.T) {
 		"many into many":     "{ " + strings.Repeat("a;", 5000) + "} | { " + strings.Repeat("psql;", 5000) + "}",
 	} {
 		var got []string
-		if used := memoryOf(func() { got = warningsOn(line) }); used > 300<<20 || !slices.Equal(got, []string{warnOverLimit}) {
+		if used := memoryOf(func() { got = warningsOn(line) }); used > 80<<20 || !slices.Equal(got, []string{warnOverLimit}) {
 			t.Errorf("%s: %d MB, and %q", name, used>>20, got)
 		}
 	}

@@ -19,7 +19,13 @@ func textsOf(c shell.Command) []string {
 		}
 		texts = append(texts, arg)
 	}
-	for _, source := range slices.Concat(c.Piped, c.Substituted) {
+	return slices.Concat(texts, textsFrom(c.Piped), textsFrom(c.Substituted))
+}
+
+// textsFrom returns what echo, printf and cat among the sources would print.
+func textsFrom(sources []shell.Command) []string {
+	var texts []string
+	for _, source := range sources {
 		switch source.Name {
 		case "echo", "printf":
 			texts = append(texts, printedBy(source)...)
