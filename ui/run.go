@@ -104,7 +104,8 @@ func Run(ctx context.Context, options Options) error {
 	}
 	input := &tty.Input{File: os.Stdin}
 	d := newDashboard(ctx, realTerminal(ctx, input), spawn)
-	program = tty.NewProgram(d, os.Stdout, tea.WithInput(input), tea.WithReportFocus())
+	catcher := &tty.PanicCatcher{Model: d}
+	program = tty.NewProgram(catcher, os.Stdout, tea.WithInput(input), tea.WithReportFocus())
 	input.Send = program.Send
 	if err := d.configure(options); err != nil {
 		return err
@@ -119,7 +120,12 @@ func Run(ctx context.Context, options Options) error {
 	}
 	defer context.AfterFunc(ctx, program.Quit)()
 
-	if _, err := program.Run(); err != nil && !errors.Is(err, tea.ErrInterrupted) {
+	_, err := program.Run()
+	if catcher.Report != "" {
+		fmt.Fprintln(os.Stderr, "panic:", catcher.Report)
+		err = fmt.Errorf("%w: %w", tea.ErrProgramKilled, tea.ErrProgramPanic)
+	}
+	if err != nil && !errors.Is(err, tea.ErrInterrupted) {
 		return fmt.Errorf("run the dashboard: %w", err)
 	}
 	return nil

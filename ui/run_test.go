@@ -40,7 +40,7 @@ func TestAPanicLeavesTheTerminalAsItWasFound(t *testing.T) {
 		if after, _ := term.GetState(0); err == nil || !reflect.DeepEqual(before, after) {
 			log.Fatalf("the error is %v, and the modes went from %v to %v", err, before, after)
 		}
-		os.Exit(0) // after a panic Bubble Tea may leave its reader running, which is no leak of ours
+		return
 	}
 
 	cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
