@@ -9,7 +9,6 @@ import (
 	"io"
 	"iter"
 	"os"
-	"runtime/debug"
 	"sync"
 	"time"
 
@@ -97,7 +96,7 @@ func Run(ctx context.Context, options Options) error {
 	spawn := func(work func(context.Context)) context.CancelFunc {
 		ctx, stop := context.WithCancel(ctx)
 		workers.Go(func() {
-			defer passPanic(program)
+			defer loop.PassPanic(program.Send)
 			work(ctx)
 		})
 		return stop
@@ -129,14 +128,6 @@ func Run(ctx context.Context, options Options) error {
 		return fmt.Errorf("run the dashboard: %w", err)
 	}
 	return nil
-}
-
-// passPanic moves a panic to the program's own goroutine, which restores the terminal first.
-func passPanic(program *tea.Program) {
-	if value := recover(); value != nil {
-		report := fmt.Sprintf("%v\n\n%s", value, debug.Stack())
-		program.Send(loop.Result(func() tea.Cmd { panic(report) }))
-	}
 }
 
 // terminal is what the dashboard needs from outside, apart from its messages. Tests put their own in its place.

@@ -4,6 +4,8 @@ package loop
 
 import (
 	"context"
+	"fmt"
+	"runtime/debug"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -60,11 +62,21 @@ func (l *Loop) SinceInput() time.Duration { return l.now.Sub(l.lastInput) }
 // Result is a message that the loop handles by calling it.
 type Result func() tea.Cmd
 
+// PassPanic turns a panic into a message that panics on the loop, where the
+// terminal is restored before the report is printed. Other goroutines defer it.
+func PassPanic(send func(tea.Msg)) {
+	if value := recover(); value != nil {
+		report := fmt.Sprintf("%v\n\n%s", value, debug.Stack())
+		send(Result(func() tea.Cmd { panic(report) }))
+	}
+}
+
 // Call runs do on another goroutine, where it must not touch the dashboard's
 // state, and then runs done on the loop.
 func Call[T any](l *Loop, do func(context.Context) (T, error), done func(T, error) tea.Cmd) tea.Cmd {
 	parent := l.ctx
-	return func() tea.Msg {
+	return func() (msg tea.Msg) {
+		defer PassPanic(func(again tea.Msg) { msg = again })
 		ctx, cancel := context.WithTimeout(parent, callTimeout)
 		defer cancel()
 		value, err := do(ctx)
