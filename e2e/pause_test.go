@@ -72,3 +72,13 @@ func TestAPauseLeavesNoBacklogAndAHungTmuxNoDeadKeys(t *testing.T) {
 	build.WantPhase(steer.Ran).WantOutcome(model.Approved, model.ActorUser)
 	dashboard.Press("Enter").Press("?").WantText("Next row")
 }
+
+func TestTwoPressesStayApartWhileTheDashboardGetsNoProcessorTime(t *testing.T) {
+	t.Parallel()
+	dashboard, itsProcess := stoppableDashboard(scene.Ready(t))
+	itsProcess.Signal(syscall.SIGSTOP)
+	dashboard.Press("3")
+	resume := time.AfterFunc(settle, func() { _ = syscall.Kill(itsProcess.PID, syscall.SIGCONT) }) // a failure shows on the screen
+	defer resume.Stop()
+	dashboard.Press("?").WantText("Next row")
+}

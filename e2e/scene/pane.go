@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/agenttui/agenttui/internal/sys/shellquote"
 	"github.com/agenttui/agenttui/model"
 )
@@ -53,11 +55,29 @@ func (p *Pane) Do(command string, args ...string) string {
 }
 
 // Press sends keys by their tmux names, such as "j", "Enter" and "Escape". Keys
-// given together arrive together, which a program may take for a paste.
+// given together arrive together, which a program may take for a paste. Those of
+// two calls never do, however busy the machine is.
 func (p *Pane) Press(keys ...string) *Pane {
 	p.Tmux.scene.tb.Helper()
+	p.awaitInputRead()
 	p.Do("send-keys", keys...)
 	return p
+}
+
+// awaitInputRead waits until the pane's program has read all that was sent to it.
+func (p *Pane) awaitInputRead() {
+	p.Tmux.scene.tb.Helper()
+	name := strings.TrimSpace(p.Do("display-message", "-p", "#{pane_tty}"))
+	terminal, err := unix.Open(name, unix.O_RDONLY|unix.O_NOCTTY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
+	p.Tmux.scene.check(err)
+	defer unix.Close(terminal) //nolint:errcheck // it was only looked at
+	p.Tmux.scene.Eventually(func() error {
+		input := []unix.PollFd{{Fd: int32(terminal), Events: unix.POLLIN}} //nolint:gosec // a descriptor is small
+		if _, err := unix.Poll(input, 0); err != nil {
+			return err
+		}
+		return Unless(input[0].Revents != unix.POLLIN, "the program in pane %s does not read its keys", p.ID)
+	})
 }
 
 // Decide presses a deciding key as a person would, after time to read the screen.
