@@ -25,6 +25,10 @@ const (
 	FeatureRules Feature = "rules"
 	// FeatureEdit is [Client.ApproveEdit] and [Client.PreviewEdit].
 	FeatureEdit Feature = "edit"
+	// FeatureWork is [Client.Work] and the calls beside it, and the changes, usage and limits that rows and updates carry.
+	FeatureWork Feature = "work"
+	// FeatureTimeline is the timeline, and the summary of it that updates carry.
+	FeatureTimeline Feature = "timeline"
 )
 
 // Features is a set of features, and a list in JSON. The first release lists none.

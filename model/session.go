@@ -133,6 +133,15 @@ type Session struct {
 	// MutedBy is the mute that covers the session, if one does. When such a session
 	// has finished, failed or died, it keeps that state, but its section is idle.
 	MutedBy *Mute `json:"muted_by,omitempty"`
+	// Changes are as of the last turn's end, or the last look at them. They are nil where git tells nothing.
+	Changes *DiffStat `json:"changes,omitempty"`
+	Usage   *Usage    `json:"usage,omitempty"`
+	// Tasks is nil unless the agent keeps a task list.
+	Tasks *Progress `json:"tasks,omitempty"`
+	// Repeats is how often this turn has made one call, if it keeps making it.
+	Repeats int `json:"repeats,omitempty"`
+	// Revision changes whenever the session's [Conversation] or [Work] has.
+	Revision int `json:"revision,omitempty"`
 	// Since is when the state began, or when the oldest request was made.
 	Since time.Time `json:"since"`
 	// Heard is when the session last gave a sign of life.

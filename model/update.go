@@ -9,6 +9,7 @@ type Snapshot struct {
 	Sessions []Session   `json:"sessions"`
 	Mutes    []Mute      `json:"mutes,omitempty"`
 	Rules    RuleSummary `json:"rules,omitzero"`
+	Limits   []PlanLimit `json:"limits,omitempty"`
 }
 
 // Update is one step of a watch.
@@ -32,6 +33,10 @@ type Update struct {
 	Mutes []Mute `json:"mutes,omitempty"`
 	// Rules is how the rules stand now. Each update replaces it.
 	Rules RuleSummary `json:"rules,omitzero"`
+	// Limits are all that the bridge knows now. Each update replaces the list.
+	Limits []PlanLimit `json:"limits,omitempty"`
+	// Timeline is how the timeline stands now. Each update replaces it.
+	Timeline TimelineSummary `json:"timeline,omitzero"`
 }
 
 // AlertKind tells a session that is stuck from one that has finished.

@@ -8,13 +8,17 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/keyguard"
 	"github.com/agenttui/agenttui/ui/internal/keymap"
 	"github.com/agenttui/agenttui/ui/internal/screen"
+	"github.com/agenttui/agenttui/ui/internal/screens/conversation"
 	"github.com/agenttui/agenttui/ui/internal/screens/help"
 	"github.com/agenttui/agenttui/ui/internal/screens/history"
 	"github.com/agenttui/agenttui/ui/internal/screens/palette"
 	"github.com/agenttui/agenttui/ui/internal/screens/problems"
 	"github.com/agenttui/agenttui/ui/internal/screens/quarantine"
+	"github.com/agenttui/agenttui/ui/internal/screens/review"
 	"github.com/agenttui/agenttui/ui/internal/screens/rules"
 	"github.com/agenttui/agenttui/ui/internal/screens/sessions"
+	"github.com/agenttui/agenttui/ui/internal/screens/timeline"
+	"github.com/agenttui/agenttui/ui/internal/screens/usage"
 	"github.com/agenttui/agenttui/ui/internal/store"
 )
 
@@ -24,18 +28,24 @@ type entry struct {
 	build   func(*screen.Env) screen.Screen
 	// view marks a [screen.View], which is built once and has a tab. Any other is built each time it opens.
 	view bool
+	// off, if set, says why the screen cannot open now.
+	off func(*screen.Env) string
 }
 
 // screens is the one table of screens. A dialog that an action opens needs no entry.
 func screens() []entry {
 	return []entry{
-		{sessions.Binding, sessions.New, true},
-		{quarantine.Binding, quarantine.New, true},
-		{history.Binding, history.New, true},
-		{rules.Binding, rules.New, true},
-		{palette.Binding, palette.New, false},
-		{problems.Binding, problems.New, false},
-		{help.Binding, help.New, false},
+		{binding: sessions.Binding, build: sessions.New, view: true},
+		{binding: quarantine.Binding, build: quarantine.New, view: true},
+		{binding: history.Binding, build: history.New, view: true},
+		{binding: timeline.Binding, build: timeline.New, view: true},
+		{binding: rules.Binding, build: rules.New, view: true},
+		{binding: conversation.Binding, build: conversation.New, off: conversation.Off},
+		{binding: review.Binding, build: review.New, off: review.Off},
+		{binding: usage.Binding, build: usage.New},
+		{binding: palette.Binding, build: palette.New},
+		{binding: problems.Binding, build: problems.New},
+		{binding: help.Binding, build: help.New},
 	}
 }
 
@@ -69,11 +79,15 @@ func install(env *screen.Env, canSuspend bool) (tabs, all []keymap.Binding) {
 			open = func() { env.Stack.Show(index) }
 			tabs, env.Stack.Views = append(tabs, e.binding), append(env.Stack.Views, e.build(env).(screen.View)) //nolint:errcheck // the table says that it is one
 		}
-		env.Stack.Shared = append(env.Stack.Shared, screen.Action{Binding: e.binding, Needs: keyguard.NoTyping, Run: screen.Do(open)})
+		shared := screen.Shared{Action: screen.Action{Binding: e.binding, Needs: keyguard.NoTyping, Run: screen.Do(open)}}
+		if e.off != nil {
+			shared.WhyOff = func() string { return e.off(env) }
+		}
+		env.Stack.Shared = append(env.Stack.Shared, shared)
 	}
 	env.Stack.Shared = append(env.Stack.Shared,
-		reconnecting(env), suspending(canSuspend),
-		screen.Action{Binding: screen.Quit, Needs: keyguard.NoTyping, Run: func() tea.Cmd { return tea.Quit }},
+		screen.Shared{Action: reconnecting(env)}, screen.Shared{Action: suspending(canSuspend)},
+		screen.Shared{Action: screen.Action{Binding: screen.Quit, Needs: keyguard.NoTyping, Run: func() tea.Cmd { return tea.Quit }}},
 	)
 
 	// A screen lists its actions even when they are off, so an empty one shows them all.

@@ -16,7 +16,7 @@ type commandGroup struct {
 // commandGroups lists every command, in the order of --help.
 var commandGroups = []commandGroup{
 	{"Get started:", []newCommand{newDemoCommand, newInstallCommand, newDoctorCommand, newUninstallCommand}},
-	{"Look:", []newCommand{newLsCommand, newWatchCommand, newStatusCommand, newLogCommand, newAuditCommand}},
+	{"Look:", []newCommand{newLsCommand, newShowCommand, newDiffCommand, newWatchCommand, newStatusCommand, newLogCommand, newAuditCommand}},
 	{"Act:", []newCommand{newApproveCommand, newDenyCommand, newRulesCommand, newNextCommand, newQuarantineCommand, newRestoreCommand, newPurgeCommand}},
 	{"Start an agent:", []newCommand{newRunCommand, newPinCommand, newGuardCommand}},
 	{"Report a bug:", []newCommand{newRecordCommand, newReplayCommand}},

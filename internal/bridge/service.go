@@ -67,6 +67,9 @@ type Service struct {
 	attempts    tokenLocks
 	secondLooks chan struct{}
 	rules       *Rules
+	work        *Work
+	reviews     *Reviews
+	timeline    *Timeline
 
 	mu          sync.Mutex
 	closed      bool
@@ -117,6 +120,7 @@ func (s *Service) start(ctx, running context.Context, options Options) (pendingV
 	observer := observe.New(fileSink{s}, s.log)
 	s.recognizer = identity.NewRecognizer(observer.Listing)
 	s.followers = newFollowers(s, observer, options.Config, saved.Bindings)
+	s.work, s.reviews, s.timeline = newWork(s, options.Home), newReviews(s, options.Home), newTimeline(s, options.Home)
 	s.exits = exits{exited: s.exited}
 	s.saver = newSaver(s.board, s.journal, s.log, s.update)
 	s.owners = identity.NewOwners(s.board, s.recognizer, identity.Callbacks{Adopted: s.exits.watch, Assigned: s.saver.saveNow, HandedOver: s.refollowLocked})
@@ -211,6 +215,7 @@ func (s *Service) Freeze() {
 func (s *Service) Close() {
 	s.Freeze()
 	s.followers.close()
+	s.timeline.close()
 	if err := s.journal.Close(); err != nil {
 		s.log.Error("the journal did not close cleanly", "error", err)
 	}
@@ -269,6 +274,7 @@ func (s *Service) passOnLocked(now time.Time) {
 		s.holds.release(record, s.journal)
 	}
 	s.feed.Publish(news)
+	s.timeline.changedLocked(news, now)
 	for _, correction := range changes.Corrections {
 		s.jobs.Go(func() {
 			if err := s.history.correct(correction); err != nil {

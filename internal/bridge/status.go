@@ -33,7 +33,9 @@ func (s *Service) problemsLocked() []model.Problem {
 
 func (s *Service) publishStatusLocked() {
 	rules := s.rules.summaryLocked(s.clock())
-	s.feed.SetStatus(feed.Status{Refused: s.status.refused, Problems: s.problemsLocked(), Mutes: s.mutes.All(), Rules: rules})
+	s.feed.SetStatus(feed.Status{
+		Refused: s.status.refused, Problems: s.problemsLocked(), Mutes: s.mutes.All(), Rules: rules, Timeline: s.timeline.summaryLocked(),
+	})
 }
 
 // CountRefusal counts a call that was turned away, in what rows and updates give as Refused.

@@ -20,7 +20,7 @@ const (
 // features tells clients what they may use. One is added with each thing that an older bridge would misread or lack.
 var features = []bridgeclient.Feature{
 	bridgeclient.FeatureHealth, bridgeclient.FeatureLateEvents, bridgeclient.FeatureStoredReview, bridgeclient.FeatureLiveConfig,
-	bridgeclient.FeatureMute, bridgeclient.FeatureRules, bridgeclient.FeatureEdit,
+	bridgeclient.FeatureMute, bridgeclient.FeatureRules, bridgeclient.FeatureEdit, bridgeclient.FeatureWork, bridgeclient.FeatureTimeline,
 }
 
 // Options connect the API to one launch of a bridge.
@@ -86,6 +86,15 @@ func New(options Options) http.Handler {
 		"POST /v1/rules":                         a.forOperators(a.changeRules),
 		"POST /v1/pins":                          a.forOperators(a.pin),
 		"POST /v1/stop":                          a.forOperators(a.stop),
+
+		// Nor does anyone else read a session's work.
+		"GET /v1/sessions/{session}/work":          a.forOperators(a.work),
+		"POST /v1/sessions/{session}/conversation": a.forOperators(a.conversation),
+		"POST /v1/sessions/{session}/diff":         a.forOperators(a.diff),
+		"GET /v1/sessions/{session}/review":        a.forOperators(a.review),
+		"POST /v1/sessions/{session}/review":       a.forOperators(a.changeReview),
+		"GET /v1/timeline":                         a.forOperators(a.timeline),
+		"POST /v1/timeline/look":                   a.forOperators(a.lookAtTimeline),
 
 		"/": a.forSenders(unknownRoute),
 	} {

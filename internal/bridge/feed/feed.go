@@ -26,6 +26,8 @@ type Status struct {
 	Problems []model.Problem
 	Mutes    []model.Mute
 	Rules    model.RuleSummary
+	Limits   []model.PlanLimit
+	Timeline model.TimelineSummary
 }
 
 // Feed is the set of watchers. The zero value is ready. It is safe for
@@ -53,8 +55,8 @@ func (f *Feed) Publish(change Change) {
 func (f *Feed) SetStatus(status Status) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if status.Refused == f.status.Refused && status.Rules == f.status.Rules &&
-		slices.Equal(status.Problems, f.status.Problems) && slices.Equal(status.Mutes, f.status.Mutes) {
+	if status.Refused == f.status.Refused && status.Rules == f.status.Rules && status.Timeline == f.status.Timeline &&
+		slices.Equal(status.Problems, f.status.Problems) && slices.Equal(status.Mutes, f.status.Mutes) && slices.Equal(status.Limits, f.status.Limits) {
 		return
 	}
 	f.status = status

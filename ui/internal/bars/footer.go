@@ -55,12 +55,9 @@ func (b *Bars) hints(width int) string {
 		}
 	}
 	if chooser, chooses := top.(screen.HintChooser); chooses {
+		actions = b.Stack.WithShared(actions)
 		for _, name := range append(chooser.Hints(), palette.Binding.Name) {
-			action, found := screen.ByName(actions, name)
-			if !found {
-				action, found = screen.ByName(b.Stack.Shared, name)
-			}
-			if found && action.Off == "" {
+			if action, found := screen.ByName(actions, name); found && action.Off == "" {
 				add(&action)
 			}
 		}

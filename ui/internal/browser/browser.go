@@ -61,6 +61,9 @@ func New(env *screen.Env, whenEmpty func() (title, words string), sections ...mo
 // Selected implements [screen.View].
 func (b *Browser) Selected() *rowset.Row { return b.Selection.Row() }
 
+// SelectedRequest implements [screen.RequestView].
+func (b *Browser) SelectedRequest() *model.Request { return b.Selection.Request() }
+
 // Leave implements [screen.View].
 func (b *Browser) Leave() { b.Detail.Reset() }
 

@@ -35,7 +35,7 @@ func (l Layout) Request(detail model.Detail) scroll.Text {
 		warnings,
 		l.arguments(content),
 		l.change(detail),
-		l.markdown(content.Text),
+		l.Markdown(content.Text),
 		l.questions(content.Questions),
 	)...)
 }

@@ -18,7 +18,7 @@ func (l Layout) Status(session *model.Session) scroll.Text {
 	case len(session.Requests) > 0 || session.Summary == session.Reason:
 		words = nil
 	case session.Message != "" && !model.IsEnvelope(session.Message):
-		words = l.markdown(session.Message)
+		words = l.Markdown(session.Message)
 	case strings.Contains(session.Reason, session.Summary):
 		words = nil
 	}

@@ -46,6 +46,7 @@ type Theme struct {
 	Urgent, Asking, Good, Bad, Busy            Ink
 	Selected, Current, Badge, Alarm            Ink
 	Command, Flag, Quoted, Variable, Operator  Ink
+	Italic, Underlined, Struck, Match          Ink
 	Added, Removed                             Ink
 
 	colour bool
@@ -77,7 +78,7 @@ func (t *Theme) Hint(key, words string) string {
 }
 
 // signs pairs each sign that the dashboard draws with an ASCII one.
-const signs = "╭+╮+╰+╯+─-│|▌>●*○o✓+✗x⚠!…~·-↓v↑^↳>⏎$≡=†+›>⊘/×x"
+const signs = "╭+╮+╰+╯+─-│|▌>●*○o✓+✗x⚠!…~·-↓v↑^↳>⏎$≡=†+›>⊘/×x−-•*▸>▾v├+┤+┬+┴+┼+█#░.←<→>"
 
 // NewTheme returns the inks for a terminal. Without colour, weight and
 // reversal still tell things apart.
@@ -105,6 +106,8 @@ func NewTheme(look Look) *Theme {
 	t.Badge, t.Alarm = inkOf(blue.Bold(true).Reverse(true)), inkOf(red.Bold(true).Reverse(true))
 	t.Command, t.Flag, t.Quoted = inkOf(blue.Bold(true)), inkOf(cyan), inkOf(green)
 	t.Variable, t.Operator = inkOf(purple), inkOf(amber)
+	t.Italic, t.Match = inkOf(plain.Italic(true)), inkOf(amber.Reverse(true))
+	t.Underlined, t.Struck = inkOf(plain.Underline(true)), inkOf(plain.Strikethrough(true))
 	t.Added, t.Removed = inkOf(green), inkOf(red)
 	t.Selected, t.Current = t.Strong, inkOf(plain.Bold(true).Underline(true))
 	if look.Profile < termenv.ANSI { // sixteen colours include no quiet background

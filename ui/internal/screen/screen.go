@@ -7,6 +7,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/keymap"
 	"github.com/agenttui/agenttui/ui/internal/loop"
 	"github.com/agenttui/agenttui/ui/internal/notice"
@@ -39,6 +40,12 @@ type View interface {
 	Count(current bool) int
 	// Leave is called when another view takes its place.
 	Leave()
+}
+
+// RequestView is a view in which the selected row may be shown with one of its requests.
+type RequestView interface {
+	// SelectedRequest returns the open request that is shown, or nil.
+	SelectedRequest() *model.Request
 }
 
 // Modal is a screen that takes every key, so that not even help or quit works in it.
@@ -78,6 +85,8 @@ type Env struct {
 	Stack  *Stack
 	Loop   *loop.Loop
 	Notice *notice.Notice
+	// Clipboard copies text, and says in a notice that it has copied what.
+	Clipboard func(what, text string) tea.Cmd
 	Settings
 }
 

@@ -7,10 +7,17 @@ type Stack struct {
 	// Views are in the order of their tabs.
 	Views []View
 	// Shared are the actions that work on every screen but a [Modal] one.
-	Shared []Action
+	Shared []Shared
 
 	current int
 	over    []Screen
+}
+
+// Shared is an action that belongs to no screen.
+type Shared struct {
+	Action
+	// WhyOff, if set, gives the action's Off each time that it is listed.
+	WhyOff func() string
 }
 
 // Current returns the view at the bottom of the stack.
@@ -50,5 +57,17 @@ func (s *Stack) ActionsOn(screen Screen) []Action {
 	if _, modal := screen.(Modal); modal {
 		return screen.Actions()
 	}
-	return append(screen.Actions(), s.Shared...)
+	return s.WithShared(screen.Actions())
+}
+
+// WithShared appends the shared actions, as they stand now, to a screen's own.
+func (s *Stack) WithShared(actions []Action) []Action {
+	actions = slices.Grow(actions, len(s.Shared))
+	for _, shared := range s.Shared {
+		if shared.WhyOff != nil {
+			shared.Off = shared.WhyOff()
+		}
+		actions = append(actions, shared.Action)
+	}
+	return actions
 }

@@ -148,6 +148,7 @@ func (c *Connections) Apply(arrival Arrival) bool {
 		return false
 	}
 	link.mutes, link.ruleSummary = update.Mutes, update.Rules
+	link.limits, link.timeline = update.Limits, update.Timeline
 	if arrival.urgent() {
 		link.activity++
 	}

@@ -50,6 +50,8 @@ type link struct {
 	// info is nil until the bridge has described itself.
 	info        *bridgeclient.Info
 	ruleSummary model.RuleSummary
+	limits      []model.PlanLimit
+	timeline    model.TimelineSummary
 	// rules is nil until the machine is first reached.
 	rules *rulesLoad
 	// activity counts the updates that had an open or an ended request.
@@ -94,6 +96,21 @@ func (s *Store) link(machine string) *link {
 
 // Machine returns the machine of this name.
 func (s *Store) Machine(name string) Machine { return s.link(name).Machine }
+
+// Machines returns every machine, connected or not.
+func (s *Store) Machines() []Machine {
+	machines := make([]Machine, len(s.links))
+	for i, link := range s.links {
+		machines[i] = link.Machine
+	}
+	return machines
+}
+
+// Limits returns the plan limits that a machine last reported.
+func (s *Store) Limits(machine string) []model.PlanLimit { return s.link(machine).limits }
+
+// Timeline returns how a machine's timeline stood when it last reported.
+func (s *Store) Timeline(machine string) model.TimelineSummary { return s.link(machine).timeline }
 
 // Live reports whether a machine is connected now.
 func (s *Store) Live(machine string) bool { return s.link(machine).live }

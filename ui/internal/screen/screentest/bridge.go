@@ -30,6 +30,8 @@ type Bridge struct {
 	Rules   Rules
 	// Filter is that of the latest call for History.
 	Filter model.HistoryFilter
+	// Routes serves the calls whose patterns a test has given it, under the same lock as [Bridge.Edit].
+	Routes http.ServeMux
 
 	mu    sync.Mutex
 	calls []string
@@ -42,6 +44,10 @@ func (b *Bridge) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	b.calls = append(b.calls, path)
 	if b.Broken != "" && strings.HasSuffix(path, b.Broken) {
 		panic(http.ErrAbortHandler)
+	}
+	if _, pattern := b.Routes.Handler(r); pattern != "" {
+		b.Routes.ServeHTTP(w, r)
+		return
 	}
 	if b.serveRules(w, r, path) {
 		return

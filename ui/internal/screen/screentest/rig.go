@@ -26,6 +26,8 @@ type Rig struct {
 	Now    time.Time
 	Room   screen.Area
 	Frame  screen.Frame
+	// Copied is the latest text that was put on the clipboard.
+	Copied string
 
 	tb          testing.TB
 	connections *store.Connections
@@ -41,6 +43,10 @@ func New(tb testing.TB, build func(*screen.Env) screen.Screen) *Rig {
 	r := &Rig{
 		Env: screen.NewEnv(tb.Context()), Bridge: NewBridge(tb), tb: tb,
 		Now: time.Date(2026, 1, 2, 15, 4, 5, 0, time.UTC), Room: screen.Area{Width: 120, Height: 30},
+	}
+	r.Env.Clipboard = func(_, text string) tea.Cmd {
+		r.Copied = text
+		return nil
 	}
 	r.connections = store.NewConnections(r.Env.Store, NoWatch)
 	r.connections.Set([]store.Machine{{Client: r.Bridge.Client}})

@@ -1,0 +1,42 @@
+package bridge
+
+import (
+	"errors"
+	"time"
+
+	"github.com/agenttui/agenttui/internal/workspace"
+	"github.com/agenttui/agenttui/model"
+)
+
+// subject is a session whose work is asked for. It has a row, or has exited and is on the timeline.
+type subject struct {
+	key             model.SessionKey
+	cwd, transcript string
+}
+
+func (s *Service) findSubject(prefix model.SessionKey) (found subject, err error) {
+	s.spool.Drain()
+	err = s.try(func(time.Time) error {
+		key, err := s.board.FindSession(prefix)
+		facts := s.board.Facts(key)
+		found = subject{key: key, cwd: facts.Cwd, transcript: facts.Transcript}
+		return err
+	})
+	if errors.Is(err, model.ErrNotFound) {
+		return s.timeline.findPast(prefix, err)
+	}
+	return found, err
+}
+
+// sharers returns the other live sessions in a subject's working tree.
+func (s *Service) sharers(of subject) (others []model.Session) {
+	var rows []model.Session
+	s.update(func(time.Time) { rows = s.board.Rows() })
+	root := workspace.Root(of.cwd)
+	for _, row := range rows {
+		if row.Alive && row.Cwd != "" && row.Key() != of.key && workspace.Root(row.Cwd) == root {
+			others = append(others, row)
+		}
+	}
+	return others
+}
