@@ -40,6 +40,10 @@ func (l Layout) change(detail model.Detail) scroll.Text {
 	return slices.Concat(name, note, body, l.diff(bareDiff(file.Edits)))
 }
 
+// Patch lays out a diff of any length, in git's format or an agent's own. The
+// path, which may be empty, only chooses the colours: the caller names the file.
+func (l Layout) Patch(_, patch string) scroll.Text { return l.diff(withoutFileHeader(patch)) }
+
 func withoutFileHeader(diff string) string {
 	if lines := strings.SplitN(diff, "\n", 3); len(lines) == 3 && strings.HasPrefix(lines[0], "--- ") && strings.HasPrefix(lines[1], "+++ ") {
 		return lines[2]
