@@ -83,45 +83,6 @@ func (l Layout) arguments(content model.Content) scroll.Text {
 	return text
 }
 
-func (l Layout) questions(questions []model.Question) scroll.Text {
-	var text scroll.Text
-	for i, question := range questions {
-		if i > 0 && !l.Dense {
-			text = append(text, scroll.Lines("")...)
-		}
-		text = append(text, l.Item("", question.Text, l.Strong)...)
-		for _, option := range question.Options {
-			text = append(text, l.Option(l.Muted.Paint(Tick(question.Multiple, false)), option)...)
-		}
-	}
-	return text
-}
-
-// Tick is the box before an option, of which one or several may be chosen.
-func Tick(several, chosen bool) string {
-	switch {
-	case several && chosen:
-		return "[x] "
-	case several:
-		return "[ ] "
-	case chosen:
-		return "● "
-	default:
-		return "○ "
-	}
-}
-
-// Option lays out one choice beside a painted mark.
-func (l Layout) Option(mark string, option model.Option) scroll.Text {
-	if len(option.Label)+len(option.Description) < shortBytes {
-		line := mark + l.Text(option.Label) + "  " + l.Muted.Paint(l.Text(option.Description))
-		if paint.Width(line) <= l.Width && !strings.Contains(line, "\n") {
-			return scroll.Lines(line)
-		}
-	}
-	return append(l.Item(mark, cmp.Or(option.Label, " "), ""), l.Item(paint.Spaces(paint.Width(mark)), option.Description, l.Muted)...)
-}
-
 // PayloadText returns what the agent sent as text for [Layout.Payload].
 func PayloadText(payload []byte) string {
 	var indented bytes.Buffer
