@@ -45,10 +45,12 @@ type wakeMsg struct{}
 func newDashboard(ctx context.Context, t terminal, spawn func(func(context.Context)) context.CancelFunc) *dashboard {
 	env := screen.NewEnv(ctx)
 	tabs, bindings := install(env, t.canSuspend)
-	return &dashboard{
+	d := &dashboard{
 		env: env, connections: store.NewConnections(env.Store, spawn), bars: bars.Bars{Env: env, Tabs: tabs},
 		keyboard: keyboard{env: env}, terminal: t, bindings: bindings, light: t.light,
 	}
+	env.Clipboard = d.copy
+	return d
 }
 
 // Init implements [tea.Model].

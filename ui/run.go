@@ -64,6 +64,10 @@ type Options struct {
 	Notifier func(context.Context, model.Alert)
 	// Start, if set, starts a session in a folder of this machine.
 	Start func(ctx context.Context, folder string) error
+	// Copy, if set, puts text on the clipboard, in place of an OSC 52 sequence on standard output.
+	Copy func(ctx context.Context, text string) error
+	// Installed, if set, reports whether any agent on this machine has its hooks, for the empty screen's advice.
+	Installed func() bool
 	// QuitAfterJump suits a popup, which would cover the pane that was jumped to.
 	QuitAfterJump bool
 	// Changes, if set, yields options that replace these while the dashboard runs,
@@ -92,7 +96,7 @@ func Run(ctx context.Context, options Options) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
-	var program *tea.Program
+	var program *tty.Program
 	spawn := func(work func(context.Context)) context.CancelFunc {
 		ctx, stop := context.WithCancel(ctx)
 		workers.Go(func() {
@@ -103,8 +107,7 @@ func Run(ctx context.Context, options Options) error {
 	}
 	input := &tty.Input{File: os.Stdin}
 	d := newDashboard(ctx, realTerminal(ctx, input), spawn)
-	catcher := &tty.PanicCatcher{Model: d}
-	program = tty.NewProgram(catcher, os.Stdout, tea.WithInput(input), tea.WithReportFocus())
+	program = tty.NewProgram(d, os.Stdout, tea.WithInput(input), tea.WithReportFocus())
 	input.Send = program.Send
 	if err := d.configure(options); err != nil {
 		return err
@@ -120,8 +123,8 @@ func Run(ctx context.Context, options Options) error {
 	defer context.AfterFunc(ctx, program.Quit)()
 
 	_, err := program.Run()
-	if catcher.Report != "" {
-		fmt.Fprintln(os.Stderr, "panic:", catcher.Report)
+	if caught := program.Panic(); caught != "" {
+		fmt.Fprintln(os.Stderr, "panic:", caught)
 		err = fmt.Errorf("%w: %w", tea.ErrProgramKilled, tea.ErrProgramPanic)
 	}
 	if err != nil && !errors.Is(err, tea.ErrInterrupted) {

@@ -23,7 +23,7 @@ func (d *dashboard) configure(options Options) error {
 		return err
 	}
 	d.options, d.bars.Label = options, options.Label
-	d.env.Settings = screen.Settings{Theme: d.theme(), Keys: keys, Start: options.Start, QuitAfterJump: options.QuitAfterJump}
+	d.env.Settings = screen.Settings{Theme: d.theme(), Keys: keys, Start: options.Start, Installed: options.Installed, QuitAfterJump: options.QuitAfterJump}
 	d.env.Store.Problems.SetKeys(keys)
 	machines := make([]store.Machine, len(options.Hosts))
 	for i, m := range options.Hosts {

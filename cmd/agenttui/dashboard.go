@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/agenttui/agenttui/internal/agent/agents"
 	"github.com/agenttui/agenttui/internal/pane/jump"
 	"github.com/agenttui/agenttui/internal/pane/notify"
 	"github.com/agenttui/agenttui/internal/setup/config"
@@ -78,7 +79,7 @@ func (s *dashboardSetup) options(ctx context.Context, conf config.Config) (ui.Op
 	s.remotes = remotes
 	options := ui.Options{
 		Theme: ui.Theme(conf.Theme), ASCII: conf.ASCII, Mouse: conf.Mouse, Keys: conf.Keys,
-		Bell: conf.Bell, Notify: conf.NotifyTerminal, QuitAfterJump: s.inPopup,
+		Bell: conf.Bell, Notify: conf.NotifyTerminal, QuitAfterJump: s.inPopup, Copy: clipboard(), Installed: anyHooksInstalled,
 		Notifier: func(ctx context.Context, alert model.Alert) {
 			_, _ = notify.Send(ctx, os.Stdout, alert) // a terminal that has gone ends the dashboard anyway
 		},
@@ -104,6 +105,13 @@ func (s *dashboardSetup) changes(ctx context.Context) iter.Seq2[ui.Options, erro
 			s.connections.keepOnly(s.remotes)
 		}
 	}
+}
+
+func anyHooksInstalled() bool {
+	return slices.ContainsFunc(agents.Sites(os.Getenv), func(site agents.Site) bool {
+		command, _ := site.Installed() // doctor tells of a file that cannot be read
+		return command != nil
+	})
 }
 
 // needTerminal is asked before anything is started for a dashboard that could not open.

@@ -46,5 +46,5 @@ func runDemo(ctx context.Context) error {
 	defer stop()
 	client := bridgeclient.New(home).As(operator(model.ViaDashboard))
 	defer client.Close()
-	return ui.Run(ctx, ui.Options{Hosts: []ui.Host{{Client: client}}, Label: "demo", Mouse: true})
+	return ui.Run(ctx, ui.Options{Hosts: []ui.Host{{Client: client}}, Label: "demo", Mouse: true, Copy: clipboard()})
 }

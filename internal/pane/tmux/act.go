@@ -78,3 +78,9 @@ func (s Server) write(ctx context.Context, id model.PaneID, text, flags string) 
 	}
 	return err
 }
+
+// Copy puts text in a paste buffer, and on the clipboard of the caller's terminal.
+func (s Server) Copy(ctx context.Context, text string) error {
+	_, err := s.run(ctx, call{stdin: text, commands: []command{{"load-buffer", "-w", "-"}}})
+	return err
+}

@@ -31,11 +31,20 @@ func (b *Bars) footer(width int) string {
 	}
 	var right string
 	if text, tone := b.Notice.Current(); text != "" {
-		right = b.Theme.Ink(tone).Paint(text) + " "
+		right = b.Theme.Ink(tone).Paint(text) + b.about(width/2-paint.Width(text)) + " "
 	} else if query := b.Store.Rows.Query(); query != "" {
 		right = b.Theme.Badge.Paint(" / "+paint.Cut(paint.Line(query), width/4)+" ") + " "
 	}
 	return paint.Spread(b.hints(width-paint.Width(right)-1), right, width)
+}
+
+// about is what the notice is about, if enough of it fits to be of use.
+func (b *Bars) about(room int) string {
+	const least = 16
+	if b.Notice.About() == "" || room < least {
+		return ""
+	}
+	return b.Theme.Muted.Paint(paint.Cut(" · "+b.Notice.About(), room))
 }
 
 // hints joins those of the top screen's hints that fit. Where the help can be opened, they end with that.

@@ -4,11 +4,11 @@ package loop
 
 import (
 	"context"
-	"fmt"
-	"runtime/debug"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/agenttui/agenttui/ui/internal/tty"
 )
 
 const callTimeout = 10 * time.Second
@@ -66,7 +66,7 @@ type Result func() tea.Cmd
 // terminal is restored before the report is printed. Other goroutines defer it.
 func PassPanic(send func(tea.Msg)) {
 	if value := recover(); value != nil {
-		report := fmt.Sprintf("%v\n\n%s", value, debug.Stack())
+		report := tty.Caught(value)
 		send(Result(func() tea.Cmd { panic(report) }))
 	}
 }

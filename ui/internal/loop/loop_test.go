@@ -8,6 +8,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agenttui/agenttui/ui/internal/loop"
+	"github.com/agenttui/agenttui/ui/internal/tty"
 )
 
 // Bubble Tea would print a command's panic on the alternate screen, which it then leaves.
@@ -21,7 +22,7 @@ func TestAPanicInACallIsRaisedOnTheLoop(t *testing.T) {
 		t.Fatal("the call gave the loop no result")
 	}
 	defer func() {
-		if report, _ := recover().(string); !strings.Contains(report, "broken on purpose") || !strings.Contains(report, t.Name()) {
+		if report, _ := recover().(tty.Panic); !strings.Contains(string(report), "broken on purpose") || !strings.Contains(string(report), t.Name()) {
 			t.Errorf("want the panic and the stack of the call, got %q", report)
 		}
 	}()

@@ -15,8 +15,10 @@ const leastTime, timePerCharacter, countedCharacters = 4 * time.Second, 20 * tim
 
 // Notice is the latest message. Its methods take foreign text.
 type Notice struct {
-	loop  *loop.Loop
-	text  string
+	loop *loop.Loop
+	text string
+	// about is what the message is about, which is drawn only as far as there is room.
+	about string
 	tone  paint.Tone
 	until time.Time
 }
@@ -25,7 +27,7 @@ type Notice struct {
 func New(l *loop.Loop) *Notice { return &Notice{loop: l} }
 
 func (n *Notice) say(tone paint.Tone, text string) {
-	n.text, n.tone = paint.Line(text), tone
+	n.text, n.about, n.tone = paint.Line(text), "", tone
 	n.until = n.loop.Now().Add(leastTime + time.Duration(min(len(n.text), countedCharacters))*timePerCharacter)
 }
 
@@ -42,10 +44,14 @@ func (n *Notice) Warn(text string) { n.say(paint.ToneUrgent, text) }
 func (n *Notice) Fail(what string, err error) { n.say(paint.ToneBad, what+": "+err.Error()) }
 
 // Ended says how a session's request ended.
-func (n *Notice) Ended(title string, ending model.Ending) {
+func (n *Notice) Ended(name, summary string, ending model.Ending) {
 	sign, tone := page.EndingMark(ending)
-	n.say(tone, sign+" "+title+": "+page.Ending(ending))
+	n.say(tone, sign+" "+name+": "+page.Ending(ending))
+	n.about = paint.Line(summary)
 }
+
+// About returns the safe words that may follow the current message.
+func (n *Notice) About() string { return n.about }
 
 // Clear takes the message away.
 func (n *Notice) Clear() { n.until = time.Time{} }

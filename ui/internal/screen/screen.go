@@ -94,8 +94,9 @@ type Env struct {
 type Settings struct {
 	Theme *paint.Theme
 	Keys  *keymap.Map
-	// Start and QuitAfterJump are those of ui.Options.
+	// Start, Installed and QuitAfterJump are those of ui.Options.
 	Start         func(ctx context.Context, folder string) error
+	Installed     func() bool
 	QuitAfterJump bool
 }
 

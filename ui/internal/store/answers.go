@@ -85,12 +85,12 @@ func (a *Answers) HasUnconfirmed(row *rowset.Row) bool {
 
 // Follow notes that an answer is about to be sent, and returns the function to give the bridge's reply to.
 func (a *Answers) Follow(row *rowset.Row, request model.Request) func(model.Record, error) tea.Cmd {
-	return a.follow(&sentAnswer{row: row.Ref(), title: row.Title, request: request})
+	return a.follow(&sentAnswer{row: row.Ref(), title: a.store.Name(row), request: request})
 }
 
 // FollowQuietly is [Answers.Follow] for one answer of a batch. It gives no notice, unless the answer goes unconfirmed.
 func (a *Answers) FollowQuietly(row *rowset.Row, request model.Request) func(model.Record, error) tea.Cmd {
-	return a.follow(&sentAnswer{row: row.Ref(), title: row.Title, request: request, quiet: true})
+	return a.follow(&sentAnswer{row: row.Ref(), title: a.store.Name(row), request: request, quiet: true})
 }
 
 func (a *Answers) follow(sent *sentAnswer) func(model.Record, error) tea.Cmd {
@@ -124,7 +124,7 @@ func (a *Answers) conclude(ref requestRef, row rowset.ID, ending model.Ending) {
 		a.ended[ref] = row
 	}
 	if sent := a.sent[ref]; sent != nil && !sent.quiet {
-		a.store.notice.Ended(sent.title, ending)
+		a.store.notice.Ended(sent.title, sent.request.Summary, ending)
 	}
 	delete(a.sent, ref)
 }

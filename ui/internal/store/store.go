@@ -11,6 +11,7 @@ import (
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/loop"
 	"github.com/agenttui/agenttui/ui/internal/notice"
+	"github.com/agenttui/agenttui/ui/internal/page"
 	"github.com/agenttui/agenttui/ui/internal/rowset"
 )
 
@@ -153,6 +154,9 @@ func (s *Store) Mutes() (mutes []Mute) {
 	}
 	return mutes
 }
+
+// Name returns what a row's line calls it, which tells it from the other sessions of its project.
+func (s *Store) Name(row *rowset.Row) string { return page.NameOf(row, s.Rows.Qualifier(row)).String() }
 
 // WhyStale says why nothing can be done about a row, if its machine is lost.
 func (s *Store) WhyStale(row *rowset.Row) string {

@@ -13,13 +13,23 @@ import (
 // an application command, which a terminal would ignore if it ever saw it.
 const placeholder = "\x1b_agenttui\x1b\\"
 
+// Program is a Bubble Tea program that a panic ends in the ordinary way.
+type Program struct {
+	*tea.Program
+	catcher *panicCatcher
+}
+
+// Panic returns what ended the program, if a panic did. Call it after Run.
+func (p *Program) Panic() Panic { return p.catcher.caught }
+
 // NewProgram returns a full-screen program that paints each frame as soon as the
 // model has it. Bubble Tea's renderer paints only on a tick, which makes a new
 // request wait half a frame on average, and wakes an idle dashboard sixty times
 // a second. Everything else about the terminal is still Bubble Tea's.
-func NewProgram(model tea.Model, out *os.File, options ...tea.ProgramOption) *tea.Program {
+func NewProgram(model tea.Model, out *os.File, options ...tea.ProgramOption) *Program {
 	options = append(options, tea.WithAltScreen(), tea.WithOutput(modesOnly{out}), tea.WithFPS(1))
-	return tea.NewProgram(&screen{Model: model, out: out}, options...)
+	catcher := &panicCatcher{Model: &screen{Model: model, out: out}}
+	return &Program{tea.NewProgram(catcher, options...), catcher}
 }
 
 // modesOnly passes on Bubble Tea's changes of terminal mode, and drops its frames.

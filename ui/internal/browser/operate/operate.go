@@ -60,15 +60,15 @@ func Actions(b *browser.Browser) []screen.Action {
 			Off: cmp.Or(off, whyNotSeen(row)),
 		},
 		{
-			Binding: Quarantine, Needs: quarantineNeeds, Target: target, Run: o.calls("quarantine it", "Quarantined", (*bridgeclient.Client).Quarantine),
+			Binding: Quarantine, Needs: quarantineNeeds, Target: target, Run: o.calls("quarantine it", "quarantined", (*bridgeclient.Client).Quarantine),
 			Off: cmp.Or(off, whyNotQuarantine(row)),
 		},
 		{
-			Binding: Restore, Needs: keyguard.NoRepeat, Target: target, Run: o.calls("restore it", "Restored", (*bridgeclient.Client).Restore),
+			Binding: Restore, Needs: keyguard.NoRepeat, Target: target, Run: o.calls("restore it", "restored", (*bridgeclient.Client).Restore),
 			Off: cmp.Or(off, whyNotRestore(row)),
 		},
 		{
-			Binding: Purge, Needs: keyguard.NoRepeat, Target: target, Run: o.calls("purge it", "Purged; its history stays", (*bridgeclient.Client).Purge),
+			Binding: Purge, Needs: keyguard.NoRepeat, Target: target, Run: o.calls("purge it", "purged; its history stays", (*bridgeclient.Client).Purge),
 			Off: cmp.Or(off, whyNotPurge(row)),
 		},
 		{Binding: Start, Needs: keyguard.NoTyping, Off: when(env.Start == nil, "This dashboard cannot start sessions"), Run: screen.Do(o.askFolder)},
@@ -123,10 +123,10 @@ func (o operator) attempt(verb string, do func(context.Context) error, then func
 func (o operator) calls(verb, done string, method func(*bridgeclient.Client, context.Context, model.SessionKey) error) func() tea.Cmd {
 	return func() tea.Cmd {
 		row := o.selected.Row()
-		client := o.env.Store.Machine(row.Machine).Client
+		client, name := o.env.Store.Machine(row.Machine).Client, o.env.Store.Name(row)
 		return o.attempt(verb, func(ctx context.Context) error { return method(client, ctx, row.Key()) }, func(worked bool) tea.Cmd {
 			if worked {
-				o.env.Notice.Done(done)
+				o.env.Notice.Done(name + ": " + done)
 			}
 			return nil
 		})
@@ -135,7 +135,7 @@ func (o operator) calls(verb, done string, method func(*bridgeclient.Client, con
 
 func (o operator) markSeen() tea.Cmd {
 	o.selected.At.Chosen = false
-	return o.calls("mark it as seen", "Marked as seen", (*bridgeclient.Client).MarkSeen)()
+	return o.calls("mark it as seen", "marked as seen", (*bridgeclient.Client).MarkSeen)()
 }
 
 func (o operator) jump() tea.Cmd {
@@ -167,13 +167,13 @@ func (o operator) stepAside(went bool) tea.Cmd {
 func (o operator) askReply() {
 	row := o.selected.Row()
 	o.env.Stack.Open(textbox.New(o.env, textbox.Setup{
-		Title: "Reply to " + row.Title, Verb: "send", Required: true, Off: o.whyNotReply,
+		Title: "Reply to " + o.env.Store.Name(row), Verb: "send", Required: true, Off: o.whyNotReply,
 		Submit: func(text string, done func(bool)) tea.Cmd {
 			client := o.env.Store.Machine(row.Machine).Client
 			return o.attempt("reply", func(ctx context.Context) error { return client.Reply(ctx, row.Key(), text) }, func(worked bool) tea.Cmd {
 				if done(worked); worked {
 					o.selected.At.Chosen = false
-					o.env.Notice.Done("Reply sent")
+					o.env.Notice.Done("Reply sent to " + o.env.Store.Name(row))
 				}
 				return nil
 			})
