@@ -14,6 +14,8 @@ import (
 type Thread struct {
 	claude *Claude
 	id     string
+	// starter is the Agent call of a subagent that [Claude.Delegates] started.
+	starter *Call
 }
 
 // Bash returns a call of the Bash tool that needs permission.

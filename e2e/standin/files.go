@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,8 +11,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/google/uuid"
 
 	"github.com/agenttui/agenttui/e2e/steer"
 )
@@ -116,29 +113,3 @@ func (c *Claude) List(members string, _ *steer.None) (err error) {
 	})
 	return err
 }
-
-// transcribeLocked appends a message to the main transcript, or to a subagent's.
-func (c *Claude) transcribeLocked(subagent string, message, beside object) {
-	line := object{
-		"type": message["role"], "message": message, "uuid": uuid.NewString(), "isSidechain": subagent != "",
-		"timestamp": time.Now().UTC().Format("2006-01-02T15:04:05.000Z"), "sessionId": c.session, "cwd": cwd,
-		"version": version, "userType": "external",
-	}
-	maps.Copy(line, beside)
-	path := transcriptPath(c.session)
-	if subagent != "" {
-		line["agentId"], path = subagent, subagentTranscriptPath(c.session, subagent)
-	}
-	writeFile(path, os.O_APPEND, line)
-}
-
-func fromUser(block object) object { return object{"role": "user", "content": []object{block}} }
-
-func fromModel(block object) object {
-	return object{
-		"role": "assistant", "type": "message", "id": "msg_" + uuid.NewString(), "model": "stand-in", "content": []object{block},
-		"usage": object{"input_tokens": 10, "cache_creation_input_tokens": 990, "cache_read_input_tokens": 30000, "output_tokens": 20},
-	}
-}
-
-func text(words string) object { return object{"type": "text", "text": words} }

@@ -36,11 +36,15 @@ type Claude struct {
 	calls    []*call
 	tasks    map[string]steer.Task
 	hooks    []steer.HookRun
+	// lastLines are the ids of the newest lines of the transcripts, by path.
+	lastLines map[string]string
+	// taskList has the status of each entry of the task list, whose ids count from 1.
+	taskList []string
 }
 
 func newClaude(opts options) *Claude {
 	c := &Claude{
-		opts: opts, headless: opts.has("-p", "--print"), tasks: map[string]steer.Task{},
+		opts: opts, headless: opts.has("-p", "--print"), tasks: map[string]steer.Task{}, lastLines: map[string]string{},
 		mode: cmp.Or(opts.flags["--permission-mode"], "default"), title: cmp.Or(opts.flags["--name"], opts.flags["-n"]),
 	}
 	if opts.has("--dangerously-skip-permissions") {
@@ -93,9 +97,16 @@ func (c *Claude) Prompt(prompt string, _ *steer.None) error {
 	return nil
 }
 
+// Say writes a reply in the middle of a turn.
+func (c *Claude) Say(reply steer.Reply, _ *steer.None) error {
+	c.update(func() { c.replyLocked(reply.Subagent, text(reply.Text), "tool_use") })
+	show("%s\n", reply.Text)
+	return nil
+}
+
 // Stop ends the turn with a last message.
 func (c *Claude) Stop(message string, _ *steer.None) error {
-	c.update(func() { c.transcribeLocked("", fromModel(text(message)), nil) })
+	c.update(func() { c.replyLocked("", text(message), "end_turn") })
 	vetoed := blocks(c.fire("Stop", "", c.stopFields(message)))
 	c.update(func() { c.inTurn = vetoed })
 	show("%s\n> ", message)
@@ -116,6 +127,7 @@ func (c *Claude) stopFields(message string) object {
 
 // Fail ends the turn with an error of the API, such as rate_limit.
 func (c *Claude) Fail(reason string, _ *steer.None) error {
+	c.update(func() { c.transcribeFailureLocked(reason) })
 	c.fire("StopFailure", reason, object{"error": reason})
 	c.update(func() { c.inTurn = false })
 	return nil
@@ -144,7 +156,11 @@ func (c *Claude) Rename(title string, _ *steer.None) error {
 // StartTask starts a subagent or a shell, and gives its id.
 func (c *Claude) StartTask(task steer.Task, id *string) error {
 	*id = "a" + uuid.NewString()[:8]
-	c.update(func() { c.tasks[*id] = task })
+	c.update(func() {
+		if c.tasks[*id] = task; task.Prompt != "" {
+			c.transcribeLocked(*id, object{"role": "user", "content": task.Prompt}, nil)
+		}
+	})
 	if task.Type == "subagent" {
 		c.fire("SubagentStart", task.Name, object{"agent_id": *id, "agent_type": task.Name})
 	}
@@ -172,7 +188,10 @@ func (c *Claude) Switch(to steer.Switch, _ *steer.None) error {
 	switch to.Source {
 	case "compact":
 		c.fire("PreCompact", "manual", object{"trigger": "manual", "custom_instructions": ""})
-		c.update(func() { to.Session = c.session })
+		c.update(func() {
+			to.Session = c.session
+			c.compactLocked()
+		})
 	case "clear", "resume":
 		c.fire("SessionEnd", to.Source, object{"reason": to.Source})
 	}

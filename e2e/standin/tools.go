@@ -60,7 +60,7 @@ func (c *Claude) Use(use steer.Use, id *string) error {
 		call.task = c.tasks[use.Subagent]
 		c.inTurn = c.inTurn || !call.task.Background
 		c.calls = append(c.calls, call)
-		c.transcribeLocked(use.Subagent, fromModel(object{"type": "tool_use", "id": call.id, "name": use.Tool, "input": use.Input}), nil)
+		c.replyLocked(use.Subagent, object{"type": "tool_use", "id": call.id, "name": use.Tool, "input": use.Input}, "tool_use")
 	})
 	switch {
 	case blocks(c.startHooks(ctx, c.toolEvent("PreToolUse", call, nil))()):
@@ -138,14 +138,19 @@ func (c *Claude) runLocked(call *call, credit object) {
 
 func (c *Claude) finish(call *call, result steer.Result) {
 	response := object{"stdout": result.Output, "stderr": "", "interrupted": false}
+	if call.Real {
+		result, response = c.perform(call, result)
+	}
 	event, fields, phase, content := "PostToolUse", object{"tool_response": response}, steer.Ran, result.Output
+	beside := object{"toolUseResult": response}
 	if result.Error != "" {
 		event, fields, phase, content = "PostToolUseFailure", object{"error": result.Error}, steer.Failed, result.Error
+		beside["toolUseResult"] = "Error: " + result.Error
 	}
 	c.startHooks(context.Background(), c.toolEvent(event, call, fields))()
 	c.update(func() {
 		if call.phase == steer.Running {
-			c.endLocked(call, phase, content, object{"toolUseResult": response})
+			c.endLocked(call, phase, content, beside)
 		}
 	})
 }

@@ -18,6 +18,15 @@ const (
 	EnvHosted = "STANDIN_HOSTED"
 )
 
+// What the stand-in reports of each reply. A tool call is a reply of its own.
+const (
+	Model = "claude-standin-1"
+	// InputTokens includes CachedTokens.
+	InputTokens  = 31000
+	CachedTokens = 30000
+	OutputTokens = 20
+)
+
 // None is the argument or the reply of a call that has none.
 type None struct{}
 
@@ -61,6 +70,13 @@ type Use struct {
 	Slow bool
 	// IgnoreAllow leaves the prompt up whatever a hook allows.
 	IgnoreAllow bool
+	// Real has Write, Edit, TaskCreate, TaskUpdate or Agent do its work, and give that tool's own result.
+	Real bool
+}
+
+// Reply is something that the model says, in a subagent if one is named.
+type Reply struct {
+	Text, Subagent string
 }
 
 // Phase is how far a tool call has come.
@@ -107,12 +123,16 @@ type Answer struct {
 // Result ends a running tool. It failed if Error is set.
 type Result struct {
 	Call, Output, Error string
+	// Subagent is the one that an Agent call started.
+	Subagent string
 }
 
 // Task is a subagent or a shell that works beside the main thread.
 type Task struct {
 	// Type is "subagent" or "shell", and Name the kind of subagent.
 	Type, Name string
+	// Prompt, if any, begins a subagent's transcript.
+	Prompt string
 	// Background tasks outlast the turn, and their prompts wait for the hooks.
 	Background bool
 }
