@@ -29,12 +29,13 @@ func within(pkg string, roots ...string) bool {
 func TestNothingSlowOrMeantForTestsIsLinked(t *testing.T) {
 	t.Parallel()
 	banned := map[string]string{
-		"github.com/alecthomas/chroma":          "its lexers take 7 ms to initialise",
-		"github.com/charmbracelet/glamour":      "it takes 20 ms to initialise",
-		"github.com/yuin/goldmark":              "it takes 1 ms to initialise",
-		"github.com/mattn/go-runewidth@v0.0.27": "this version takes 27 ms to initialise",
-		"github.com/spf13/cobra/doc":            "it is for the release's man pages only",
-		"testing":                               "it is for tests only",
+		"github.com/alecthomas/chroma/v2/lexers": "it takes 7 ms to initialise",
+		"github.com/alecthomas/chroma/v2/styles": "it takes 7 ms to initialise",
+		"github.com/charmbracelet/glamour":       "it takes 20 ms to initialise",
+		"github.com/yuin/goldmark/parser":        "the first version takes 1 ms to initialise",
+		"github.com/mattn/go-runewidth@v0.0.27":  "this version takes 27 ms to initialise",
+		"github.com/spf13/cobra/doc":             "it is for the release's man pages only",
+		"testing":                                "it is for tests only",
 	}
 	for _, line := range goList(t, "{{.ImportPath}} {{with .Module}}{{.Path}}@{{.Version}}{{end}}", "-deps", ".") {
 		pkg, version, _ := strings.Cut(line, " ")
