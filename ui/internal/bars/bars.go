@@ -9,6 +9,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/paint"
 	"github.com/agenttui/agenttui/ui/internal/screen"
 	"github.com/agenttui/agenttui/ui/internal/screens/problems"
+	"github.com/agenttui/agenttui/ui/internal/screens/usage"
 )
 
 // The least size at which anything is drawn.
@@ -48,16 +49,20 @@ func (b *Bars) View(f *screen.Frame, width, height int) string {
 	return b.Theme.Frame(slices.Concat(top, body, last, bottom))
 }
 
-// remark is the current view's few words. Those of the first view count what it was spared.
+// remark is the current view's few words. Those of the first view tell of a plan limit that is near, and count what rules allowed.
 func (b *Bars) remark() string {
 	view := b.Stack.Current()
 	if remarker, ok := view.(screen.Remarker); ok {
 		return remarker.Remark()
 	}
-	if allowed := b.Store.Rules.AllowedToday(); allowed > 0 && view == b.Stack.Views[0] {
-		return b.Theme.Muted.Paint(strconv.Itoa(allowed) + " allowed by rules today")
+	if view != b.Stack.Views[0] {
+		return ""
 	}
-	return ""
+	var spared string
+	if allowed := b.Store.Rules.AllowedToday(); allowed > 0 {
+		spared = b.Theme.Muted.Paint(strconv.Itoa(allowed) + " allowed by rules today")
+	}
+	return paint.Dotted(usage.NearLimit(b.Env), spared)
 }
 
 // banner tells of each problem for as long as it lasts, in at most limit lines.
