@@ -16,8 +16,9 @@ func newDemoCommand(*app) *cobra.Command {
 		Use:   "demo",
 		Short: "Try the dashboard with scripted agents",
 		Long: `Open the dashboard on a private bridge, with scripted agents that use the real
-hook. No tool is run and none of your files is touched. Everything lives in a
-temporary folder, and goes when the dashboard does.`,
+hook, in repositories of their own. No command of theirs is run, and none of your
+files is touched. Everything lives in a temporary folder, and goes when the
+dashboard does.`,
 		Args: usage(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error { return runDemo(cmd.Context()) },
 	}

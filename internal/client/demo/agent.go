@@ -1,16 +1,12 @@
 package demo
 
 import (
-	"bytes"
 	"context"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"time"
@@ -21,27 +17,19 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-const (
-	// toolTime is how long an approved tool seems to run.
-	toolTime = 3 * time.Second
-	// A hook that asked, and ended in silence between these two times, gave up on a busy machine.
-	gaveUpFrom, gaveUpBy = 200 * time.Millisecond, 1500 * time.Millisecond
-	askAttempts          = 5
-)
+// toolTime is how long an approved tool seems to run.
+const toolTime = 3 * time.Second
 
-// object is a JSON object on its way to a hook.
-type object map[string]any
-
-// agent runs one script. It speaks as Claude Code does, and runs no tool.
+// agent runs one script. It speaks as Claude Code does, and runs no command.
 type agent struct {
-	ctx                 context.Context //nolint:containedctx // a script reads better without it
-	program             string
-	id, cwd, transcript string
-	// subagent is the type of the subagent that acts, or "" for the main thread.
-	subagent string
+	ctx        context.Context //nolint:containedctx // a script reads better without it
+	hooks      hooks
+	transcript *transcript
+	// typed has the messages that are typed in its pane, if it has one.
+	typed <-chan string
 }
 
-// RunAgent runs a project's script until it ends or input closes. It must be
+// RunAgent runs a project's script until it ends or the demo does. It must be
 // started by [Serve], in whose folder it writes.
 func RunAgent(ctx context.Context, project string, input io.Reader) error {
 	all := sessions()
@@ -54,93 +42,97 @@ func RunAgent(ctx context.Context, project string, input io.Reader) error {
 	if err != nil {
 		return fmt.Errorf("find this program: %w", err)
 	}
+	id, cwd := uuid.NewString(), filepath.Join(root, project)
+	a := agent{transcript: newTranscript(filepath.Join(root, ".claude", "projects", project, id+".jsonl"), all[at].model, all[at].tokens)}
+	a.hooks = hooks{program: program, session: id, cwd: cwd, transcript: a.transcript.path}
+	if os.Getenv("TMUX") != "" {
+		if input, a.typed, err = takePane(root); err != nil {
+			return err
+		}
+	}
 	ctx, cancel := whileOpen(ctx, input)
 	defer cancel()
+	a.ctx = ctx
 
-	a := agent{ctx: ctx, program: program, id: uuid.NewString(), cwd: filepath.Join(root, project)}
-	a.transcript = filepath.Join(root, ".claude", "projects", project, a.id+".jsonl")
-	if err := a.writeFiles(all[at]); err != nil {
+	if err := makeRepository(ctx, cwd, project, all[at].branch); err != nil {
 		return err
 	}
 	client := bridgeclient.New(state)
 	defer client.Close()
-	launch := bridgeclient.Launch{Session: model.SessionKey{Agent: "claude", ID: model.SessionID(a.id)}, Pinned: true, Program: "demo agent", Cwd: a.cwd}
+	launch := bridgeclient.Launch{Session: model.SessionKey{Agent: "claude", ID: model.SessionID(id)}, Pinned: true, Program: "demo agent", Cwd: cwd}
 	if err := client.Launch(ctx, launch); err != nil {
 		return fmt.Errorf("register %s: %w", project, err)
 	}
-	a.hook("SessionStart", object{"source": "startup"})
+	a.hooks.run(ctx, "SessionStart", object{"source": "startup"})
 	all[at].script(a)
 	return nil
 }
 
-// writeFiles writes the project's files and the start of a transcript.
-func (a agent) writeFiles(r session) error {
-	usage, err := json.Marshal(object{"type": "assistant", "message": object{"id": "msg_demo", "usage": object{"input_tokens": r.tokens}}})
-	if err != nil {
-		return err
-	}
-	err = errors.Join(
-		writeFile(filepath.Join(a.cwd, ".git", "HEAD"), "ref: refs/heads/"+r.branch+"\n"),
-		writeFile(a.transcript, string(usage)+"\n"),
-	)
-	for name, content := range r.files {
-		err = errors.Join(err, writeFile(filepath.Join(a.cwd, name), content))
-	}
-	return err
+func (a agent) path(name string) string { return filepath.Join(a.hooks.cwd, name) }
+
+// subagent returns the agent acting as a subagent of this type.
+func (a agent) subagent(kind string) agent {
+	a.hooks.subagent, a.transcript = kind, a.transcript.ofSubagent(subagentID(kind))
+	return a
 }
 
-// hook runs the real hook, and returns what it printed.
-func (a agent) hook(event string, fields ...object) []byte {
-	payload := object{"hook_event_name": event, "session_id": a.id, "cwd": a.cwd, "transcript_path": a.transcript, "permission_mode": "default"}
-	if a.subagent != "" {
-		payload["agent_id"], payload["agent_type"] = "demo-"+a.subagent, a.subagent
-	}
-	for _, more := range fields {
-		maps.Copy(payload, more)
-	}
-	input, err := json.Marshal(payload)
-	if err != nil {
-		return nil
-	}
-	cmd := exec.CommandContext(a.ctx, a.program, "hook", "claude")
-	cmd.Stdin = bytes.NewReader(input)
-	output, _ := cmd.Output()
-	return output
+func (a agent) prompt(text string) {
+	a.transcript.prompt(text)
+	a.hooks.run(a.ctx, "UserPromptSubmit", object{"prompt": text})
 }
 
-// requestPermission runs the hook that asks, and runs it again if it gave up. A real
-// agent would then ask in its own pane, which the demo's agents do not have. Other
-// events need no second try, since the bridge applies them late.
-func (a agent) requestPermission(fields ...object) []byte {
-	for range askAttempts {
-		began := time.Now()
-		output := a.hook("PermissionRequest", fields...)
-		if took := time.Since(began); len(output) > 0 || took < gaveUpFrom || took > gaveUpBy {
-			return output
+func (a agent) say(text string) { a.transcript.say(text) }
+
+func (a agent) finish(message string) {
+	a.say(message)
+	a.hooks.run(a.ctx, "Stop", object{"last_assistant_message": message})
+}
+
+// rest waits for the demo to end, and answers what is typed meanwhile.
+func (a agent) rest() {
+	for {
+		select {
+		case <-a.ctx.Done():
+			return
+		case message := <-a.typed:
+			a.prompt(message)
+			pause(a.ctx, toolTime)
+			a.finish("I got your message. A real agent would now act on it.")
 		}
 	}
-	return nil
 }
 
-func (a agent) prompt(text string) { a.hook("UserPromptSubmit", object{"prompt": text}) }
+// did takes steps with no hooks and no delay, as if before the dashboard opened.
+func (a agent) did(steps ...step) {
+	for _, s := range steps {
+		a.transcript.result(a.transcript.call(s.tool, s.input), s.run())
+	}
+}
 
-func (a agent) finish(message string) { a.hook("Stop", object{"last_assistant_message": message}) }
-
-func (a agent) rest() { <-a.ctx.Done() }
-
-func (a agent) path(name string) string { return filepath.Join(a.cwd, name) }
-
-func (a agent) begin(tool string, input object) (call, id object) {
-	call, id = object{"tool_name": tool, "tool_input": input}, object{"tool_use_id": "toolu_" + rand.Text()}
-	a.hook("PreToolUse", call, id)
+// begin returns the call as its hooks name it, and its id.
+func (a agent) begin(s step) (call object, id string) {
+	call, id = object{"tool_name": s.tool, "tool_input": s.input}, a.transcript.call(s.tool, s.input)
+	a.hooks.run(a.ctx, "PreToolUse", call, object{"tool_use_id": id})
 	return call, id
 }
 
-// use runs a tool that needs no permission, and reports whether the demo goes on.
-func (a agent) use(tool string, input object, duration time.Duration) bool {
-	call, id := a.begin(tool, input)
-	defer a.hook("PostToolUse", call, id)
-	return pause(a.ctx, duration)
+func (a agent) end(call object, id string, r result) {
+	a.transcript.result(id, r)
+	if r.failed {
+		a.hooks.run(a.ctx, "PostToolUseFailure", call, object{"tool_use_id": id, "error": r.output})
+	} else {
+		a.hooks.run(a.ctx, "PostToolUse", call, object{"tool_use_id": id})
+	}
+}
+
+// use takes a step that needs no permission, and reports whether the demo goes on.
+func (a agent) use(s step, duration time.Duration) bool {
+	call, id := a.begin(s)
+	if !pause(a.ctx, duration) {
+		return false
+	}
+	a.end(call, id, s.run())
+	return true
 }
 
 // decision is a hook's answer. With no Behavior, nobody decided.
@@ -159,25 +151,28 @@ func (d decision) allowed() bool { return d.Behavior == "allow" }
 // allowedAsAsked reports whether the script can go on. None has a sequel to a command that it did not choose.
 func (d decision) allowedAsAsked() bool { return d.allowed() && d.UpdatedInput.Command == "" }
 
-// ask asks for permission, and runs the tool if it is given.
-func (a agent) ask(tool string, input object, suggestions ...object) decision {
-	call, id := a.begin(tool, input)
+// ask asks for permission, and takes the step if it is given.
+func (a agent) ask(s step, suggestions ...object) decision {
+	call, id := a.begin(s)
 	var reply struct {
 		Output struct {
 			Decision decision `json:"decision"`
 		} `json:"hookSpecificOutput"`
 	}
-	_ = json.Unmarshal(a.requestPermission(call, object{"permission_suggestions": suggestions}), &reply) // silence is no decision
-	if reply.Output.Decision.Behavior != "deny" {
-		pause(a.ctx, toolTime)
+	_ = json.Unmarshal(a.hooks.requestPermission(a.ctx, call, object{"permission_suggestions": suggestions}), &reply) // silence is no decision
+	d := reply.Output.Decision
+	if d.Behavior == "deny" {
+		a.transcript.result(id, result{output: d.Message, failed: true})
+		return d
 	}
-	if edited := reply.Output.Decision.UpdatedInput.Command; edited != "" {
-		input["command"] = edited
+	pause(a.ctx, toolTime)
+	if d.allowedAsAsked() {
+		a.end(call, id, s.run())
+	} else if d.allowed() {
+		s.input["command"] = d.UpdatedInput.Command
+		a.end(call, id, result{})
 	}
-	if reply.Output.Decision.allowed() {
-		a.hook("PostToolUse", call, id)
-	}
-	return reply.Output.Decision
+	return d
 }
 
 // finishTurn ends the turn with success, or else by saying why the tool did not run as it was asked for.

@@ -2,8 +2,8 @@
 // agents that reach it through the real hook.
 //
 // The dashboard starts one process, [Serve], which starts the rest. Each process
-// lives only while its standard input is open, so none outlasts its parent,
-// however that ends.
+// lives only while a pipe from its parent is open, so none outlasts that
+// parent, however it ends.
 package demo
 
 import (

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"os/signal"
 	"path/filepath"
 	"slices"
@@ -49,6 +50,14 @@ func Serve(ctx context.Context, input io.Reader, out io.Writer) error {
 	ctx, cancel := whileOpen(ctx, input)
 	defer cancel()
 
+	if err := s.linkPrograms(); err != nil {
+		return err
+	}
+	running, err := openRunningPipe(root)
+	if err != nil {
+		return err
+	}
+	defer running.Close()
 	client := bridgeclient.New(s.home.Dir)
 	defer client.Close()
 	if err := s.startBridge(ctx, client); err != nil {
@@ -58,7 +67,7 @@ func Serve(ctx context.Context, input io.Reader, out io.Writer) error {
 		return err
 	}
 	for i, session := range sessions() {
-		if err := s.start(ctx, "demo", "agent", session.project); err != nil {
+		if err := s.startAgent(ctx, session); err != nil {
 			return err
 		}
 		// The agents start one at a time, and the first asks before the next starts,
@@ -70,6 +79,25 @@ func Serve(ctx context.Context, input io.Reader, out io.Writer) error {
 	s.postUnknown(ctx, client)
 	<-ctx.Done()
 	return nil
+}
+
+// linkPrograms puts git and tmux, where there are any, on a PATH that has nothing else.
+func (s *server) linkPrograms() error {
+	bin := filepath.Join(s.root, "bin")
+	err := os.Mkdir(bin, 0o700)
+	for _, name := range []string{"git", "tmux"} {
+		if path, missing := exec.LookPath(name); missing == nil {
+			err = errors.Join(err, os.Symlink(path, filepath.Join(bin, name)))
+		}
+	}
+	return err
+}
+
+func (s *server) startAgent(ctx context.Context, session session) error {
+	if session.inPane && s.startInPane(ctx, session.project) == nil {
+		return nil
+	}
+	return s.start(ctx, "demo", "agent", session.project)
 }
 
 func (s *server) startBridge(ctx context.Context, client *bridgeclient.Client) error {
@@ -100,17 +128,21 @@ func await(ctx context.Context, client *bridgeclient.Client, ready func(model.Se
 	}
 }
 
-// start runs this program with nothing of the person's environment.
+// environment has nothing of the person's own.
+func (s *server) environment() []string {
+	return []string{
+		"HOME=" + s.root, "TMPDIR=" + s.root, "TMUX_TMPDIR=" + s.root, "PATH=" + filepath.Join(s.root, "bin"), "GIT_CONFIG_NOSYSTEM=1",
+		"AGENTTUI_HOME=" + s.home.Dir, "CLAUDE_CONFIG_DIR=" + filepath.Join(s.root, ".claude"),
+	}
+}
+
+// start runs this program.
 func (s *server) start(ctx context.Context, args ...string) error {
 	cmd, err := selfCommand(ctx, args...)
 	if err != nil {
 		return err
 	}
-	cmd.Dir, cmd.Stderr = s.root, os.Stderr
-	cmd.Env = []string{
-		"HOME=" + s.root, "TMPDIR=" + s.root, "TMUX_TMPDIR=" + s.root,
-		"AGENTTUI_HOME=" + s.home.Dir, "CLAUDE_CONFIG_DIR=" + filepath.Join(s.root, ".claude"),
-	}
+	cmd.Dir, cmd.Stderr, cmd.Env = s.root, os.Stderr, s.environment()
 	if err := cmd.Start(); err != nil {
 		return fmt.Errorf("start %s: %w", args[0], err)
 	}
