@@ -21,12 +21,14 @@ const (
 // FileDiff is the change to one file.
 type FileDiff struct {
 	// Path is from the top of the repository, and OldPath is set for a renamed file.
+	// A name that is not UTF-8 is given in quotes, with escapes.
 	Path    string     `json:"path"`
 	OldPath string     `json:"old_path,omitempty"`
 	Status  FileStatus `json:"status"`
 	Added   int        `json:"added"`
 	Removed int        `json:"removed"`
 	// Patch is the file's part of a unified diff, header included. It is bytes, since a file need not be UTF-8.
+	// It is empty for a file that cannot be compared or is too large, and Note then says so.
 	Patch []byte `json:"patch,omitempty"`
 	// Note says what the lines do not: that the file is binary, too large or a submodule, or that its mode changed.
 	Note string `json:"note,omitempty"`
@@ -40,6 +42,8 @@ type DiffQuery struct {
 	Stat bool `json:"stat,omitempty"`
 	// SinceLook compares with the files as they were at the last look, and not with the base.
 	SinceLook bool `json:"since_look,omitempty"`
+	// Binary gives a binary file the patch that `git apply` needs, in place of a line that says that it differs.
+	Binary bool `json:"binary,omitempty"`
 }
 
 // LookID names the state of the files that a [Diff] showed.
@@ -53,7 +57,11 @@ type Diff struct {
 	Files []FileDiff `json:"files"`
 	// Notes say what is missing and why, and whether other sessions share the folder.
 	Notes []string `json:"notes,omitempty"`
-	Look  LookID   `json:"look,omitempty"`
+	// Look is empty with [DiffQuery.Stat].
+	Look LookID `json:"look,omitempty"`
+	// SinceLook says that the files are compared with the last look. It is false,
+	// whatever the query, if there has been none or it can no longer be used.
+	SinceLook bool `json:"since_look,omitempty"`
 }
 
 // Stat adds up the files.

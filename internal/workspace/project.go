@@ -1,6 +1,6 @@
 // Package workspace reads the folders that agents work in: the project and the
 // branch that a folder belongs to, where a path leads, and what a change would
-// do to a file. It starts no process.
+// do to a file. It starts no process; that is left to package git below it.
 package workspace
 
 import (
@@ -42,6 +42,10 @@ func Root(cwd string) string {
 	root, _ := find(cwd)
 	return root
 }
+
+// Repository returns the top of the working tree that contains cwd, and git's
+// folder for that tree. Outside a repository the second is empty.
+func Repository(cwd string) (root, gitDir string) { return find(cwd) }
 
 // MainRoot returns the top of the main checkout, with links followed, if root is
 // the top of one of its worktrees. For a bare repository that is its own folder.
