@@ -2,6 +2,7 @@ package page_test
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -21,6 +22,11 @@ var theme = paint.NewTheme(paint.Look{Profile: termenv.ANSI256})
 func draw(width int, detail model.Detail) string {
 	var view scroll.View
 	return strings.Join(view.Show(page.Layout{Theme: theme, Width: width, Dense: true}.Request(detail), scroll.Far).Lines, "\n")
+}
+
+// unpainted drops the inks, and the spaces that carry a line's tint to the edge.
+func unpainted(drawn string) string {
+	return regexp.MustCompile(`(?m) +$`).ReplaceAllString(ansi.Strip(drawn), "")
 }
 
 func command(text string) model.Detail {
@@ -53,7 +59,7 @@ func TestLayouts(t *testing.T) {
 			Tool: "Fetch", Subject: "https://example.com", Fields: []model.Field{{Label: "url", Value: "https://example.com"}, {Label: "empty"}},
 		}},
 	} {
-		if got := ansi.Strip(draw(50, detail)); got != want {
+		if got := unpainted(draw(50, detail)); got != want {
 			t.Errorf("got\n%s\nwant\n%s", got, want)
 		}
 	}
@@ -111,7 +117,7 @@ func TestALongTextLosesNothingWhereItIsCutIntoChunks(t *testing.T) {
 func TestOnlyARealLineBreakStartsALineOfALongCommandOrDiff(t *testing.T) {
 	t.Parallel()
 	unwrapped := func(detail model.Detail) []string {
-		lines := strings.Split(ansi.Strip(draw(60, detail)), "\n")
+		lines := strings.Split(unpainted(draw(60, detail)), "\n")
 		return slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), "↳") })
 	}
 	if got := unwrapped(command("echo a\n" + strings.Repeat(" ", 100_000) + "rm x\nls")); len(got) != 3 || got[2] != "  ls" {

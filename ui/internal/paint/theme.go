@@ -47,7 +47,9 @@ type Theme struct {
 	Selected, Current, Badge, Alarm            Ink
 	Command, Flag, Quoted, Variable, Operator  Ink
 	Italic, Underlined, Struck, Match          Ink
-	Added, Removed                             Ink
+	Added, Removed, AddedWord, RemovedWord     Ink
+	// AddedLine and RemovedLine are backgrounds, and are empty where the terminal has none quiet enough.
+	AddedLine, RemovedLine Ink
 
 	colour bool
 	// toASCII replaces the dashboard's own signs in a frame, and spellSigns keeps
@@ -110,13 +112,27 @@ func NewTheme(look Look) *Theme {
 	t.Underlined, t.Struck = inkOf(plain.Underline(true)), inkOf(plain.Strikethrough(true))
 	t.Added, t.Removed = inkOf(green), inkOf(red)
 	t.Selected, t.Current = t.Strong, inkOf(plain.Bold(true).Underline(true))
+	t.AddedWord, t.RemovedWord = inkOf(green.Reverse(true)), inkOf(red.Reverse(true))
 	if look.Profile < termenv.ANSI { // sixteen colours include no quiet background
 		t.Selected = inkOf(plain.Background(shade("236", "254")))
+		t.tintDiffs(plain, look.Profile == termenv.TrueColor)
 	}
 	if look.ASCII {
 		t.toASCII, t.spellSigns = signReplacers()
 	}
 	return t
+}
+
+// tintDiffs sets the backgrounds of changed lines and words. The nearest of 256 colours to a faint tint is a grey, so those are chosen apart.
+func (t *Theme) tintDiffs(plain lipgloss.Style, trueColour bool) {
+	tint := func(dark, light, dark256, light256 string) Ink {
+		if !trueColour {
+			dark, light = dark256, light256
+		}
+		return inkOf(plain.Background(lipgloss.AdaptiveColor{Dark: dark, Light: light}))
+	}
+	t.AddedLine, t.AddedWord = tint("#16301f", "#e2f8e6", "22", "194"), tint("#24633a", "#a6e9b6", "28", "157")
+	t.RemovedLine, t.RemovedWord = tint("#3a1b1f", "#ffe9e7", "52", "224"), tint("#80303a", "#ffbcb8", "124", "217")
 }
 
 func inkOf(style lipgloss.Style) Ink {

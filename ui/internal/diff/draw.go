@@ -1,0 +1,215 @@
+package diff
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/agenttui/agenttui/ui/internal/paint"
+	"github.com/agenttui/agenttui/ui/internal/syntax"
+)
+
+const (
+	// numberedFrom is the least width with room for a line's number, and bothFrom for its old and its new one.
+	numberedFrom, bothFrom = 48, 92
+	tabStop                = 4
+	// carriageReturn ends a changed line that ends in one, as it does in git's own diffs.
+	carriageReturn = "^M"
+)
+
+// Style is the room and the inks that a diff has.
+type Style struct {
+	Theme *paint.Theme
+	Width int
+	// Compact is for a diff within a page. It has one number for each line, and no more of a hunk's header than the numbers leave unsaid.
+	Compact bool
+	// NoSyntax leaves out the colours of the language, which take most of the time.
+	NoSyntax bool
+}
+
+// Draw returns the rows that each of a block's lines takes. None is wider than the style.
+func (s Style) Draw(b Block) [][]string {
+	lines := b.Lines()
+	texts := make([]string, len(lines))
+	for i, line := range lines {
+		texts[i] = s.safe(line)
+	}
+	spans := s.colour(b.start.path, lines, texts)
+	for i, line := range lines {
+		if (line.Kind == Added || line.Kind == Removed) && endsInReturn(line) {
+			texts[i], spans[i] = texts[i]+carriageReturn, append(slices.Clip(spans[i]), paint.Span{Text: carriageReturn, Ink: s.Theme.Muted})
+		}
+	}
+	changed := changedWords(lines, texts)
+	rows := make([][]string, len(lines))
+	previous := b.start.last.Kind
+	for i, line := range lines {
+		switch {
+		case line.Kind.IsCode():
+			rows[i] = s.code(line, mark(spans[i], changed[i], s.inks(line.Kind).word), b.digits)
+		case line.Kind == Hunk && !line.Continues:
+			rows[i] = s.hunk(line, texts[i], previous.IsCode())
+		default:
+			rows[i] = s.remark(line, texts[i])
+		}
+		previous = line.Kind
+	}
+	return rows
+}
+
+// endsInReturn leaves out long lines, whose pieces may end in mid-line. Theirs is spelled out like any other.
+func endsInReturn(line Line) bool {
+	return line.Kind.IsCode() && strings.HasSuffix(line.Text, "\r") && len(line.Text) < longLine
+}
+
+// safe returns a line's text, made safe and with its tabs lined up.
+func (s Style) safe(line Line) string {
+	text := line.Text
+	if endsInReturn(line) {
+		text = text[:len(text)-1]
+	}
+	var out strings.Builder
+	for column := 0; ; {
+		piece, rest, tabbed := strings.Cut(text, "\t")
+		piece = s.Theme.Text(piece)
+		out.WriteString(piece)
+		if !tabbed {
+			return out.String()
+		}
+		column += paint.Width(piece)
+		out.WriteString(paint.Spaces(tabStop - column%tabStop))
+		column, text = 0, rest
+	}
+}
+
+// inks are what set one kind of line apart.
+type inks struct {
+	sign             string
+	text, tint, word paint.Ink
+}
+
+func (s Style) inks(kind Kind) inks {
+	switch t := s.Theme; kind {
+	case Added:
+		return inks{"+", t.Added, t.AddedLine, t.AddedWord}
+	case Removed:
+		return inks{"-", t.Removed, t.RemovedLine, t.RemovedWord}
+	default:
+		return inks{sign: " "}
+	}
+}
+
+// colour returns the spans of each line. With no tints, the colour of the text must tell added from removed, and so cannot show syntax.
+func (s Style) colour(path string, lines []Line, texts []string) [][]paint.Span {
+	spans := make([][]paint.Span, len(lines))
+	tinted := s.Theme.AddedLine != ""
+	for i, line := range lines {
+		if spans[i] = []paint.Span{{Text: texts[i]}}; !tinted {
+			spans[i][0].Ink = s.inks(line.Kind).text
+		}
+	}
+	if !tinted || s.NoSyntax {
+		return spans
+	}
+	language := syntax.ForFile(path)
+	for _, side := range sides(lines) {
+		code := make([]string, len(side))
+		for i, at := range side {
+			code[i] = texts[at]
+		}
+		for i, coloured := range language.Lines(s.Theme, code) {
+			spans[side[i]] = coloured
+		}
+	}
+	return spans
+}
+
+// sides returns the indexes of the lines that read as consecutive code: for each hunk, the old file's if any were removed, and then the new file's.
+func sides(lines []Line) (all [][]int) {
+	var before, after []int
+	removed := false
+	for i, line := range lines {
+		if line.Kind.IsCode() && !line.Continues && len(line.Text) < longLine {
+			if line.Kind != Added {
+				before, removed = append(before, i), removed || line.Kind == Removed
+			}
+			if line.Kind != Removed {
+				after = append(after, i)
+			}
+		}
+		if line.Kind == Hunk || i == len(lines)-1 {
+			if removed {
+				all = append(all, before)
+			}
+			if after != nil {
+				all = append(all, after)
+			}
+			before, after, removed = nil, nil, false
+		}
+	}
+	return all
+}
+
+func (s Style) gutter(line Line, digits int) string {
+	column := func(number int) string {
+		if number == 0 {
+			return paint.Spaces(digits + 1)
+		}
+		text := strconv.Itoa(number)
+		return paint.Spaces(digits-len(text)) + text + " "
+	}
+	switch {
+	case s.Width < numberedFrom || line.Number() == 0:
+		return ""
+	case s.Compact || s.Width < bothFrom:
+		return column(line.Number())
+	default:
+		return column(line.Old) + column(line.New)
+	}
+}
+
+// code draws a line of a file. Only its first row has a sign, so that no wrapped row can pass for a line.
+func (s Style) code(line Line, spans []paint.Span, digits int) []string {
+	ink, gutter := s.inks(line.Kind), s.gutter(line, digits)
+	room := s.Width - len(gutter) - 1
+	rows := paint.Wrap(room, spans...)
+	for i, row := range rows {
+		numbers, sign := s.Theme.Muted.Paint(gutter), ink.text.Paint(ink.sign)
+		if i > 0 || line.Continues {
+			numbers, sign = paint.Spaces(len(gutter)), s.Theme.Muted.Paint("↳")
+		}
+		if ink.tint != "" {
+			row += paint.Spaces(room - paint.Width(row))
+		}
+		rows[i] = numbers + ink.tint.Under(sign+row)
+	}
+	return rows
+}
+
+func (s Style) hunk(line Line, text string, afterCode bool) []string {
+	numbers := hunkHeader().FindString(text)
+	section := paint.Span{Text: text[len(numbers):], Ink: s.Theme.Muted}
+	switch {
+	case !s.Compact:
+		return s.wrap(false, paint.Span{Text: numbers, Ink: s.Theme.Accent}, section)
+	case numbers == "" || s.Width < numberedFrom:
+		return s.remark(line, text)
+	case afterCode || section.Text != "":
+		return s.wrap(false, paint.Span{Text: "   …", Ink: s.Theme.Muted}, section)
+	default:
+		return nil
+	}
+}
+
+func (s Style) remark(line Line, text string) []string {
+	return s.wrap(line.Continues, paint.Span{Text: text, Ink: s.Theme.Muted})
+}
+
+// wrap draws a line that is not code, and marks its later rows as it does those of code.
+func (s Style) wrap(continues bool, spans ...paint.Span) []string {
+	first, wrapped := "", s.Theme.Muted.Paint("↳")
+	if continues {
+		first = wrapped
+	}
+	return paint.Hang(first, wrapped, paint.Wrap(s.Width-1, spans...))
+}
