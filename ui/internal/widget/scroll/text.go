@@ -66,3 +66,13 @@ func (t Text) sum() (lines int, guessed bool) {
 	}
 	return lines, guessed
 }
+
+// Head lays out the first lines of a text, and says whether it has more than limit.
+func (t Text) Head(limit int) (lines []string, cut bool) {
+	for _, block := range t {
+		if lines = append(lines, block.laidOut()...); len(lines) > limit {
+			return lines[:limit], true
+		}
+	}
+	return lines, false
+}

@@ -1,0 +1,117 @@
+package items
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/agenttui/agenttui/model"
+	"github.com/agenttui/agenttui/ui/internal/page"
+	"github.com/agenttui/agenttui/ui/internal/paint"
+	"github.com/agenttui/agenttui/ui/internal/screens/conversation/thread"
+)
+
+// nameWidth lines up the subjects of the commonest tools.
+const nameWidth = 5
+
+// call is one line, and beneath it all that is known of the call if it is unfolded.
+func (l Layout) call(entry *thread.Entry) []string {
+	call := entry.Tool
+	sign, words := l.result(call.Result)
+	var leads string
+	if call.Subagent != "" {
+		leads = l.Accent.Paint("→ subagent")
+	}
+	name := short(cmp.Or(call.Name, entry.Text))
+	line, cut := l.line(sign+" "+l.Strong.Paint(name)+paint.Spaces(nameWidth-paint.Width(name))+" "+short(call.Subject),
+		l.counts(call.Added, call.Removed), words, leads)
+	if !entry.Open {
+		return []string{line}
+	}
+	return append([]string{line}, paint.Hang(l.rail(), l.rail(), l.less(2).unfolded(call, cut))...)
+}
+
+// unfolded repeats the subject only if the call's line had no room for it.
+func (l Layout) unfolded(call *model.ToolCall, withSubject bool) []string {
+	var lines []string
+	if withSubject && !strings.Contains(call.Input, call.Subject) {
+		lines = l.head(l.Item("", call.Subject, l.Accent))
+	}
+	lines = append(lines, l.head(l.Item("", strings.Trim(call.Input, "\n"), ""))...)
+	lines = append(lines, l.head(l.Patch(call.Subject, call.Patch))...)
+	output := strings.Trim(call.Output, "\n")
+	switch {
+	case output == "" && call.Result == "":
+		output = "(no result yet)"
+	case output == "" && call.Patch == "":
+		output = "(no output)"
+	}
+	ink := l.Muted
+	if call.Result == model.ResultError {
+		ink = l.Removed
+	}
+	return append(lines, l.head(l.Item(l.Muted.Paint("→ "), output, ink))...)
+}
+
+// result returns the sign of how a call ended, and words where the sign does not say enough.
+func (l Layout) result(result model.Result) (sign, words string) {
+	switch result {
+	case model.ResultRan:
+		return l.Good.Paint("✓"), ""
+	case model.ResultError:
+		return l.Bad.Paint("✗"), ""
+	case model.ResultRefused:
+		return l.Urgent.Paint("⊘"), l.Muted.Paint("not allowed") // a transcript cannot tell by whom
+	case model.ResultBlocked:
+		return l.Urgent.Paint("⊘"), l.Muted.Paint("blocked by auto mode")
+	case "":
+		return l.Busy.Paint("●"), ""
+	default:
+		return l.Muted.Paint("·"), l.Muted.Paint(paint.Cut(short(string(result)), 20))
+	}
+}
+
+// run is the line that stands for some calls: how many, of which tools, and what came of them.
+func (l Layout) run(row thread.Row) string {
+	var added, removed, failed int
+	uses := map[string]int{}
+	for _, entry := range row.Run {
+		uses[entry.Tool.Name]++
+		added, removed = added+entry.Tool.Added, removed+entry.Tool.Removed
+		if result := entry.Tool.Result; result != "" && result != model.ResultRan {
+			failed++
+		}
+	}
+	tools := slices.SortedFunc(maps.Keys(uses), func(a, b string) int { return cmp.Or(uses[b]-uses[a], cmp.Compare(a, b)) })
+	for i, name := range tools {
+		tools[i] = fmt.Sprintf("%s ×%d", short(name), uses[name])
+	}
+	var failures string
+	if failed > 0 {
+		failures = l.Removed.Paint(fmt.Sprint(failed, " failed"))
+	}
+	title := l.Accent.Paint(foldSign(row.RunOpen) + " " + page.Count(len(row.Run), "call"))
+	line, _ := l.line(title+"  "+l.Muted.Paint(strings.Join(tools, ", ")), l.counts(added, removed), failures)
+	return line
+}
+
+func (l Layout) counts(added, removed int) string {
+	if added == 0 && removed == 0 {
+		return ""
+	}
+	return l.Added.Paint(fmt.Sprint("+", added)) + " " + l.Removed.Paint(fmt.Sprint("−", removed))
+}
+
+// line puts short notes after some words, and says whether the words had to be cut for them.
+func (l Layout) line(words string, notes ...string) (line string, cut bool) {
+	var tail string
+	for _, note := range notes {
+		if note != "" && paint.Width(tail+note) < l.Width/2 {
+			tail += "  " + note
+		}
+	}
+	room := l.Width - paint.Width(tail)
+	return paint.Cut(words, room) + tail, paint.Width(words) > room
+}
