@@ -104,7 +104,9 @@ func (s *Service) openLocked(request opening, now time.Time) (model.RequestID, e
 	} else {
 		content := event.Ask.Content.Readable()
 		s.journal.StageDetail(model.Detail{ID: id, Content: content, Payload: event.Ask.Payload})
-		h.reviewed = false
+		if h.reviewed = false; event.Kind == model.EventAsk {
+			s.work.tracker.Hear(event)
+		}
 		s.judge.openedLocked(id, content, request.sender.Action, now)
 	}
 	if token != "" {

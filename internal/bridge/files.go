@@ -79,4 +79,10 @@ func (f fileSink) Transcribed(key model.SessionKey, events []model.Event) {
 	})
 }
 
+func (f fileSink) Grew(key model.SessionKey, isOld bool) {
+	session, _, _ := strings.Cut(string(key.ID), subagentMark)
+	key.ID = model.SessionID(session)
+	f.service.work.tracker.Grew(key, isOld)
+}
+
 func (f fileSink) Drifted(key model.SessionKey, found agent.Drift) { f.service.drift.Count(key, found) }

@@ -49,8 +49,8 @@ func (s *Service) rowsLocked() []model.Session {
 	return rows
 }
 
-// completeLocked adds to a row what the board does not know: its entry point, and its mute.
+// completeLocked adds to a row what the board does not know: its entry point, the figures of its work, and its mute.
 func (s *Service) completeLocked(row model.Session) model.Session {
 	row.Entrypoint = s.followers.entrypoints[row.Key()]
-	return s.mutes.Mark(row)
+	return s.mutes.Mark(s.work.tracker.Complete(row))
 }

@@ -19,7 +19,9 @@ func (s *Service) Snapshot(ctx context.Context) (snapshot model.Snapshot, err er
 	s.spool.Drain()
 	s.followers.refreshPanes(ctx)
 	err = s.try(func(now time.Time) error {
-		snapshot = model.Snapshot{Refused: s.status.refused, Sessions: s.rowsLocked(), Mutes: s.mutes.All(), Rules: s.rules.summaryLocked(now)}
+		snapshot = model.Snapshot{
+			Refused: s.status.refused, Sessions: s.rowsLocked(), Mutes: s.mutes.All(), Rules: s.rules.summaryLocked(now), Limits: s.work.published,
+		}
 		return nil
 	})
 	awaitWrite(s.journal.Written())

@@ -50,6 +50,9 @@ func (s *Service) applyEventLocked(p *identity.Process, report bridgeclient.Repo
 	case event.Kind != model.EventAsk:
 		s.board.Apply(event, now)
 	}
+	if event.Kind != model.EventAsk { // a request is heard as it opens
+		s.work.heardLocked(p, report)
+	}
 	if event.Ask != nil {
 		id, err = s.openLocked(opening{event: event, sender: model.Sender{Route: report.Route, Beside: beside}}, now)
 	}

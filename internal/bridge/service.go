@@ -120,7 +120,7 @@ func (s *Service) start(ctx, running context.Context, options Options) (pendingV
 	observer := observe.New(fileSink{s}, s.log)
 	s.recognizer = identity.NewRecognizer(observer.Listing)
 	s.followers = newFollowers(s, observer, options.Config, saved.Bindings)
-	s.work, s.reviews, s.timeline = newWork(s, options.Home), newReviews(s, options.Home), newTimeline(s, options.Home)
+	s.work, s.reviews, s.timeline = newWork(s), newReviews(s, options.Home), newTimeline(s, options.Home)
 	s.exits = exits{exited: s.exited}
 	s.saver = newSaver(s.board, s.journal, s.log, s.update)
 	s.owners = identity.NewOwners(s.board, s.recognizer, identity.Callbacks{Adopted: s.exits.watch, Assigned: s.saver.saveNow, HandedOver: s.refollowLocked})
@@ -215,6 +215,7 @@ func (s *Service) Freeze() {
 func (s *Service) Close() {
 	s.Freeze()
 	s.followers.close()
+	s.work.tracker.Close()
 	s.timeline.close()
 	if err := s.journal.Close(); err != nil {
 		s.log.Error("the journal did not close cleanly", "error", err)
@@ -251,8 +252,9 @@ func (s *Service) passOnLocked(now time.Time) {
 	s.deadline.set(changes.Due, now)
 	news := feed.Change{Records: changes.Ended}
 	for _, key := range changes.Touched {
-		row, listed := s.rowLocked(key)
-		if listed {
+		row, listed := s.board.Row(key)
+		if s.work.changedLocked(key, row, listed); listed {
+			row = s.completeLocked(row)
 			news.Rows = append(news.Rows, row)
 		} else {
 			news.Removed = append(news.Removed, key)

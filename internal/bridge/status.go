@@ -34,7 +34,8 @@ func (s *Service) problemsLocked() []model.Problem {
 func (s *Service) publishStatusLocked() {
 	rules := s.rules.summaryLocked(s.clock())
 	s.feed.SetStatus(feed.Status{
-		Refused: s.status.refused, Problems: s.problemsLocked(), Mutes: s.mutes.All(), Rules: rules, Timeline: s.timeline.summaryLocked(),
+		Refused: s.status.refused, Problems: s.problemsLocked(), Mutes: s.mutes.All(), Rules: rules,
+		Limits: s.work.published, Timeline: s.timeline.summaryLocked(),
 	})
 }
 

@@ -10,9 +10,10 @@ import (
 // in for something that a live service notices by itself, and returns when that is done.
 type Stepper struct{ service *Service }
 
-// NewStepper stops a new service from following files, panes and exits, and from raising alerts.
+// NewStepper stops a new service from following files, panes and exits, from running git, and from raising alerts.
 func NewStepper(s *Service) Stepper {
 	s.followers.close()
+	s.work.tracker.Close()
 	s.update(func(time.Time) {
 		s.exits.exited = func(model.Process) {}
 		s.secondLooks = nil        // no registry entry is on its way

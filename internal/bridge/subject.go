@@ -4,6 +4,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/agenttui/agenttui/internal/bridge/work"
 	"github.com/agenttui/agenttui/internal/workspace"
 	"github.com/agenttui/agenttui/model"
 )
@@ -14,11 +15,18 @@ type subject struct {
 	cwd, transcript string
 }
 
+func (s subject) tracked() work.Subject {
+	return work.Subject{Key: s.key, Cwd: s.cwd, Transcript: s.transcript}
+}
+
 func (s *Service) findSubject(prefix model.SessionKey) (found subject, err error) {
 	s.spool.Drain()
 	err = s.try(func(time.Time) error {
 		key, err := s.board.FindSession(prefix)
 		facts := s.board.Facts(key)
+		if row, _ := s.board.Row(key); row.Refused {
+			facts = model.Facts{} // they are only a stranger's word
+		}
 		found = subject{key: key, cwd: facts.Cwd, transcript: facts.Transcript}
 		return err
 	})

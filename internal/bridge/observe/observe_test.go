@@ -42,6 +42,8 @@ func (r *rig) Transcribed(_ model.SessionKey, events []model.Event) {
 	}
 }
 
+func (*rig) Grew(model.SessionKey, bool) {}
+
 func (*rig) Drifted(model.SessionKey, agent.Drift) {}
 
 func (r *rig) must(err error) {

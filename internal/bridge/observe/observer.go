@@ -25,6 +25,8 @@ type Sink interface {
 	Listed(model.Process, agent.Listing)
 	// Transcribed reports the events in new lines of a session's transcript.
 	Transcribed(model.SessionKey, []model.Event)
+	// Grew reports that more of a transcript has been read. isOld says that all of it was there before it was followed.
+	Grew(key model.SessionKey, isOld bool)
 	// Drifted reports what the adapter did not know in those lines or in an unreadable listing, and the agent's version.
 	Drifted(model.SessionKey, agent.Drift)
 }

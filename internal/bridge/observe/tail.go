@@ -82,6 +82,9 @@ func (t *tail) read(sink Sink) bool {
 	if len(events) > 0 && !t.dropped.Load() {
 		sink.Transcribed(t.key, events)
 	}
+	if n > 0 {
+		sink.Grew(t.key, t.offset <= t.historyEnd)
+	}
 	return n > 0 && t.offset < info.Size()
 }
 

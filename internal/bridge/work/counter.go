@@ -1,0 +1,95 @@
+package work
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/agenttui/agenttui/internal/workspace"
+	"github.com/agenttui/agenttui/model"
+)
+
+const (
+	// maxCounts is how many working trees are counted at once.
+	maxCounts = 2
+	// countTimeout keeps a tree that hangs from taking one of those places for good.
+	countTimeout = time.Minute
+)
+
+// counter runs git for those who ask. All who ask about one working tree while it
+// is being counted share the next count, since the present one may have missed their changes.
+type counter struct {
+	stat   func(folder string) (model.Diff, error)
+	stop   context.CancelFunc
+	places chan struct{}
+	jobs   sync.WaitGroup
+
+	mu     sync.Mutex
+	closed bool
+	// waiting has an entry for each tree that has a goroutine, with those who wait for its next count.
+	waiting map[string][]func(model.Diff, error)
+}
+
+func newCounter(stat func(context.Context, string) (model.Diff, error)) *counter {
+	running, stop := context.WithCancel(context.Background())
+	return &counter{
+		stop: stop, places: make(chan struct{}, maxCounts), waiting: map[string][]func(model.Diff, error){},
+		stat: func(folder string) (model.Diff, error) {
+			ctx, cancel := context.WithTimeoutCause(running, countTimeout, fmt.Errorf("git did not count the changes within %v", countTimeout))
+			defer cancel()
+			diff, err := stat(ctx, folder)
+			if err != nil && ctx.Err() != nil {
+				return model.Diff{}, context.Cause(ctx)
+			}
+			return diff, err
+		},
+	}
+}
+
+// count never waits. It reports whether done will be called, on another goroutine.
+func (c *counter) count(folder string, done func(model.Diff, error)) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.closed {
+		c.jobs.Go(func() { c.join(workspace.Root(folder), done) })
+	}
+	return !c.closed
+}
+
+func (c *counter) join(tree string, done func(model.Diff, error)) {
+	c.mu.Lock()
+	others, isServed := c.waiting[tree]
+	c.waiting[tree] = append(others, done)
+	c.mu.Unlock()
+	for more := !isServed; more; {
+		c.places <- struct{}{}
+		waiters := c.take(tree)
+		if more = len(waiters) > 0; more {
+			diff, err := c.stat(tree)
+			for _, done := range waiters {
+				done(diff, err)
+			}
+		}
+		<-c.places
+	}
+}
+
+// take returns those who wait for a tree. If there are none, the tree's goroutine must end.
+func (c *counter) take(tree string) []func(model.Diff, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	waiters := c.waiting[tree]
+	if c.waiting[tree] = nil; len(waiters) == 0 {
+		delete(c.waiting, tree)
+	}
+	return waiters
+}
+
+func (c *counter) close() {
+	c.mu.Lock()
+	c.closed = true
+	c.mu.Unlock()
+	c.stop()
+	c.jobs.Wait()
+}

@@ -1,0 +1,30 @@
+package work
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/agenttui/agenttui/model"
+)
+
+// SharingNotes says that other sessions work in the same tree, if any do.
+func SharingNotes(others []model.Session) []string {
+	switch len(others) {
+	case 0:
+		return nil
+	case 1:
+		return []string{"Another session shares this folder, so some of the changes may be its own."}
+	default:
+		return []string{fmt.Sprintf("%d other sessions share this folder, so some of the changes may be theirs.", len(others))}
+	}
+}
+
+// sentence makes a note of an error's words. The name git keeps its small letter.
+func sentence(words string) string {
+	if first, size := utf8.DecodeRuneInString(words); size > 0 && !strings.HasPrefix(words, "git ") {
+		words = string(unicode.ToUpper(first)) + words[size:]
+	}
+	return strings.TrimSuffix(words, ".") + "."
+}

@@ -1,0 +1,105 @@
+package work
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/agenttui/agenttui/internal/conversation"
+	"github.com/agenttui/agenttui/internal/policy"
+	"github.com/agenttui/agenttui/model"
+)
+
+// session is what is known of one session's work. The tracker's lock guards all but its key.
+type session struct {
+	key model.SessionKey
+	cwd string
+	// listed says that it has a row, inTurn that a turn has yet to be counted, and editing that its last call edits files.
+	listed, inTurn, editing bool
+	revision                int
+
+	log conversation.Log
+	// logged is what the log comes to. It is kept, since every change to the row needs it.
+	logged  conversation.Summary
+	reading reading
+	changes changes
+	// costUSD and limits are from its last report of usage.
+	costUSD float64
+	limits  limits
+
+	// progressed is made by whoever waits for a read or a count, and is closed when one ends.
+	progressed chan struct{}
+}
+
+// hear reports whether an event has changed the conversation.
+func (s *session) hear(event model.Event) bool {
+	// Some agents name a call only as it starts.
+	if tool, _, _ := strings.Cut(event.Call.Summary, ":"); tool != "" {
+		s.editing = policy.UseOf(tool) == policy.EditsFiles
+	}
+	switch event.Kind {
+	case model.EventToolEnd, model.EventWorking:
+		s.changes.current = s.changes.current && !s.editing
+	case model.EventDone, model.EventFailed:
+		s.inTurn, s.editing = true, false // its start may have been missed
+	default:
+	}
+	if !s.log.Add(event) {
+		return false
+	}
+	s.logged = s.log.Summary()
+	return true
+}
+
+// summary is the transcript's, once all of that has been read, and until then the log's.
+func (s *session) summary() conversation.Summary {
+	if s.reading.summary == nil {
+		return s.logged
+	}
+	summary := *s.reading.summary
+	summary.Prompt, summary.Reply = cmp.Or(summary.Prompt, s.logged.Prompt), cmp.Or(summary.Reply, s.logged.Reply)
+	return summary
+}
+
+func (s *session) complete(row model.Session) model.Session {
+	summary := s.summary()
+	row.Changes, row.Usage, row.Repeats, row.Revision = s.changes.stat, summary.Usage, summary.Repeats, s.revision
+	if s.costUSD > 0 {
+		row.Usage = new(*cmp.Or(summary.Usage, &model.Usage{}))
+		row.Usage.CostUSD = s.costUSD
+	}
+	if len(summary.Tasks) > 0 {
+		row.Tasks = &model.Progress{Total: len(summary.Tasks)}
+	}
+	for _, task := range summary.Tasks {
+		if task.Status == model.TaskCompleted {
+			row.Tasks.Done++
+		}
+	}
+	return row
+}
+
+func (s *session) work() model.Work {
+	summary := s.summary()
+	work := model.Work{Prompt: summary.Prompt, Reply: summary.Reply, Tasks: summary.Tasks, Calls: summary.Calls, Files: s.changes.files}
+	switch hasSpoken := work.Prompt != "" || work.Reply != "" || len(work.Calls) > 0; {
+	case s.reading.failure != "" && (hasSpoken || !s.listed): // an agent writes no transcript until its first prompt
+		work.Notes = append(work.Notes, sentence(s.reading.failure))
+	case s.reading.summary == nil && s.reading.isBehind:
+		work.Notes = append(work.Notes, "The transcript is still being read.")
+	}
+	if s.changes.running && s.changes.stat == nil && len(s.changes.notes) == 0 {
+		work.Notes = append(work.Notes, "The changes are still being counted.")
+	}
+	work.Notes = append(work.Notes, s.changes.notes...)
+	return work
+}
+
+func (s *session) isBusy() bool { return s.reading.due || s.reading.running || s.changes.running }
+
+// wakeWaiters is called when a read or a count has ended.
+func (s *session) wakeWaiters() {
+	if s.progressed != nil {
+		close(s.progressed)
+		s.progressed = nil
+	}
+}
