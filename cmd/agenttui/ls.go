@@ -8,6 +8,7 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -17,8 +18,14 @@ import (
 
 // listing is what `ls --json` prints.
 type listing struct {
-	Refused  int          `json:"refused"`
-	Sessions []machineRow `json:"sessions"`
+	Refused  int            `json:"refused"`
+	Sessions []machineRow   `json:"sessions"`
+	Limits   []machineLimit `json:"limits,omitempty"`
+}
+
+type machineLimit struct {
+	model.PlanLimit
+	Machine string `json:"host,omitempty"`
 }
 
 type machineRow struct {
@@ -64,12 +71,16 @@ func list(ctx context.Context, machines []machine) (all listing, failures []erro
 			for _, session := range snapshot.Sessions {
 				all.Sessions = append(all.Sessions, machineRow{Session: session, Machine: m.Name})
 			}
+			for _, limit := range snapshot.Limits {
+				all.Limits = append(all.Limits, machineLimit{PlanLimit: limit, Machine: m.Name})
+			}
 		})
 	}
 	calls.Wait()
 	slices.SortFunc(all.Sessions, func(x, y machineRow) int {
 		return cmp.Or(compareRows(x.Session, y.Session), cmp.Compare(x.Machine, y.Machine))
 	})
+	slices.SortStableFunc(all.Limits, func(x, y machineLimit) int { return cmp.Compare(x.Machine, y.Machine) })
 	return all, failures
 }
 
@@ -143,6 +154,10 @@ func printRow(t table, row machineRow) {
 	if row.Last != nil {
 		lines[0] = warningSign(*row.Last) + elsewhere(*row.Last, row.Session) + row.Summary
 	}
+	// The counts are those of the last turn's end, so they go only beside a turn that is over.
+	if changes := row.Changes; changes != nil && changes.Added+changes.Removed > 0 && isAtRest(row.State) {
+		lines[0] = strings.TrimSpace(fmt.Sprintf("%s  +%d −%d", lines[0], changes.Added, changes.Removed))
+	}
 	if len(row.Requests) > 0 {
 		lines = nil
 	}
@@ -163,6 +178,10 @@ func printRow(t table, row machineRow) {
 	for _, line := range lines[1:] {
 		t.row("", "", "", "", "", line)
 	}
+}
+
+func isAtRest(state model.State) bool {
+	return state == model.StateDone || state == model.StateFailed || state == model.StateOrphan || state == model.StateIdle
 }
 
 func warningSign(request model.Request) string {

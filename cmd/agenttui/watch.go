@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"reflect"
 	"strings"
 	"time"
 
@@ -24,7 +25,8 @@ func newWatchCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			show := printUpdate
+			printed := printedRows{}
+			show := func(out io.Writer, update model.Update) error { return printUpdate(out, printed.newsIn(update)) }
 			if asJSON {
 				show = printJSON[model.Update]
 			}
@@ -45,6 +47,28 @@ func newWatchCommand(a *app) *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object for each update")
 	return cmd
+}
+
+// printedRows are the rows as last printed, without the figures of their work.
+type printedRows map[model.SessionKey]model.Session
+
+// newsIn leaves out the rows in which only those figures have changed, since no line shows them.
+func (p printedRows) newsIn(update model.Update) model.Update {
+	if update.Reset {
+		clear(p)
+	}
+	for _, key := range update.Removed {
+		delete(p, key)
+	}
+	var news []model.Session
+	for _, row := range update.Sessions {
+		row.Changes, row.Usage, row.Tasks, row.Repeats, row.Revision = nil, nil, nil, 0, 0
+		if !reflect.DeepEqual(row, p[row.Key()]) {
+			p[row.Key()], news = row, append(news, row)
+		}
+	}
+	update.Sessions = news
+	return update
 }
 
 func printUpdate(out io.Writer, update model.Update) error {
