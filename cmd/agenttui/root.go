@@ -20,7 +20,7 @@ var commandGroups = []commandGroup{
 	{"Act:", []newCommand{newApproveCommand, newDenyCommand, newRulesCommand, newNextCommand, newQuarantineCommand, newRestoreCommand, newPurgeCommand}},
 	{"Start an agent:", []newCommand{newRunCommand, newPinCommand, newGuardCommand}},
 	{"Report a bug:", []newCommand{newRecordCommand, newReplayCommand}},
-	{"Usually run for you:", []newCommand{newBridgeCommand, newHookCommand, newMCPCommand, newRelayCommand}},
+	{"Usually run for you:", []newCommand{newBridgeCommand, newHookCommand, newStatusLineCommand, newMCPCommand, newRelayCommand}},
 }
 
 func newRootCommand() *cobra.Command {

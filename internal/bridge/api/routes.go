@@ -53,6 +53,7 @@ func New(options Options) http.Handler {
 		"GET /agent-state/{session}/{request...}": a.awaitVerdict,
 		"POST /v1/reports":                        a.forSenders(a.report),
 		"POST /v1/launches":                       a.forSenders(a.launch),
+		"POST /v1/usage":                          a.forSenders(a.reportUsage),
 		"POST /v1/requests":                       a.forSenders(a.ask),
 		"POST /v1/requests/{request}/receipt":     a.forSenders(a.conclude),
 
