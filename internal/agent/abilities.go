@@ -40,6 +40,22 @@ type SubagentFinder interface {
 	SubagentTranscript(transcript, subagent string) string
 }
 
+// A ConversationDecoder reads what was said and done from a transcript.
+type ConversationDecoder interface {
+	// DecodeConversation returns what one line says, whatever the lines around it are.
+	// It reports false for a line that is no JSON object.
+	DecodeConversation(line []byte, detail Detail) (Entry, bool)
+	// FindSubagent returns the transcript of a subagent, if that is one of the session's own.
+	// The id has only letters, digits, hyphens and underscores.
+	FindSubagent(transcript, subagent string) (string, bool)
+}
+
+// A SubagentLister is an agent whose transcript leaves out the tokens of its subagents.
+type SubagentLister interface {
+	// SubagentTranscripts returns the transcripts of all the session's subagents.
+	SubagentTranscripts(transcript string) []string
+}
+
 // A ForkTracer knows which sessions were forked from which.
 type ForkTracer interface {
 	ConfigFinder

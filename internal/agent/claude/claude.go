@@ -24,6 +24,9 @@ var (
 	_ agent.EntrypointFinder = Adapter{}
 	_ agent.EditTaker        = Adapter{}
 	_ agent.Pinner           = Adapter{}
+
+	_ agent.ConversationDecoder = Adapter{}
+	_ agent.SubagentLister      = Adapter{}
 )
 
 // Name implements [agent.Adapter].

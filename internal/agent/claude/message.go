@@ -50,10 +50,10 @@ func (b block) resultText() string {
 	return content[0].Text
 }
 
-// usage is what one reply of the model took. Each states the whole context that
-// it was given, so nothing is summed over replies.
+// usage is what one reply of the model took. Each states the whole context that it was given.
 type usage struct {
 	inputTokens
+	Output int `json:"output_tokens"`
 	// Iterations are the calls that went into the reply. The counts above add up the model's own.
 	Iterations []struct {
 		Type string `json:"type"`

@@ -15,13 +15,9 @@ var untypedOpenings = []string{
 // TypedPrompt returns the person's own words in a prompt, and reports whether a
 // person sent it at all. A command that they typed, such as /clear, has no words.
 func TypedPrompt(prompt string) (words string, typed bool) {
-	words = strings.TrimSpace(strings.TrimPrefix(prompt, "\ufeff"))
-	// Reminders and an editor's state go before a prompt of either kind, or come alone.
-	for tag := agent.OpeningTag(words); tag == "system-reminder" || strings.HasPrefix(tag, "ide_"); tag = agent.OpeningTag(words) {
-		_, words, _ = strings.Cut(words, "</"+tag+">")
-		if words = strings.TrimSpace(words); words == "" {
-			return "", false
-		}
+	words, hadContext := withoutContext(prompt)
+	if hadContext && words == "" {
+		return "", false
 	}
 	switch tag := agent.OpeningTag(words); {
 	case strings.HasPrefix(tag, "command-") || tag == "bash-input":
@@ -33,6 +29,16 @@ func TypedPrompt(prompt string) (words string, typed bool) {
 	default:
 		return words, true
 	}
+}
+
+// withoutContext drops reminders and an editor's state, which go before a prompt of either kind, or come alone.
+func withoutContext(prompt string) (words string, hadContext bool) {
+	words = strings.TrimSpace(strings.TrimPrefix(prompt, "\ufeff"))
+	for tag := agent.OpeningTag(words); tag == "system-reminder" || strings.HasPrefix(tag, "ide_"); tag = agent.OpeningTag(words) {
+		_, words, _ = strings.Cut(words, "</"+tag+">")
+		words, hadContext = strings.TrimSpace(words), true
+	}
+	return words, hadContext
 }
 
 func typedPrompt(prompt string) string {

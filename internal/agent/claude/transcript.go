@@ -23,6 +23,8 @@ var interruptMarkers = []string{"[Request interrupted by user]", "[Request inter
 
 const (
 	permissionFailure = "Tool permission request failed"
+	// syntheticModel marks a reply that Claude Code wrote itself, or kept of one that was interrupted.
+	syntheticModel = "<synthetic>"
 	// stopVetoed begins what the model is told when a hook, or /goal, makes the turn go on after a Stop.
 	stopVetoed = "Stop hook feedback:"
 )
@@ -45,19 +47,20 @@ type transcriptLine struct {
 	Meta      bool            `json:"isMeta"`
 	Summary   bool            `json:"isCompactSummary"`
 	APIError  bool            `json:"isApiErrorMessage"`
-	Origin    struct {
-		Kind string `json:"kind"`
-	} `json:"origin"`
+	Origin    origin          `json:"origin"`
 
 	Subtype    string `json:"subtype"`
 	Compaction struct {
-		TokensAfter int `json:"postTokens"`
+		TokensBefore int `json:"preTokens"`
+		TokensAfter  int `json:"postTokens"`
 	} `json:"compactMetadata"`
 	// Attachment may be all that there is of a message typed in mid-turn.
 	Attachment struct {
 		Type   string `json:"type"`
 		Mode   string `json:"commandMode"`
 		Prompt blocks `json:"prompt"`
+		Meta   bool   `json:"isMeta"`
+		Origin origin `json:"origin"`
 	} `json:"attachment"`
 
 	AITitle     string `json:"aiTitle"`
@@ -71,11 +74,19 @@ type transcriptLine struct {
 	} `json:"permissionDecision"`
 
 	Message struct {
+		ID      string `json:"id"`
 		Model   string `json:"model"`
 		Content blocks `json:"content"`
 		Usage   usage  `json:"usage"`
 	} `json:"message"`
 }
+
+// origin says who sent a message. Older versions leave it out.
+type origin struct {
+	Kind string `json:"kind"`
+}
+
+func (o origin) isProgram() bool { return o.Kind != "" && o.Kind != "human" }
 
 // DecodeTranscript implements [agent.TranscriptDecoder].
 func (Adapter) DecodeTranscript(data []byte) ([]model.Event, agent.Drift) {
@@ -146,7 +157,7 @@ func (l *transcriptLine) facts() model.Facts {
 		LastPrompt: agent.Clip(cmp.Or(l.prompt(), typedPrompt(l.LastPrompt))), Mode: l.Mode,
 	}
 	switch {
-	case l.Type == "assistant" && l.Message.Model != "<synthetic>":
+	case l.Type == "assistant" && l.Message.Model != syntheticModel:
 		facts.ContextTokens = l.Message.Usage.context()
 	case l.Type == "system" && l.Subtype == "compact_boundary":
 		// Old versions do not say what is left, and no figure is better than the old one.
@@ -157,7 +168,7 @@ func (l *transcriptLine) facts() model.Facts {
 
 // prompt returns what the person typed, if the line has any such thing. Most lines of type user do not.
 func (l *transcriptLine) prompt() (typed string) {
-	if l.Meta || l.Summary || (l.Origin.Kind != "" && l.Origin.Kind != "human") {
+	if l.Meta || l.Summary || l.Attachment.Meta || l.Origin.isProgram() || l.Attachment.Origin.isProgram() {
 		return ""
 	}
 	written := l.userBlocks()

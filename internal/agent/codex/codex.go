@@ -16,7 +16,10 @@ const permissionRequest = "PermissionRequest"
 // Adapter translates for Codex.
 type Adapter struct{}
 
-var _ agent.TranscriptDecoder = Adapter{}
+var (
+	_ agent.TranscriptDecoder   = Adapter{}
+	_ agent.ConversationDecoder = Adapter{}
+)
 
 // Name implements [agent.Adapter].
 func (Adapter) Name() model.Agent { return "codex" }

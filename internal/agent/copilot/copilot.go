@@ -50,6 +50,11 @@ type payload struct {
 	InitialPrompt string          `json:"initialPrompt"`
 	SnakeInitial  string          `json:"initial_prompt"`
 
+	Tool       string          `json:"toolName"`
+	SnakeTool  string          `json:"tool_name"`
+	Input      json.RawMessage `json:"toolArgs"`
+	SnakeInput json.RawMessage `json:"tool_input"`
+
 	Notification string `json:"notification_type"`
 	Title        string `json:"title"`
 	Message      string `json:"message"`
@@ -120,9 +125,9 @@ func (p *payload) event() model.Event {
 	case "notification", "Notification":
 		return p.notification()
 	case "postToolUse", "PostToolUse":
-		return model.Event{Kind: model.EventToolEnd, Result: model.ResultRan}
+		return model.Event{Kind: model.EventToolEnd, Call: p.call(), Result: model.ResultRan}
 	case "postToolUseFailure", "PostToolUseFailure":
-		return model.Event{Kind: model.EventToolEnd, Result: model.ResultError}
+		return model.Event{Kind: model.EventToolEnd, Call: p.call(), Result: model.ResultError}
 	case "agentStop", "Stop":
 		p.expect("stopReason", cmp.Or(p.StopReason, p.SnakeStop), "end_turn")
 		return model.Event{Kind: model.EventDone}
@@ -143,6 +148,22 @@ func (p *payload) event() model.Event {
 		p.drift.Note(model.DriftEvent, cmp.Or(p.Event, "(no name)"))
 	}
 	return model.Event{Kind: model.EventInfo}
+}
+
+// call names a call that has ended. It has no id, and no fingerprint, since a permission prompt has none to tie it to.
+func (p *payload) call() model.Call {
+	tool, input := cmp.Or(p.Tool, p.SnakeTool), p.Input
+	if tool == "" {
+		return model.Call{}
+	}
+	if input == nil {
+		input = p.SnakeInput
+	}
+	var quoted string
+	if json.Unmarshal(input, &quoted) == nil && model.IsEnvelope(quoted) {
+		input = json.RawMessage(quoted)
+	}
+	return model.Call{Summary: agent.Describe(tool, input).Summary()}
 }
 
 // expect notes a field as drift if it has none of these values.

@@ -60,7 +60,8 @@ func comparedIn(node ast.Node) []ast.Expr {
 func TestEveryKeywordThatAnAdapterComparesIsKept(t *testing.T) {
 	t.Parallel()
 	// These are JSON's own words, our labels, a program, parts of paths and tags, and values in a tool's input, which change no state.
-	others := setOf("true false null claude file projects system-reminder bash-input insert delete")
+	others := setOf(`true false null claude file projects sessions insert delete
+		system-reminder bash-input bash-stdout bash-stderr local-command-caveat persisted-output tool_use_error`)
 	known := newVocabulary()
 	for _, file := range adapterSources(t) {
 		for _, word := range comparedWords(t, file) {

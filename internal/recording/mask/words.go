@@ -22,7 +22,7 @@ const (
 )
 
 // dataFields have what a person, a model or a tool wrote.
-const dataFields = `tool_input tool_response toolUseResult input output arguments metadata answers annotations questions
+const dataFields = `tool_input toolArgs tool_response toolUseResult input output arguments metadata answers annotations questions
 	prompt_response llm_request llm_response snapshot changes`
 
 // otherFields are kept as names. Their text and numbers are masked.
@@ -39,10 +39,13 @@ const otherFields = `
 	attachment compactMetadata permissionDecision content is_error usage iterations thinking
 	payload info item call_id last_agent_message last_token_usage total_token_usage
 	codex_error_info review_output overall_explanation findings answer
+	structuredPatch oldStart oldLines newStart newLines lines success task taskId subject todos step
+	rate_limits limit_id primary secondary window_minutes used_percent resets_at
+	unified_diff move_path exit_code thread_spawn parent_thread_id
 
 	description file_path notebook_path path filepath dir_path workdir old_string new_string replace_all edits oldString newString
 	pattern query url skill plan question header options label multiSelect script scriptPath ws edit_mode cell_id new_source
-	timeout run_in_background subagent_type chars stdout stderr`
+	timeout run_in_background subagent_type chars cmd stdout stderr`
 
 const events = `
 	SessionStart SessionEnd UserPromptSubmit PreToolUse PostToolUse PostToolUseFailure PermissionRequest PermissionDenied
@@ -56,7 +59,7 @@ const tools = `
 	ExitWorktree Glob Grep KillShell LS LSP ListMcpResourcesTool Monitor MultiEdit NotebookEdit PowerShell PushNotification Read
 	ReadMcpResourceTool RemoteTrigger ScheduleWakeup SendMessage Skill SlashCommand StructuredOutput Task TaskCreate TaskGet
 	TaskList TaskOutput TaskStop TaskUpdate TeamCreate TeamDelete TodoWrite ToolSearch WaitForMcpServers WebFetch WebSearch Workflow Write
-	apply_patch exec_command write_stdin request_user_input request_permissions update_plan
+	apply_patch shell_command exec_command write_stdin request_user_input request_permissions update_plan
 	request_user_input_async view_image wait web_search tool_search spawn_agent send_input send_message followup_task wait_agent
 	list_agents resume_agent close_agent list_mcp_resource_templates get_goal create_goal update_goal
 	run_shell_command ask_user exit_plan_mode read_file write_file replace enter_plan_mode read_many_files list_directory
@@ -88,7 +91,8 @@ const values = `
 	world_state token_usage_record inter_agent_communication inter_agent_communication_metadata agent_reasoning agent_reasoning_raw_content
 	entered_review_mode exited_review_mode context_compacted patch_apply_end exec_command_end mcp_tool_call_end web_search_end
 	image_generation_end sub_agent_activity thread_goal_updated thread_name_updated thread_rolled_back thread_settings_applied
-	reasoning local_shell_call tool_search_call tool_search_output web_search_call image_generation_call compaction context_compaction`
+	reasoning local_shell_call tool_search_call tool_search_output web_search_call image_generation_call compaction context_compaction
+	local_command UserMessage AgentMessage FileChange add create update deleted`
 
 // spacedValues are the values of more than one word.
 var spacedValues = []string{"permission prompt", "input needed", "sandbox request", "worker request", "dialog open"}
@@ -114,7 +118,7 @@ var openings = []string{
 const apiError = "API Error: "
 
 // tagWords make up the names of the tags in which an agent wraps what no person typed.
-const tagWords = `system reminder ide command name message args local bash input stdout stderr
+const tagWords = `system reminder ide command name message args local bash input stdout stderr caveat persisted output tool use error
 	agent cross session teammate task notification channel hook context skill prompt send user question reply`
 
 var noticePhrases = []string{"needs your permission", "waiting for your input"}
