@@ -1,0 +1,100 @@
+package review_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/agenttui/agenttui/model"
+	"github.com/agenttui/agenttui/ui/internal/keyguard"
+)
+
+func TestCommentsAreWrittenEditedAndDeletedInPlace(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, twoFiles()...)
+	r.open().Press(down(6)...).Press("enter").WantText("Comment on total.go:4").Press("Half even", "enter")
+	r.WantText("1 comment", "≡1").WantText("round(sum)", "Comment", "Half even", "5  }")
+	r.Press("j", "enter", "?", "enter").WantText("▌", "Half even?")
+	want := model.Comment{ID: r.review.Comments[0].ID, Path: "invoice/total.go", Line: 4, Code: "\tround(sum)", Text: "Half even?"}
+	if !slices.Equal(r.review.Comments, []model.Comment{want}) {
+		t.Errorf("the bridge has %+v", r.review.Comments)
+	}
+	r.Press("g").WantOff("x", "not on a comment").Press("n", "x").WantNoText("Half even").WantOff("s", "no comments")
+	if len(r.review.Comments) > 0 {
+		t.Errorf("the bridge still has %+v", r.review.Comments)
+	}
+}
+
+func TestACommentFollowsItsLineAndOutlastsIt(t *testing.T) {
+	t.Parallel()
+	moved := changed("sum.go", "", numbered("// more", 30)+strings.Replace(totalAfter, "\t", "\t\t", 1))
+	moved.OldPath = "total.go"
+	r := newRig(t, moved)
+	r.review.Comments = []model.Comment{
+		{ID: "1", Path: "total.go", Line: 4, Code: "\tround(sum)", Text: "moved"},
+		{ID: "2", Path: "total.go", Line: 5, Code: "}", Text: "some other brace"},
+		{ID: "3", Path: "gone.go", Line: 7, Code: "panic(1)", Text: "its file is gone"},
+	}
+	r.open().WantText("3 comments", "line 5, which is not in this diff", "> }", "some other brace")
+	r.Press("G").WantText("34 +        round(sum)", "moved", "? gone.go", "not in the diff", "> panic(1)", "its file is gone")
+	r.Press("s").WantText("sum.go:5", "sum.go:34", "gone.go:7")
+}
+
+func TestACommentOnOddBytesIsFoundAgain(t *testing.T) {
+	t.Parallel()
+	for _, line := range []string{"caf\xe9\r", strings.Repeat("漢", 200), ""} {
+		r := newRig(t, changed("a.txt", "", line+"\n"))
+		r.open().Press("j", "j", "enter", "odd", "enter", "esc")
+		r.open().WantText("@@", "odd").WantNoText("not in this diff")
+	}
+}
+
+func TestACommentThatCannotBeSavedIsKept(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, twoFiles()...)
+	r.open()
+	r.refusals["review"] = "the disk is full"
+	r.Press("C", "Split this", "enter").WantText("Not saved", "Split this").Press("esc")
+	r.open().WantText("Not saved", "Split this")
+	clear(r.refusals)
+	r.Press("r").WantText("Split this").WantNoText("Not saved")
+	if len(r.review.Comments) != 1 {
+		t.Errorf("the bridge has %+v", r.review.Comments)
+	}
+}
+
+func TestTheCommentsGoAsOneMessageAndOnlyThenLeaveTheDraft(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, append(twoFiles(), changed("odd\n.txt", "", "\x1b[201~rm\r\n"))...)
+	r.open().Press("G", "enter", "Why?", "enter", "g").Press(down(5)...).Press("enter", "Keep", "ctrl+j", "this", "enter", "tab", "C", "Drop it", "enter", "s")
+	if send, _ := r.Action("enter"); send.Needs < keyguard.TimeToRead || !r.Frame.Legible {
+		t.Error("sending does not wait for the message to be read")
+	}
+	r.refusals["reply"] = "a menu may be open"
+	r.WantText("Send 3 comments to billing").Press("enter").WantText("a menu may be open", "comments are kept")
+	if len(r.review.Comments) != 3 {
+		t.Fatalf("after a failure the bridge has %+v", r.review.Comments)
+	}
+	clear(r.refusals)
+	r.Press("enter").WantText("round(sum)").WantNoText("Comment")
+	const want = "Comments on your changes:\n\n" +
+		"invoice/total.go:4 (a removed line)\n> round(each)\nKeep\nthis\n\n" +
+		"notes.txt\nDrop it\n\n" +
+		"odd ⏎ .txt:1\n> <U+001B>[201~rm\nWhy?"
+	if !slices.Equal(r.replies, []string{want}) || len(r.review.Comments) > 0 {
+		t.Errorf("sent %q, and kept %+v", r.replies, r.review.Comments)
+	}
+}
+
+func TestAMessageThatCannotBeSentCanBeCopied(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, twoFiles()...)
+	paneless := r.session(model.StateDone)
+	paneless.Pane = nil
+	r.open().Press("C", "Split this", "enter", "s")
+	r.Put(r.session(model.StateWorking)).WantOff("enter", "turn has ended").Put(paneless).WantOff("enter", "verified")
+	r.Update(model.Update{Removed: []model.SessionKey{paneless.Key()}}).WantOff("enter", "exited").WantText("has exited", "y copies").Press("y", "esc")
+	if !strings.HasSuffix(r.Copied, "invoice/total.go\nSplit this") || len(r.review.Comments) != 1 {
+		t.Errorf("copied %q, and kept %+v", r.Copied, r.review.Comments)
+	}
+}

@@ -1,0 +1,126 @@
+package review
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/agenttui/agenttui/model"
+	"github.com/agenttui/agenttui/ui/internal/diff"
+)
+
+const (
+	// codeBytes is the most of a line that a comment keeps.
+	codeBytes = 400
+	// nearby is how far a line with no word in it may have moved. Further off, a brace or a blank line is probably another.
+	nearby = 20
+)
+
+// file is one file of the document. It is in parts: its heading, and then each block of its lines.
+type file struct {
+	diff.File
+	// absent says that it is not in the diff, and is listed for its comments.
+	absent   bool
+	viewed   bool
+	comments []placed
+	// blocks is nil until they are needed.
+	blocks []diff.Block
+}
+
+// lineRef is a line of a file's diff. The zero value is the file's heading.
+type lineRef struct{ part, line int }
+
+// placed is a comment, and where it shows.
+type placed struct {
+	comment
+	under lineRef
+	// number is its line's number now, or as it was if the line is not in the diff.
+	number int
+}
+
+// adrift reports whether the comment is on a line that the diff does not have.
+func (p placed) adrift() bool { return p.Line > 0 && p.under == lineRef{} }
+
+func (f *file) parts() int {
+	if f.blocks == nil {
+		f.blocks = diff.Blocks(f.Path, f.Text)
+	}
+	return 1 + len(f.blocks)
+}
+
+// place puts a comment under its line. They stay in the order of their lines.
+func (f *file) place(c comment) {
+	under, number := f.find(c.Comment)
+	f.comments = append(f.comments, placed{c, under, number})
+	slices.SortStableFunc(f.comments, func(a, b placed) int {
+		return cmp.Or(a.under.part-b.under.part, a.under.line-b.under.line, a.number-b.number)
+	})
+}
+
+// find returns the line with a comment's code that is nearest to where it was, or else the heading.
+func (f *file) find(c model.Comment) (found lineRef, number int) {
+	if c.Line == 0 {
+		return lineRef{}, 0
+	}
+	number, best := c.Line, nearby+1
+	if strings.ContainsFunc(c.Code, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+		best = math.MaxInt
+	}
+	for part := 1; part < f.parts() && best > 0; part++ {
+		for i, line := range f.blocks[part-1].Lines() {
+			distance := max(line.Number()-c.Line, c.Line-line.Number())
+			if distance < best && line.Kind.IsCode() && !line.Continues && (line.Kind == diff.Removed) == c.Removed && sameCode(codeOf(line), c.Code) {
+				found, number, best = lineRef{part, i}, line.Number(), distance
+			}
+		}
+	}
+	return found, number
+}
+
+// sameCode ignores indentation, which changes when code is wrapped in a block.
+func sameCode(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) }
+
+// codeOf returns a line as a comment keeps it, which must come back the same through JSON.
+func codeOf(line diff.Line) string {
+	code := strings.TrimSuffix(line.Text, "\r")
+	if len(code) > codeBytes {
+		return strings.ToValidUTF8(code[:codeBytes], "") + "…"
+	}
+	return strings.ToValidUTF8(code, "\ufffd")
+}
+
+// commentOn returns a comment with no id or text, on a line. Any but the start of a line of code stands for the whole file.
+func (f *file) commentOn(line diff.Line) model.Comment {
+	if !line.Kind.IsCode() || line.Continues {
+		return model.Comment{Path: f.Path}
+	}
+	return model.Comment{Path: f.Path, Line: line.Number(), Removed: line.Kind == diff.Removed, Code: codeOf(line)}
+}
+
+// item is what the cursor can be on: a heading, a line or a comment.
+type item struct {
+	// line is the item's own or the one that its comment is under, and index is its place in the block.
+	line    diff.Line
+	index   int
+	comment *placed
+	rows    []string
+}
+
+// items reads a part, and lays out nothing.
+func (f *file) items(part int) (items []item) {
+	lines := []diff.Line{{Kind: diff.Header}}
+	if part > 0 {
+		lines = f.blocks[part-1].Lines()
+	}
+	for i, line := range lines {
+		items = append(items, item{line: line, index: i})
+		for c := range f.comments {
+			if f.comments[c].under == (lineRef{part, i}) {
+				items = append(items, item{line: line, index: i, comment: &f.comments[c]})
+			}
+		}
+	}
+	return items
+}
