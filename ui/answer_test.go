@@ -218,11 +218,15 @@ func TestARequestIsReadAgainWhenASenderJoinsIt(t *testing.T) {
 	h.hit("a").wantAnswers(answers{}).wait(time.Second).tap("a", "a").wantAnswers(answers{"billing": approved})
 }
 
-func TestAPreviewThatHidesTheRequestSaysSo(t *testing.T) {
+func TestAPreviewLeavesTheRequestInView(t *testing.T) {
 	t.Parallel()
-	h := newHarness(t, 120, 18, Options{}).asks("billing", bash("make"))
-	h.tap("p", "a").wantText("close it with p").wantAnswers(answers{})
-	h.tap("p", "a").wantAnswers(answers{"billing": approved})
+	for _, size := range [][2]int{{30, 9}, {60, 14}, {80, 24}, {120, 18}, {120, 40}} {
+		h := newHarness(t, size[0], size[1], Options{}).asks("billing", bash("make"))
+		h.tap("p").wantText("$ make", "Preview").tap("a").wantAnswers(answers{"billing": approved})
+
+		h = newHarness(t, size[0], size[1], Options{}).asks("billing", bash(strings.Repeat("true\n", 20)+"make"))
+		h.tap("p").wantText("Preview").wantNoText("make").tap("a").wantNoText("Preview").wantAnswers(answers{})
+	}
 }
 
 func TestADialogThatCrowdsThePreviewKeepsTheRequestInView(t *testing.T) {

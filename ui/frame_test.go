@@ -1,9 +1,11 @@
 package ui
 
 import (
+	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -55,7 +57,7 @@ func busyScreen(t *testing.T, width, height int, options Options) *harness {
 }
 
 // everyScreen lists the keys that lead from busyScreen to each thing that can be drawn.
-var everyScreen = []string{"", "A", "D", "p", "o", "?", "/ i", "j", "j j a", "j j j a", "j j j a enter 4", "j j j o a", "j j j j a", "G", "2", "2 i", "3", "u", ":", ": de", "o :", "!"}
+var everyScreen = []string{"", "A", "D", "p", "o", "?", "/ i", "j", "j j a", "j j j a", "j j j a enter 4", "j j j o a", "j j j j a", "G", "G i", "L", "L j j j j j", "2", "2 i", "3", "u", ":", ": de", "o :", "!"}
 
 func TestGoldenScreens(t *testing.T) {
 	t.Parallel()
@@ -147,6 +149,8 @@ func TestForeignTextPutsNoControlOnTheTerminal(t *testing.T) {
 	ours := regexp.MustCompile("\x1b\\[[0-9;]*m|\n")
 	h := newHarness(t, 120, 40, Options{})
 	bridge := h.bridges[""]
+	var work model.Work
+	bridge.Routes.HandleFunc("GET /v1/sessions/{session}/work", func(w http.ResponseWriter, _ *http.Request) { _ = json.NewEncoder(w).Encode(work) })
 	rapid.Check(t, func(t *rapid.T) {
 		x := hostile.Draw(t, "text")
 		content := model.Content{
@@ -164,8 +168,13 @@ func TestForeignTextPutsNoControlOnTheTerminal(t *testing.T) {
 			s := &sessions[i]
 			s.Agent, s.Title, s.Summary, s.Reason, s.Cwd, s.Branch, s.Worktree = model.Agent(x), x, x, x+"r", x, x, x
 			s.Topic, s.Message, s.Mode, s.Program, s.Pane.Address = x, x, x, x, x
+			s.Usage, s.Entrypoint, s.Repeats = &model.Usage{Model: x}, x, 3
 		}
 		bridge.Edit(func() {
+			work = model.Work{
+				Prompt: x + "p", Reply: x, Notes: []string{x}, Tasks: []model.Task{{Text: x}},
+				Calls: []model.ToolCall{{Name: x, Subject: x, Result: model.Result(x)}}, Files: []model.FileDiff{{Path: x, OldPath: x, Note: x}},
+			}
 			bridge.Preview = []string{strings.ReplaceAll(x, "\x1b[31m", "")} // a preview keeps colour, and only that
 			bridge.History = []model.Record{{
 				Request: "r", Title: x, Tool: x, Summary: x, Subagent: x, Correction: x, Cwd: x, Branch: x, Session: model.SessionID(x), Granted: content.Grants,
@@ -186,7 +195,7 @@ func TestForeignTextPutsNoControlOnTheTerminal(t *testing.T) {
 			}
 		}
 		opener := map[bool]string{true: "A", false: "a"}[content.Questions == nil]
-		for _, key := range []string{"1", opener, "esc", "i", "tab", "d", "j", "p", "esc", "r", "x" + x, "esc", "2", "3", ":", "x" + x, "esc", "!", "esc"} {
+		for _, key := range []string{"1", opener, "esc", "i", "tab", "d", "j", "i", "i", "p", "esc", "r", "x" + x, "esc", "2", "3", ":", "x" + x, "esc", "!", "esc"} {
 			h.time = h.time.Add(2 * time.Second)
 			h.hit(key)
 			check()

@@ -4,7 +4,6 @@ package browser
 
 import (
 	"slices"
-	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -15,16 +14,9 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/browser/selection"
 	"github.com/agenttui/agenttui/ui/internal/keyguard"
 	"github.com/agenttui/agenttui/ui/internal/keymap"
-	"github.com/agenttui/agenttui/ui/internal/paint"
 	"github.com/agenttui/agenttui/ui/internal/rowset"
 	"github.com/agenttui/agenttui/ui/internal/screen"
 	"github.com/agenttui/agenttui/ui/internal/screens/filter"
-)
-
-const (
-	// sideBySideFrom is the least width at which the detail goes beside the lists.
-	sideBySideFrom = 100
-	maxListWidth   = 90
 )
 
 // Browser is embedded by a view, which adds its own rule for what is selected, and its own actions.
@@ -33,10 +25,9 @@ type Browser struct {
 	Selection *selection.Selection
 	Lists     *lists.Lists
 	Detail    *detail.Panel
-	// PreviewOnly says that the preview left no room for the detail in the last drawing.
-	PreviewOnly bool
 
 	preview     preview.Panel
+	density     density
 	underDialog bool
 	whenEmpty   func() (title, words string)
 	// moving and looking are the actions that never change, which are made once since each frame asks for them.
@@ -50,6 +41,7 @@ func New(env *screen.Env, whenEmpty func() (title, words string), sections ...mo
 	b.moving = screen.Moves(b.step, b.turnPage, &b.Detail.Scroll)
 	b.looking = []screen.Action{
 		{Binding: preview.Binding, Needs: keyguard.NoTyping, Run: screen.Do(b.preview.Toggle)},
+		{Binding: Layout, Needs: keyguard.NoTyping, Run: screen.Do(b.density.toggle)},
 		{Binding: filter.Binding, Needs: keyguard.NoTyping, Run: screen.Do(func() {
 			b.Detail.Zoom(false)
 			env.Stack.Open(filter.New(env, selected.Move))
@@ -148,85 +140,4 @@ func (b *Browser) back() {
 	default:
 		b.Selection.At = selection.Cursor{}
 	}
-}
-
-// View implements [screen.Screen].
-func (b *Browser) View(f *screen.Frame, room screen.Area) []string {
-	return b.ViewBeside(f, room, func(side screen.Area) []string { return b.side(f, side) })
-}
-
-// ViewBeside draws the lists, with side beside them where there is room and else below.
-func (b *Browser) ViewBeside(f *screen.Frame, room screen.Area, side func(screen.Area) []string) []string {
-	f.Shown = screen.Shown{Row: b.Selection.At.Row, Request: b.Selection.At.Request, Zoomed: b.Detail.Zoomed}
-	if b.Several() {
-		f.Shown.Choice = "several"
-	}
-	f.OnWheel(room, func(steps int) { b.Detail.Scroll.Scroll(steps * screen.WheelLines) })
-	b.PreviewOnly, b.Detail.Drawn = false, detail.Drawn{}
-	switch {
-	case len(b.Selection.Sections) == 1 && b.Selection.RowAt(0) == nil:
-		return b.empty(room)
-	case b.Detail.Zoomed, b.underDialog && room.Height < screen.DenseBelow:
-		return b.detail(f, room)
-	case room.Width >= sideBySideFrom:
-		left, right := room, room
-		left.Width = min(room.Width*45/100, maxListWidth)
-		right.X, right.Width = left.Width, room.Width-left.Width
-		lines := b.lists(f, left, true)
-		for i, line := range side(right) {
-			lines[i] += line
-		}
-		return lines
-	default:
-		upper, _ := room.Split(room.Height * 45 / 100)
-		lines := b.lists(f, upper, false)
-		_, lower := room.Split(len(lines))
-		return append(lines, side(lower)...)
-	}
-}
-
-func (b *Browser) lists(f *screen.Frame, room screen.Area, fill bool) []string {
-	lines := b.Lists.View(f, room, fill)
-	if used, _ := room.Split(len(lines)); !b.underDialog {
-		f.OnWheel(used, b.Selection.Move)
-	}
-	return lines
-}
-
-// side draws the detail, and the preview if that is open.
-func (b *Browser) side(f *screen.Frame, room screen.Area) []string {
-	short := room.Height < 2*screen.DenseBelow
-	switch {
-	case !b.previewing(), short && b.underDialog && b.Selection.Request() != nil:
-		return b.detail(f, room)
-	case short:
-		b.PreviewOnly = true
-		return b.preview.View(b.Env, room)
-	default:
-		upper, lower := room.Split(room.Height * 2 / 5)
-		return append(b.detail(f, upper), b.preview.View(b.Env, lower)...)
-	}
-}
-
-func (b *Browser) detail(f *screen.Frame, room screen.Area) []string {
-	if b.Selected() == nil {
-		return b.empty(room)
-	}
-	return b.Detail.View(f, room, b.Detail.Zoomed && b.underDialog) // so that a dialog sits just beneath what it is about
-}
-
-// empty stands in for the detail when nothing is selected, and says what to do next.
-func (b *Browser) empty(room screen.Area) []string {
-	title, words := b.whenEmpty()
-	if live, _, _ := b.Env.Store.Count(); live == 0 {
-		title, words = "Waiting for the bridge", ""
-	} else if b.Env.Store.Rows.Query() != "" {
-		title, words = "Nothing matches the filter", "Press "+b.Env.Keys.ToPress(screen.Back)+" to clear it."
-	}
-	layout := b.Env.Layout(room)
-	if layout.Dense {
-		words, _, _ = strings.Cut(words, "\n")
-	}
-	lines := layout.Blocks(layout.Prose(title, layout.Strong), layout.Prose(words, layout.Muted))
-	return paint.Box{Ink: layout.Border, Width: room.Width}.Around(lines, room.Height)
 }

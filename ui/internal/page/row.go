@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"github.com/agenttui/agenttui/model"
@@ -42,6 +43,47 @@ func (l Layout) Folder(row *rowset.Row, call string) (string, paint.Ink) {
 
 // WarningSign is what goes before a request that has a warning.
 func (l Layout) WarningSign() string { return l.Bad.Paint("⚠") + " " }
+
+// LineCounts paints the lines that were added and removed, or nothing if there were none.
+func (l Layout) LineCounts(added, removed int) string {
+	if added == 0 && removed == 0 {
+		return ""
+	}
+	return l.Added.Paint("+"+strconv.Itoa(added)) + " " + l.Removed.Paint("−"+strconv.Itoa(removed))
+}
+
+// Progress paints how far an agent is through its task list.
+func (l Layout) Progress(progress model.Progress) string {
+	ink := l.Busy
+	if progress.Done == progress.Total {
+		ink = l.Muted
+	}
+	return ink.Paint(strconv.Itoa(progress.Done) + "/" + strconv.Itoa(progress.Total))
+}
+
+// Within shortens a name to a width, with one ellipsis. The title gives way before the parts that tell rows apart.
+func (n Name) Within(width int) Name {
+	const leastPart = 4
+	if paint.Width(n.String()) <= width {
+		return n
+	}
+	machine, spare := strings.TrimSuffix(n.Machine, ":"), width-paint.Width(n.Title+n.Qualifier)
+	share := max(width/2, leastPart)
+	if machine != "" && spare >= share-1 {
+		return Name{paint.Cut(machine, spare-1) + ":", n.Title, n.Qualifier}
+	}
+	if machine != "" {
+		n.Machine = paint.Clip(machine, share-1) + ":"
+	}
+	width -= paint.Width(n.Machine)
+	if spare = width - paint.Width(n.Qualifier); spare >= min(paint.Width(n.Title), leastPart) {
+		n.Title = paint.Cut(n.Title, spare)
+	} else {
+		n.Title = paint.Clip(n.Title, min(max(width/3, leastPart), width-1))
+		n.Qualifier = paint.CutStart(n.Qualifier, width-paint.Width(n.Title))
+	}
+	return n
+}
 
 func (n Name) String() string { return n.Machine + n.Title + n.Qualifier }
 

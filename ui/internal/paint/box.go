@@ -49,6 +49,26 @@ func (b Box) frame(lines []string, height int, between func(side, line string) s
 // Rule is the box reduced to one line, for a screen with no room for frames.
 func (b Box) Rule() string { return b.edge("─", b.Title, b.Note, "─") }
 
+// Under is [Box.Around] beneath a rule, which has the note too. The title gives way to that.
+func (b Box) Under(lines []string, height int) []string {
+	if height < 1 {
+		return nil
+	}
+	if b.Note != "" {
+		b.Title = Cut(b.Title, max(b.Width-Width(b.Note)-2*BoxMargin, b.Width/4))
+	}
+	out := append(make([]string, 0, height), b.Rule())
+	for i := range height - 1 {
+		var line string
+		if i < len(lines) {
+			line = lines[i]
+		}
+		line, padding := fit(line, b.Width-BoxMargin)
+		out = append(out, "  "+line+padding+"  ")
+	}
+	return out
+}
+
 func (b Box) edge(start, left, right, end string) string {
 	room := b.Width - 4
 	label := func(s string) string {

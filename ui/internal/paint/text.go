@@ -1,6 +1,7 @@
 package paint
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -58,13 +59,20 @@ func Cut(s string, width int) string {
 	return ansi.Truncate(s, width, "…")
 }
 
+// Clip is [Cut] with no mark, for a part of something that has its mark elsewhere.
+func Clip(s string, width int) string { return ansi.Truncate(s, max(width, 0), "") }
+
 // CutStart is [Cut] for plain text whose end matters more than its start.
 func CutStart(s string, width int) string {
 	used := Width(s)
 	if used <= width {
 		return s
 	}
-	return Cut(ansi.TruncateLeft(s, used-width+1, "…"), width)
+	end := ansi.TruncateLeft(s, used-width+1, "…")
+	if Width(end) > width { // the cut fell inside a wide character
+		end = ansi.TruncateLeft(s, used-width+2, "…")
+	}
+	return Cut(cmp.Or(end, "…"), width)
 }
 
 // Fit cuts or pads s to exactly width cells.

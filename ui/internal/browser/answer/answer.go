@@ -13,7 +13,6 @@ import (
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/browser"
-	"github.com/agenttui/agenttui/ui/internal/browser/preview"
 	"github.com/agenttui/agenttui/ui/internal/keyguard"
 	"github.com/agenttui/agenttui/ui/internal/keymap"
 	"github.com/agenttui/agenttui/ui/internal/loop"
@@ -180,8 +179,6 @@ func (a answerer) whyNotDeny() string {
 		return "An answer to this request is already on its way"
 	case !request.Answerable && !request.Orphaned:
 		return whyBlocked(request)
-	case a.PreviewOnly:
-		return "The preview hides the request; close it with " + a.Env.Keys.ToPress(preview.Binding)
 	case a.Detail.Err() != nil:
 		return "The request could not be read: " + a.Detail.Err().Error()
 	default:

@@ -2,31 +2,28 @@
 package detail
 
 import (
-	"slices"
-
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agenttui/agenttui/model"
+	"github.com/agenttui/agenttui/ui/internal/browser/detail/overview"
 	"github.com/agenttui/agenttui/ui/internal/browser/selection"
 	"github.com/agenttui/agenttui/ui/internal/keyguard"
 	"github.com/agenttui/agenttui/ui/internal/keymap"
 	"github.com/agenttui/agenttui/ui/internal/page"
-	"github.com/agenttui/agenttui/ui/internal/paint"
-	"github.com/agenttui/agenttui/ui/internal/rowset"
 	"github.com/agenttui/agenttui/ui/internal/screen"
 	"github.com/agenttui/agenttui/ui/internal/widget/scroll"
 )
 
 // The panel's bindings.
 var (
-	Details = keymap.Binding{Name: "details", Keys: []string{"i"}, Group: keymap.Looking, Hint: "details", Help: "Show details: the raw payload"}
+	Details = keymap.Binding{Name: "details", Keys: []string{"i"}, Group: keymap.Looking, Hint: "details", Help: "Show details: ids and the raw payload"}
 	Open    = keymap.Binding{Name: "open", Keys: []string{"o"}, Group: keymap.Looking, Hint: "open", Help: "Open the detail in full"}
 )
 
-// Panel is the state of the detail panel. All of it is dropped when the selection moves.
+// Panel is the state of the detail panel. All but the work that it has read is dropped when the selection moves.
 type Panel struct {
 	Scroll scroll.View
-	// Zoomed says that it is open in full, and Payload that it shows the raw payload.
+	// Zoomed says that it is open in full, and Payload that it shows the ids and a request's raw payload.
 	Zoomed, Payload bool
 	// Drawn is what the last drawing showed.
 	Drawn Drawn
@@ -36,6 +33,8 @@ type Panel struct {
 	at       selection.Cursor
 	reader   reader
 	body     body
+	work     workReader
+	session  sessionPage
 }
 
 // Drawn says how much of a request a drawing showed.
@@ -60,24 +59,28 @@ type bodySource struct {
 
 // New returns a panel that follows a selection.
 func New(env *screen.Env, selected *selection.Selection) *Panel {
-	return &Panel{env: env, selected: selected}
+	return &Panel{env: env, selected: selected, work: workReader{refused: map[string]string{}}}
 }
 
 // Reset closes the panel, and lets go of its request.
 func (p *Panel) Reset() {
 	p.body = body{}
 	p.reader.drop()
-	*p = Panel{env: p.env, selected: p.selected}
+	*p = Panel{env: p.env, selected: p.selected, work: p.work}
 }
 
-// Sync follows the selection, and asks the bridge for the whole of its request.
+// Sync follows the selection, and asks the bridge for the whole of its request and for its work.
 func (p *Panel) Sync() tea.Cmd {
 	if at := p.selected.At; at.Row != p.at.Row || at.Request != p.at.Request {
 		p.Reset()
 		p.at = at
 	}
 	p.unwarnIfLeftAlone()
-	return p.reader.sync(p.env, p.selected)
+	row := p.selected.Row()
+	if p.selected.Fold() != nil {
+		row = nil // it stands for several sessions
+	}
+	return tea.Batch(p.reader.sync(p.env, p.selected), p.work.sync(p.env, row))
 }
 
 // Content returns the request, or nil until it has been read. A request that is read again has a new address.
@@ -105,46 +108,30 @@ func (p *Panel) Actions() []screen.Action {
 		p.Payload, p.selected.At.Chosen = !p.Payload, true
 		p.Scroll.Top()
 	})}
-	if !p.hasRequest() {
-		details.Off = "This row has no request, and so no payload"
+	if p.selected.Row() == nil {
+		details.Off = "No row is selected"
 	}
-	return []screen.Action{details, {Binding: Open, Needs: keyguard.NoTyping, Run: screen.Do(func() {
+	return []screen.Action{details, p.env.CopyAction(p.copied()), {Binding: Open, Needs: keyguard.NoTyping, Run: screen.Do(func() {
 		p.Zoom(!p.Zoomed && p.selected.Row() != nil)
 	})}}
 }
 
-// View draws the selected row, which must not be nil. With shrink it takes only the lines that it needs.
-func (p *Panel) View(f *screen.Frame, room screen.Area, shrink bool) []string {
-	row, theme, layout := p.selected.Row(), p.env.Theme, p.env.Layout(room)
-	layout.Squeeze = p.Zoomed
-	head, tail := headAndTail(p, row, layout)
-	inner := max(room.Height-2, 0)
-	window := p.Scroll.Show(slices.Concat(head, p.text(layout), scroll.Lines(tail...)), inner)
-	hidden := window.Below - len(tail) // an approval does not cover the tail
-	p.Drawn = Drawn{Whole: window.Above == 0 && hidden <= 0 && !p.Payload, Above: window.Above > 0, Below: hidden > 0}
-	f.Legible = p.reader.loaded != nil && inner > 0
-
-	box := paint.Box{Title: p.title(row), Note: theme.Muted.Paint(window.Note()), Ink: theme.Border, Width: room.Width}
-	if p.Warned() {
-		box.Ink, box.Note = theme.Bad, theme.Bad.Paint(p.reader.warned)
-	} else if p.Zoomed {
-		box.Ink = theme.Accent
+// copied returns what is worth copying of the selected row, and a name for it.
+func (p *Panel) copied() (what, text string) {
+	switch row, content := p.selected.Row(), p.Content(); {
+	case row == nil, content == nil && p.hasRequest():
+		return "", ""
+	case row.Record != nil && row.Record.EditedCommand != "":
+		return "the edited command", row.Record.EditedCommand
+	case content != nil && content.Command != "":
+		return "the command", content.Command
+	case content != nil && content.Kind == model.KindPlan:
+		return "the plan", content.Text
+	case row.Record != nil || p.selected.Fold() != nil:
+		return "", ""
+	default:
+		return "the last message", overview.Message(&row.Session, p.workOf(row))
 	}
-	if hidden > 0 && p.selected.Request() != nil {
-		box.Note = theme.Urgent.Paint("↓ "+window.About()+page.Count(hidden, "more line")+" hidden") + "  " + p.env.Hint(screen.ScrollDown)
-	}
-	if shrink {
-		room.Height = min(room.Height, len(window.Lines)+2)
-	}
-	return box.Around(window.Lines, room.Height)
-}
-
-func (p *Panel) title(row *rowset.Row) string {
-	name, rest := page.NameOf(row, ""), paint.Dotted(paint.Line(row.Branch), paint.Line(string(row.Agent)), page.Address(row.Pane))
-	if fold := p.selected.Fold(); fold != nil {
-		name, rest = page.NameOfFold(fold), page.Count(fold.Requests(), "identical request")
-	}
-	return p.env.Theme.Strong.Paint(name.String()) + p.env.Theme.Muted.Paint(" · "+rest)
 }
 
 // text returns the request's text, and makes it anew only when its source changes.

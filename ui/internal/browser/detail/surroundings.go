@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/agenttui/agenttui/model"
+	"github.com/agenttui/agenttui/ui/internal/keymap"
 	"github.com/agenttui/agenttui/ui/internal/page"
 	"github.com/agenttui/agenttui/ui/internal/paint"
 	"github.com/agenttui/agenttui/ui/internal/rowset"
@@ -26,37 +27,75 @@ type surroundings struct {
 	content *model.Content
 }
 
-// headAndTail returns what goes before the request, and after it.
-func headAndTail(p *Panel, row *rowset.Row, layout page.Layout) (head scroll.Text, tail []string) {
-	s := surroundings{layout, p.env, row, p.Content()}
-	var toggle []string
-	if p.hasRequest() {
-		words := "Show details"
-		if p.Payload {
-			words = "Hide details"
-		}
-		toggle = []string{p.env.Hint(screen.Hinted(Details, words))}
-	}
+// head returns what goes before the request.
+func (p *Panel) head(s surroundings) scroll.Text {
 	switch request, fold := p.selected.Request(), p.selected.Fold(); {
 	case request != nil && fold != nil:
-		return scroll.Lines(s.foldHead(fold, request)), s.Blocks(s.foldSessions(fold), toggle)
+		return scroll.Lines(s.foldHead(fold, request))
 	case request != nil:
-		if request.Hidden {
-			toggle = append(toggle, s.Prose("The agent shows no permission prompt until this is answered or handed back.", s.Muted)...)
-		}
-		return scroll.Lines(s.requestHead(request)...), s.Blocks(toggle, s.siblings(request), s.Facts(&row.Session))
-	case row.Record != nil:
-		return scroll.Lines(s.recordHead()...), s.Blocks(toggle)
+		return scroll.Lines(s.requestHead(request)...)
+	case s.row.Record != nil:
+		return scroll.Lines(s.recordHead()...)
 	default:
-		head = slices.Concat(scroll.Lines(s.heading(page.State(row), "")), s.Status(&row.Session), scroll.Lines(s.elsewhere(row.Last)...))
-		return head, s.Blocks(toggle, s.Facts(&row.Session))
+		session := p.sessionPage(s.row, s.Layout)
+		return slices.Concat(scroll.Lines(s.sessionHead(session.Title)), session.Status(), scroll.Lines(s.elsewhere(s.row.Last)...))
 	}
+}
+
+// tail returns what goes after the request. What led to it takes only what is left of
+// spare lines, so that its coming and going can neither move the request nor hide any of it.
+func (p *Panel) tail(s surroundings, spare int) []string {
+	request, toggle := p.selected.Request(), []string{s.toggle(p.Payload)}
+	switch fold := p.selected.Fold(); {
+	case request != nil && fold != nil:
+		return s.Blocks(s.foldSessions(fold), toggle)
+	case s.row.Record != nil:
+		return s.Blocks(toggle)
+	case p.Payload:
+		return s.Blocks(toggle, s.siblings(request), s.IDs(&s.row.Session))
+	}
+	before, after := s.Blocks(s.howToAnswer(request), s.siblings(request)), s.Blocks(append(s.Circumstances(&s.row.Session), toggle...))
+	if spare -= len(before) + len(after); spare <= 0 || s.content == nil {
+		return append(before, after...)
+	}
+	session := p.sessionPage(s.row, s.Layout)
+	return slices.Concat(before, session.shortened(spare, session.Context), after)
+}
+
+func (s surroundings) toggle(shown bool) string {
+	if shown {
+		return s.env.Hint(screen.Hinted(Details, "Hide details"))
+	}
+	return s.env.Hint(screen.Hinted(Details, "Show details"))
+}
+
+// howToAnswer says what is not plain about answering a request, which may be nil.
+func (s surroundings) howToAnswer(request *model.Request) (lines []string) {
+	if request != nil && request.Kind == model.KindQuestion && request.Answerable {
+		// Until then a digit goes to another view. The package that declares this binding imports this one.
+		key := s.env.Keys.ToPress(keymap.Binding{Name: "approve", Keys: []string{"a"}})
+		lines = s.Prose("Press "+key+" first, and then a digit picks an option.", s.Muted)
+	}
+	if request != nil && request.Hidden {
+		lines = append(lines, s.Prose("The agent shows no permission prompt until this is answered or handed back.", s.Muted)...)
+	}
+	return lines
 }
 
 // heading is the row's state in words, and its age.
 func (s surroundings) heading(words, afterAge string) string {
 	_, ink := page.Mark(s.Theme, s.row)
 	return paint.Spread(ink.Paint(words), s.Muted.Paint(page.Age(s.env.Loop.Age(s.row.Since))+afterAge), s.Width)
+}
+
+// sessionHead is a session's task, with its state and age.
+func (s surroundings) sessionHead(title string) string {
+	state := page.State(s.row)
+	if title == "" || paint.Width(state) > s.Width/2 {
+		return s.heading(state, "")
+	}
+	_, ink := page.Mark(s.Theme, s.row)
+	return paint.Spread(s.Strong.Paint(title), ink.Paint(state)+" "+s.Muted.Paint(page.Age(s.env.Loop.Age(s.row.Since))), s.Width)
 }
 
 // recordHead ends with the request's name, in the place that an open one has its heading.
@@ -133,7 +172,7 @@ func (s surroundings) elsewhere(request *model.Request) []string {
 // siblings lists the session's requests, when it has several.
 func (s surroundings) siblings(current *model.Request) []string {
 	requests := s.row.Requests
-	if len(requests) < 2 {
+	if current == nil || len(requests) < 2 {
 		return nil
 	}
 	var lines []string

@@ -15,13 +15,16 @@ type section struct {
 	lines int
 	shown []*rowset.Row
 	note  string
+	// beside is the titles of the folded lists, where they have no line of their own.
+	beside string
 }
 
 // arrangement is how the lists of one frame share their room. A folded list shows only its title.
 type arrangement struct {
 	open, folded []section
-	framed       bool
-	rowHeight    int
+	// merged says that the folded lists' titles go in the last open one's rule.
+	framed, merged bool
+	rowHeight      int
 }
 
 // foldToFit folds lists from the bottom, except the selected row's, until each
@@ -31,7 +34,11 @@ func (a *arrangement) foldToFit(height int, selected *rowset.Row) int {
 	if a.framed {
 		edges = 2
 	}
-	spare := func() int { return height - len(a.open)*(edges+1) - min(len(a.folded), 1) }
+	foldedLines := 1
+	if a.merged {
+		foldedLines = 0
+	}
+	spare := func() int { return height - len(a.open)*(edges+1) - min(len(a.folded), foldedLines) }
 	for spare() < 0 && len(a.open) > 1 {
 		last := len(a.open) - 1
 		if selected != nil && a.open[last].name == selected.Section {

@@ -3,6 +3,7 @@ package lists
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agenttui/agenttui/model"
@@ -13,8 +14,12 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/widget/list"
 )
 
-// framedFrom is the least height at which lists get frames rather than rules.
-const framedFrom = 14
+const (
+	// framedFrom is the least height at which lists get frames rather than rules.
+	framedFrom = 14
+	// mergedFrom is the least width at which a dense list's rule has room for the titles of the folded ones.
+	mergedFrom = 72
+)
 
 // Lists is how a view's sections are folded and scrolled.
 type Lists struct {
@@ -55,9 +60,36 @@ func (l *Lists) ToggleIdle() {
 	}
 }
 
-// View draws the lists. With fill they take all of room, and otherwise only what they need of it.
-func (l *Lists) View(f *screen.Frame, room screen.Area, fill bool) []string {
-	layout := l.arrange(room.Height, fill)
+// Style is how the lists use their room.
+type Style struct {
+	// Fill takes all of the room, and not only what the rows need.
+	Fill bool
+	// Dense spends one line on each row and on each title, and none on frames or empty lists.
+	Dense bool
+}
+
+// Fit reports whether every row of the open lists shows in a height, when they are not dense.
+func (l *Lists) Fit(height int) bool {
+	edges, folded := 1, 0
+	if height >= framedFrom {
+		edges = 2
+	}
+	selected, rows := l.selected.Row(), 0
+	for _, name := range l.selected.Sections {
+		switch count := len(l.env.Store.Rows.Shown(name)); l.showing(name, count, selected) {
+		case asList:
+			height, rows = height-edges-max(count, 1), rows+count
+		case asTitle:
+			folded = 1
+		case notAtAll:
+		}
+	}
+	return height >= folded || rows <= 1
+}
+
+// View draws the lists.
+func (l *Lists) View(f *screen.Frame, room screen.Area, style Style) []string {
+	layout := l.arrange(room, style)
 	visible := make([]*rowset.Row, 0, room.Height)
 	for i := range layout.open {
 		section := &layout.open[i]
@@ -68,15 +100,19 @@ func (l *Lists) View(f *screen.Frame, room screen.Area, fill bool) []string {
 	l.painter.begin(visible, room.Width-2, layout.rowHeight)
 
 	lines := make([]string, 0, room.Height)
-	for _, section := range layout.open {
+	var titles []string
+	for _, section := range layout.folded {
+		titles = append(titles, l.title(section, l.env.Theme.Muted))
+	}
+	for i, section := range layout.open {
+		if layout.merged && i == len(layout.open)-1 && len(titles) > 0 {
+			section.beside = strings.Join(titles, "  ")
+			f.OnClick(screen.Area{X: room.X, Y: room.Y + len(lines), Width: room.Width, Height: 1}, l.ToggleIdle)
+		}
 		firstRow := screen.Area{X: room.X, Y: room.Y + len(lines) + 1, Width: room.Width, Height: layout.rowHeight}
 		lines = append(lines, l.box(f, section, layout.framed, firstRow)...)
 	}
-	if len(layout.folded) > 0 {
-		var titles []string
-		for _, section := range layout.folded {
-			titles = append(titles, l.title(section, l.env.Theme.Muted))
-		}
+	if len(titles) > 0 && !layout.merged {
 		f.OnClick(screen.Area{X: room.X, Y: room.Y + len(lines), Width: room.Width, Height: 1}, l.ToggleIdle)
 		lines = append(lines, paint.Fit("   "+strings.Join(titles, "   "), room.Width))
 	}
@@ -93,19 +129,45 @@ func (l *Lists) place(section model.Section) *list.List {
 	return place
 }
 
-func (l *Lists) arrange(height int, fill bool) arrangement {
-	layout, selected := arrangement{framed: height >= framedFrom, rowHeight: 1}, l.selected.Row()
+// showing is how much of a section is drawn.
+type showing int
+
+const (
+	notAtAll showing = iota
+	asTitle
+	asList
+)
+
+func (l *Lists) showing(name model.Section, rows int, selected *rowset.Row) showing {
+	switch {
+	case name == rowset.Other && rows == 0, name == rowset.Muted && rows == 0 && len(l.env.Store.Mutes()) == 0:
+		return notAtAll
+	case Folds(name) && (l.IdleFolded(selected) || rows == 0):
+		return asTitle
+	default:
+		return asList
+	}
+}
+
+func (l *Lists) arrange(room screen.Area, style Style) arrangement {
+	layout := arrangement{framed: room.Height >= framedFrom && !style.Dense, merged: style.Dense && room.Width >= mergedFrom, rowHeight: 1}
+	selected := l.selected.Row()
+	// An empty list can shrink to its title only beside one that stays open.
+	anyRow := slices.ContainsFunc(l.selected.Sections, func(name model.Section) bool {
+		rows := len(l.env.Store.Rows.Shown(name))
+		return rows > 0 && l.showing(name, rows, selected) == asList
+	})
 	for _, name := range l.selected.Sections {
-		switch s := (section{name: name, rows: l.env.Store.Rows.Shown(name), lines: 1}); {
-		case name == rowset.Other && len(s.rows) == 0:
-		case name == rowset.Muted && len(s.rows) == 0 && len(l.env.Store.Mutes()) == 0:
-		case Folds(name) && (l.IdleFolded(selected) || len(s.rows) == 0):
+		s := section{name: name, rows: l.env.Store.Rows.Shown(name), lines: 1}
+		switch how := l.showing(name, len(s.rows), selected); {
+		case how == notAtAll:
+		case how == asTitle, style.Dense && len(s.rows) == 0 && anyRow:
 			layout.folded = append(layout.folded, s)
 		default:
 			layout.open = append(layout.open, s)
 		}
 	}
-	layout.shareLines(layout.foldToFit(height, selected), fill)
+	layout.shareLines(layout.foldToFit(room.Height, selected), style.Fill)
 	return layout
 }
 
@@ -139,7 +201,7 @@ func (l *Lists) box(f *screen.Frame, s section, framed bool, at screen.Area) []s
 	if hidden := l.env.Store.Rows.Total(s.name) - l.count(s); hidden > 0 {
 		s.note = paint.Dotted(s.note, fmt.Sprintf("%d filtered out", hidden))
 	}
-	box := paint.Box{Title: l.title(s, theme.Strong), Note: theme.Muted.Paint(s.note), Ink: theme.Border, Width: at.Width}
+	box := paint.Box{Title: l.title(s, theme.Strong), Note: paint.Dotted(theme.Muted.Paint(s.note), s.beside), Ink: theme.Border, Width: at.Width}
 	if selected != nil && selected.Section == s.name {
 		box.Ink = theme.Accent
 	}

@@ -1,7 +1,6 @@
 package lists
 
 import (
-	"cmp"
 	"strconv"
 	"strings"
 	"time"
@@ -18,29 +17,12 @@ const (
 	// longSilence is how long a working session may go unheard before its row says so.
 	longSilence  = 2 * time.Minute
 	maxNameWidth = 32
-	// markWidth is that of the selection bar, the state's sign and a space.
-	markWidth = 3
-	// topicFrom is the least width at which a one-line row has room for its topic.
-	topicFrom = 76
 )
 
 // columns are the widths that the rows of one frame share.
 type columns struct {
 	width, name, outcome int
 	twoLines             bool
-}
-
-// appearance is everything that a row's lines depend on. A map allocates for each key of over 128 bytes, so it must not grow.
-type appearance struct {
-	row            *rowset.Row
-	theme          *paint.Theme
-	columns        columns
-	selected, live bool
-	qualifier      string
-	// folded is the number of rows on the line, if it is a fold.
-	folded int
-	// tick is empty unless some row is marked, and members unless the line is a fold.
-	tick, members, tail string
 }
 
 // painter draws only the rows that differ from the last frame's.
@@ -156,112 +138,4 @@ func (p *painter) tail(row *rowset.Row) string {
 	default:
 		return age
 	}
-}
-
-func (a appearance) draw() []string {
-	row, theme, c := a.row, a.theme, a.columns
-	bar, nameInk, textInk := " ", theme.Strong, paint.Ink("")
-	if a.selected {
-		bar = theme.Accent.Paint("▌")
-	}
-	sign, signInk := page.Mark(theme, row)
-	if !a.live {
-		signInk, nameInk, textInk = theme.Muted, theme.Muted, theme.Muted
-	}
-	left := bar + a.tick + signInk.Paint(sign) + " "
-	if row.Record != nil {
-		left += signInk.Paint(paint.Fit(page.Ending(row.Record.Ending), c.outcome-1)) + " "
-	}
-	left += a.nameCell(nameInk) + "  " + a.caveats() + textInk.Paint(gist(row))
-	if !c.twoLines && c.width >= topicFrom {
-		left += a.aside()
-	}
-	lines := []string{paint.Spread(left, a.tail+" ", c.width)}
-	if c.twoLines {
-		indent := markWidth + paint.Width(a.tick)
-		lines = append(lines, bar+paint.Spaces(indent-1)+a.below(c.width-indent-1)+" ")
-	}
-	for i := 0; a.selected && i < len(lines); i++ {
-		lines[i] = theme.Selected.Under(lines[i])
-	}
-	return lines
-}
-
-// aside follows the summary on a wide row of one line.
-func (a appearance) aside() string {
-	if request := a.row.Summarised(); request != nil && request.Warnings.Any() {
-		return a.theme.Bad.Paint(" · " + paint.Line(request.Warnings.List()[0]))
-	}
-	if a.folded > 0 || a.row.Topic == "" || a.row.Topic == a.row.Summary {
-		return ""
-	}
-	return a.theme.Muted.Paint(" · " + paint.Line(a.row.Topic))
-}
-
-// below is the second line of a row that has two.
-func (a appearance) below(width int) string {
-	switch warned := a.row.Warned(); {
-	case a.folded > 0:
-		return a.theme.Muted.Paint(paint.Fit(a.members, width))
-	case warned == nil || a.row.Reason != "":
-		return a.theme.Muted.Paint(secondLine(a.row, width))
-	case a.row.Summarised().Warnings.Any():
-		return a.theme.Bad.Paint(paint.Fit(paint.Line(a.row.Summarised().Warnings.List()[0]), width))
-	default:
-		return a.theme.Bad.Paint(paint.Fit("⚠ "+paint.Line(warned.Summary), width))
-	}
-}
-
-// nameCell shortens the title before the parts that tell rows apart.
-func (a appearance) nameCell(ink paint.Ink) string {
-	const leastPart = 4
-	name, width := lineName(a.row, a.qualifier), a.columns.name
-	if paint.Width(name.String()) > width {
-		name.Machine = paint.Cut(name.Machine, max(width/2, leastPart))
-		name.Title = paint.Cut(name.Title, max(width-paint.Width(name.Machine+name.Qualifier), leastPart))
-		name.Qualifier = paint.CutStart(name.Qualifier, width-paint.Width(name.Machine+name.Title))
-	}
-	return paint.Fit(a.theme.Variable.Paint(name.Machine)+ink.Paint(name.Title)+a.theme.Muted.Paint(name.Qualifier), width)
-}
-
-// caveats go before the summary, where a long command cannot push them off the row.
-func (a appearance) caveats() string {
-	var caveats string
-	room := a.columns.width / 3
-	if unfamiliar := page.Unfamiliar(a.row); unfamiliar != "" {
-		caveats = a.theme.Muted.Paint("["+paint.Cut(unfamiliar, room)+"]") + " "
-	}
-	if request := a.row.Summarised(); request != nil && a.folded == 0 {
-		if request.Warnings.Any() {
-			caveats = page.Layout{Theme: a.theme}.WarningSign() + caveats
-		}
-		if folder := page.Elsewhere(request.Cwd, a.row.Cwd); folder != "" {
-			caveats += a.theme.Urgent.Paint("in "+paint.CutStart(folder, room)) + " "
-		}
-	}
-	return caveats
-}
-
-// gist is a row's summary. Prose is cut to its first line; a command never is.
-func gist(row *rowset.Row) string {
-	summary := paint.Line(row.Summary)
-	if row.State == model.StateDone || strings.HasPrefix(summary, "Plan: ") {
-		summary, _, _ = strings.Cut(strings.Replace(summary, ": # ", ": ", 1), " ⏎ ")
-	}
-	return summary
-}
-
-func secondLine(row *rowset.Row, width int) string {
-	if row.Reason != "" {
-		return paint.Fit(paint.Line(row.Reason), width)
-	}
-	topic, mode := row.Topic, row.Mode
-	if topic == row.Summary {
-		topic = ""
-	}
-	if mode == "default" {
-		mode = ""
-	}
-	about := cmp.Or(paint.Dotted(cmp.Or(row.Branch, row.Worktree), topic), row.Cwd)
-	return paint.Spread(paint.Line(about), paint.Dotted(paint.Line(mode), page.Tokens(row.ContextTokens)), width)
 }

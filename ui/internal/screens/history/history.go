@@ -13,6 +13,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/keymap"
 	"github.com/agenttui/agenttui/ui/internal/rowset"
 	"github.com/agenttui/agenttui/ui/internal/screen"
+	"github.com/agenttui/agenttui/ui/internal/screens/conversation"
 	"github.com/agenttui/agenttui/ui/internal/screens/filter"
 	"github.com/agenttui/agenttui/ui/internal/screens/makerule"
 )
@@ -76,5 +77,5 @@ func (v *view) Remark() string {
 }
 
 func (v *view) Hints() []keymap.Name {
-	return v.HintsFor(detail.Details, detail.Open, filter.Binding, makerule.Binding, byRules)
+	return v.HintsFor(detail.Details, detail.Open, filter.Binding, makerule.Binding, byRules, screen.Copy, conversation.Binding)
 }

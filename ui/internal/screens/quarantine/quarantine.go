@@ -11,6 +11,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/browser/operate"
 	"github.com/agenttui/agenttui/ui/internal/keymap"
 	"github.com/agenttui/agenttui/ui/internal/screen"
+	"github.com/agenttui/agenttui/ui/internal/screens/conversation"
 	"github.com/agenttui/agenttui/ui/internal/screens/filter"
 )
 
@@ -41,5 +42,5 @@ func (v *view) Hints() []keymap.Name {
 	if v.Marking() {
 		return v.HintsFor(browser.Mark, operate.Restore, operate.Purge, screen.Back)
 	}
-	return v.HintsFor(operate.Restore, operate.Purge, browser.Mark, detail.Details, filter.Binding)
+	return v.HintsFor(operate.Restore, operate.Purge, browser.Mark, detail.Details, conversation.Binding, filter.Binding, screen.Copy)
 }

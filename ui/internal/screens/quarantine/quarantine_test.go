@@ -1,6 +1,7 @@
 package quarantine_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -22,4 +23,13 @@ func TestTheSelectionStaysInPlaceAndNothingIsDecided(t *testing.T) {
 		t.Errorf("%d purges of the selected row", purges)
 	}
 	r.Update(model.Update{Removed: []model.SessionKey{rows[1].Key()}}).WantText("Folder   /src/old").WantOff("u", "can only be purged")
+}
+
+func TestARowKeepsItsReasonBesideALongSummary(t *testing.T) {
+	t.Parallel()
+	r := screentest.New(t, quarantine.New)
+	r.Room.Width, r.Room.Height = 80, 22
+	row := screentest.Session("legacy", model.StateQuarantined, "Bash: "+strings.Repeat("make ", 40), r.Now)
+	row.Reason = "quarantined by the user"
+	r.Put(row).WantText("legacy  Bash: make", "… · quarantined by the user", "╭")
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/browser"
 	"github.com/agenttui/agenttui/ui/internal/browser/answer"
+	"github.com/agenttui/agenttui/ui/internal/browser/detail"
 	"github.com/agenttui/agenttui/ui/internal/browser/lists"
 	"github.com/agenttui/agenttui/ui/internal/browser/operate"
 	"github.com/agenttui/agenttui/ui/internal/browser/preview"
@@ -19,9 +20,11 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/keymap"
 	"github.com/agenttui/agenttui/ui/internal/rowset"
 	"github.com/agenttui/agenttui/ui/internal/screen"
+	"github.com/agenttui/agenttui/ui/internal/screens/conversation"
 	"github.com/agenttui/agenttui/ui/internal/screens/filter"
 	"github.com/agenttui/agenttui/ui/internal/screens/makerule"
 	"github.com/agenttui/agenttui/ui/internal/screens/mutes"
+	"github.com/agenttui/agenttui/ui/internal/screens/review"
 )
 
 // ChoiceLapse is how long after the last key a chosen row keeps a request from coming up.
@@ -36,7 +39,10 @@ var (
 	idle            = keymap.Binding{Name: "idle", Keys: []string{"z"}, Group: keymap.Looking, Hint: "idle", Help: "Unfold or fold Idle and Muted"}
 )
 
-type view struct{ *browser.Browser }
+type view struct {
+	*browser.Browser
+	hooks hooks
+}
 
 // New returns the view.
 func New(env *screen.Env) screen.Screen {
@@ -52,7 +58,9 @@ func (v *view) Count(current bool) int {
 	return v.Env.Store.Rows.Total(model.SectionAttention)
 }
 
-func (v *view) Sync(underDialog bool) tea.Cmd { return v.Follow(underDialog, v.mendSelection) }
+func (v *view) Sync(underDialog bool) tea.Cmd {
+	return tea.Batch(v.Follow(underDialog, v.mendSelection), v.checkHooks())
+}
 
 func (v *view) Actions() []screen.Action {
 	// The cursor must not follow its row into Muted, which would unfold that list.
@@ -83,10 +91,10 @@ func (v *view) Hints() []keymap.Name {
 	case row == nil:
 		return append(v.HintsFor(operate.Start, idle, mutes.Binding), screen.Quit.Name)
 	case v.Selection.Request() == nil:
-		return v.HintsFor(operate.Reply, operate.Seen, operate.Jump, operate.Quarantine, preview.Binding, filter.Binding, browser.Mark, mutes.Binding, operate.Start)
+		return v.sessionHints(row)
 	default:
 		names := v.HintsFor(answer.Approve, answer.Always, answer.Deny, makerule.Binding, browser.Fold,
-			answer.Edit, answer.DenyReason, operate.Jump, operate.Quarantine, browser.Mark, filter.Binding, answer.DenyStop, answer.HandBack, preview.Binding)
+			answer.Edit, answer.DenyReason, conversation.Binding, operate.Jump, operate.Quarantine, browser.Mark, filter.Binding, answer.DenyStop, answer.HandBack, preview.Binding, screen.Copy)
 		if len(row.Requests) > 1 {
 			return slices.Insert(names, slices.Index(names, makerule.Binding.Name), nextRequest.Name)
 		}
@@ -94,14 +102,15 @@ func (v *view) Hints() []keymap.Name {
 	}
 }
 
-func (v *view) whenEmpty() (title, words string) {
-	switch toList := " Press " + v.Env.Keys.ToPress(idle) + " to list them."; {
-	case v.Env.Store.Rows.Total(rowset.Muted) > 0:
-		return "Nothing needs you", "Every session is idle or muted." + toList
-	case v.Env.Store.Rows.Total(model.SectionIdle) > 0:
-		return "Nothing needs you", "Every session is idle." + toList
-	}
-	return "No sessions yet", "Run `agenttui install` once, then start an agent in any terminal.\n\nTo look around first, run `agenttui demo`. If a session does not appear, `agenttui doctor` says why."
+// sessionHints are the hints for a row that asks nothing.
+func (v *view) sessionHints(row *rowset.Row) []keymap.Name {
+	names := v.HintsFor(conversation.Binding, review.Binding, operate.Reply, operate.Seen, operate.Jump, browser.Layout,
+		operate.Quarantine, preview.Binding, filter.Binding, screen.Copy, detail.Details, browser.Mark, mutes.Binding, operate.Start)
+	// Changes are counted when a turn ends, so a working session may have some that its row lacks.
+	changed := row.State == model.StateWorking || row.Changes != nil && row.Changes.Files > 0
+	return slices.DeleteFunc(names, func(name keymap.Name) bool {
+		return name == review.Binding.Name && !changed || name == browser.Layout.Name && !v.Crowded()
+	})
 }
 
 // mendSelection puts the cursor right after any change. It never leaves a request

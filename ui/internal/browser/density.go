@@ -1,0 +1,30 @@
+package browser
+
+import "github.com/agenttui/agenttui/ui/internal/keymap"
+
+// Layout switches between the dense layout and the roomy one.
+var Layout = keymap.Binding{Name: "layout", Keys: []string{"L"}, Group: keymap.Looking, Hint: "layout", Help: "Switch the layout: dense or roomy"}
+
+// density chooses the layout. The zero value follows the rows.
+type density struct {
+	// crowded says that the rows did not fit the roomy layout in the last drawing.
+	crowded bool
+	// chosen says that the person asked for a layout, and wanted that it was the dense one.
+	chosen, wanted bool
+}
+
+func (d *density) dense() bool {
+	if d.chosen {
+		return d.wanted
+	}
+	return d.crowded
+}
+
+// toggle goes to the other layout. Going back to the one that the rows call for follows them again.
+func (d *density) toggle() {
+	d.wanted = !d.dense()
+	d.chosen = d.wanted != d.crowded
+}
+
+// Crowded reports whether the layout is worth a hint: the rows do not fit the roomy one, or the person has switched it.
+func (b *Browser) Crowded() bool { return b.density.crowded || b.density.chosen }
