@@ -55,7 +55,7 @@ func TestARowsFiguresGiveWayToItsWords(t *testing.T) {
 	for width, want := range map[int]string{
 		80: " ▌● api  Bash: npm test --silent ×14 repeats                  2/5  +42 −7   0s",
 		50: " ▌● api  Bash: npm test --sile… ×14  +42 −7   0s",
-		34: " ▌● api  Bash: npm tes… ×14  0s",
+		34: " ▌● api  Bash: npm test… ×14  0s",
 	} {
 		r := screentest.New(t, sessions.New)
 		r.Room = screen.Area{Width: width, Height: 22}
