@@ -1,12 +1,12 @@
 package conversation
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/keymap"
 	"github.com/agenttui/agenttui/ui/internal/screen"
+	"github.com/agenttui/agenttui/ui/internal/screens/conversation/items"
 )
 
 const group keymap.Group = "Conversation"
@@ -92,7 +92,7 @@ func (r *reader) backAction() screen.Action {
 func (r *reader) unfoldAction() screen.Action {
 	row := r.list.selected()
 	action := screen.Action{Binding: unfold, Run: screen.Do(func() { r.list.unfold(!row.Unfolded()) })}
-	if !row.Foldable() && !r.list.isAsked(row) {
+	if row.Tool == nil && !r.list.isAsked(row) {
 		action.Off = "Select a call to unfold it"
 	} else if row.Unfolded() {
 		action.Hint = "fold"
@@ -118,8 +118,10 @@ func (r *reader) copyAction() screen.Action {
 		return r.env.CopyAction("the patch", row.Tool.Patch)
 	case row.Tool != nil && row.Open && row.Tool.Output != "":
 		return r.env.CopyAction("the output", row.Tool.Output)
+	case row.Tool != nil && items.Shortened(row.Tool):
+		return r.env.CopyAction("the call's input", row.Tool.Input)
 	case row.Tool != nil:
-		return r.env.CopyAction("the call", cmp.Or(row.Tool.Subject, row.Tool.Input))
+		return r.env.CopyAction("the call", row.Tool.Subject)
 	case row.Kind == model.ItemPrompt, row.Kind == model.ItemReply, row.Kind == model.ItemPlan, row.Kind == model.ItemError:
 		return r.env.CopyAction("the "+string(row.Kind), row.Text)
 	default:

@@ -28,7 +28,7 @@ func everyKind(words string) []model.Item {
 		called(model.ToolCall{Name: "Bash", Subject: "rm -r out", Result: model.ResultRefused}),
 		called(model.ToolCall{Name: "Agent", Subject: "Find callers" + words, Subagent: "a1", Result: model.Result("later" + words)}),
 		{Kind: model.ItemPlan, Text: "1. measure " + words},
-		{Kind: model.ItemCompaction, Text: "So far: rounding " + words},
+		{Kind: model.ItemCompaction, Text: "Compacted to 900 tokens" + words},
 		{Kind: model.ItemError, Text: "Overloaded " + words},
 		{Kind: model.ItemNote, Text: "Interrupted " + words},
 		{Kind: model.ItemKind("hologram" + words), Text: "From a later bridge " + words},
@@ -41,11 +41,11 @@ func TestEachKindOfItemReadsAsWhatItIs(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, everyKind("")...)
 	r.Room.Height, r.transcript.note = 60, "Only hooks tell of this conversation"
-	r.open().WantText("billing", "Working", "Only hooks tell", "› round it", "Summary", "totals",
+	r.open().WantText("billing", "Working", "› round it", "Summary", "totals",
 		"✓ Edit  total.go  +12 −5", "✗ Bash  go test", "⊘ Bash  rm -r out  not allowed", "Agent Find callers", "→ subagent",
-		"≡ Plan", "measure", "▸ Compacted", "✗ Overloaded", "· Interrupted", "· From a later bridge", "· A call with no parts").
-		WantNoText("##").WantNoText("FAIL").WantNoText("So far")
-	r.Press("z").WantText("round early", "round late", "→ FAIL total", "So far: rounding")
+		"≡ Plan", "measure", "── Compacted to 900 tokens ──", "✗ Overloaded", "· Interrupted", "· From a later bridge", "· A call with no parts", "Only hooks tell").
+		WantNoText("##").WantNoText("FAIL")
+	r.Press("z").WantText("round early", "round late", "→ FAIL total")
 	r.Press("z").WantNoText("round late")
 }
 
@@ -129,8 +129,9 @@ func TestASubagentIsEnteredAndLeft(t *testing.T) {
 
 func TestCopyTakesWhatShows(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, ran("make build", "built"), reply("**Done**")).open()
-	for _, step := range []struct{ keys, want string }{{"y", "**Done**"}, {"k y", "make build"}, {"enter y", "built"}} {
+	script := called(model.ToolCall{Name: "Bash", Subject: "cd api⏎make", Input: "cd api\nmake"})
+	r := newRig(t, script, ran("make build", "built"), reply("**Done**")).open()
+	for _, step := range []struct{ keys, want string }{{"y", "**Done**"}, {"k y", "make build"}, {"enter y", "built"}, {"k y", "cd api\nmake"}} {
 		if r.Press(strings.Fields(step.keys)...); r.Copied != step.want {
 			t.Errorf("%s copied %q, want %q", step.keys, r.Copied, step.want)
 		}

@@ -23,7 +23,7 @@ type loader struct {
 	list *listing
 	// seek is set while pages are read to find something.
 	seek *seek
-	// note is what the bridge last said is missing.
+	// note is what the bridge said is missing from the latest page.
 	note string
 
 	// seen is the session's row as it last was. A new revision makes a new row, and so does a new connection.
@@ -105,7 +105,7 @@ func (l *loader) read(query model.ConversationQuery, take func(model.Conversatio
 		case got.Reset && query.Before+query.After != "":
 			l.startOver(got)
 		default:
-			if got.Note != "" {
+			if l.seek == nil && (got.Note != "" || len(got.Items) > 0) {
 				l.note = got.Note
 			}
 			take(withoutLoops(got, query))

@@ -33,23 +33,26 @@ func (a *asked) end(entries []*thread.Entry) []*thread.Entry {
 	if a.ifCalled || a.request.Subagent == "" {
 		at = a.call(entries)
 	}
-	if at >= 0 {
+	switch {
+	case at > 0 && a.request.Kind == model.KindPlan && entries[at-1].Kind == model.ItemPlan:
+		entries = slices.Delete(entries, at-1, at+1)
+	case at >= 0:
 		entries = slices.Delete(entries, at, at+1)
-	} else if a.ifCalled {
+	case a.ifCalled:
 		return entries
 	}
 	return append(entries, &a.entry)
 }
 
-// call returns the index of the request's call in the last turn, or -1.
+// call returns the index of the request's call in the last turn, or -1. The summary of
+// a plan does not read like its call, but an agent has only one plan open at a time.
 func (a *asked) call(entries []*thread.Entry) int {
 	for i, entry := range slices.Backward(entries) {
-		switch {
+		switch call := entry.Tool; {
 		case entry.Kind == model.ItemPrompt:
 			return -1
-		case entry.Kind == model.ItemPlan && a.request.Kind == model.KindPlan && i == len(entries)-1:
-			return i
-		case entry.Tool != nil && entry.Tool.Result == "" && reads(entry.Item, a.request.Summary):
+		case call == nil || call.Result != "":
+		case reads(entry.Item, a.request.Summary), a.request.Kind == model.KindPlan && call.Name == a.request.Tool:
 			return i
 		}
 	}

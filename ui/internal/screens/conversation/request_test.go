@@ -34,6 +34,14 @@ func TestARequestEndsTheConversationOnceWhetherOrNotTheTranscriptHasIt(t *testin
 	r.put(screentest.Session("billing", model.StateWorking, "", r.Now)).WantText("● Bash  make deploy").WantNoText("Waiting")
 }
 
+func TestAPlanThatWaitsIsShownOnce(t *testing.T) {
+	t.Parallel()
+	const plan = "Round late\n\nand test it"
+	r := newRig(t, prompt("plan it"), model.Item{Kind: model.ItemPlan, Text: plan}, called(model.ToolCall{Name: "ExitPlanMode"}))
+	r.put(r.Bridge.Asking("billing", model.Detail{Content: model.Content{Kind: model.KindPlan, Tool: "ExitPlanMode", Text: plan}}, r.Now))
+	r.open().WantText("plan it", "Waiting for you", "and test it").WantNoText("≡ Plan").WantNoText("ExitPlanMode")
+}
+
 func TestTheSelectedRequestIsShownAndALongOneUnfolds(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, prompt("ship it")).asks("make first")
@@ -57,12 +65,12 @@ func TestASubagentsRequestShowsInItsOwnConversationToo(t *testing.T) {
 func TestFromHistoryItGoesToTheRecordsCall(t *testing.T) {
 	t.Parallel()
 	start := time.Date(2026, 1, 1, 9, 0, 0, 0, time.UTC)
-	attempt := func(id model.ToolUseID, minute time.Duration) model.Item {
+	attempt := func(id model.ToolUseID, after time.Duration) model.Item {
 		item := ran("make test", "attempt "+string(id))
-		item.Tool.ID, item.At = id, start.Add(minute*time.Minute)
+		item.Tool.ID, item.At = id, start.Add(after)
 		return item
 	}
-	all := slices.Concat(turns(30), []model.Item{attempt("one", 1), attempt("two", 2), attempt("three", 3)}, commands(1, 9), turns(60))
+	all := slices.Concat(turns(30), []model.Item{attempt("one", time.Minute), attempt("two", 2*time.Minute), attempt("three", 3*time.Minute)}, commands(1, 9), turns(60))
 	for name, c := range map[string]struct {
 		record       model.Record
 		want, notice string

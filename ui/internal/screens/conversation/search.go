@@ -104,7 +104,7 @@ func (r *reader) seekMatch(from, direction int, orBack bool) {
 func (l *listing) arriveAtMatch(entry *thread.Entry, query *items.Query, direction int) {
 	entry.Open = entry.Open || query.Folded(entry.Item)
 	index := l.expose(entry)
-	if len(l.row(index).matches) == 0 && entry.Foldable() {
+	if len(l.row(index).matches) == 0 && entry.Tool != nil {
 		entry.Open = true // the words are in the part of its line that was cut
 		l.forgetLines()
 	}

@@ -2,7 +2,6 @@ package conversation
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/agenttui/agenttui/ui/internal/page"
@@ -17,21 +16,25 @@ func (r *reader) View(f *screen.Frame, room screen.Area) []string {
 	layout := items.Layout{Layout: r.env.Layout(room), Skew: r.env.Store.Skew(r.row.Machine), Today: r.env.Loop.Now().Local().Format(time.DateOnly)}
 	layout.Width = max(layout.Width, 1)
 	inner := max(room.Height-2, 0)
-	above := remark(r.loader.note, layout.Muted, layout.Width, inner/4)
-	below := remark(r.loader.problem(), layout.Urgent, layout.Width, inner/2)
-	height := inner - len(above) - len(below)
+	// These go beneath the rows, where their coming and going moves none.
+	problem := r.loader.problem()
+	below := append(remark(r.loader.note, layout.Muted, layout.Width, inner/4), remark(problem, layout.Urgent, layout.Width, inner/2)...)
+	height := inner - len(below)
 
-	lines := above
+	lines := make([]string, 0, inner)
 	places := r.list.show(layout, height)
 	for _, place := range places {
 		lines = append(lines, r.line(place))
 	}
-	if len(places) == 0 && below == nil && r.list.thread.Loaded() && r.list.thread.Older() == "" {
+	if len(places) == 0 && problem == "" && r.list.thread.Loaded() && r.list.thread.Older() == "" {
 		lines = append(lines, remark("Nothing has been said yet.", layout.Muted, layout.Width, height)...)
 	}
-	r.takeMouse(f, room, room.Y+1+len(above), places)
+	r.takeMouse(f, room, places)
 	box := paint.Box{Title: r.heading(room.Width), Note: r.position(layout), Ink: layout.Accent, Width: room.Width}
-	lines = slices.Concat(lines, below)
+	if len(lines) > 0 {
+		lines = lines[:height]
+	}
+	lines = append(lines, below...)
 	for i, line := range lines {
 		lines[i] = paint.Fit(line, room.Width-2)
 	}
@@ -65,11 +68,11 @@ func (r *reader) line(place scroll.Place) string {
 }
 
 // takeMouse lets the wheel scroll. A click selects a row, and another unfolds or folds it.
-func (r *reader) takeMouse(f *screen.Frame, room screen.Area, top int, places []scroll.Place) {
+func (r *reader) takeMouse(f *screen.Frame, room screen.Area, places []scroll.Place) {
 	feed := &r.list.feed
 	f.OnWheel(room, func(steps int) { r.move(feed.Scroll, steps*screen.WheelLines) })
 	for y, place := range places {
-		f.OnClick(screen.Area{X: room.X, Y: top + y, Width: room.Width, Height: 1}, func() {
+		f.OnClick(screen.Area{X: room.X, Y: room.Y + 1 + y, Width: room.Width, Height: 1}, func() {
 			if action := r.unfoldAction(); feed.At == place.Item && place.Line == 0 && action.Off == "" {
 				action.Run()
 			}

@@ -36,7 +36,7 @@ func (l Layout) call(entry *thread.Entry) []string {
 // unfolded repeats the subject only if the call's line had no room for it.
 func (l Layout) unfolded(call *model.ToolCall, withSubject bool) []string {
 	var lines []string
-	if withSubject && !strings.Contains(call.Input, call.Subject) {
+	if withSubject && !Shortened(call) {
 		lines = l.head(l.Item("", call.Subject, l.Accent))
 	}
 	lines = append(lines, l.head(l.Item("", strings.Trim(call.Input, "\n"), ""))...)
@@ -53,6 +53,11 @@ func (l Layout) unfolded(call *model.ToolCall, withSubject bool) []string {
 		ink = l.Removed
 	}
 	return append(lines, l.head(l.Item(l.Muted.Paint("→ "), output, ink))...)
+}
+
+// Shortened reports whether a call's subject had to be cut or joined to make one line, so that only its input has it whole.
+func Shortened(call *model.ToolCall) bool {
+	return call.Input != "" && (call.Subject == "" || strings.HasSuffix(call.Subject, "…") || strings.Contains(call.Subject, "⏎"))
 }
 
 // result returns the sign of how a call ended, and words where the sign does not say enough.

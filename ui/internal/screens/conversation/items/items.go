@@ -46,7 +46,7 @@ func (l Layout) Row(row thread.Row) []string {
 	case row.Kind == model.ItemPlan:
 		lines = append([]string{l.Asking.Paint("≡ Plan")}, paint.Hang(l.rail(), l.rail(), l.markdown(row.Text))...)
 	case row.Kind == model.ItemCompaction:
-		lines = l.compaction(row.Entry)
+		lines = []string{l.compaction(row.Item)}
 	case row.Kind == model.ItemError:
 		lines = l.head(l.prose().Item(l.Bad.Paint("✗ "), cmp.Or(row.Text, "The turn failed"), l.Removed))
 	case row.Kind == model.ItemTool && row.Tool != nil:
@@ -95,17 +95,10 @@ func (l Layout) prompt(item model.Item) []string {
 
 func (l Layout) markdown(text string) []string { return l.head(l.less(2).prose().Markdown(text)) }
 
-func (l Layout) compaction(entry *thread.Entry) []string {
-	title := paint.Dotted("Compacted", l.Time(entry.At))
-	if entry.Foldable() {
-		title = foldSign(entry.Open) + " " + title
-	}
+func (l Layout) compaction(item model.Item) string {
+	title := paint.Dotted(short(cmp.Or(item.Text, "Compacted")), l.Time(item.At))
 	rule := strings.Repeat("─", max(l.Width-paint.Width(title)-4, 0))
-	lines := []string{l.Border.Paint("── ") + l.Muted.Paint(title) + " " + l.Border.Paint(rule)}
-	if entry.Open {
-		lines = append(lines, paint.Hang(l.rail(), l.rail(), l.markdown(entry.Text))...)
-	}
-	return lines
+	return l.Border.Paint("── ") + l.Muted.Paint(title) + " " + l.Border.Paint(rule)
 }
 
 // Waiting lays out a request that is open, with at most limit lines of its detail, which may be nil.

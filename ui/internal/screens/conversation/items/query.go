@@ -58,7 +58,7 @@ func (q *Query) In(item model.Item) bool {
 // Folded reports whether some of the words' places in an item show only once it is unfolded.
 func (q *Query) Folded(item model.Item) bool {
 	call := item.Tool
-	return item.Kind == model.ItemCompaction || call != nil && (q.in(call.Input) || q.in(call.Output) || q.in(call.Patch))
+	return call != nil && (q.in(call.Input) || q.in(call.Output) || q.in(call.Patch))
 }
 
 // Mark paints the words wherever they are among some lines, in place. It returns the lines on which they start.

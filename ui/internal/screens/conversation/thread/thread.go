@@ -18,16 +18,11 @@ const (
 // Entry is an item, and how the person has folded it.
 type Entry struct {
 	model.Item
-	// Open says that a call or a compaction is unfolded, and RunOpen that the run of calls that it is in is.
+	// Open says that a call is unfolded, and RunOpen that the run of calls that it is in is.
 	Open, RunOpen bool
 
 	// startsRun keeps the entry out of the run before it, so that a new page does not fold what is in view.
 	startsRun bool
-}
-
-// Foldable reports whether the entry has more to show than its one line.
-func (e *Entry) Foldable() bool {
-	return e.Tool != nil || e.Kind == model.ItemCompaction && e.Text != ""
 }
 
 func (e *Entry) bytes() int {
