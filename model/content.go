@@ -103,21 +103,18 @@ func (c Content) Readable() Content {
 }
 
 // Summary is the content in one safe line, such as "Bash: make build".
+// A plan or a question loses its Markdown, and a command is never changed.
 func (c Content) Summary() string {
 	c = c.Readable()
 	if c.Kind == KindUnknown {
 		return UnknownRequest
 	}
 	if len(c.Questions) > 0 {
-		return cmp.Or(headline(c.Questions[0].Text), headline(c.Tool))
+		return cmp.Or(plainHeadline(c.Questions[0].Text), headline(c.Tool))
 	}
-	name := headline(c.Tool)
 	if c.Kind == KindPlan {
-		name = "Plan"
+		const label = "Plan"
+		return labelled(label, cmp.Or(headline(c.Command), opening(label, c.Subject), opening(label, c.Text), opening(label, c.Description)))
 	}
-	subject := cmp.Or(headline(c.Command), headline(c.Subject), headline(c.Text), headline(c.Description))
-	if subject == "" {
-		return name
-	}
-	return name + ": " + subject
+	return labelled(headline(c.Tool), cmp.Or(headline(c.Command), headline(c.Subject), headline(c.Text), headline(c.Description)))
 }

@@ -231,9 +231,9 @@ func (e *entry) activity() string {
 	case blocked != nil && !blocked.Past && (len(e.Calls) == 0 || e.Shown == StateBlocked):
 		return blocked.headline()
 	case e.Phase == StateDone:
-		return labelled("Done", e.Message)
+		return labelled("Done", opening("Done", e.Message))
 	case e.Phase == StateFailed:
-		return labelled("Failed", e.Message)
+		return labelled("Failed", headline(e.Message))
 	case e.Phase == StateIdle:
 		return cmp.Or(e.topic(), "Idle")
 	case len(e.Calls) > 0:
@@ -246,7 +246,7 @@ func (e *entry) activity() string {
 }
 
 func labelled(label, text string) string {
-	if text = headline(text); text == "" {
+	if text == "" {
 		return label
 	}
 	return label + ": " + text
@@ -272,7 +272,7 @@ func (e *entry) learn(facts Facts) {
 	known.Mode = cmp.Or(headline(facts.Mode), known.Mode)
 	known.Name = cmp.Or(headline(facts.Name), known.Name)
 	known.AutoName = cmp.Or(headline(facts.AutoName), known.AutoName)
-	known.LastPrompt = cmp.Or(headline(facts.LastPrompt), known.LastPrompt)
+	known.LastPrompt = cmp.Or(plainHeadline(facts.LastPrompt), known.LastPrompt)
 }
 
 // forgetTurn drops all that was in progress, open requests apart.

@@ -197,3 +197,28 @@ func TestAnAlertNamesAWarning(t *testing.T) {
 		s.Observe(warned)
 	}, "blocked | 5 sessions need you | zoo: ⚠ Bash: destroy (+1 more) · a: Bash: ls · b: Bash: ls · c: Bash: ls · and 1 more")
 }
+
+func TestAnAlertDoesNotSayItsNewsTwice(t *testing.T) {
+	t.Parallel()
+	alertOf := func(name string, state model.State, summary string) pendingAlert {
+		p := pendingAlert{session: row(name, state)}
+		if p.session.Summary = summary; isAsking(state) {
+			p.requests = []model.Request{{Kind: model.Kind(state), Summary: summary}}
+		}
+		return p
+	}
+	done, failed := alertOf("shop", model.StateDone, "Done: Shipped."), alertOf("api", model.StateFailed, "Failed: Overloaded")
+	plan := alertOf("docs", model.StatePlan, "Plan: Move it")
+	for want, alerts := range map[string][]pendingAlert{
+		"shop is done | Shipped.":                                             {done},
+		"api has failed | Overloaded":                                         {failed},
+		"docs has a plan to review | Move it":                                 {plan},
+		"web needs approval | Done: rm x":                                     {alertOf("web", model.StateApproval, "Done: rm x")},
+		"2 sessions are done | shop: Shipped. · web: Done":                    {done, alertOf("web", model.StateDone, "Done")},
+		"2 sessions need you | docs: Plan: Move it · api: Failed: Overloaded": {plan, failed},
+	} {
+		if m := compose(alerts)[0]; m.Title+" | "+m.Body != want {
+			t.Errorf("got %q and %q, want %q", m.Title, m.Body, want)
+		}
+	}
+}

@@ -36,7 +36,7 @@ func compose(alerts []pendingAlert) []message {
 			m.Sessions = append(m.Sessions, p.session.Key())
 		}
 		if len(group) == 1 {
-			m.Title, m.Body = group[0].name()+" "+group[0].status(), group[0].reason(reasonLength)
+			m.Title, m.Body = group[0].name()+" "+group[0].status(), group[0].reason(reasonLength, group[0].label())
 			if warning := shortLine(group[0].warning(), reasonLength); warning != "" {
 				m.Body += " · " + warning
 			}
@@ -60,7 +60,11 @@ func burstBody(group []pendingAlert) string {
 	slices.SortStableFunc(group, func(a, b pendingAlert) int { return cmp.Compare(min(len(b.warning()), 1), min(len(a.warning()), 1)) })
 	var parts []string
 	for _, p := range group[:min(len(group), namedInBurst)] {
-		parts = append(parts, p.name()+": "+p.reason(reasonLength/namedInBurst))
+		var said string
+		if p.kind() == model.AlertDone {
+			said = p.label()
+		}
+		parts = append(parts, p.name()+": "+p.reason(reasonLength/namedInBurst, said))
 	}
 	if more := len(group) - namedInBurst; more > 0 {
 		parts = append(parts, fmt.Sprintf("and %d more", more))
@@ -115,12 +119,27 @@ func (p pendingAlert) status() string {
 	}
 }
 
-func (p pendingAlert) reason(limit int) string {
+// label is the start of the row's summary that says no more than status does.
+func (p pendingAlert) label() string {
+	switch {
+	case len(p.requests) > 0 && p.request().Kind == model.KindPlan:
+		return "Plan: "
+	case p.session.State == model.StateDone:
+		return "Done: "
+	case p.session.State == model.StateFailed:
+		return "Failed: "
+	default:
+		return ""
+	}
+}
+
+// reason leaves out a label that the alert's title has said already.
+func (p pendingAlert) reason(limit int, said string) string {
 	text := cmp.Or(p.session.Reason, p.session.Summary)
 	if len(p.requests) > 0 {
 		text = p.request().Summary
 	}
-	reason := cmp.Or(shortLine(text, limit), p.status())
+	reason := cmp.Or(shortLine(strings.TrimPrefix(text, said), limit), p.status())
 	if p.warning() != "" {
 		reason = "⚠ " + reason
 	}
