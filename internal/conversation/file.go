@@ -8,6 +8,7 @@ import (
 	"iter"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/agenttui/agenttui/internal/sys/jsonl"
 	"github.com/agenttui/agenttui/internal/sys/safefile"
@@ -15,6 +16,7 @@ import (
 
 const (
 	blockBytes = 64 << 10
+	minWeight  = 256
 	// maxLineBytes is the longest line that is read whole. Of a longer one, each string is cut.
 	maxLineBytes = 1 << 20
 )
@@ -23,8 +25,9 @@ const (
 // file at the size that it had when opened. After a failed read, lines end early and err says why.
 type file struct {
 	*os.File
-	size int64
-	err  error
+	size     int64
+	modified time.Time
+	err      error
 
 	block      []byte
 	blockStart int64
@@ -36,8 +39,8 @@ type span struct{ start, end int64 }
 
 func (s span) isHuge() bool { return s.end-s.start > maxLineBytes }
 
-// weight is how much of a budget a line takes. One huge line does not use up a whole budget.
-func (s span) weight() int { return int(min(s.end-s.start, maxLineBytes)) }
+// weight is how much of a budget in bytes a line takes. A huge line does not use it all up, and an empty one is not free.
+func (s span) weight() int { return int(min(max(s.end-s.start, minWeight), maxLineBytes)) }
 
 // missingError is an [fs.ErrNotExist] in words for a person.
 type missingError string
@@ -58,7 +61,7 @@ func openFile(path string) (*file, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the transcript cannot be read: %w", err)
 	}
-	f := &file{File: opened, size: info.Size()}
+	f := &file{File: opened, size: info.Size(), modified: info.ModTime()}
 	const gzip, zstd = "\x1f\x8b", "\x28\xb5\x2f\xfd"
 	if head := f.readInto(nil, 0, min(f.size, 4)); bytes.HasPrefix(head, []byte(gzip)) || string(head) == zstd {
 		f.Close()

@@ -59,12 +59,11 @@ func (r reader) decode(s span, text []byte) line {
 		l.Entry = agent.Entry{Tokens: l.Tokens}
 	}
 	for i := range l.Steps {
-		if r.ofSubagent && l.Steps[i].Kind == model.ItemPrompt { // its agent wrote it
-			l.Steps[i].Kind = model.ItemNote
-			continue
-		}
-		if l.Steps[i].Kind == model.ItemNote {
-			l.Steps[i].Text = cut(plain(l.Steps[i].Text), maxNoteBytes)
+		switch step := &l.Steps[i]; {
+		case step.Kind == model.ItemNote:
+			step.Text = cut(plain(step.Text), maxNoteBytes)
+		case step.Kind == model.ItemPrompt && r.ofSubagent: // an agent wrote it
+			step.Kind, step.Text = model.ItemNote, agent.Words(step.Text)
 		}
 	}
 	l.bound()

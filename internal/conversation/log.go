@@ -61,10 +61,10 @@ func (l *Log) setResult(entry *logEntry, result model.Result, output string) {
 func (l *Log) Page(query model.ConversationQuery) model.Conversation {
 	page := model.Conversation{
 		Items: []model.Item{}, Newer: model.Cursor(l.name + "." + strconv.Itoa(l.revision)),
-		Note: "This is only what the agent's hooks have told the running bridge, without the output of tools.",
+		Note: "Hooks do not pass on what tools printed.",
 	}
 	if l.dropped > 0 {
-		page.Note += " Its start is no longer kept."
+		page.Note += " The start of the conversation is no longer kept."
 	}
 	digits, isOwn := strings.CutPrefix(string(query.After), l.name+".")
 	since, err := strconv.Atoi(digits)

@@ -99,7 +99,7 @@ func (r reader) take(lines iter.Seq[span], offset int64, size pageSize) stretch 
 	for next := range lines {
 		l := r.read(next)
 		s.lines, s.span = append(s.lines, l), span{min(s.start, l.start), max(s.end, l.end)}
-		parts, bytes, read = parts+len(l.Steps)+len(l.Results), bytes+l.bytes(), read+max(l.weight(), minWeight)
+		parts, bytes, read = parts+len(l.Steps)+len(l.Results), bytes+l.bytes(), read+l.weight()
 		if l.problem != "" {
 			parts++
 		}
@@ -109,9 +109,6 @@ func (r reader) take(lines iter.Seq[span], offset int64, size pageSize) stretch 
 	}
 	return s
 }
-
-// minWeight bounds the number of lines in a page, however short they are.
-const minWeight = 512
 
 func (r reader) items(s stretch) (items []model.Item) {
 	results := r.resultsOf(s)

@@ -64,8 +64,7 @@ func (t *Transcript) Update() (changed, more bool, err error) {
 
 func (u *update) follow(path string, ofSubagent bool) error {
 	at := u.placeOf(path)
-	info, err := os.Stat(path)
-	if err == nil && info.Size() == at.size && info.ModTime().Equal(at.modified) {
+	if info, err := os.Stat(path); err == nil && info.Size() == at.size && info.ModTime().Equal(at.modified) {
 		return nil
 	}
 	f, err := openFile(path)
@@ -82,8 +81,11 @@ func (u *update) follow(path string, ofSubagent bool) error {
 	for u.budget > 0 {
 		end, found := f.endOfLine(max(offset, at.searched))
 		if !found {
-			if f.err == nil && info != nil {
-				at.searched, at.size, at.modified = f.size, info.Size(), info.ModTime()
+			if f.err == nil {
+				at.size, at.modified = f.size, f.modified
+			}
+			if f.err == nil && (span{offset, f.size}).isHuge() {
+				at.searched = f.size
 			}
 			break
 		}
