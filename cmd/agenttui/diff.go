@@ -68,7 +68,7 @@ func (a *app) diff(cmd *cobra.Command, remotes []string, id string, query model.
 			return err
 		}
 		if !info.Features.Has(bridgeclient.FeatureWork) {
-			return errors.New("the running bridge is too old to give diffs; run `agenttui bridge stop`, and the next one will")
+			return errors.New("the running bridge is older than this command, and gives no diffs; run 'agenttui bridge stop', and the dashboard starts a new one")
 		}
 		diff, err = target.Client.Diff(ctx, model.SessionKey{ID: model.SessionID(id)}, query)
 		return err

@@ -3,23 +3,19 @@ package bridge
 import (
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/bridge/reviewstore"
+	"github.com/agenttui/agenttui/internal/bridge/work"
 	"github.com/agenttui/agenttui/internal/setup/home"
 	"github.com/agenttui/agenttui/internal/workspace/git"
 	"github.com/agenttui/agenttui/model"
 )
 
-const (
-	// maxDiffsAtOnce bounds the memory and the processes that clients can ask for.
-	maxDiffsAtOnce  = 4
-	maxSharersNamed = 3
-)
+// maxDiffsAtOnce bounds the memory and the processes that clients can ask for.
+const maxDiffsAtOnce = 4
 
 // Reviews gives sessions' diffs, and keeps what a person has made of them.
 type Reviews struct {
@@ -89,18 +85,8 @@ func (r *Reviews) sinceLook(ctx context.Context, key model.SessionKey, whole git
 }
 
 // notes say what a reader of the diff should know, and git does not.
-func (r *Reviews) notes(session subject) (notes []string) {
-	if others := r.service.sharers(session); len(others) > 0 {
-		var titles []string
-		for _, other := range others[:min(len(others), maxSharersNamed)] {
-			titles = append(titles, model.Line(other.Title))
-		}
-		names := strings.Join(titles, ", ")
-		if more := len(others) - len(titles); more > 0 {
-			names += fmt.Sprintf(" and %d more", more)
-		}
-		notes = append(notes, "the folder is shared with "+names+", whose changes show here too")
-	}
+func (r *Reviews) notes(session subject) []string {
+	notes := work.SharingNotes(r.service.sharers(session))
 	if saved, err := r.store.Review(session.key); err == nil && saved.Damage != "" {
 		notes = append(notes, saved.Damage)
 	}

@@ -19,7 +19,7 @@ type Changes struct {
 	Base     string `json:"base"`
 	BaseName string `json:"-"`
 	Files    []File `json:"files"`
-	// Partial says that there were too many files to list.
+	// Partial says that some files could not be listed.
 	Partial bool     `json:"partial,omitempty"`
 	Notes   []string `json:"-"`
 }
@@ -36,6 +36,8 @@ type File struct {
 	// Text says that the lines of Patch lead from Old to New.
 	Text bool   `json:"text,omitempty"`
 	Note string `json:"note,omitempty"`
+
+	binary bool
 }
 
 // Version is one state of a file. It is zero where there is no file.

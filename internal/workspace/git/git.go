@@ -16,11 +16,12 @@ import (
 
 // The limits on one reading. docs/diff.md states them.
 const (
-	timeLimit     = 20 * time.Second
-	maxFiles      = 5000
-	maxFileBytes  = 8 << 20
-	maxPatchBytes = 4 << 20
-	maxTotalBytes = 16 << 20
+	timeLimit          = 20 * time.Second
+	untrackedTimeLimit = timeLimit / 2
+	maxFiles           = 5000
+	maxFileBytes       = 8 << 20
+	maxPatchBytes      = 4 << 20
+	maxTotalBytes      = 16 << 20
 )
 
 // Stat returns the work in the tree that contains a folder, with no patches. An error says, in words for a person, why git tells nothing.
@@ -56,15 +57,19 @@ func (r *repository) compare(ctx context.Context, from base, query model.DiffQue
 	if err != nil {
 		return Changes{}, err
 	}
-	changes := Changes{Root: Path(r.root), Base: from.commit, BaseName: from.name, Partial: found.leftOut > 0}
+	changes := Changes{Root: Path(r.root), Base: from.commit, BaseName: from.name, Partial: found.leftOut > 0 || found.noUntracked != nil}
 	changes.Notes = slices.Concat(from.notes, found.notes())
 	candidates := r.inspect(found.files)
 	if candidates, err = r.setAsideFiltered(ctx, from.commit, candidates); err != nil {
 		return Changes{}, err
 	}
 	var notes []string
-	changes.Files, notes = r.patch(ctx, from.commit, candidates, query)
+	changes.Files, notes = r.patch(ctx, from.commit, candidates, model.DiffQuery{Stat: query.Stat})
 	changes.Notes = append(changes.Notes, notes...)
+	if r.explainLarge(ctx, changes.Files); query.Binary && !query.Stat {
+		changes.Files, notes = r.patchBinaries(ctx, from.commit, candidates, changes.Files)
+		changes.Notes = append(changes.Notes, notes...)
+	}
 	r.addSubmoduleWork(ctx, &changes)
 	for i, file := range changes.Files {
 		if found.conflicts[file.Path] {

@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -157,8 +158,8 @@ func TestOddNames(t *testing.T) {
 
 func TestWhatCannotBeComparedSaysWhy(t *testing.T) {
 	t.Parallel()
-	r := gittest.New(t).Commit("grows", "small\n", "piped", "text\n", "plain", "a\n")
-	r.Remove("piped").Write("plain", "b\n", "huge", "", "nested/file", "x\n", "wide", numbered(strings.Repeat("x", 1000), 5000), "git~1/x", "x\n")
+	r := gittest.New(t).Commit("grows", "small\n", "piped", "text\n", "plain", "a\n", "was-huge", strings.Repeat("text\n", 2<<20))
+	r.Remove("piped", "was-huge").Write("plain", "b\n", "huge", "", "nested/file", "x\n", "wide", numbered(strings.Repeat("x", 1000), 5000), "git~1/x", "x\n")
 	r.At("nested").Git("init", "-q")
 	r.Must(syscall.Mkfifo(r.Path("piped"), 0o600))
 	r.Must(syscall.Mkfifo(r.Path("untracked-pipe"), 0o600))
@@ -167,7 +168,7 @@ func TestWhatCannotBeComparedSaysWhy(t *testing.T) {
 	diff := wantFiles(t, r.Dir, "added git~1/x +0 -0 not compared: git does not take its name",
 		"modified grows +0 -0 too large to compare (4096 MB)", "added huge +0 -0 too large to compare (1024 MB)",
 		"added nested +0 -0 a repository of its own, whose files are not shown", "modified piped +0 -0 not a regular file",
-		"modified plain +1 -1", "added wide +5000 -0 too large to show (4 MB of changes)")
+		"modified plain +1 -1", "deleted was-huge +0 -0 too large to compare (10 MB)", "added wide +5000 -0 too large to show (4 MB of changes)")
 	for _, file := range diff.Files {
 		if (file.Patch != nil) != (file.Path == "plain") {
 			t.Errorf("%s has a patch of %d bytes", file.Path, len(file.Patch))
@@ -255,6 +256,24 @@ func TestLineEndingsAreConvertedAsGitWould(t *testing.T) {
 	wantFiles(t, r.Dir, "modified changed +1 -1", "added new +1 -0")
 }
 
+func TestModesAreNotTakenFromADiskThatGitDistrusts(t *testing.T) {
+	t.Parallel()
+	r := gittest.New(t).Commit("old", "a\n").Write("new", "n\n")
+	r.Must(errors.Join(os.Chmod(r.Path("old"), 0o700), os.Chmod(r.Path("new"), 0o700)))
+	for _, mode := range []string{modeExecutable, modeFile} {
+		r.Git("config", "core.fileMode", fmt.Sprint(mode == modeExecutable))
+		if files := read(t, r.Dir, model.DiffQuery{}).Files; files[0].New.Mode != mode || (len(files) == 2) != (mode == modeExecutable) {
+			t.Errorf("got %+v, want the mode %s", files, mode)
+		}
+	}
+}
+
+func TestUntrackedFilesThatCannotBeListedLeaveTheRest(t *testing.T) {
+	r := gittest.New(t).Commit("a", "a\n").Write("a", "b\n", "new", "n\n")
+	divert(t, r, "--others", "echo fatal: out of memory >&2; exit 128")
+	wantNote(t, wantFiles(t, r.Dir, "modified a +1 -1"), "untracked files are not shown: git failed: out of memory")
+}
+
 func TestAFolderThatGitCannotTellOf(t *testing.T) {
 	t.Parallel()
 	r, broken, damaged := gittest.New(t).Commit(), gittest.New(t), gittest.New(t).Commit("a", "a\n")
@@ -279,6 +298,16 @@ func TestNoGit(t *testing.T) {
 	}
 }
 
+// divert puts a git on the PATH that first runs a script if its arguments have a word.
+func divert(t *testing.T, r *gittest.Repo, word, script string) {
+	t.Helper()
+	run, err := newRunner("")
+	r.Must(err)
+	bin := r.At(t.TempDir()).Write("git", fmt.Sprintf("#!/bin/sh\ncase \"$*\" in *%s*) %s;; esac\nexec '%s' \"$@\"\n", word, script, run.program))
+	r.Must(os.Chmod(bin.Path("git"), 0o700))
+	t.Setenv("PATH", bin.Dir+":"+os.Getenv("PATH"))
+}
+
 // lateContext has passed its deadline once it is cancelled, which lets a test choose the moment.
 type lateContext struct{ context.Context } //nolint:containedctx // it is a context
 
@@ -293,19 +322,16 @@ func (lateContext) Value(any) any { return nil }
 
 func TestAGitThatHangsIsEndedWithItsChildren(t *testing.T) {
 	r := gittest.New(t).Commit("a", "a\n").Write("a", "changed\n")
-	run, err := newRunner("")
-	r.Must(err)
-	bin := r.At(t.TempDir())
-	r.Must(syscall.Mkfifo(bin.Path("alive"), 0o600))
-	t.Setenv("PATH", bin.Dir+string(filepath.ListSeparator)+os.Getenv("PATH"))
+	alive := filepath.Join(t.TempDir(), "alive")
+	r.Must(syscall.Mkfifo(alive, 0o600))
 	hangAt := func(word string) (model.Diff, error) {
-		bin.Write("git", fmt.Sprintf("#!/bin/sh\ncase \"$*\" in *%s*) sleep 600 3>'%s' & wait;; esac\nexec '%s' \"$@\"\n", word, bin.Path("alive"), run.program))
-		r.Must(os.Chmod(bin.Path("git"), 0o700))
+		defer t.Setenv("PATH", os.Getenv("PATH"))
+		divert(t, r, word, "sleep 600 3>'"+alive+"' & wait")
 		ctx, cancel := context.WithCancel(t.Context())
 		ended := make(chan struct{})
 		go func() {
 			defer close(ended)
-			pipe, _ := os.Open(bin.Path("alive")) // this waits for the child to start, and the read for it to end
+			pipe, _ := os.Open(alive) // this waits for the child to start, and the read for it to end
 			defer pipe.Close()
 			cancel()
 			_, _ = pipe.Read(make([]byte, 1))

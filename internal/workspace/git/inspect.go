@@ -28,7 +28,7 @@ func (r *repository) inspect(files []candidate) []candidate {
 		case !info.Mode().IsRegular():
 			file.putAside("not a regular file")
 		case info.Size() > maxFileBytes:
-			file.putAside(fmt.Sprintf("too large to compare (%d MB)", info.Size()>>20))
+			file.putAside(noteTooLarge(info.Size()))
 		}
 	}
 	return files

@@ -21,6 +21,8 @@ type listing struct {
 	files     []candidate
 	leftOut   int
 	conflicts map[Path]bool
+	// noUntracked is why the untracked files are missing, if they are.
+	noUntracked error
 }
 
 func (l *listing) add(file candidate) {
@@ -32,6 +34,9 @@ func (l *listing) add(file candidate) {
 }
 
 func (l *listing) notes() (notes []string) {
+	if l.noUntracked != nil {
+		notes = append(notes, "untracked files are not shown: "+l.noUntracked.Error())
+	}
 	if l.leftOut > 0 {
 		notes = append(notes, fmt.Sprintf("only %d files are compared, which leaves out %d", maxFiles, l.leftOut))
 	}
@@ -52,7 +57,7 @@ func (r *repository) list(ctx context.Context, commit string) (listing, error) {
 	var all, untracked listing
 	err := together(
 		func() (err error) { all, err = listTracked(ctx, r.files, commit); return err },
-		func() (err error) { untracked, err = listUntracked(ctx, r.files); return err },
+		func() error { untracked = listUntracked(ctx, r.files); return nil },
 	)
 	if err == nil && all.leftOut > 0 {
 		all, err = r.listAfterRefresh(ctx, commit)
@@ -60,7 +65,7 @@ func (r *repository) list(ctx context.Context, commit string) (listing, error) {
 	if err != nil {
 		return listing{}, err
 	}
-	all.conflicts, all.leftOut = untracked.conflicts, all.leftOut+untracked.leftOut
+	all.conflicts, all.noUntracked, all.leftOut = untracked.conflicts, untracked.noUntracked, all.leftOut+untracked.leftOut
 	positions := make(map[Path]int, len(all.files))
 	for i, file := range all.files {
 		positions[file.Path] = i
@@ -109,7 +114,10 @@ func version(mode, id string) Version {
 
 func isZero(digits string) bool { return strings.Trim(digits, "0") == "" }
 
-func listUntracked(ctx context.Context, run runner) (listing, error) {
+// listUntracked leaves time for the rest, since a tree such as a home folder can take minutes to walk.
+func listUntracked(ctx context.Context, run runner) listing {
+	ctx, cancel := context.WithTimeout(ctx, untrackedTimeLimit)
+	defer cancel()
 	found := listing{conflicts: map[Path]bool{}}
 	err := run.each(ctx, 0, func(record string) {
 		if name, ok := strings.CutPrefix(record, "? "); ok {
@@ -118,5 +126,8 @@ func listUntracked(ctx context.Context, run runner) (listing, error) {
 			found.conflicts[Path(name)] = true
 		}
 	}, "ls-files", "-z", "-t", "--others", "--exclude-standard", "--unmerged")
-	return found, err
+	if err != nil {
+		return listing{noUntracked: err}
+	}
+	return found
 }

@@ -54,11 +54,10 @@ type parser struct {
 	files      []File
 
 	// These are of the file being read.
-	file           File
-	text           []byte
-	size           int
-	inBody, binary bool
-	deleted        bool
+	file            File
+	text            []byte
+	size            int
+	inBody, deleted bool
 }
 
 func parsePatches(out *bufio.Reader, room *room, oldVersion func(Path) (Version, bool)) ([]File, error) {
@@ -105,7 +104,7 @@ func (p *parser) readHeader(line string) {
 	case has("@@ "):
 		p.inBody = true
 	case has("GIT binary patch"), has("Binary files "):
-		p.inBody, p.binary = true, true // no line of a binary patch starts with a sign
+		p.inBody, p.file.binary = true, true // no line of a binary patch starts with a sign
 	case has("deleted file mode "):
 		p.deleted = true
 	case has("new file mode "), has("new mode "):
@@ -137,7 +136,7 @@ func (p *parser) endFile() {
 			file.New = Version{}
 		}
 		file.Note = describe(file.Old, file.New)
-		if p.binary {
+		if file.binary {
 			file.note(noteBinary)
 		}
 		switch {
@@ -145,13 +144,13 @@ func (p *parser) endFile() {
 			file.note(fmt.Sprintf("too large to show (%d MB of changes)", p.size>>20))
 		case p.room.discard:
 		case p.room.take(p.size):
-			file.Patch, file.Text = bytes.Clone(p.text), !p.binary
+			file.Patch, file.Text = bytes.Clone(p.text), !file.binary
 		default:
 			file.note("not shown, since the whole diff is too large")
 		}
 		p.files = append(p.files, file)
 	}
-	p.file, p.text, p.size, p.binary, p.deleted = File{}, p.text[:0], 0, false, false
+	p.file, p.text, p.size, p.deleted = File{}, p.text[:0], 0, false
 }
 
 // describe says what the lines of a patch do not.

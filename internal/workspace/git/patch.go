@@ -33,7 +33,7 @@ func patchOptions(query model.DiffQuery) []string {
 		"--patch", "--unified=3", "--full-index", "--find-renames", "-l1000", "--diff-algorithm=myers", "--indent-heuristic",
 		"--no-color", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty", "--submodule=short", "--src-prefix=a/", "--dst-prefix=b/",
 	}
-	if query.Binary && !query.Stat {
+	if query.Binary {
 		options = append(options, "--binary")
 	}
 	return options
@@ -154,7 +154,8 @@ func (p *patcher) indexOf(ctx context.Context, batch []candidate) (runner, error
 	entries, noSuchObject := []byte{}, strings.Repeat("1", len(p.commit))
 	for _, file := range batch {
 		if file.onDisk.exists() {
-			entries = fmt.Appendf(entries, "%s %s\t%s\x00", cmp.Or(file.New.Mode, file.onDisk.Mode), noSuchObject, file.Path)
+			// Git corrects the mode from the disk, if it trusts the disk's.
+			entries = fmt.Appendf(entries, "%s %s\t%s\x00", cmp.Or(file.New.Mode, modeFile), noSuchObject, file.Path)
 		}
 	}
 	run := p.repository.files.withIndex(filepath.Join(dir, "index")).withConfig("core.sparseCheckout=false")

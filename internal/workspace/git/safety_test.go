@@ -174,7 +174,7 @@ eventTarget = %s
 	} {
 		t.Setenv(name, value)
 	}
-	if d := cmp.Diff(want, read(t, r.Path("dir"), model.DiffQuery{})); d != "" {
+	if d := cmp.Diff(want, read(t, r.Path("dir"), model.DiffQuery{}), cmp.AllowUnexported(File{})); d != "" {
 		t.Error(d)
 	}
 	lookEveryWay(t, r.Write("filtered", "x\n"), m, earlier)

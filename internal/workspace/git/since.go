@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -54,7 +53,7 @@ func Since(ctx context.Context, then, now Changes) (Changes, error) {
 		}
 	}
 	if then.Partial || now.Partial {
-		return Changes{}, fmt.Errorf("more than %d files differ", maxFiles)
+		return Changes{}, errors.New("not every file could be listed")
 	}
 	files, notes, err := r.comparePairs(ctx, pairsOf(then, now))
 	since.Files, since.Notes = files, append(since.Notes, notes...)

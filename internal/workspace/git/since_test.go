@@ -70,7 +70,7 @@ func TestALookThatCannotBeUsedSaysWhy(t *testing.T) {
 		"another working tree": {Root: "/elsewhere", Base: now.Base},
 		"commit is not known":  {Root: now.Root, Base: "--output=x"},
 		"bad object":           {Root: now.Root, Base: strings.Repeat("1", 40)},
-		"more than 5000 files": {Root: now.Root, Base: now.Base, Partial: true},
+		"not every file":       {Root: now.Root, Base: now.Base, Partial: true},
 	} {
 		if _, err := Since(t.Context(), then, now); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

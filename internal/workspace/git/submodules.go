@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/agenttui/agenttui/internal/workspace"
 	"github.com/agenttui/agenttui/model"
@@ -29,11 +30,12 @@ func (r *repository) addSubmoduleWork(ctx context.Context, changes *Changes) {
 		submodules = submodules[:maxSubmodules]
 	}
 	for some := range slices.Chunk(submodules, maxProcesses) {
-		inside, errs, steps := make([]Changes, len(some)), make([]error, len(some)), make([]func() error, len(some))
+		inside, errs := make([]Changes, len(some)), make([]error, len(some))
+		var group sync.WaitGroup
 		for i, submodule := range some {
-			steps[i] = func() error { inside[i], errs[i] = r.readSubmodule(ctx, submodule.Path); return nil }
+			group.Go(func() { inside[i], errs[i] = r.readSubmodule(ctx, submodule.Path) })
 		}
-		_ = together(steps...) // each has its own error
+		group.Wait()
 		for i, submodule := range some {
 			if errs[i] != nil {
 				changes.Notes = append(changes.Notes, "the submodule "+submodule.Path.shown()+" was not looked into: "+errs[i].Error())
