@@ -49,7 +49,7 @@ func (t *Tracker) Work(ctx context.Context, subject Subject) model.Work {
 }
 
 // Conversation returns a page of a session's transcript, or else of what it has reported, with
-// a note that says why. It fails only for a subagent's, which nothing but a transcript has.
+// a note that says why. It fails only for a subagent of which neither tells.
 func (t *Tracker) Conversation(subject Subject, query model.ConversationQuery) (model.Conversation, error) {
 	t.mu.Lock()
 	s := t.findLocked(subject)
@@ -62,18 +62,21 @@ func (t *Tracker) Conversation(subject Subject, query model.ConversationQuery) (
 	case path == "":
 		err = errors.New("the agent has named no transcript")
 	case transcript == nil:
-		err = fmt.Errorf("the transcripts of %s cannot be read", subject.Key.Agent)
+		err = fmt.Errorf("agenttui cannot read this transcript of %s", subject.Key.Agent)
 	default:
 		page, err = transcript.Page(query)
 	}
-	if err == nil || query.Subagent != "" {
-		return page, err
+	if err == nil {
+		return page, nil
 	}
 
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if query.Subagent != "" && len(s.log.Page(model.ConversationQuery{Subagent: query.Subagent}).Items) == 0 {
+		return model.Conversation{}, err
+	}
 	page = s.log.Page(query)
-	page.Note = strings.TrimSpace(sentence(err.Error()) + " This is only what the session has reported to this bridge. " + page.Note)
+	page.Note = strings.TrimSpace(sentence(err.Error()) + " " + page.Note)
 	return page, nil
 }
 

@@ -18,13 +18,13 @@ type changes struct {
 	notes []string
 	// current says that no edit or turn has ended since the last count began.
 	current bool
-	// running says that a count is under way, and again that another must follow it.
-	running, again bool
+	// pending is how many counts have yet to come.
+	pending int
 }
 
 // set keeps the counts and the first files of a diff, and nothing that would keep its patches in memory.
 func (c *changes) set(diff model.Diff) {
-	c.stat, c.files = new(diff.Stat()), nil
+	c.stat, c.files, c.notes = new(diff.Stat()), nil, diff.Notes
 	for _, file := range diff.Files[:min(len(diff.Files), maxFiles)] {
 		file.Path, file.OldPath, file.Patch, file.Digest = strings.Clone(file.Path), strings.Clone(file.OldPath), nil, ""
 		c.files = append(c.files, file)
@@ -36,9 +36,7 @@ func (t *Tracker) NoteDiff(key model.SessionKey, diff model.Diff) {
 	t.mu.Lock()
 	s := t.sessionLocked(key)
 	before := s.changes
-	if s.changes.set(diff); before.stat == nil {
-		s.changes.notes = nil // they said why git told nothing
-	}
+	s.changes.set(diff)
 	isNews := !s.changes.equal(before)
 	if isNews {
 		t.reviseLocked(s)
@@ -58,30 +56,24 @@ func (t *Tracker) endTurnLocked(s *session) {
 
 // countLocked has git count a session's changes as they are from now on.
 func (t *Tracker) countLocked(s *session) {
-	switch s.changes.current = true; {
-	case s.cwd == "":
-		s.changes.notes = []string{"The session has not said which folder it works in, so its changes are not known."}
-	case s.changes.running:
-		s.changes.again = true
-	default:
-		s.changes.running = t.counter.count(s.cwd, func(diff model.Diff, err error) { t.counted(s, diff, err) })
+	if s.changes.current = true; s.cwd == "" {
+		s.changes.notes = []string{"the session has not said which folder it works in"}
+	} else if t.counter.count(s.cwd, func(diff model.Diff, err error) { t.counted(s, diff, err) }) {
+		s.changes.pending++
 	}
 }
 
 func (t *Tracker) counted(s *session, diff model.Diff, err error) {
 	t.mu.Lock()
 	before := s.changes
-	if s.changes = (changes{current: before.current, notes: diff.Notes}); err != nil {
-		s.changes.notes = []string{sentence(err.Error())}
+	if s.changes.pending--; err != nil {
+		s.changes.stat, s.changes.files, s.changes.notes = nil, nil, []string{err.Error()}
 	} else {
 		s.changes.set(diff)
 	}
 	isNews := !s.changes.equal(before)
 	if isNews {
 		t.reviseLocked(s)
-	}
-	if before.again {
-		t.countLocked(s)
 	}
 	s.wakeWaiters()
 	t.mu.Unlock()

@@ -2,20 +2,14 @@ package work
 
 import (
 	"context"
-	"fmt"
 	"sync"
-	"time"
 
 	"github.com/agenttui/agenttui/internal/workspace"
 	"github.com/agenttui/agenttui/model"
 )
 
-const (
-	// maxCounts is how many working trees are counted at once.
-	maxCounts = 2
-	// countTimeout keeps a tree that hangs from taking one of those places for good.
-	countTimeout = time.Minute
-)
+// maxCounts is how many working trees are counted at once.
+const maxCounts = 2
 
 // counter runs git for those who ask. All who ask about one working tree while it
 // is being counted share the next count, since the present one may have missed their changes.
@@ -35,15 +29,7 @@ func newCounter(stat func(context.Context, string) (model.Diff, error)) *counter
 	running, stop := context.WithCancel(context.Background())
 	return &counter{
 		stop: stop, places: make(chan struct{}, maxCounts), waiting: map[string][]func(model.Diff, error){},
-		stat: func(folder string) (model.Diff, error) {
-			ctx, cancel := context.WithTimeoutCause(running, countTimeout, fmt.Errorf("git did not count the changes within %v", countTimeout))
-			defer cancel()
-			diff, err := stat(ctx, folder)
-			if err != nil && ctx.Err() != nil {
-				return model.Diff{}, context.Cause(ctx)
-			}
-			return diff, err
-		},
+		stat: func(folder string) (model.Diff, error) { return stat(running, folder) },
 	}
 }
 

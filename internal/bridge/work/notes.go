@@ -15,15 +15,15 @@ func SharingNotes(others []model.Session) []string {
 	case 0:
 		return nil
 	case 1:
-		return []string{"Another session shares this folder, so some of the changes may be its own."}
+		return []string{"another session shares this folder, and its changes count here too"}
 	default:
-		return []string{fmt.Sprintf("%d other sessions share this folder, so some of the changes may be theirs.", len(others))}
+		return []string{fmt.Sprintf("%d other sessions share this folder, and their changes count here too", len(others))}
 	}
 }
 
-// sentence makes a note of an error's words. The name git keeps its small letter.
+// sentence makes a note of an error's words.
 func sentence(words string) string {
-	if first, size := utf8.DecodeRuneInString(words); size > 0 && !strings.HasPrefix(words, "git ") {
+	if first, size := utf8.DecodeRuneInString(words); size > 0 {
 		words = string(unicode.ToUpper(first)) + words[size:]
 	}
 	return strings.TrimSuffix(words, ".") + "."

@@ -67,7 +67,7 @@ func (s *session) complete(row model.Session) model.Session {
 		row.Usage = new(*cmp.Or(summary.Usage, &model.Usage{}))
 		row.Usage.CostUSD = s.costUSD
 	}
-	if len(summary.Tasks) > 0 {
+	if row.Tasks = nil; len(summary.Tasks) > 0 {
 		row.Tasks = &model.Progress{Total: len(summary.Tasks)}
 	}
 	for _, task := range summary.Tasks {
@@ -83,18 +83,18 @@ func (s *session) work() model.Work {
 	work := model.Work{Prompt: summary.Prompt, Reply: summary.Reply, Tasks: summary.Tasks, Calls: summary.Calls, Files: s.changes.files}
 	switch hasSpoken := work.Prompt != "" || work.Reply != "" || len(work.Calls) > 0; {
 	case s.reading.failure != "" && (hasSpoken || !s.listed): // an agent writes no transcript until its first prompt
-		work.Notes = append(work.Notes, sentence(s.reading.failure))
+		work.Notes = append(work.Notes, s.reading.failure)
 	case s.reading.summary == nil && s.reading.isBehind:
-		work.Notes = append(work.Notes, "The transcript is still being read.")
+		work.Notes = append(work.Notes, "the transcript is still being read")
 	}
-	if s.changes.running && s.changes.stat == nil && len(s.changes.notes) == 0 {
-		work.Notes = append(work.Notes, "The changes are still being counted.")
+	if s.changes.pending > 0 && s.changes.stat == nil && len(s.changes.notes) == 0 {
+		work.Notes = append(work.Notes, "the changes are still being counted")
 	}
 	work.Notes = append(work.Notes, s.changes.notes...)
 	return work
 }
 
-func (s *session) isBusy() bool { return s.reading.due || s.reading.running || s.changes.running }
+func (s *session) isBusy() bool { return s.reading.due || s.reading.running || s.changes.pending > 0 }
 
 // wakeWaiters is called when a read or a count has ended.
 func (s *session) wakeWaiters() {

@@ -23,12 +23,8 @@ const (
 
 // Pass copies the input to the output, closes that, and returns the start of the input.
 // The next command need not read, so an output that fails does not end the reading.
-func Pass(stdin io.Reader, stdout io.WriteCloser) []byte {
+func Pass(stdin io.Reader, stdout io.WriteCloser) (kept []byte) {
 	defer stdout.Close()
-	return pass(stdin, stdout, inputTimeout)
-}
-
-func pass(stdin io.Reader, stdout io.Writer, silence time.Duration) (kept []byte) {
 	type read struct {
 		size int
 		err  error
@@ -45,7 +41,7 @@ func pass(stdin io.Reader, stdout io.Writer, silence time.Duration) (kept []byte
 			if kept = append(kept, buffer[:min(got.size, maxInputBytes-len(kept))]...); got.err != nil {
 				return kept
 			}
-		case <-time.After(silence):
+		case <-time.After(inputTimeout):
 			return kept
 		}
 	}
