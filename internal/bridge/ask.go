@@ -105,7 +105,7 @@ func (s *Service) openLocked(request opening, now time.Time) (model.RequestID, e
 		content := event.Ask.Content.Readable()
 		s.journal.StageDetail(model.Detail{ID: id, Content: content, Payload: event.Ask.Payload})
 		if h.reviewed = false; event.Kind == model.EventAsk {
-			s.work.tracker.Hear(event)
+			s.work.tracker.HearRequest(id, event)
 		}
 		s.judge.openedLocked(id, content, request.sender.Action, now)
 	}

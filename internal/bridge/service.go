@@ -251,6 +251,9 @@ func (s *Service) passOnLocked(now time.Time) {
 	s.history.stageInputs(changes.Ended)
 	s.deadline.set(changes.Due, now)
 	news := feed.Change{Records: changes.Ended}
+	for _, record := range changes.Ended { // before the rows take their revisions
+		s.work.tracker.HearEnding(record)
+	}
 	for _, key := range changes.Touched {
 		row, listed := s.board.Row(key)
 		if s.work.changedLocked(key, row, listed); listed {

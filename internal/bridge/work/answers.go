@@ -72,10 +72,10 @@ func (t *Tracker) Conversation(subject Subject, query model.ConversationQuery) (
 
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if query.Subagent != "" && len(s.log.Page(model.ConversationQuery{Subagent: query.Subagent}).Items) == 0 {
+	if query.Subagent != "" && len(s.heard.log.Page(model.ConversationQuery{Subagent: query.Subagent}).Items) == 0 {
 		return model.Conversation{}, err
 	}
-	page = s.log.Page(query)
+	page = s.heard.log.Page(query)
 	page.Note = strings.TrimSpace(sentence(err.Error()) + " " + page.Note)
 	return page, nil
 }

@@ -2,10 +2,8 @@ package work
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/agenttui/agenttui/internal/conversation"
-	"github.com/agenttui/agenttui/internal/policy"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -13,13 +11,11 @@ import (
 type session struct {
 	key model.SessionKey
 	cwd string
-	// listed says that it has a row, inTurn that a turn has yet to be counted, and editing that its last call edits files.
-	listed, inTurn, editing bool
-	revision                int
+	// listed says that it has a row, and inTurn that a turn has yet to be counted.
+	listed, inTurn bool
+	revision       int
 
-	log conversation.Log
-	// logged is what the log comes to. It is kept, since every change to the row needs it.
-	logged  conversation.Summary
+	heard   heard
 	reading reading
 	changes changes
 	// costUSD and limits are from its last report of usage.
@@ -30,33 +26,13 @@ type session struct {
 	progressed chan struct{}
 }
 
-// hear reports whether an event has changed the conversation.
-func (s *session) hear(event model.Event) bool {
-	// Some agents name a call only as it starts.
-	if tool, _, _ := strings.Cut(event.Call.Summary, ":"); tool != "" {
-		s.editing = policy.UseOf(tool) == policy.EditsFiles
-	}
-	switch event.Kind {
-	case model.EventToolEnd, model.EventWorking:
-		s.changes.current = s.changes.current && !s.editing
-	case model.EventDone, model.EventFailed:
-		s.inTurn, s.editing = true, false // its start may have been missed
-	default:
-	}
-	if !s.log.Add(event) {
-		return false
-	}
-	s.logged = s.log.Summary()
-	return true
-}
-
 // summary is the transcript's, once all of that has been read, and until then the log's.
 func (s *session) summary() conversation.Summary {
 	if s.reading.summary == nil {
-		return s.logged
+		return s.heard.summary
 	}
 	summary := *s.reading.summary
-	summary.Prompt, summary.Reply = cmp.Or(summary.Prompt, s.logged.Prompt), cmp.Or(summary.Reply, s.logged.Reply)
+	summary.Prompt, summary.Reply = cmp.Or(summary.Prompt, s.heard.summary.Prompt), cmp.Or(summary.Reply, s.heard.summary.Reply)
 	return summary
 }
 

@@ -94,17 +94,6 @@ func (t *Tracker) Remove(key model.SessionKey) {
 	}
 }
 
-// Hear takes an event that a session reported. Changed is not told, since the event changes the row anyway. It never waits.
-func (t *Tracker) Hear(event model.Event) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	s := t.sessionLocked(event.Session)
-	if s.hear(event) {
-		t.reviseLocked(s)
-	}
-	t.readSoonLocked(s) // nothing else tells of a subagent's transcript
-}
-
 // Grew says that a session's transcript has more in it. isOld says that it was there before the bridge looked. It never waits.
 func (t *Tracker) Grew(key model.SessionKey, isOld bool) {
 	t.mu.Lock()
