@@ -1,34 +1,92 @@
 package bridge
 
 import (
+	"context"
+	"path/filepath"
+	"slices"
 	"time"
 
-	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/bridge/feed"
+	"github.com/agenttui/agenttui/internal/bridge/health"
+	"github.com/agenttui/agenttui/internal/bridge/timeline"
 	"github.com/agenttui/agenttui/internal/setup/home"
 	"github.com/agenttui/agenttui/model"
 )
 
 // Timeline keeps what has happened lately, for someone who was away.
-type Timeline struct{ service *Service }
+type Timeline struct {
+	service *Service
+	log     *timeline.Log
 
-func newTimeline(s *Service, _ home.Home) *Timeline { return &Timeline{service: s} }
+	// The service's lock guards these. mutes are those that the log was last told of.
+	mutes  []model.Mute
+	expiry *alarm
+}
+
+// newTimeline reads the file under the service's lock, which nobody can be waiting for yet.
+func newTimeline(s *Service, folder home.Home) *Timeline {
+	publish := func(time.Time) { s.publishStatusLocked() }
+	return &Timeline{service: s, mutes: s.mutes.All(), expiry: newAlarm(s.update, publish), log: timeline.Open(timeline.Options{
+		Path:     filepath.Join(folder.Dir, "timeline.jsonl"),
+		Now:      s.clock,
+		History:  s.journal.Records,
+		IsMuted:  func(row model.Session) bool { return s.mutes.Mark(row).MutedBy != nil },
+		Restored: func() { s.update(publish) },
+		Dropped:  func(what string) { s.drops.Count(health.Journal, what) },
+	})}
+}
 
 // Timeline returns the part of the service that keeps the timeline.
 func (s *Service) Timeline() *Timeline { return s.timeline }
 
-// List returns the timeline.
-func (t *Timeline) List() (model.Timeline, error) {
-	return model.Timeline{}, Refuse(bridgeclient.CodeConflict, "PLACEHOLDER")
+// List returns the timeline. The entries after since are new, or with zero those after the last look.
+func (t *Timeline) List(ctx context.Context, since model.TimelineCursor) (model.Timeline, error) {
+	t.service.spool.Drain()
+	return t.log.List(ctx, since)
 }
 
-func (t *Timeline) changedLocked(feed.Change, time.Time) {}
+// Look marks the entries up to a cursor as seen, and returns once that is on disk.
+func (t *Timeline) Look(through model.TimelineCursor) error {
+	err := t.service.try(func(time.Time) error {
+		defer t.service.publishStatusLocked()
+		return t.log.Look(through)
+	})
+	if err != nil {
+		return err
+	}
+	return t.log.Save()
+}
 
-func (t *Timeline) summaryLocked() model.TimelineSummary { return model.TimelineSummary{} }
+func (t *Timeline) changedLocked(change feed.Change, now time.Time) {
+	if t.log.Observe(change, t.service.board.Facts, now) {
+		t.service.publishStatusLocked()
+	}
+}
+
+// summaryLocked also takes up the mutes and the retention, since a change to either is followed by a new status.
+func (t *Timeline) summaryLocked() model.TimelineSummary {
+	s := t.service
+	if mutes := s.mutes.All(); !slices.Equal(mutes, t.mutes) {
+		t.mutes = mutes
+		t.log.FollowMutes()
+	}
+	now := s.clock()
+	t.expiry.set(t.log.Expire(s.journal.Retention(), now), now)
+	return t.log.Summary()
+}
 
 // findPast returns a session that has no row any more, or else notFound.
-func (t *Timeline) findPast(_ model.SessionKey, notFound error) (subject, error) {
-	return subject{}, notFound
+func (t *Timeline) findPast(prefix model.SessionKey, notFound error) (subject, error) {
+	past, found, err := t.log.Find(prefix)
+	if err == nil && !found {
+		err = notFound
+	}
+	return subject{key: past.Key, cwd: past.Cwd, transcript: past.Transcript}, err
 }
 
-func (t *Timeline) close() {}
+func (t *Timeline) close() {
+	t.expiry.stop()
+	if err := t.log.Close(); err != nil {
+		t.service.log.Error("the timeline was not saved", "error", err)
+	}
+}

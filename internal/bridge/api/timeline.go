@@ -1,12 +1,28 @@
 package api
 
-import "net/http"
+import (
+	"cmp"
+	"net/http"
+	"strconv"
 
-func (a *api) timeline(w http.ResponseWriter, _ *http.Request) error {
-	timeline, err := a.Service.Timeline().List()
+	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/internal/bridge"
+	"github.com/agenttui/agenttui/model"
+)
+
+func (a *api) timeline(w http.ResponseWriter, r *http.Request) error {
+	since, err := strconv.ParseUint(cmp.Or(r.URL.Query().Get("since"), "0"), 10, 63)
+	if err != nil {
+		return bridge.Refuse(bridgeclient.CodeBadRequest, "since must be the `seen` or the `latest` of an earlier listing")
+	}
+	timeline, err := a.Service.Timeline().List(r.Context(), model.TimelineCursor(since))
 	return respond(w, timeline, err)
 }
 
-func (a *api) lookAtTimeline(w http.ResponseWriter, _ *http.Request) error {
-	return noContent(w, nil) // PLACEHOLDER
+func (a *api) lookAtTimeline(w http.ResponseWriter, r *http.Request) error {
+	look, err := decodeExactly[bridgeclient.Look](a.bodies, w, r)
+	if err != nil {
+		return err
+	}
+	return noContent(w, a.Service.Timeline().Look(look.Through))
 }
