@@ -31,6 +31,8 @@ func newTimeline(s *Service, folder home.Home) *Timeline {
 		Now:      s.clock,
 		History:  s.journal.Records,
 		IsMuted:  func(row model.Session) bool { return s.mutes.Mark(row).MutedBy != nil },
+		Facts:    s.board.Facts,
+		Complete: func(row model.Session) model.Session { return s.work.tracker.Complete(row) },
 		Restored: func() { s.update(publish) },
 		Dropped:  func(what string) { s.drops.Count(health.Journal, what) },
 	})}
@@ -58,7 +60,7 @@ func (t *Timeline) Look(through model.TimelineCursor) error {
 }
 
 func (t *Timeline) changedLocked(change feed.Change, now time.Time) {
-	if t.log.Observe(change, t.service.board.Facts, now) {
+	if t.log.Observe(change, now) {
 		t.service.publishStatusLocked()
 	}
 }

@@ -25,6 +25,10 @@ type Options struct {
 	History func(context.Context, model.HistoryFilter) iter.Seq2[model.Record, error]
 	// IsMuted is called under the log's lock, with a row that has only an agent, a folder and an entry point.
 	IsMuted func(model.Session) bool
+	// Facts returns what the board knows of a session, and Complete adds its changes, usage
+	// and revision to its last row. Only [Log.Observe] calls them, and they must not wait.
+	Facts    func(model.SessionKey) model.Facts
+	Complete func(model.Session) model.Session
 	// Restored is called from the log's own goroutine, with no lock held, once the journal has been read.
 	Restored func()
 	// Dropped is told of what could not be read back.
@@ -46,12 +50,14 @@ type Log struct {
 
 	mu       sync.Mutex
 	sessions map[model.SessionKey]*session
-	entries  entries
-	look     look
-	latest   model.TimelineCursor
-	summary  model.TimelineSummary
-	backlog  backlog
-	notes    []string
+	// leaving are the sessions that have just gone, oldest first.
+	leaving []*session
+	entries entries
+	look    look
+	latest  model.TimelineCursor
+	summary model.TimelineSummary
+	backlog backlog
+	notes   []string
 }
 
 // look is the last look, and how far it reached.
@@ -84,7 +90,7 @@ func (l *Log) Close() error {
 }
 
 // Observe takes in one step of the bridge, and reports whether the entries have changed.
-func (l *Log) Observe(change feed.Change, facts func(model.SessionKey) model.Facts, now time.Time) bool {
+func (l *Log) Observe(change feed.Change, now time.Time) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	before := l.summary.Revision
@@ -92,11 +98,12 @@ func (l *Log) Observe(change feed.Change, facts func(model.SessionKey) model.Fac
 		l.observeRecordLocked(record, now)
 	}
 	for _, row := range change.Rows {
-		l.observeRowLocked(row, facts(row.Key()), now)
+		l.observeRowLocked(row, l.options.Facts(row.Key()), now)
 	}
 	for _, key := range change.Removed {
 		l.observeRemovalLocked(key, now)
 	}
+	l.followLeavingLocked(now)
 	return l.summary.Revision != before
 }
 

@@ -3,6 +3,7 @@ package timeline
 import (
 	"cmp"
 	"reflect"
+	"slices"
 	"strconv"
 	"time"
 
@@ -16,6 +17,8 @@ const (
 	failureLag = 10 * time.Second
 	// leastWork tells a turn from the moment for which an agent is busy as it quits.
 	leastWork = 2 * time.Second
+	// maxLeaving bounds the work that each step does for sessions that have just gone.
+	maxLeaving = 32
 )
 
 // session follows a row, to tell the end of a turn from the same news over again.
@@ -49,9 +52,13 @@ func (l *Log) observeRowLocked(row model.Session, facts model.Facts, now time.Ti
 	if !known {
 		s = &session{last: l.entries.lastTurn(row.Key())}
 		l.sessions[row.Key()] = s
+		l.leaving = slices.DeleteFunc(l.leaving, func(gone *session) bool { return gone.row.Key() == row.Key() })
+	}
+	kind, message := endingOf(row)
+	if kind != "" && row.Alive && row.State == s.row.State && !row.Since.Equal(s.row.Since) {
+		s.began = row.Since // a whole turn came in one step
 	}
 	s.row, s.facts = row, facts
-	kind, message := endingOf(row)
 	switch {
 	case kind != "":
 		if s.isAnotherTurn(kind, message, now) {
@@ -103,11 +110,26 @@ func (s *session) isAnotherTurn(kind model.TimelineKind, message string, now tim
 func (l *Log) observeRemovalLocked(key model.SessionKey, now time.Time) {
 	s := l.sessions[key]
 	delete(l.sessions, key)
-	if s == nil || s.began.IsZero() || s.row.State == model.StateIdle || s.row.State == model.StateQuarantined {
+	if s == nil {
 		return
 	}
-	if s.last == nil || now.Sub(s.began) >= leastWork {
+	inTurn := !s.began.IsZero() && s.row.State != model.StateIdle && s.row.State != model.StateQuarantined
+	if inTurn && (s.last == nil || now.Sub(s.began) >= leastWork) {
 		l.addTurnLocked(s, model.TimelineExited, s.row.Summary, now, now)
+	}
+	if s.last != nil {
+		l.leaving = append(l.leaving[max(len(l.leaving)+1-maxLeaving, 0):], s)
+	}
+}
+
+// followLeavingLocked takes up the figures of sessions that exited before those could be on their rows.
+func (l *Log) followLeavingLocked(now time.Time) {
+	l.leaving = slices.DeleteFunc(l.leaving, func(s *session) bool { return now.Sub(s.last.Time) >= figuresLag })
+	for _, s := range l.leaving {
+		if row := l.options.Complete(s.row); row.Revision != s.row.Revision {
+			s.row = row
+			l.amendTurnLocked(s, s.last.Kind, s.last.Message, now)
+		}
 	}
 }
 
@@ -118,7 +140,7 @@ func (l *Log) addTurnLocked(s *session, kind model.TimelineKind, message string,
 		Agent: row.Agent, Session: row.ID, Title: row.Title, Cwd: row.Cwd, Branch: row.Branch,
 		Task: cmp.Or(s.facts.LastPrompt, row.Topic), Message: message, Changes: row.Changes, Usage: row.Usage,
 	}}
-	if ended.Before(l.opened) {
+	if ended.Before(l.opened) && ended.Before(now) {
 		turn.Cursor = cursorAt(ended) // it may have been seen, and have given way to newer entries since
 	}
 	s.began = time.Time{}

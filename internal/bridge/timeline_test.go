@@ -1,0 +1,53 @@
+package bridge_test
+
+import (
+	"errors"
+	"testing"
+	"time"
+
+	"github.com/agenttui/agenttui/internal/setup/config"
+	"github.com/agenttui/agenttui/model"
+)
+
+func TestTheTimelineFollowsRulesMutesLooksAndRetention(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	wantUnseen := func(count int) {
+		t.Helper()
+		r.watch()(func(update model.Update) bool { return update.Timeline.Unseen == count })
+	}
+	r.add(allowTests, denyNPM)
+	r.wantEnding(r.put(asking("n1", bash("go test"))), model.Approved, model.ActorRule)
+	r.wantEnding(r.put(asking("n2", bash("npm install"))), model.Denied, model.ActorRule)
+	must(t, r.Report(r.self, report("n3", model.Event{Kind: model.EventDone, Text: "Rounded"})))
+	r.Close()
+	r.start()
+	wantUnseen(2)
+	listing, err := r.Timeline().List(r.patience(), 0)
+	must(t, err)
+	if got := listing.Entries; len(got) != 3 || got[0].Message != "Rounded" || got[1].Kind != model.TimelineDenied || got[2].Summary() != "Bash: go test" {
+		t.Fatalf("the entries are %+v", got)
+	}
+
+	must(t, r.Mute(model.Mute{Agent: billing.Agent}))
+	wantUnseen(0)
+	must(t, r.Unmute(model.Mute{Agent: billing.Agent}))
+	wantUnseen(2)
+	must(t, r.Timeline().Look(listing.Latest))
+	wantUnseen(0)
+
+	must(t, r.Report(r.self, report("n4", model.Event{Kind: model.EventEnd})))
+	_, err = r.Work().Conversation(r.patience(), model.SessionKey{ID: "bill"}, model.ConversationQuery{})
+	must(t, err)
+
+	settings := config.Default()
+	settings.NotifyDesktop, settings.Retention = false, time.Hour
+	r.skipped.Store(int64(2 * time.Hour))
+	r.Configure(settings, nil)
+	if listing, err = r.Timeline().List(r.patience(), 0); err != nil || len(listing.Entries) > 0 {
+		t.Errorf("past retention there is %+v, %v", listing.Entries, err)
+	}
+	if _, err = r.Work().Conversation(r.patience(), billing, model.ConversationQuery{}); !errors.Is(err, model.ErrNotFound) {
+		t.Errorf("its conversation gave %v", err)
+	}
+}
