@@ -25,7 +25,7 @@ func TestComingBackToSessionsThatHaveExited(t *testing.T) {
 	billing.Asks("go test ./b").WantOutcome(model.Approved, model.ActorRule)
 	billing.Edits("total.go", "each", "sum")
 	id := billing.ID()
-	billing.Stop("Totals now round **once**.").Exit()
+	billing.Stop("Totals now round once.").Exit()
 	s.WantOnly(api.ID())
 	s.Eventually(func() error {
 		listing, err := s.Client().Timeline(t.Context(), 0)

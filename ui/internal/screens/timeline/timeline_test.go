@@ -88,7 +88,7 @@ func calls(title string, kind model.TimelineKind, count int, command string, min
 }
 
 func afternoon() []model.TimelineEntry {
-	billing := turn("billing", model.TimelineFinished, "Rounding fixed\n\nTotals now round **once**.", 4)
+	billing := turn("billing", model.TimelineFinished, "Rounding fixed\n\nTotals now round `once`.", 4)
 	billing.Changes, billing.Usage = &model.DiffStat{Files: 3, Added: 42, Removed: 7}, &model.Usage{Model: "opus", InputTokens: 84_000, OutputTokens: 2000}
 	return []model.TimelineEntry{
 		billing,
@@ -108,7 +108,7 @@ func TestItSaysWhatHappenedSinceTheLastLook(t *testing.T) {
 		"Since 14:04: 1 finished, 1 failed, 1 denied by a rule, 31 allowed by rules", "New",
 		"✓ billing", "Rounding fixed", "+42 −7", "15:00", "31 allowed by rules: Bash: go test", "! web", "Denied by a rule: Bash: npm install",
 		"✗ api", "Failed: rate limit", "Earlier", "† docs", "Died: Bash: make", "Paused: by a later bridge", "Jan 1 15:04",
-		"session ended", "Finished 15:00", "3 files +42 −7", "› work on billing", "Totals now round once.", "opus · 84k in",
+		"session ended", "Finished 15:00", "3 files +42 −7", "› work on billing", "Totals now round ", "once", "opus · 84k in",
 	)
 	b.wantCalls(t, "since [0] looks [20]")
 	if r.Press("y"); r.Copied != afternoon()[0].Message {
@@ -188,7 +188,8 @@ func TestItSaysWhyThereIsNothing(t *testing.T) {
 	b.Edit(func() { b.Broken = "timeline" })
 	b.add(r.Wait(time.Second), afternoon()[3]).WantText("Cannot read the timeline", "Rounding fixed")
 
-	screentest.New(t, timeline.New).Info(bridgeclient.Info{}).WantText("older than this dashboard", "No timeline to show")
+	r.Info(bridgeclient.Info{}).Env.Stack.Current().Leave()
+	r.Wait(0).WantText("older than this dashboard", "No timeline to show")
 }
 
 func TestEveryLineFitsAtEverySize(t *testing.T) {
