@@ -15,8 +15,8 @@ const (
 // Block is a run of a diff's lines that are read and drawn together.
 type Block struct {
 	start reader
-	// Count is its number of lines, and Bytes their size.
-	Count, Bytes int
+	// Count is its number of lines, Bytes their size, and Offset the size of all those before.
+	Count, Bytes, Offset int
 	// digits is the width of the largest line number in the whole diff.
 	digits int
 }
@@ -27,7 +27,7 @@ func Blocks(path, patch string) []Block {
 	var blocks []Block
 	largest, leastBytes := 0, len(patch)/maxBlocks
 	for r := (reader{rest: patch, path: path}); r.rest != ""; {
-		block := Block{start: r}
+		block := Block{start: r, Offset: len(patch) - len(r.rest)}
 		for replacing, full := false, false; r.rest != "" && !full; {
 			line := r.next()
 			block.Count, block.Bytes = block.Count+1, len(block.start.rest)-len(r.rest)

@@ -41,12 +41,10 @@ func (l Layout) Patch(path, patch string) scroll.Text { return l.diff(path, diff
 
 func (l Layout) diff(path, patch string) scroll.Text {
 	var text scroll.Text
-	before := 0
 	for _, block := range diff.Blocks(path, patch) {
-		style := diff.Style{Theme: l.Theme, Width: l.Width, Compact: true, NoSyntax: before >= colouredBytes}
+		style := diff.Style{Theme: l.Theme, Width: l.Width, Compact: true, NoSyntax: block.Offset >= colouredBytes}
 		guess := max(block.Count, block.Bytes/max(l.Width, 1))
 		text = append(text, scroll.Later(guess, func() []string { return slices.Concat(style.Draw(block)...) }))
-		before += block.Bytes
 	}
 	return text
 }

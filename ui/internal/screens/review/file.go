@@ -25,6 +25,8 @@ type file struct {
 	absent   bool
 	viewed   bool
 	comments []placed
+	// offset is the size of the files before it.
+	offset int
 	// blocks is nil until they are needed.
 	blocks []diff.Block
 }

@@ -42,9 +42,17 @@ func (d *document) layOut(ref partRef) []item {
 // notes are what the bridge said of the whole diff.
 func (d *document) notes(l page.Layout) (rows []string) {
 	for _, note := range d.reading.notes {
-		rows = append(rows, l.Warning(note)...)
+		rows = append(rows, l.Warning(sentence(note))...)
 	}
 	return rows
+}
+
+// sentence gives one of the bridge's notes a capital.
+func sentence(note string) string {
+	if note == "" || note[0] < 'a' || note[0] > 'z' || strings.HasPrefix(note, "git ") {
+		return note
+	}
+	return strings.ToUpper(note[:1]) + note[1:]
 }
 
 // heading names a file on a rule across the view, and says what its lines do not.
@@ -56,7 +64,7 @@ func (d *document) heading(f *file) []string {
 	if f.viewed {
 		facts = paint.Dotted(l.Good.Paint("✓ viewed"), facts)
 	}
-	if room := l.Width - paint.Width(rows[len(rows)-1]) - paint.Width(facts) - 2; room > 0 {
+	if room := l.Width - paint.Width(rows[len(rows)-1]) - paint.Width(facts) - 3; room > 0 {
 		rows[len(rows)-1] += " " + l.Muted.Paint(strings.Repeat("─", room)) + " " + facts
 	}
 	var renamed, empty string
@@ -69,7 +77,7 @@ func (d *document) heading(f *file) []string {
 	case f.Text == "" && renamed == "":
 		empty = "No lines to show."
 	}
-	return slices.Concat(rows, paint.Item("  ", l.Text(renamed), l.Muted, l.Width), paint.Item("  ", l.Text(cmp.Or(f.Note, empty)), l.Muted, l.Width))
+	return slices.Concat(rows, paint.Item("  ", l.Text(renamed), l.Muted, l.Width), paint.Item("  ", l.Text(cmp.Or(sentence(f.Note), empty)), l.Muted, l.Width))
 }
 
 // name is the file's path, made safe.

@@ -54,7 +54,7 @@ func TestKeysGoByLineHunkAndFile(t *testing.T) {
 	}
 	r.Press("tab", "tab").WantText("new 500.", "▌M c.txt").Press("k").WantText("▌ 500 +new 500.")
 	r.Press("{", "tab", "pgdown").WantText("▌  25 +new 25.").WantNoText("new 1.")
-	r.Press("G").WantText("▌   1 +last").Press("g").WantText("▌M a.txt")
+	r.Press("G").WantText("▌   1 +last", "█").Press("g").WantText("▌M a.txt", "█", "@@ -7,7")
 }
 
 func TestALineTallerThanTheViewCanBeReadToItsEnd(t *testing.T) {
@@ -95,7 +95,7 @@ func TestTheLastLookIsTheLastVisit(t *testing.T) {
 		t.Errorf("the look was recorded before leaving: %q", r.looks)
 	}
 	r.Press("esc").Wait(time.Hour)
-	r.narrowed = model.Diff{Files: twoFiles()[1:], Look: "second"}
+	r.narrowed = model.Diff{Files: twoFiles()[1:], Look: "second", SinceLook: true}
 	r.open().Press("l").WantText("since the last look, 1h ago · 1 file", "+two").WantNoText("total.go").Press("q")
 	if !slices.Equal(r.looks, []model.LookID{"first", "second"}) {
 		t.Errorf("the looks are %q", r.looks)
@@ -148,7 +148,7 @@ func TestARequestShowsItsOwnChange(t *testing.T) {
 		want   []string
 	}{
 		"a diff":     {model.Detail{Content: file(model.FileChange{Path: "a.go"}), Diff: "--- a\n+++ b\n@@ -7 +7 @@\n-x\n+y\n"}, []string{"+1 −1", "M a.go", "-x", "+y"}},
-		"bare edits": {model.Detail{Content: file(model.FileChange{Path: "a.go", Edits: []model.Edit{{Old: "x", New: "y"}}}), DiffNote: "it is huge"}, []string{"it is huge", "-x", "+y"}},
+		"bare edits": {model.Detail{Content: file(model.FileChange{Path: "a.go", Edits: []model.Edit{{Old: "x", New: "y"}}}), DiffNote: "it is huge"}, []string{"It is huge", "-x", "+y"}},
 		"a body":     {model.Detail{Content: file(model.FileChange{Path: "a.go", Body: &body})}, []string{"earlier content is not known", "1  all of it"}},
 		"a patch": {
 			model.Detail{Content: model.Content{Tool: "Patch", Patch: "*** Begin Patch\n*** Add File: a.go\n+x\n*** Delete File: b.go\n*** End Patch\n"}},

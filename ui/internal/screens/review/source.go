@@ -111,7 +111,11 @@ func (s *source) getter() func(context.Context) (*reading, error) {
 	if wanted != oneRequest {
 		return func(ctx context.Context) (*reading, error) {
 			got, err := client.Diff(ctx, key, model.DiffQuery{SinceLook: wanted == sinceLook})
-			return &reading{scope: wanted, base: got.Base, files: diff.FilesOf(got), stat: got.Stat(), notes: got.Notes, look: got.Look}, err
+			read := &reading{base: got.Base, files: diff.FilesOf(got), stat: got.Stat(), notes: got.Notes, look: got.Look}
+			if got.SinceLook { // the bridge gives the whole diff if it cannot use the last look
+				read.scope = sinceLook
+			}
+			return read, err
 		}
 	}
 	return func(ctx context.Context) (*reading, error) {

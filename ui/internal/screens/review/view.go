@@ -16,7 +16,8 @@ import (
 const (
 	// besideFrom is the least width at which the files go beside the diff, and aboveFrom the least height at which they go above it.
 	besideFrom, aboveFrom = 100, 18
-	maxListWidth          = 52
+	// listMargin is what the list's borders, marks and counts take beside a name.
+	listMargin, minListWidth = 19, 28
 )
 
 // View implements [screen.Screen].
@@ -34,7 +35,7 @@ func (r *review) View(f *screen.Frame, room screen.Area) []string {
 		return append(top, r.empty(room)...)
 	case listed && room.Width >= besideFrom:
 		left, right := room, room
-		left.Width = min(room.Width*28/100, maxListWidth)
+		left.Width = min(max(r.doc.nameWidth+listMargin, minListWidth), room.Width*3/10)
 		right.X, right.Width = room.X+left.Width, room.Width-left.Width
 		lines := r.fileList(f, left)
 		for i, line := range r.diff(f, right) {
@@ -88,7 +89,7 @@ func (r *review) empty(room screen.Area) []string {
 	l := r.env.Layout(room)
 	lines := l.Blocks(l.Prose("Reading the diff…", l.Muted))
 	if read := r.doc.reading; read != nil && read.err != nil {
-		lines = l.Blocks(l.Prose("No diff can be shown", l.Strong), l.Warning(read.err.Error()))
+		lines = l.Blocks(l.Prose("No diff can be shown", l.Strong), l.Warning(sentence(read.err.Error())))
 	} else if read != nil && read.scope == sinceLook {
 		lines = l.Blocks(l.Prose("Nothing has changed since the last look", l.Strong), l.Prose("Press "+r.env.Keys.ToPress(narrow)+" for the whole diff.", l.Muted), r.doc.notes(l))
 	} else if read != nil {
@@ -101,11 +102,12 @@ func (r *review) diff(f *screen.Frame, room screen.Area) []string {
 	d, theme, inner := &r.doc, r.env.Theme, max(room.Width-3, 1)
 	d.resize(page.Layout{Theme: theme, Width: inner}, room.Height-2)
 	f.OnWheel(room, func(steps int) { d.scroll(steps * screen.WheelLines) })
-	spots := d.window()
+	spots, noteRows := d.window(), len(d.notes(d.layout))
 	lines := make([]string, len(spots))
 	for y, s := range spots {
 		it := d.part(s.partRef)[s.item]
-		current := s.partRef == d.at.partRef && s.item == d.at.item
+		note := s.partRef == partRef{} && s.item == 0 && s.row < noteRows
+		current := s.partRef == d.at.partRef && s.item == d.at.item && !note
 		lines[y] = r.pointed(paint.Fit(it.rows[s.row], inner), current)
 		f.OnClick(screen.Area{X: room.X, Y: room.Y + 1 + y, Width: room.Width, Height: 1}, func() { d.at, d.y = s, y })
 	}
@@ -113,7 +115,12 @@ func (r *review) diff(f *screen.Frame, room screen.Area) []string {
 		Title: theme.Strong.Paint(paint.CutStart(d.file().name(), room.Width-6)), Ink: theme.Accent, Width: room.Width,
 		Note: theme.Muted.Paint(fmt.Sprintf("file %d of %d", d.at.file+1, len(d.files))),
 	}
-	return box.Tight(lines, room.Height)
+	lines = box.Tight(lines, room.Height)
+	if len(spots) == d.height && d.height > 1 {
+		y := 1 + int(d.progress()*float64(d.height-1))
+		lines[y] = strings.TrimSuffix(lines[y], box.Ink.Paint("│")) + box.Ink.Paint("█")
+	}
+	return lines
 }
 
 // pointed puts the cursor's mark, or room for it, before a row.
@@ -152,5 +159,8 @@ func fileRow(theme *paint.Theme, f *file, width int) string {
 		facts = strings.TrimSpace(theme.Asking.Paint("≡"+strconv.Itoa(len(f.comments))) + " " + facts)
 	}
 	folder, name := path.Split(paint.CutStart(f.name(), width-paint.Width(facts)-6))
+	if _, whole, _ := strings.Cut(folder, "/"); strings.HasPrefix(folder, "…") {
+		folder = "…/" + whole // half of a folder's name says nothing
+	}
 	return paint.Spread(tick+" "+ink.Paint(letter)+" "+theme.Muted.Paint(folder)+nameInk.Paint(name), facts+" ", width)
 }
