@@ -72,6 +72,14 @@ func TestEveryFrameFitsAndNoTextCanDriveTheTerminal(t *testing.T) {
 	}
 }
 
+func TestACallWithNoResultRunsOnlyWhileItsTurnDoes(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, prompt("one"), unfinished("make old"), prompt("two"), unfinished("make new")).open()
+	r.WantText("○ Bash  make old  no result", "● Bash  make new")
+	r.session.State = model.StateOrphan
+	r.put(r.session).WantText("○ Bash  make new  no result")
+}
+
 func TestALongRunOfCallsFolds(t *testing.T) {
 	t.Parallel()
 	failed := called(model.ToolCall{Name: "Edit", Subject: "a.go", Added: 2, Removed: 1, Result: model.ResultError})

@@ -19,6 +19,8 @@ type listing struct {
 	thread thread.Thread
 	rows   thread.Rows
 	feed   scroll.Feed
+	// lastPrompt is the row at which the latest turn begins.
+	lastPrompt int
 	// asked is the request that the rows end with, if any.
 	asked *asked
 	// unseen counts the items that have come since the end was last in view.
@@ -38,13 +40,6 @@ type match struct {
 	line  int
 }
 
-// laidRow is a row's lines. The first own of them are its own, and any other is the blank one after it.
-type laidRow struct {
-	lines   []string
-	own     int
-	matches []int
-}
-
 func newListing() *listing {
 	l := &listing{layout: items.Layout{Layout: page.Layout{Theme: &paint.Theme{}, Width: firstWidth}}}
 	l.clear()
@@ -54,57 +49,6 @@ func newListing() *listing {
 func (l *listing) clear() {
 	*l = listing{layout: l.layout, feed: scroll.Feed{Items: l}}
 	l.forgetLines()
-}
-
-// Len implements [scroll.Items].
-func (l *listing) Len() int { return len(l.rows) }
-
-// Lines implements [scroll.Items].
-func (l *listing) Lines(row int) []string { return l.row(row).lines }
-
-func (l *listing) row(index int) laidRow {
-	laid, known := l.laid[index]
-	if !known {
-		if laid, known = l.earlier[index]; !known {
-			laid = l.layOut(index)
-		}
-		l.laid[index] = laid
-	}
-	return laid
-}
-
-func (l *listing) layOut(index int) (laid laidRow) {
-	row := l.rows[index]
-	if l.isAsked(row) {
-		laid.lines = l.asked.lines(l.layout, l.feed.Height())
-	} else {
-		laid.lines = l.layout.Row(row)
-	}
-	if laid.own = len(laid.lines); l.query != nil {
-		laid.matches = l.query.Mark(laid.lines, l.layout.Match)
-	}
-	// The blank line is the upper row's, so that an older page moves no line of the rows after it.
-	if index+1 < len(l.rows) && l.layout.Apart(row, l.rows[index+1]) {
-		laid.lines = append(laid.lines, "")
-	}
-	return laid
-}
-
-func (l *listing) forgetLines() { l.laid, l.earlier = map[int]laidRow{}, map[int]laidRow{} }
-
-// show returns the lines in view, and lets go of those that the last frame did not need.
-func (l *listing) show(layout items.Layout, height int) []scroll.Place {
-	l.laid, l.earlier = l.earlier, l.laid
-	clear(l.laid)
-	if layout != l.layout || l.asked != nil && height != l.feed.Height() {
-		l.layout = layout
-		l.forgetLines()
-	}
-	places := l.feed.Show(height)
-	if l.feed.EndShows() {
-		l.unseen = 0
-	}
-	return places
 }
 
 // selected returns the row under the cursor. With none, it is a row of no kind.
@@ -126,7 +70,12 @@ func (l *listing) regroup() {
 	if l.asked != nil && l.thread.Loaded() && !l.thread.More {
 		entries = l.asked.end(entries)
 	}
-	l.rows = thread.Group(entries)
+	l.rows, l.lastPrompt = thread.Group(entries), 0
+	for i, row := range l.rows {
+		if row.Kind == model.ItemPrompt {
+			l.lastPrompt = i
+		}
+	}
 	l.forgetLines()
 	l.feed.Renumber(func(index int) (int, bool) {
 		if index >= len(before) {
@@ -228,10 +177,4 @@ func (l *listing) next(from, direction int, wanted func(model.Item) bool) *threa
 		}
 	}
 	return nil
-}
-
-// search marks a query's matches, or with nil none.
-func (l *listing) search(query *items.Query) {
-	l.query, l.found = query, match{}
-	l.forgetLines()
 }

@@ -67,12 +67,12 @@ func reads(item model.Item, summary string) bool {
 	return item.Tool != nil && (item.Text == summary || item.Tool.Subject == summary)
 }
 
-// lines leaves most of the view to what led to the request, until it is unfolded.
+// lines leaves half of the view to what led to the request, until it is unfolded.
 func (a *asked) lines(layout items.Layout, height int) []string {
 	if a.entry.Open {
 		return layout.Waiting(a.request, a.detail, scroll.Far)
 	}
-	return layout.Waiting(a.request, a.detail, max(height/3, 1))
+	return layout.Waiting(a.request, a.detail, max(height/2-1, 1))
 }
 
 // text is what copying the request gives.

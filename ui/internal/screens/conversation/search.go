@@ -122,3 +122,9 @@ func (l *listing) showMatch(index, line int) {
 	l.found = match{l.rows[index].Entry, line}
 	l.feed.Reveal(scroll.Place{Item: index, Line: line}, l.feed.Height()/2)
 }
+
+// search marks a query's matches, or with nil none.
+func (l *listing) search(query *items.Query) {
+	l.query, l.found = query, match{}
+	l.forgetLines()
+}

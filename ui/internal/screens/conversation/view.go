@@ -2,8 +2,10 @@ package conversation
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
+	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/page"
 	"github.com/agenttui/agenttui/ui/internal/paint"
 	"github.com/agenttui/agenttui/ui/internal/screen"
@@ -13,8 +15,7 @@ import (
 
 // View implements [screen.Screen]. It leaves the frame with nothing shown for a key to decide.
 func (r *reader) View(f *screen.Frame, room screen.Area) []string {
-	layout := items.Layout{Layout: r.env.Layout(room), Skew: r.env.Store.Skew(r.row.Machine), Today: r.env.Loop.Now().Local().Format(time.DateOnly)}
-	layout.Width = max(layout.Width, 1)
+	layout := r.layout(room)
 	inner := max(room.Height-2, 0)
 	// These go beneath the rows, where their coming and going moves none.
 	problem := r.loader.problem()
@@ -39,6 +40,16 @@ func (r *reader) View(f *screen.Frame, room screen.Area) []string {
 		lines[i] = paint.Fit(line, room.Width-2)
 	}
 	return box.Tight(lines, room.Height)
+}
+
+func (r *reader) layout(room screen.Area) items.Layout {
+	row := r.env.Store.Rows.Find(r.row)
+	layout := items.Layout{
+		Layout: r.env.Layout(room), Skew: r.env.Store.Skew(r.row.Machine), Today: r.env.Loop.Now().Local().Format(time.DateOnly),
+		TurnOver: row == nil || slices.Contains([]model.State{model.StateDone, model.StateFailed, model.StateOrphan, model.StateIdle}, row.State),
+	}
+	layout.Width = max(layout.Width, 1)
+	return layout
 }
 
 // remark wraps foreign text to at most limit lines, each with room for the cursor before it.

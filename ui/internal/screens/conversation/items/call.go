@@ -44,7 +44,7 @@ func (l Layout) unfolded(call *model.ToolCall, withSubject bool) []string {
 	output := strings.Trim(call.Output, "\n")
 	switch {
 	case output == "" && call.Result == "":
-		output = "(no result yet)"
+		output = "(no result)"
 	case output == "" && call.Patch == "":
 		output = "(no output)"
 	}
@@ -72,6 +72,9 @@ func (l Layout) result(result model.Result) (sign, words string) {
 	case model.ResultBlocked:
 		return l.Urgent.Paint("⊘"), l.Muted.Paint("blocked by auto mode")
 	case "":
+		if l.TurnOver {
+			return l.Muted.Paint("○"), l.Muted.Paint("no result")
+		}
 		return l.Busy.Paint("●"), ""
 	default:
 		return l.Muted.Paint("·"), l.Muted.Paint(paint.Cut(short(string(result)), 20))

@@ -29,6 +29,8 @@ type Layout struct {
 	// Skew is what to add to an item's time to get ours, and Today is the date that needs no saying.
 	Skew  time.Duration
 	Today string
+	// TurnOver says that a call with no result is not running, and will get none.
+	TurnOver bool
 }
 
 // Row returns at least one line.
@@ -104,10 +106,17 @@ func (l Layout) compaction(item model.Item) string {
 // Waiting lays out a request that is open, with at most limit lines of its detail, which may be nil.
 func (l Layout) Waiting(request model.Request, detail *model.Detail, limit int) []string {
 	title := "Waiting for you"
+	if request.Orphaned {
+		title = "Was waiting when its agent died"
+	}
 	if request.Subagent != "" {
 		title += ", in subagent " + short(request.Subagent)
 	}
-	lines := []string{l.Urgent.Paint("! "+title+": ") + short(request.Summary)}
+	var warning string
+	if request.Warnings.Any() {
+		warning = l.WarningSign()
+	}
+	lines := []string{l.Urgent.Paint("! "+title+": ") + warning + short(request.Summary)}
 	if detail == nil {
 		return lines
 	}
