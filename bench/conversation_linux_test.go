@@ -12,15 +12,15 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-// reading is a dashboard with one session selected, whose transcript is long.
-type reading struct {
+// longSession is a dashboard with one session selected, whose transcript is long.
+type longSession struct {
 	dashboard *terminal
 	bridge    *scene.Process
 }
 
 func BenchmarkConversation(b *testing.B) {
 	const smallBytes, largeBytes, moreMegabytes = 500_000, 50_000_000, 30
-	large, small := startReading(b, largeBytes), startReading(b, smallBytes)
+	large, small := startLongSession(b, largeBytes), startLongSession(b, smallBytes)
 	taken := inTurns(scaled(40), large.firstScreen, small.firstScreen)
 	comparison{"First screen of a 50 MB transcript", "0.5 MB", taken[0], taken[1], 1.5}.report(b)
 	reportMemory(b, "Peak of dashboard and bridge with a 50 MB transcript, over 0.5 MB", large.peak(b)-small.peak(b), moreMegabytes)
@@ -29,7 +29,7 @@ func BenchmarkConversation(b *testing.B) {
 	reportMemory(b, "The same after a search of all of it", large.peak(b)-small.peak(b), moreMegabytes)
 }
 
-func startReading(b *testing.B, size int) reading {
+func startLongSession(b *testing.B, size int) longSession {
 	b.Helper()
 	s := scene.Ready(b)
 	claude := s.Claude("billing").Prompt("carry on")
@@ -39,9 +39,9 @@ func startReading(b *testing.B, size int) reading {
 	claude.WantRow("all its tokens", func(row model.Session) bool {
 		return row.State == model.StateDone && row.Usage != nil && row.Usage.OutputTokens >= turns*turnTokens
 	})
-	r := reading{openDashboard(b, s), s.Bridge()}
-	r.dashboard.await(showing("Finished."))
-	return r
+	l := longSession{openDashboard(b, s), s.Bridge()}
+	l.dashboard.await(showing("Finished."))
+	return l
 }
 
 // turnTokens is the output of each turn, and far more than the stand-in's own.
@@ -70,25 +70,25 @@ func appendTurns(b *testing.B, path string, size int) (turns int) {
 }
 
 // firstScreen times from the key to a full screen of the conversation, and goes back.
-func (r reading) firstScreen() time.Duration {
+func (l longSession) firstScreen() time.Duration {
 	rest(settle, frame)
-	painted, pressed := r.dashboard.expect(showing("› Mend target")), time.Now()
-	r.dashboard.press("c")
+	painted, pressed := l.dashboard.expect(showing("› Mend target")), time.Now()
+	l.dashboard.press("c")
 	took := painted().Sub(pressed)
-	r.dashboard.press("\x1b")
-	r.dashboard.await(func(screen string) bool { return !strings.Contains(screen, "· Conversation") })
+	l.dashboard.press("\x1b")
+	l.dashboard.await(func(screen string) bool { return !strings.Contains(screen, "· Conversation") })
 	return took
 }
 
-func (r reading) searchAll() {
+func (l longSession) searchAll() {
 	for _, step := range [][2]string{{"c", "› Mend target"}, {"/", "enter find"}, {"absent", "Search absent"}, {"\r", "Not found"}} {
-		r.dashboard.press(step[0])
-		r.dashboard.await(showing(step[1]))
+		l.dashboard.press(step[0])
+		l.dashboard.await(showing(step[1]))
 	}
 }
 
 // peak is the most memory that the dashboard and the bridge have each had since they started, in megabytes.
-func (r reading) peak(b *testing.B) float64 {
+func (l longSession) peak(b *testing.B) float64 {
 	b.Helper()
-	return float64(procCounter(b, r.dashboard.PID, "status", "VmHWM:")+procCounter(b, r.bridge.PID, "status", "VmHWM:")) * 1024 / 1e6
+	return float64(procCounter(b, l.dashboard.PID, "status", "VmHWM:")+procCounter(b, l.bridge.PID, "status", "VmHWM:")) * 1024 / 1e6
 }
