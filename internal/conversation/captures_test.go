@@ -34,7 +34,7 @@ func capture(t *testing.T, name string) *Transcript {
 			Message json.RawMessage
 		}
 		if must(t, json.Unmarshal(line, &wrapper)); wrapper.Seq != nil { // a recording of the stream
-			line = append(wrapper.Message, '\n')
+			line = []byte(joined(string(wrapper.Message)))
 		}
 		content = append(content, line...)
 	}
