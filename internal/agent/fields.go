@@ -25,6 +25,8 @@ type fieldWalker struct {
 	decoder *json.Decoder
 	shown   []string
 	fields  []model.Field
+	// limit, if set, ends the walk once the fields have that many bytes.
+	limit, bytes int
 }
 
 // value reads one JSON value, and reports whether the input is still well formed.
@@ -46,10 +48,10 @@ func (w *fieldWalker) value(label string, depth int) bool {
 		}
 	case string:
 		if model.IsEnvelope(token) && json.Valid([]byte(token)) {
-			embedded := fieldWalker{decoder: json.NewDecoder(bytes.NewReader([]byte(token)))}
+			embedded := fieldWalker{decoder: json.NewDecoder(bytes.NewReader([]byte(token))), limit: w.limit, bytes: w.bytes}
 			embedded.decoder.UseNumber()
 			embedded.value(label, depth+1)
-			w.fields = append(w.fields, embedded.fields...)
+			w.fields, w.bytes = append(w.fields, embedded.fields...), embedded.bytes
 		} else {
 			w.add(label, token)
 		}
@@ -64,6 +66,9 @@ func (w *fieldWalker) members(label string, isObject bool, depth int) bool {
 		w.add(label, "(empty)")
 	}
 	for i := 0; w.decoder.More(); i++ {
+		if w.limit > 0 && w.bytes >= w.limit {
+			return false
+		}
 		member := fmt.Sprintf("%s[%d]", label, i)
 		if isObject {
 			key, err := w.decoder.Token()
@@ -92,7 +97,7 @@ func (w *fieldWalker) add(label, value string) {
 	if label == "" {
 		label = "input"
 	}
-	w.fields = append(w.fields, model.Field{Label: label, Value: value})
+	w.fields, w.bytes = append(w.fields, model.Field{Label: label, Value: value}), w.bytes+len(label)+len(value)
 }
 
 // Fingerprint returns a [model.Call] fingerprint. It ignores key order and

@@ -13,6 +13,9 @@ import (
 // NoFile stands in a diff for the side on which a file does not exist.
 const NoFile = "/dev/null"
 
+// maxPatchText is more than a conversation shows of a patch. Files past it are only counted.
+const maxPatchText = 64 << 10
+
 // Patch is a unified diff with its counts of lines. A hunk whose place in its file is not known begins with a bare "@@".
 type Patch struct {
 	Text           string
@@ -32,7 +35,9 @@ func (p *Patch) AddFile(from, to, hunks string) {
 	if hunks != "" && !strings.HasSuffix(hunks, "\n") {
 		hunks += "\n"
 	}
-	p.Text += "--- " + sideName("a/", from) + "\n+++ " + sideName("b/", to) + "\n" + hunks
+	if len(p.Text) < maxPatchText {
+		p.Text += "--- " + sideName("a/", from) + "\n+++ " + sideName("b/", to) + "\n" + hunks
+	}
 }
 
 func sideName(prefix, path string) string {

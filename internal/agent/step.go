@@ -2,7 +2,6 @@ package agent
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -34,7 +33,7 @@ func CallStep(id model.ToolUseID, content model.Content) Step {
 			lines = append(lines, field.Label+": "+field.Value)
 		}
 	}
-	call.Input = strings.Join(lines, "\n")
+	call.Input = Words(strings.Join(lines, "\n"))
 	return Step{Kind: model.ItemTool, Text: text, Call: call}
 }
 
@@ -47,47 +46,4 @@ func TasksSubject(tasks []model.Task) string {
 		}
 	}
 	return fmt.Sprintf("%d of %d done", done, len(tasks))
-}
-
-// Words returns text with the JSON that it begins with, if any, laid out as labelled lines.
-func Words(text string) string {
-	// A long log of JSON lines is cut long before this, wherever it is shown.
-	const maxValues = 500
-	var out strings.Builder
-	for values := 0; model.IsEnvelope(text); values++ {
-		if values == maxValues {
-			return out.String() + "[… more data is left out]"
-		}
-		decoder := json.NewDecoder(strings.NewReader(text))
-		var value json.RawMessage
-		rest := "[… the rest is broken JSON, and is left out]"
-		if decoder.Decode(&value) == nil {
-			rest = strings.TrimLeft(text[decoder.InputOffset():], " \r\n")
-		} else {
-			value = json.RawMessage(text)
-		}
-		for _, field := range Fields(value) {
-			out.WriteString(field.Label + ": " + field.Value + "\n")
-		}
-		text = rest
-	}
-	return out.String() + text
-}
-
-// Tagged returns what is in the first element with this tag.
-func Tagged(text, tag string) string {
-	_, inner, _ := strings.Cut(text, "<"+tag+">")
-	inner, _, _ = strings.Cut(inner, "</"+tag+">")
-	return strings.TrimSpace(inner)
-}
-
-// Untagged returns what is in the element that text begins with, or else the text.
-func Untagged(text string) string {
-	tag := OpeningTag(text)
-	if tag == "" {
-		return text
-	}
-	_, inner, _ := strings.Cut(text, ">")
-	inner, _, _ = strings.Cut(inner, "</"+tag+">")
-	return strings.TrimSpace(inner)
 }

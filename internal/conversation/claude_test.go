@@ -56,7 +56,7 @@ func TestClaudeCodesLinesBecomeItems(t *testing.T) {
 		"results": {
 			[]string{
 				runs("t1", "make"), runs("t2", "make test"), fails("t2", "<tool_use_error>no rule</tool_use_error>"), gives("t1", "\x1b[32mok\x1b[0m\r\n"),
-				gives("t3", "early"), runs("t3", "ls"), gives("lost", "its call is not in the file"),
+				gives("t3", "\x1b[1m{\"early\":true}"), runs("t3", "ls"), gives("lost", "its call is not in the file"),
 				runs("t4", "rm a"), fails("t4", rejected), runs("t5", "rm b"), fails("t5", "Blocked", `"toolDenialKind":"automode-blocked"`),
 				runs("t6", "cat log"), gives("t6", rejected), runs("t7", "rm c"), fails("t7", "A hook said no", `"toolDenialKind":"permission-rule"`),
 				uses("t8", "mcp__db__query", `{"sql":"select 1"}`), gives("t8", "{\"rows\":[1]}\n{\"rows\":[2"), runs("t9", "sleep 9"),
@@ -64,9 +64,9 @@ func TestClaudeCodesLinesBecomeItems(t *testing.T) {
 				claudeLine("user", `{"content":[{"type":"tool_result","tool_use_id":"t10","content":[{"type":"image"}]},{"type":"text","text":"context"}]}`),
 			},
 			[]string{
-				"tool Bash: make [ran] ok", "tool Bash: make test [error] no rule", "tool Bash: ls [ran] early", "tool Bash: rm a [refused] " + rejected,
+				"tool Bash: make [ran] ok", "tool Bash: make test [error] no rule", "tool Bash: ls [ran] early: true", "tool Bash: rm a [refused] " + rejected,
 				"tool Bash: rm b [blocked] Blocked", "tool Bash: cat log [ran] " + rejected, "tool Bash: rm c [error] A hook said no",
-				"tool mcp__db__query: select 1 [ran] rows[0]: 1\nrows[0]: 2\n[… the rest is broken JSON, and is left out]",
+				"tool mcp__db__query: select 1 [ran] rows[0]: 1\nrows[0]: 2\n[… the JSON breaks off here]",
 				"tool Bash: sleep 9 []", "tool Read: a.png [ran] (image)",
 			},
 		},

@@ -120,12 +120,12 @@ func (l *line) bytes() (n int) {
 	return n
 }
 
-// plain takes the colours out of what a program printed.
+// plain takes the colours out of what a program printed. They may have hidden that it is JSON.
 func plain(text string) string {
 	if strings.Contains(text, "\x1b") {
 		text = ansi.Strip(text)
 	}
-	return strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), " \n")
+	return strings.TrimRight(agent.Words(strings.ReplaceAll(text, "\r\n", "\n")), " \n")
 }
 
 // name bounds an id or a name, which is far shorter in any real transcript.
