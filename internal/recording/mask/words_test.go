@@ -45,8 +45,9 @@ func adapterSources(t *testing.T) (sources []string) {
 
 func TestEveryFieldThatAnAdapterReadsIsKept(t *testing.T) {
 	t.Parallel()
-	// These are in what agenttui writes, or in files that are not recorded.
-	unrecorded := setOf("hookEventName hookSpecificOutput decision updatedInput updatedPermissions interrupt workers dispatch launch")
+	// These are in what agenttui writes, or in files and status lines, which are not recorded.
+	unrecorded := setOf(`hookEventName hookSpecificOutput decision updatedInput updatedPermissions interrupt workers dispatch launch
+		cost total_cost_usd five_hour seven_day used_percentage`)
 	tag, known := regexp.MustCompile("`json:\"(\\w+)"), newVocabulary()
 	for _, file := range adapterSources(t) {
 		for _, found := range tag.FindAllStringSubmatch(string(read(t, file)), -1) {
