@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"os/signal"
@@ -24,20 +25,26 @@ func newStatusLineCommand(a *app) *cobra.Command {
 			"It always exits 0, and never starts a bridge.",
 		Example: "  agenttui statusline | ~/.claude/statusline.sh\n  agenttui statusline >/dev/null",
 	}
-	// Nothing on the command line may cost the person their status line.
-	run := func(cmd *cobra.Command, mistake error) error {
-		signal.Ignore(syscall.SIGPIPE)
-		input := statusline.Pass(os.Stdin, os.Stdout)
-		folder, err := home.Find(a.homeFlag)
-		if err = cmp.Or(mistake, err); err == nil {
-			err = statusline.Report(cmd.Context(), folder.Dir, input)
-		}
-		if err != nil && term.IsTerminal(int(os.Stderr.Fd())) {
-			fmt.Fprintln(os.Stderr, "agenttui statusline:", model.Text(err.Error()))
-		}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		filterStatusLine(cmd.Context(), a.homeFlag, cobra.NoArgs(cmd, args))
 		return nil
 	}
-	cmd.SetFlagErrorFunc(run)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error { return run(cmd, cobra.NoArgs(cmd, args)) }
+	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, mistake error) error {
+		filterStatusLine(cmd.Context(), a.homeFlag, mistake)
+		return nil
+	})
 	return cmd
+}
+
+// filterStatusLine passes the input on even after a mistake in the command line, which must not cost the person their status line.
+func filterStatusLine(ctx context.Context, homeFlag string, mistake error) {
+	signal.Ignore(syscall.SIGPIPE)
+	input := statusline.Pass(os.Stdin, os.Stdout)
+	folder, err := home.Find(homeFlag)
+	if err = cmp.Or(mistake, err); err == nil {
+		err = statusline.Report(ctx, folder.Dir, input)
+	}
+	if err != nil && term.IsTerminal(int(os.Stderr.Fd())) {
+		fmt.Fprintln(os.Stderr, "agenttui statusline:", model.Text(err.Error()))
+	}
 }

@@ -43,7 +43,7 @@ func (w *Work) Of(ctx context.Context, prefix model.SessionKey) (model.Work, err
 		return model.Work{}, err
 	}
 	done := w.tracker.Work(ctx, found.tracked())
-	if found.cwd != "" && len(done.Files) > 0 {
+	if found.cwd != "" {
 		done.Notes = append(done.Notes, work.SharingNotes(w.service.sharers(found))...)
 	}
 	return done, nil

@@ -15,9 +15,9 @@ func SharingNotes(others []model.Session) []string {
 	case 0:
 		return nil
 	case 1:
-		return []string{"another session shares this folder, and its changes count here too"}
+		return []string{"another session shares this folder"}
 	default:
-		return []string{fmt.Sprintf("%d other sessions share this folder, and their changes count here too", len(others))}
+		return []string{fmt.Sprintf("%d other sessions share this folder", len(others))}
 	}
 }
 
