@@ -126,6 +126,6 @@ func commentRows(l page.Layout, c *placed) []string {
 	if box.Title = l.Asking.Paint(box.Title); c.unsaved {
 		box.Title, box.Ink = l.Bad.Paint("Not saved")+" "+box.Title, l.Bad
 	}
-	lines := append(quote, l.Prose(c.Text, "")...)
+	lines := slices.Concat(quote, l.Prose(c.Text, ""))
 	return paint.Hang(paint.Spaces(indent), paint.Spaces(indent), box.Around(lines, len(lines)+2))
 }

@@ -62,11 +62,12 @@ func (d *document) step(s spot, by int) (next spot, found bool) {
 
 // walk returns up to so many rows on one side of a spot, nearest first.
 func (d *document) walk(from spot, by, count int) (spots []spot) {
-	for found := true; len(spots) < count; {
-		if from, found = d.step(from, by); !found {
+	for range count {
+		next, found := d.step(from, by)
+		if !found {
 			break
 		}
-		spots = append(spots, from)
+		spots, from = append(spots, next), next
 	}
 	return spots
 }
