@@ -7,22 +7,21 @@ import (
 	"testing"
 
 	"github.com/agenttui/agenttui/e2e/scene"
+	"github.com/agenttui/agenttui/e2e/steer"
 	"github.com/agenttui/agenttui/model"
 )
 
 func TestComingBackToSessionsThatHaveExited(t *testing.T) {
 	t.Parallel()
-	s := scene.Ready(t)
-	putRules(s, "[[rule]]\naction = \"allow\"\ncommand = \"go test\"\n[[rule]]\naction = \"deny\"\ncommand = \"npm install\"\n")
-	s.Must("agenttui", "rules", "ls") // which has the bridge read them
+	s := readyWithRules(t, buildAndInstallRules)
 	s.Repository("billing", scene.Files{"total.go": "round(each)\n"})
 
 	api := s.Claude("api").Prompt("add paging").Fail("rate_limit")
 	api.WantState(model.StateFailed)
 	billing := s.Claude("billing").Prompt("round once")
-	billing.Asks("npm install").WantOutcome(model.Denied, model.ActorRule)
-	billing.Asks("go test ./a").WantOutcome(model.Approved, model.ActorRule)
-	billing.Asks("go test ./b").WantOutcome(model.Approved, model.ActorRule)
+	billing.Use(scene.Bash("npm install")).WantDecision()
+	billing.Use(scene.Bash("make build")).WantPhase(steer.Ran)
+	billing.Use(scene.Bash("make build")).WantPhase(steer.Ran)
 	billing.Edits("total.go", "each", "sum")
 	id := billing.ID()
 	billing.Stop("Totals now round once.").Exit()
@@ -35,9 +34,9 @@ func TestComingBackToSessionsThatHaveExited(t *testing.T) {
 	s.Must("agenttui", "bridge", "stop")
 	s.StartBridge()
 
-	dashboard := s.Dashboard(100, 30).WantText("Timeline (3)").Press("4")
+	dashboard := s.Dashboard(120, 30).WantText("Timeline (3)").Press("4")
 	dashboard.WantText("1 finished, 1 failed, 1 denied by a rule, 2 allowed by rules", "Totals now round once.", "+1 −1", "session ended")
-	dashboard.Press("c").WantText("npm install", "go test ./a", "total.go").Press("Escape").WantText("session ended")
+	dashboard.Press("c").WantText("npm install", "make build", "total.go").Press("Escape").WantText("session ended")
 	dashboard.Press("v").WantText("round(sum)").Press("Escape").WantText("session ended")
 
 	api.Prompt("try again").Stop("Paging added.")

@@ -73,12 +73,16 @@ type TimelineEntry struct {
 // Key returns the identity of the entry's session, which may have exited.
 func (e TimelineEntry) Key() SessionKey { return SessionKey{Agent: e.Agent, ID: e.Session} }
 
-// Summary is one line of the entry's message, or its latest call.
+// Summary is one line of the entry's message in plain text, or its latest call.
 func (e TimelineEntry) Summary() string {
-	if len(e.Calls) > 0 {
+	switch {
+	case len(e.Calls) > 0:
 		return e.Calls[0].Summary
+	case e.Kind == TimelineFinished:
+		return opening("Done", e.Message)
+	default:
+		return headline(e.Message)
 	}
-	return headline(e.Message)
 }
 
 // TimelineCall is one call of an entry. Its [Record] has the rest.

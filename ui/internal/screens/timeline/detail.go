@@ -17,6 +17,9 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/widget/scroll"
 )
 
+// spacedFrom is the least height at which blank lines are worth more than the lines that they push out.
+const spacedFrom = 16
+
 // detail is the panel for the selected entry.
 type detail struct {
 	env    *screen.Env
@@ -56,18 +59,19 @@ func (d *detail) follow(to *entry) tea.Cmd {
 	asked, client := &ending{request: to.Calls[0].Request}, d.env.Store.Machine(to.row.Machine).Client
 	d.latest = asked
 	return loop.Call(d.env.Loop, func(ctx context.Context) (*ending, error) {
-		record, err := client.Record(ctx, asked.request)
+		read := &ending{request: asked.request}
+		record, err := client.Record(ctx, read.request)
 		if err != nil {
-			return &ending{request: asked.request, err: err}, nil
+			return read, err
 		}
-		read := &ending{request: asked.request, record: &record}
-		if input, err := client.Detail(ctx, asked.request); err == nil { // without it there is still the summary
+		read.record = &record
+		if input, err := client.Detail(ctx, read.request); err == nil { // without it there is still the summary
 			read.input = &input
 		}
 		return read, nil
-	}, func(read *ending, _ error) tea.Cmd {
+	}, func(read *ending, err error) tea.Cmd {
 		if d.latest == asked {
-			d.latest = read
+			d.latest, read.err = read, err
 		}
 		return nil
 	})
@@ -84,6 +88,7 @@ func (d *detail) command() string {
 // draw shows the entry. session is its row, or what stands for that.
 func (d *detail) draw(f *screen.Frame, room screen.Area, session *rowset.Row) []string {
 	layout, e := d.env.Layout(room), d.entry
+	layout.Dense = room.Height < spacedFrom
 	if key := (layoutKey{e, d.latest, layout}); key != d.laidFor {
 		d.laidFor, d.text = key, d.describe(layout)
 	}
@@ -105,6 +110,9 @@ func (d *detail) describe(l page.Layout) scroll.Text {
 	sign, ink := mark(l.Theme, e.Kind)
 	heading := ink.Paint(sign+" "+what(e.Kind, e.Count)) + l.Muted.Paint(" "+clock(e.Time, d.env.Loop.Now()))
 	if len(e.Calls) > 0 {
+		if e.Count == 1 {
+			heading = paint.Dotted(heading, paint.Line(e.Calls[0].Rule))
+		}
 		return slices.Concat(scroll.Lines(heading), d.calls(l))
 	}
 	if e.Changes != nil && e.Changes.Files > 0 {
@@ -131,7 +139,7 @@ func message(l page.Layout, e *entry) scroll.Text {
 	}
 	text := l.Item("", cause, l.Muted)
 	if e.Message != e.Task {
-		text = append(text, l.Item(l.Muted.Paint("It was at "), e.Message, "")...)
+		text = append(text, l.Item(l.Muted.Paint("Its last step was "), e.Message, "")...)
 	}
 	return text
 }

@@ -1,6 +1,7 @@
 package timeline_test
 
 import (
+	"context"
 	"io"
 	"testing"
 	"time"
@@ -26,4 +27,18 @@ func TestMachinesAreMergedByOurClock(t *testing.T) {
 
 	connections.Apply(store.Arrival{Machine: "far", Client: far.Client, Err: io.EOF})
 	r.Wait(0).WantText("The bridge on far is not connected", "far:second")
+}
+
+func TestEnterGoesToALiveSessionsPane(t *testing.T) {
+	t.Parallel()
+	r, b := visit(t, afternoon()...)
+	var went model.SessionID
+	store.NewConnections(r.Env.Store, screentest.NoWatch).Set([]store.Machine{{Client: b.Client, Jump: func(_ context.Context, to model.Session) error {
+		went = to.ID
+		return nil
+	}}})
+	r.Put(screentest.Session("api", model.StateFailed, "Failed", now)).Press("j", "j", "j", "enter")
+	if went != "api" || b.Count("sessions/api/visit") != 1 {
+		t.Errorf("it went to %q, after %d visits", went, b.Count("visit"))
+	}
 }

@@ -71,14 +71,14 @@ func visit(t *testing.T, entries ...model.TimelineEntry) (*screentest.Rig, *brid
 	return r.Wait(0), b
 }
 
-func turn(title string, kind model.TimelineKind, message string, minutesAgo time.Duration) model.TimelineEntry {
+func turn(title string, kind model.TimelineKind, message string, minutesAgo int) model.TimelineEntry {
 	return model.TimelineEntry{
-		ID: title + message, Kind: kind, Time: now.Add(-minutesAgo * time.Minute), New: minutesAgo < 60,
+		ID: title + message, Kind: kind, Time: now.Add(-time.Duration(minutesAgo) * time.Minute), New: minutesAgo < 60,
 		Agent: "claude", Session: model.SessionID(title), Title: title, Cwd: "/src/" + title, Branch: "main", Task: "work on " + title, Message: message,
 	}
 }
 
-func calls(title string, kind model.TimelineKind, count int, command string, minutesAgo time.Duration) model.TimelineEntry {
+func calls(title string, kind model.TimelineKind, count int, command string, minutesAgo int) model.TimelineEntry {
 	entry := turn(title, kind, "", minutesAgo)
 	entry.ID, entry.Task, entry.Count = command, "", count
 	for range min(count, 3) {
@@ -88,7 +88,7 @@ func calls(title string, kind model.TimelineKind, count int, command string, min
 }
 
 func afternoon() []model.TimelineEntry {
-	billing := turn("billing", model.TimelineFinished, "Rounding fixed\n\nTotals now round `once`.", 4)
+	billing := turn("billing", model.TimelineFinished, "## Summary\n**Rounding** fixed\n\nTotals now round `once`.", 4)
 	billing.Changes, billing.Usage = &model.DiffStat{Files: 3, Added: 42, Removed: 7}, &model.Usage{Model: "opus", InputTokens: 84_000, OutputTokens: 2000}
 	return []model.TimelineEntry{
 		billing,
@@ -150,7 +150,7 @@ func TestItFollowsLiveAndKeepsItsPlace(t *testing.T) {
 func TestAFilterMarksNothingAsSeen(t *testing.T) {
 	t.Parallel()
 	r, b := visit(t, afternoon()...)
-	r.Press("/", "npm denied", "enter").WantText("npm install").WantNoText("Rounding")
+	r.Press("/", "npm denied", "enter").WantText("npm install").WantNoText("billing")
 	b.add(r.Wait(time.Second), turn("infra", model.TimelineFinished, "Applied", 0)).WantNoText("Applied")
 	b.wantCalls(t, "since [0 10] looks [20]")
 	r.Press("/", "zzz", "enter").WantText("Nothing matches").Press("esc").WantText("Applied")
