@@ -76,7 +76,7 @@ func (l longSession) firstScreen() time.Duration {
 	l.dashboard.press("c")
 	took := painted().Sub(pressed)
 	l.dashboard.press("\x1b")
-	l.dashboard.await(func(screen string) bool { return !strings.Contains(screen, "· Conversation") })
+	l.dashboard.await(showing("c conversation")) // in the footer, which is painted last
 	return took
 }
 
