@@ -45,7 +45,7 @@ func (p *Panel) workOf(row *rowset.Row) (work model.Work) {
 // sessionPage returns the overview of a row, and makes it anew only when its source changes.
 func (p *Panel) sessionPage(row *rowset.Row, layout page.Layout) *sessionPage {
 	if from := (sessionSource{row, p.work.of(row.Ref()), p.work.whyNone(p.env, row.Machine), layout}); from != p.session.from {
-		made := overview.New(layout, &row.Session, p.workOf(row))
+		made := overview.New(layout, row, p.workOf(row))
 		p.session = sessionPage{Overview: made, from: from, whole: made.Whole()}
 	}
 	return &p.session

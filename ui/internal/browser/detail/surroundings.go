@@ -38,7 +38,7 @@ func (p *Panel) head(s surroundings) scroll.Text {
 		return scroll.Lines(s.recordHead()...)
 	default:
 		session := p.sessionPage(s.row, s.Layout)
-		return slices.Concat(scroll.Lines(s.sessionHead(session.Title)), session.Status(), scroll.Lines(s.elsewhere(s.row.Last)...))
+		return slices.Concat(scroll.Lines(s.sessionHead(session, false)...), session.Status(), scroll.Lines(s.elsewhere(s.row.Last)...))
 	}
 }
 
@@ -54,7 +54,7 @@ func (p *Panel) tail(s surroundings, spare int) []string {
 	case p.Payload:
 		return s.Blocks(toggle, s.siblings(request), s.IDs(&s.row.Session))
 	}
-	before, after := s.Blocks(s.howToAnswer(request), s.siblings(request)), s.Blocks(append(s.Circumstances(&s.row.Session), toggle...))
+	before, after := s.Blocks(s.hiddenPrompt(request), s.siblings(request)), s.Blocks(append(s.Circumstances(&s.row.Session), toggle...))
 	if spare -= len(before) + len(after); spare <= 0 || s.content == nil {
 		return append(before, after...)
 	}
@@ -69,17 +69,12 @@ func (s surroundings) toggle(shown bool) string {
 	return s.env.Hint(screen.Hinted(Details, "Show details"))
 }
 
-// howToAnswer says what is not plain about answering a request, which may be nil.
-func (s surroundings) howToAnswer(request *model.Request) (lines []string) {
-	if request != nil && request.Kind == model.KindQuestion && request.Answerable {
-		// Until then a digit goes to another view. The package that declares this binding imports this one.
-		key := s.env.Keys.ToPress(keymap.Binding{Name: "approve", Keys: []string{"a"}})
-		lines = s.Prose("Press "+key+" first, and then a digit picks an option.", s.Muted)
+// hiddenPrompt says so if an agent shows nothing while a request, which may be nil, is open.
+func (s surroundings) hiddenPrompt(request *model.Request) []string {
+	if request == nil || !request.Hidden {
+		return nil
 	}
-	if request != nil && request.Hidden {
-		lines = append(lines, s.Prose("The agent shows no permission prompt until this is answered or handed back.", s.Muted)...)
-	}
-	return lines
+	return s.Prose("The agent shows no permission prompt until this is answered or handed back.", s.Muted)
 }
 
 // heading is the row's state in words, and its age.
@@ -88,14 +83,23 @@ func (s surroundings) heading(words, afterAge string) string {
 	return paint.Spread(ink.Paint(words), s.Muted.Paint(page.Age(s.env.Loop.Age(s.row.Since))+afterAge), s.Width)
 }
 
-// sessionHead is a session's task, with its state and age.
-func (s surroundings) sessionHead(title string) string {
+// sessionHead is a session's task, with its state and age. With wrap it may take several lines.
+func (s surroundings) sessionHead(session *sessionPage, wrap bool) []string {
 	state := page.State(s.row)
-	if title == "" || paint.Width(state) > s.Width/2 {
-		return s.heading(state, "")
+	if session.Title == "" {
+		return []string{s.heading(state, "")}
+	}
+	lines := []string{s.Strong.Paint(session.Title)}
+	if wrap && session.Wrapped != nil {
+		lines = slices.Clone(session.Wrapped)
 	}
 	_, ink := page.Mark(s.Theme, s.row)
-	return paint.Spread(s.Strong.Paint(title), ink.Paint(state)+" "+s.Muted.Paint(page.Age(s.env.Loop.Age(s.row.Since))), s.Width)
+	if right := ink.Paint(state) + " " + s.Muted.Paint(page.Age(s.env.Loop.Age(s.row.Since))); paint.Width(right) < s.Width {
+		lines[0] = paint.Spread(lines[0], right, s.Width)
+	} else {
+		lines[0] = s.heading(state, "")
+	}
+	return lines
 }
 
 // recordHead ends with the request's name, in the place that an open one has its heading.
@@ -116,6 +120,11 @@ func (s surroundings) requestHead(request *model.Request) []string {
 	spans := []paint.Span{{Text: requestName(request), Ink: s.Strong}}
 	if request.Subagent != "" {
 		spans = append(spans, paint.Span{Text: " from " + paint.Line(request.Subagent), Ink: s.Variable})
+	}
+	if request.Kind == model.KindQuestion && request.Answerable {
+		// Until then a digit goes to another view. The package that declares this binding imports this one.
+		key := s.env.Keys.ToPress(keymap.Binding{Name: "approve", Keys: []string{"a"}})
+		spans = append(spans, paint.Span{Text: " · press " + key + ", then a digit", Ink: s.Muted})
 	}
 	progress := s.env.Store.Answers.Progress(s.row.Machine, request.ID)
 	status := [...]string{

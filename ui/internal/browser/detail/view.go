@@ -96,16 +96,16 @@ func (p *Panel) showRequest(s surroundings, height int, style Style) (lines []st
 // showSession is showRequest for any other row. One that is too long shows some of each part, until it is scrolled or opened in full.
 func (p *Panel) showSession(s surroundings, height int) (lines []string, note string) {
 	session := p.sessionPage(s.row, s.Layout)
-	head, text := s.sessionHead(session.Title), session.whole
+	head, text := s.sessionHead(session, p.Zoomed || height >= screen.DenseBelow), session.whole
 	if p.Payload {
 		text = scroll.Lines(s.Blocks(s.IDs(&s.row.Session), []string{s.toggle(true)})...)
 	}
-	window := p.Scroll.Show(append(scroll.Lines(head), text...), height)
+	window := p.Scroll.Show(append(scroll.Lines(head...), text...), height)
 	p.Drawn = Drawn{Above: window.Above > 0, Below: window.Below > 0}
 	if p.Zoomed || p.Payload || window.Above > 0 || window.Below == 0 {
 		return window.Lines, s.Muted.Paint(window.Note())
 	}
-	return append([]string{head}, session.shortened(height-1, session.Fit)...), p.env.Hint(screen.Hinted(Open, "open in full"))
+	return append(head, session.shortened(height-len(head), session.Fit)...), p.env.Hint(screen.Hinted(Open, "open in full"))
 }
 
 func (p *Panel) title(row *rowset.Row) string {

@@ -53,9 +53,9 @@ func (a appearance) draw() []string {
 	tail := paint.Spaces(ageWidth-paint.Width(a.tail)) + a.tail + " "
 	room, summary := c.width-paint.Width(left)-paint.Width(tail)-1, gist(row)
 	if !c.twoLines {
-		keep := paint.Width(summary)
-		if len(row.Requests) == 0 { // no figure may cost any of a request
-			keep = min(keep, leastWords)
+		keep := min(paint.Width(summary), leastWords)
+		if row.Summarised() != nil { // no figure may cost any of a request, or of its warning
+			keep = paint.Width(summary + a.warning())
 		}
 		if figures := a.figures(room - keep - paint.Width(a.repeats(0)) - 1); figures != "" {
 			tail, room = " "+figures+tail, room-paint.Width(figures)-1
@@ -91,13 +91,14 @@ func (a appearance) words(summary string, room int) string {
 	}
 }
 
-// repeats counts a call that keeps being made. A fold's count is at the far end of the line, in another ink and with no word.
+// repeats counts a call that keeps being made, which need not be the summary's. A fold's
+// count is at the far end of the line, in another ink and with no word.
 func (a appearance) repeats(spare int) string {
 	if a.row.Repeats == 0 || a.folded > 0 {
 		return ""
 	}
 	count := " ×" + strconv.Itoa(a.row.Repeats)
-	if worded := count + " repeats"; paint.Width(worded) <= spare {
+	if worded := " · repeating" + count; paint.Width(worded) <= spare {
 		count = worded
 	}
 	return a.theme.Bad.Paint(count)
@@ -123,10 +124,17 @@ func (a appearance) figures(room int) string {
 	return figures
 }
 
-// aside follows the summary on a wide row of one line.
-func (a appearance) aside() string {
+func (a appearance) warning() string {
 	if request := a.row.Summarised(); request != nil && request.Warnings.Any() {
 		return a.theme.Bad.Paint(" · " + paint.Line(request.Warnings.List()[0]))
+	}
+	return ""
+}
+
+// aside follows the summary on a wide row of one line.
+func (a appearance) aside() string {
+	if warning := a.warning(); warning != "" {
+		return warning
 	}
 	if a.folded > 0 || a.row.Topic == "" || a.row.Topic == a.row.Summary {
 		return ""

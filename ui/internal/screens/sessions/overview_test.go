@@ -72,6 +72,17 @@ func TestTheDetailTellsWhatASessionDid(t *testing.T) {
 	r.Press("i").WantText("Session  billing", "pid 4242", "cli", "the agent runs there").Press("esc").WantNoText("pid 4242")
 }
 
+func TestNothingIsSaidTwice(t *testing.T) {
+	t.Parallel()
+	prompt := "Queries in German find nothing, and the index starts over after every crash. Fix both."
+	r := serving(t, &model.Work{Prompt: prompt, Calls: []model.ToolCall{{Name: "Bash", Subject: "make", Result: model.ResultError}, {Name: "Bash", Subject: "make"}}})
+	busy := screentest.Session("search", model.StateWorking, "Bash: make", r.Now)
+	busy.Topic = prompt
+	r.Put(busy).Press("o").WantText("Queries in German", "Working 0s", "● Bash: make", "✗ Bash  make").WantNoText("● Bash  make")
+	r.Room = small
+	r.Put().WantText("Queries in German", "Working 0s", "Fix both.").WantNoText("›")
+}
+
 func TestALongMessageLeavesRoomForTheRest(t *testing.T) {
 	t.Parallel()
 	r := serving(t, new(rounding()))
@@ -190,7 +201,7 @@ func TestAQuestionSaysWhenItsDigitsWork(t *testing.T) {
 	t.Parallel()
 	asked := model.Question{Text: "Which?", Options: []model.Option{{Label: "SQLite"}, {Label: "Postgres"}}}
 	r := screentest.New(t, sessions.New).Asks("docs", model.Detail{Content: model.Content{Kind: model.KindQuestion, Tool: "Ask", Questions: []model.Question{asked}}})
-	r.WantText("1 ○ SQLite", "2 ○ Postgres", "Press a first").Press("a", "2", "enter")
+	r.WantText("press a, then a digit", "1 ○ SQLite", "2 ○ Postgres").Press("a", "2", "enter")
 	r.WantAnswer("docs", model.Answer{Outcome: model.Approved, Choices: [][]string{{"Postgres"}}})
 }
 

@@ -53,7 +53,7 @@ func TestTheDenseLayoutApprovesOnlyWhatItShows(t *testing.T) {
 func TestARowsFiguresGiveWayToItsWords(t *testing.T) {
 	t.Parallel()
 	for width, want := range map[int]string{
-		80: " ▌● api  Bash: npm test --silent ×14 repeats                  2/5  +42 −7   0s",
+		80: " ▌● api  Bash: npm test --silent · repeating ×14              2/5  +42 −7   0s",
 		50: " ▌● api  Bash: npm test --sile… ×14  +42 −7   0s",
 		34: " ▌● api  Bash: npm test… ×14  0s",
 	} {

@@ -94,7 +94,7 @@ func fileSign(l page.Layout, status model.FileStatus) string {
 	case model.FileRenamed:
 		return l.Accent.Paint("R")
 	default:
-		return l.Muted.Paint("M")
+		return l.Operator.Paint("M")
 	}
 }
 

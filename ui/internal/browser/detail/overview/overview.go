@@ -10,20 +10,25 @@ import (
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/page"
 	"github.com/agenttui/agenttui/ui/internal/paint"
+	"github.com/agenttui/agenttui/ui/internal/rowset"
 	"github.com/agenttui/agenttui/ui/internal/widget/scroll"
 )
 
 const (
 	// spacedFrom is the least height at which blank lines are worth more than the lines that they push out.
 	spacedFrom = 18
-	// stateWidth is what a heading takes beside its title, in the usual states.
-	stateWidth = len(" Working 59m")
+	// maxTitleLines bounds a wrapped title. A longer one is cut to one line, and its prompt follows.
+	maxTitleLines = 3
+	// maxListWidth keeps the counts at the end of a line near enough to what they count.
+	maxListWidth = 80
 )
 
 // Overview is one session at one width. It goes beneath a heading that has its Title.
 type Overview struct {
 	// Title is safe, and on one line: the session's own title, or else the start of its prompt.
 	Title string
+	// Wrapped is all of the title, with room for the state and the age beside it, or nil if that is too long.
+	Wrapped []string
 
 	reason, prompt, activity, message, tasks, changes, calls, facts, notes part
 	// inTitle says that the title is the whole prompt.
@@ -32,25 +37,37 @@ type Overview struct {
 }
 
 // New returns the overview of a session. work is empty if only the row is known.
-func New(l page.Layout, session *model.Session, work model.Work) *Overview {
+func New(l page.Layout, row *rowset.Row, work model.Work) *Overview {
+	session := &row.Session
 	var notes scroll.Text
 	for _, note := range work.Notes {
 		notes = append(notes, l.Item("", note, l.Muted)...)
 	}
 	prompt := cmp.Or(strings.TrimSpace(work.Prompt), session.Topic)
 	title, _, _ := strings.Cut(paint.Line(cmp.Or(session.Topic, prompt)), " ⏎ ")
+	wrapped := paint.Wrap(l.Width-paint.Width(page.State(row))-len("  59m"), paint.Span{Text: title, Ink: l.Strong})
+	if len(wrapped) > maxTitleLines {
+		wrapped = nil
+	}
+	var sign string
+	if session.State == model.StateWorking {
+		sign = l.Busy.Paint("● ")
+	}
+	narrow := l
+	narrow.Width = min(l.Width, maxListWidth)
 	return &Overview{
 		Title:    title,
+		Wrapped:  wrapped,
 		reason:   prose(l, slices.Concat(l.Item(l.Urgent.Paint("⚠ "), session.Reason, l.Urgent), repeats(l, session))),
 		prompt:   prose(l, l.Item(l.Accent.Paint("› "), prompt, l.Muted)),
-		activity: prose(l, l.Item("", activity(session), "")),
+		activity: prose(l, l.Item(sign, activity(session), "")),
 		message:  prose(l, l.Markdown(Message(session, work))),
 		tasks:    tasks(l, session.Tasks, work.Tasks),
-		changes:  changes(l, session.Changes, work.Files),
-		calls:    calls(l, session, work.Calls),
+		changes:  changes(narrow, session.Changes, work.Files),
+		calls:    calls(narrow, session, earlier(session, work.Calls)),
 		facts:    fixed(l.Facts(session)),
 		notes:    prose(l, notes),
-		inTitle:  title == prompt && paint.Width(title) <= l.Width-stateWidth,
+		inTitle:  title == prompt && wrapped != nil,
 		dense:    l.Dense,
 	}
 }
@@ -74,6 +91,14 @@ func activity(session *model.Session) string {
 		return ""
 	}
 	return summary
+}
+
+// earlier leaves out the call under way if the row's summary is about it, since that is shown above.
+func earlier(session *model.Session, calls []model.ToolCall) []model.ToolCall {
+	if last := len(calls) - 1; last >= 0 && calls[last].Result == "" && strings.HasPrefix(session.Summary, calls[last].Name+":") {
+		return calls[:last]
+	}
+	return calls
 }
 
 func repeats(l page.Layout, session *model.Session) scroll.Text {

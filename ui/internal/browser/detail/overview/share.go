@@ -8,8 +8,12 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/widget/scroll"
 )
 
-// all is as many lines as a part has.
-const all = scroll.Far
+const (
+	// all is as many lines as a part has.
+	all = scroll.Far
+	// blanksFrom is the least number of lines in which shortened prose keeps its blank ones.
+	blanksFrom = 8
+)
 
 // part is one block of an overview. The zero value has no lines.
 type part struct {
@@ -76,7 +80,7 @@ func fixed(lines []string) part {
 	return part{scroll.Lines(lines...), func(n int) []string { return lines[:n] }}
 }
 
-// prose is a part that is read from its start. Shortened, it has no blank lines, and ends by counting what is left out.
+// prose is a part that is read from its start. Shortened, it ends by counting what is left out.
 func prose(l page.Layout, text scroll.Text) part {
 	return part{text, func(n int) []string {
 		window := start(text, 2*n)
@@ -85,7 +89,7 @@ func prose(l page.Layout, text scroll.Text) part {
 			if len(lines) == n {
 				break
 			}
-			if left--; paint.Width(line) > 0 {
+			if left--; paint.Width(line) > 0 || n >= blanksFrom && !l.Dense && len(lines) < n-1 {
 				lines = append(lines, line)
 			}
 		}
