@@ -157,7 +157,7 @@ func TestStartPreviewReplyAndJumpFromTheDashboard(t *testing.T) {
 
 	client.Show(dashboard)
 	claude.Prompt("go").Stop("finished").WantState(model.StateDone)
-	dashboard.WantText("Needs attention (1)", "dashboard", "terminal")
+	dashboard.WantText("Needs attention (1)").Decide("i").WantText("terminal · the agent runs there")
 	dashboard.Decide("p").WantText("Claude Code stand-in")
 	dashboard.Decide("r").WantText("Reply").Paste("once more").Decide("Enter")
 	claude.WantPrompts("go", "once more")

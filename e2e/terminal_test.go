@@ -36,7 +36,7 @@ func TestTheTerminalIsLeftAsItWasFound(t *testing.T) {
 	}
 	const inUse, asFound = "1 1 0 1", "0 0 1 1"
 
-	pane.Enter("before=$(stty -g); agenttui").WantText("No sessions yet", "agenttui install")
+	pane.Enter("before=$(stty -g); agenttui").WantText("No sessions yet", "The hooks are installed")
 	modes(inUse)
 	pane.Press("C-z").WantText("Stopped")
 	modes(asFound)

@@ -105,7 +105,7 @@ func (p *Panel) showSession(s surroundings, height int) (lines []string, note st
 	if p.Zoomed || p.Payload || window.Above > 0 || window.Below == 0 {
 		return window.Lines, s.Muted.Paint(window.Note())
 	}
-	return append(head, session.shortened(height-len(head), session.Fit)...), p.env.Hint(screen.Hinted(Open, "open in full"))
+	return append(head, session.shortened(height-len(head), session.Fit)...), p.env.Hint(Open)
 }
 
 func (p *Panel) title(row *rowset.Row) string {

@@ -89,7 +89,7 @@ func TestALongMessageLeavesRoomForTheRest(t *testing.T) {
 	r.Room = small
 	done := finished(r)
 	done.Message = "It starts here.\n\n" + strings.Repeat("- one more point\n", 60) + "\nIt ends here."
-	r.Put(done).WantText("It starts here.", "lines", "Tasks 1/3", "Changed 3 files", "✓ Bash", "$0.42", "o open in full").WantNoText("It ends here.")
+	r.Put(done).WantText("It starts here.", "lines", "Tasks 1/3", "Changed 3 files", "✓ Bash", "$0.42", "o open ─").WantNoText("It ends here.")
 	r.Press("J").WantNoText("Tasks").Press("K").WantText("Tasks 1/3")
 	r.Press("o", "G").WantText("Tell the team", "Another session shares").Press("K").WantText("It ends here.")
 }
