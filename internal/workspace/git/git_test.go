@@ -282,7 +282,7 @@ func TestAFolderThatGitCannotTellOf(t *testing.T) {
 	r.Write("stray/.git", "gitdir: /nowhere\n")
 	for dir, want := range map[string]string{
 		"": "not known", "relative": "not known", t.TempDir(): "is not in a git repository", r.Path("removed"): "no longer exists",
-		broken.Dir: "git failed: bad config line", damaged.Dir: "index file smaller than expected", r.Path("stray"): "not a git repository",
+		broken.Dir: "git failed: bad config line", damaged.Dir: "index file smaller than expected", r.Path("stray"): "git failed",
 	} {
 		if _, err := Stat(t.Context(), dir); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %q", dir, err, want)

@@ -41,16 +41,16 @@ func (l *listing) notes() (notes []string) {
 		notes = append(notes, fmt.Sprintf("only %d files are compared, which leaves out %d", maxFiles, l.leftOut))
 	}
 	if len(l.conflicts) > 0 {
-		notes = append(notes, count(len(l.conflicts), "file")+" in conflict")
+		notes = append(notes, countFiles(len(l.conflicts))+" in conflict")
 	}
 	return notes
 }
 
-func count(n int, noun string) string {
+func countFiles(n int) string {
 	if n == 1 {
-		return "1 " + noun
+		return "1 file"
 	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return fmt.Sprintf("%d files", n)
 }
 
 func (r *repository) list(ctx context.Context, commit string) (listing, error) {

@@ -41,7 +41,7 @@ func (r *room) giveBack(files []File) {
 
 func (r *room) notes() []string {
 	if refused := int(r.refused.Load()); refused > 0 {
-		return []string{fmt.Sprintf("the diff is over %d MB, so the lines of %s are left out", maxTotalBytes>>20, count(refused, "file"))}
+		return []string{fmt.Sprintf("the diff is over %d MB, so the lines of %s are left out", maxTotalBytes>>20, countFiles(refused))}
 	}
 	return nil
 }

@@ -76,7 +76,7 @@ func (r *repository) patch(ctx context.Context, commit string, candidates []cand
 	}
 	group.Wait()
 	if failures := int(p.failures.Load()); failures > 0 {
-		notes = append(notes, count(failures, "file")+" could not be compared")
+		notes = append(notes, countFiles(failures)+" could not be compared")
 	}
 	return append(files, slices.Concat(results...)...), append(notes, p.room.notes()...)
 }

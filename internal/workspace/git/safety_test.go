@@ -105,6 +105,7 @@ func TestNoConfiguredProgramRunsAndNothingIsWritten(t *testing.T) {
 			"diff.conv.textconv": m.script(prefix + "textconv"), "diff.conv.cachetextconv": "true", "diff.tool.command": m.script(prefix + "tool"),
 			"diff.external": m.script(prefix + "external"), "core.fsmonitor": m.script(prefix + "fsmonitor"), "core.hooksPath": m.Path(prefix + "hooks"),
 			"core.pager": m.script("pager"), "pager.diff-index": m.script("pager"), "core.splitIndex": "true", "core.untrackedCache": "true",
+			"hook.mark.event": "post-index-change", "hook.mark.command": m.script("configured-hook"), // newer gits only
 			"diff.submodule": "diff", "diff.ignoreSubmodules": "none", "submodule.sub.ignore": "none", "submodule.recurse": "true",
 		} {
 			tree.Git("config", key, value)

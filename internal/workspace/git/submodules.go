@@ -52,7 +52,7 @@ func (c *Changes) noteSubmodule(submodule File, inside Changes) {
 		i, c.Files = len(c.Files), append(c.Files, submodule)
 	}
 	c.Files[i].New.ID += " " + string(inside.Look())
-	c.Files[i].note("has uncommitted changes to " + count(len(inside.Files), "file") + ", which are not shown")
+	c.Files[i].note("has uncommitted changes to " + countFiles(len(inside.Files)) + ", which are not shown")
 }
 
 // submodules returns those that are checked out, each as a file that has not changed.
