@@ -128,7 +128,7 @@ func printDiffStat(out io.Writer, diff model.Diff) error {
 			name = file.OldPath + " → " + name
 		}
 		if file.Note != "" {
-			name += "  (" + file.Note + ")"
+			name += ": " + file.Note
 		}
 		files.row(string(file.Status), fmt.Sprint("+", file.Added), fmt.Sprint("-", file.Removed), name)
 	}

@@ -119,7 +119,7 @@ func TestNoConfiguredProgramRunsAndNothingIsWritten(t *testing.T) {
 			_, _ = tree.Try(nil, "diff", "--", name)
 			_, _ = tree.Try(nil, "diff", "--no-ext-diff", "--", name)
 		}
-		_, _ = tree.Try(nil, "add", "plain")
+		tree.Git("read-tree", "--empty") // a write of the index that no failing filter can prevent
 	}
 	ran := m.take()
 	for _, name := range []string{"clean", "odd", "process", "textconv", "tool", "external", "fsmonitor"} {
