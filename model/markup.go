@@ -23,11 +23,11 @@ func plainWords(text string) string {
 	var plain strings.Builder
 	for at := 0; at < len(text); {
 		words, length := text[at:at+1], 1
-		startsWord := at == 0 || !isWordByte(text[at-1]) && !strings.Contains("/.]", text[at-1:at])
+		startsWord := at == 0 || !isWordByte(text[at-1]) && !strings.ContainsAny(text[at-1:at], "/.]")
 		switch rest := text[at:]; {
 		case rest[0] == '`':
 			words, length = codeSpan(rest)
-		case rest[0] == '\\' && len(rest) > 1 && strings.Contains("*_`[]#|", rest[1:2]):
+		case rest[0] == '\\' && len(rest) > 1 && strings.ContainsAny(rest[1:2], "*_`[]#|"):
 			words, length = rest[1:2], 2
 		case startsWord && (rest[0] == '*' || rest[0] == '_'):
 			words, length = emphasised(rest)

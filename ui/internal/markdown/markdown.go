@@ -23,7 +23,8 @@ type Piece struct {
 // Draw makes the piece safe, and returns it as painted lines of at most width cells.
 func (p Piece) Draw(theme *paint.Theme, width int) []string {
 	text := theme.Text(strings.ReplaceAll(p.tableHead+p.Text, "\r\n", "\n"))
-	d := drawing{theme: theme, source: []byte(text)}
+	// Without a last line feed, the parser can miss what follows a fence.
+	d := drawing{theme: theme, source: []byte(strings.TrimSuffix(text, "\n") + "\n")}
 	switch width = max(width, 1); {
 	case p.inFence:
 		return d.code(p.language, text, width)

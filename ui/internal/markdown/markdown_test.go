@@ -47,6 +47,7 @@ var layouts = []struct {
 	{"no room to indent", 10, "- a\n  - b\n    - c d e f", "• a\n  • b\n    •\n    c d e\n    f"},
 	{"quotes and rules", 12, "> one two three\n>\n> > in\n\n***", "▌ one two\n▌ three\n▌ \n▌ ▌ in\n\n────────────"},
 	{"code", 14, "```sh a=b\nrm -r *a* build\n\n\tx\n```\n\n    # in", "╭ sh a=b\n│ rm -r *a* \n↳ build\n│ \n│     x\n\n│ # in"},
+	{"a fence at the end", 40, "```c", "╭ c"},
 	{"code in an item, left open", 40, "1. run\n   ```\n   make", "1. run\n   │ make"},
 	{"emphasis", 60, "*a* _b_ **c:** ***d***, (**e**) `` ` `` ~~f~~ 漢**字**漢", "a b c: d, (e) ` ~~f~~ 漢字漢"},
 	{"links", 80, `[a](http://b "c") [d](d) ![e](f) <http://g> [](h)`, `a (http://b "c") d [image] e (f) <http://g>  (h)`},

@@ -96,7 +96,7 @@ func (t table) grid(widths []int) []string {
 		rows[i] = t.gridRow(row, widths)
 	}
 	wraps := slices.ContainsFunc(rows[1:], func(lines []string) bool { return len(lines) > 1 })
-	lines := append(rows[0], rule)
+	lines := slices.Concat(rows[0], []string{rule})
 	for i, row := range rows[1:] {
 		if wraps && i > 0 {
 			lines = append(lines, rule)
