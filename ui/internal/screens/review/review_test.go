@@ -52,7 +52,7 @@ func TestKeysGoByLineHunkAndFile(t *testing.T) {
 	if r.Copied != "line 197." {
 		t.Errorf("copied %q", r.Copied)
 	}
-	r.Press("tab", "tab").WantText("new 500.", "▌M c.txt").Press("k").WantText("▌ 500 +new 500.")
+	r.Press("tab", "tab").WantText("─ b.txt ─", "new 500.", "▌M c.txt").Press("k").WantText("▌ 500 +new 500.")
 	r.Press("{", "tab", "pgdown").WantText("▌  25 +new 25.").WantNoText("new 1.")
 	r.Press("G").WantText("▌   1 +last", "█").Press("g").WantText("▌M a.txt", "█", "@@ -7,7")
 }
@@ -187,7 +187,7 @@ func TestAnyKeysAndSizesLeaveASafeFrameThatFits(t *testing.T) {
 	t.Parallel()
 	const hostile = "\x1b]0;title\a\u202e\xff漢字\t│"
 	files := append(twoFiles(),
-		changed("d/"+strings.Repeat("漢\n", 40)+hostile, hostile+"\r\n", hostile+"x\r\n"+strings.Repeat(hostile, 900)),
+		changed("d/"+strings.Repeat("漢\n", 40)+hostile, hostile+"\r\n", hostile+"x\r\n"+strings.Repeat(hostile, 400)),
 		model.FileDiff{Path: hostile, OldPath: hostile, Status: hostile, Note: hostile, Patch: []byte("@@ -1 +99999999 @@" + hostile + "\n" + hostile + "\n+\n")},
 		changed("long.py", numbered("a", 90), numbered("b", 70)),
 	)

@@ -111,8 +111,12 @@ func (r *review) diff(f *screen.Frame, room screen.Area) []string {
 		lines[y] = r.pointed(paint.Fit(it.rows[s.row], inner), current)
 		f.OnClick(screen.Area{X: room.X, Y: room.Y + 1 + y, Width: room.Width, Height: 1}, func() { d.at, d.y = s, y })
 	}
+	top := d.file()
+	if len(spots) > 0 {
+		top = d.files[spots[0].file] // the title stands for the heading that has scrolled away
+	}
 	box := paint.Box{
-		Title: theme.Strong.Paint(paint.CutStart(d.file().name(), room.Width-6)), Ink: theme.Accent, Width: room.Width,
+		Title: theme.Strong.Paint(paint.CutStart(top.name(), room.Width-6)), Ink: theme.Accent, Width: room.Width,
 		Note: theme.Muted.Paint(fmt.Sprintf("file %d of %d", d.at.file+1, len(d.files))),
 	}
 	lines = box.Tight(lines, room.Height)
