@@ -11,6 +11,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/keyguard"
 	"github.com/agenttui/agenttui/ui/internal/keymap"
 	"github.com/agenttui/agenttui/ui/internal/screen"
+	"github.com/agenttui/agenttui/ui/internal/screens/conversation"
 	"github.com/agenttui/agenttui/ui/internal/screens/filter"
 	"github.com/agenttui/agenttui/ui/internal/tty"
 )
@@ -101,7 +102,7 @@ func (k *keyboard) take(key tty.Key) tea.Cmd {
 }
 
 // takeSeveral takes characters that came at once. A slow link can bunch up real
-// moves, or a filter and its words; anything else is a paste.
+// moves, or a filter or a search and its words; anything else is a paste.
 func (k *keyboard) takeSeveral(keys tty.Key) {
 	isText := func(r rune) bool {
 		found, _ := k.find(string(r))
@@ -115,7 +116,7 @@ func (k *keyboard) takeSeveral(keys tty.Key) {
 		return
 	}
 	if !keys.Paste {
-		if first, _ := k.find(string(keys.Runes[0])); first.action.Name == filter.Binding.Name {
+		if first, _ := k.find(string(keys.Runes[0])); first.action.Name == filter.Binding.Name || first.action.Name == conversation.Search.Name {
 			k.run(first.action)
 			k.take(tty.KeyOf(tea.KeyMsg{Type: tea.KeyRunes, Runes: keys.Runes[1:], Paste: true}))
 			return

@@ -17,3 +17,7 @@ func (a *app) completeFromRows(choicesIn func(model.Session) []cobra.Completion)
 		return choices, cobra.ShellCompDirectiveNoFileComp
 	}
 }
+
+func sessionCompletion(s model.Session) []cobra.Completion {
+	return []cobra.Completion{cobra.CompletionWithDesc(string(s.ID), model.Line(s.Title))}
+}

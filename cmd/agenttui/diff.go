@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -25,10 +24,8 @@ func newDiffCommand(a *app) *cobra.Command {
 		Long: "Show a session's work as a unified diff: from the merge base with the default branch to the working\n" +
 			"tree, untracked files included. Piped, it is a patch for 'git apply'. What it leaves out is named on stderr.\n" +
 			"SESSION is an id from 'agenttui ls', a unique prefix of one, or AGENT:ID.",
-		Args: oneID,
-		ValidArgsFunction: a.completeFromRows(func(s model.Session) []cobra.Completion {
-			return []cobra.Completion{cobra.CompletionWithDesc(string(s.ID), model.Line(s.Title))}
-		}),
+		Args:              oneID,
+		ValidArgsFunction: a.completeFromRows(sessionCompletion),
 	}
 	cmd.Flags().BoolVar(&query.Stat, "stat", false, "only count the lines of each file")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
@@ -61,14 +58,9 @@ func newDiffCommand(a *app) *cobra.Command {
 }
 
 func (a *app) diff(cmd *cobra.Command, remotes []string, id string, query model.DiffQuery) (diff model.Diff, err error) {
-	named := func(s model.Session) bool { return strings.HasPrefix(string(s.ID), id) || s.Key().Qualified() == id }
-	err = a.withTarget(cmd, remotes, named, func(ctx context.Context, target machine) error {
-		info, err := target.Client.Info(ctx)
-		if err != nil {
+	err = a.withTarget(cmd, remotes, hasID(id), func(ctx context.Context, target machine) error {
+		if err := target.needWork(ctx); err != nil {
 			return err
-		}
-		if !info.Features.Has(bridgeclient.FeatureWork) {
-			return errors.New("the running bridge is older than this command, and gives no diffs; run 'agenttui bridge stop', and the dashboard starts a new one")
 		}
 		diff, err = target.Client.Diff(ctx, model.SessionKey{ID: model.SessionID(id)}, query)
 		return err

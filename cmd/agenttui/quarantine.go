@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -32,15 +31,12 @@ func newRowCommand(a *app, name, short string, act func(*bridgeclient.Client, co
 			if (s.Section == model.SectionQuarantine) == (name == "quarantine") {
 				return nil
 			}
-			return []cobra.Completion{cobra.CompletionWithDesc(string(s.ID), model.Line(s.Title))}
+			return sessionCompletion(s)
 		}),
 	}
 	remotes := remoteFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		named := func(s model.Session) bool {
-			return strings.HasPrefix(string(s.ID), args[0]) || s.Key().Qualified() == args[0]
-		}
-		return a.withTarget(cmd, *remotes, named, func(ctx context.Context, target machine) error {
+		return a.withTarget(cmd, *remotes, hasID(args[0]), func(ctx context.Context, target machine) error {
 			return act(target.Client, ctx, model.SessionKey{ID: model.SessionID(args[0])})
 		})
 	}

@@ -12,11 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/model"
 )
-
-var errNoConversations = errors.New("the running bridge is older than this command, and reads no conversations; run 'agenttui bridge stop', and the dashboard starts a new one")
 
 func newShowCommand(a *app) *cobra.Command {
 	var asJSON, full bool
@@ -26,10 +23,8 @@ func newShowCommand(a *app) *cobra.Command {
 		Short: "Print a session's conversation",
 		Long: "Print a session's whole conversation, oldest first: prompts, replies, and a line for each tool call.\n" +
 			"SESSION is an id, or the start of one. It can be a session that has exited and is on the timeline.",
-		Args: oneID,
-		ValidArgsFunction: a.completeFromRows(func(s model.Session) []cobra.Completion {
-			return []cobra.Completion{cobra.CompletionWithDesc(string(s.ID), model.Line(s.Title))}
-		}),
+		Args:              oneID,
+		ValidArgsFunction: a.completeFromRows(sessionCompletion),
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object a line")
 	cmd.Flags().BoolVar(&full, "full", false, "add each call's input, output and patch, which JSON always has")
@@ -37,9 +32,6 @@ func newShowCommand(a *app) *cobra.Command {
 	remotes := remoteFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		named := func(s model.Session) bool {
-			return strings.HasPrefix(string(s.ID), args[0]) || s.Key().Qualified() == args[0]
-		}
 		// A long conversation takes many calls, so each has a time limit of its own.
 		machines, closeAll, err := a.machines(cmd.Context(), *remotes, model.ViaCommand)
 		if err != nil {
@@ -48,11 +40,9 @@ func newShowCommand(a *app) *cobra.Command {
 		defer closeAll()
 		ctx, cancel := context.WithTimeout(cmd.Context(), callTimeout)
 		defer cancel()
-		return onTarget(ctx, machines, named, func(ctx context.Context, target machine) error {
-			if info, err := target.Client.Info(ctx); err != nil {
+		return onTarget(ctx, machines, hasID(args[0]), func(ctx context.Context, target machine) error {
+			if err := target.needWork(ctx); err != nil {
 				return err
-			} else if !info.Features.Has(bridgeclient.FeatureWork) {
-				return errNoConversations
 			}
 			whole, err := wholeConversation(subagent, func(query model.ConversationQuery) (model.Conversation, error) {
 				ctx, cancel := context.WithTimeout(cmd.Context(), callTimeout)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -63,10 +65,25 @@ func machineWith(ctx context.Context, machines []machine, matches func(model.Ses
 	return found[0], nil
 }
 
+func hasID(prefix string) func(model.Session) bool {
+	return func(s model.Session) bool {
+		return strings.HasPrefix(string(s.ID), prefix) || s.Key().Qualified() == prefix
+	}
+}
+
 func hasRequest(prefix string) func(model.Session) bool {
 	return func(s model.Session) bool {
 		return slices.ContainsFunc(s.Requests, func(r model.Request) bool { return strings.HasPrefix(string(r.ID), prefix) })
 	}
+}
+
+// needWork fails if the machine's bridge is from before it could show a session's work.
+func (m machine) needWork(ctx context.Context) error {
+	info, err := m.Client.Info(ctx)
+	if err == nil && !info.Features.Has(bridgeclient.FeatureWork) {
+		return errors.New("the running bridge is older than this command, and shows no work; run 'agenttui bridge stop', and the dashboard starts a new one")
+	}
+	return err
 }
 
 // blame names the machine in an error from another machine.

@@ -208,7 +208,7 @@ func (s *Scene) Eventually(probe func() error) {
 			return
 		}
 		if time.Now().After(giveUp) {
-			s.tb.Fatalf("after %v: %v", Patience, err)
+			s.tb.Fatalf("after %v: %.30000v", Patience, err) // it may quote a request of megabytes
 		}
 		time.Sleep(pause)
 	}

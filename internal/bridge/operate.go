@@ -16,7 +16,7 @@ func (s *Service) CheckOperator(caller identity.Caller) error {
 	}
 	if above, found := s.recognizer.Nearest(caller.Chain); found {
 		return Refuse(bridgeclient.CodeForbidden,
-			"this process runs under an agent (%s, pid %d), so it may report and read but change nothing", above.Program, above.Process.PID)
+			"this process runs under an agent (%s, pid %d), so it may report and read rows, but change nothing and read no session's work", above.Program, above.Process.PID)
 	}
 	// A connection can outlive the process that made it, in the hands of a child that the chain says nothing of.
 	if !proc.Alive(caller.Self().Process) {

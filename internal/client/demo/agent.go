@@ -43,7 +43,7 @@ func RunAgent(ctx context.Context, project string, input io.Reader) error {
 		return fmt.Errorf("find this program: %w", err)
 	}
 	id, cwd := uuid.NewString(), filepath.Join(root, project)
-	a := agent{transcript: newTranscript(filepath.Join(root, ".claude", "projects", project, id+".jsonl"), all[at].model, all[at].tokens)}
+	a := agent{transcript: newTranscript(filepath.Join(root, ".claude", "projects", project, id+".jsonl"), cwd, all[at].model, all[at].tokens)}
 	a.hooks = hooks{program: program, session: id, cwd: cwd, transcript: a.transcript.path}
 	if os.Getenv("TMUX") != "" {
 		if input, a.typed, err = takePane(root); err != nil {

@@ -121,6 +121,7 @@ func proposePlan(a agent) {
 
 func sendSubagents(a agent) {
 	a.prompt("Find out why checkout fails for some cards")
+	a.say("One subagent will read about the decline codes while another files the bug.")
 	explorer, reporter := a.subagent("Explore"), a.subagent("triage")
 	var subagents sync.WaitGroup
 	subagents.Go(func() {

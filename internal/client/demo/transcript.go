@@ -15,28 +15,28 @@ import (
 
 // transcript is a conversation on disk, in Claude Code's format.
 type transcript struct {
-	path, model string
+	path, cwd, model string
 	// context is how many tokens the next reply reads.
 	context   atomic.Int64
 	sidechain bool
 }
 
-func newTranscript(path, model string, tokens int64) *transcript {
-	t := &transcript{path: path, model: model}
+func newTranscript(path, cwd, model string, tokens int64) *transcript {
+	t := &transcript{path: path, cwd: cwd, model: model}
 	t.context.Store(tokens)
 	return t
 }
 
 // ofSubagent returns the transcript of one of the session's subagents.
 func (t *transcript) ofSubagent(id string) *transcript {
-	own := newTranscript(filepath.Join(strings.TrimSuffix(t.path, ".jsonl"), "subagents", "agent-"+id+".jsonl"), t.model, 6_000)
+	own := newTranscript(filepath.Join(strings.TrimSuffix(t.path, ".jsonl"), "subagents", "agent-"+id+".jsonl"), t.cwd, t.model, 6_000)
 	own.sidechain = true
 	return own
 }
 
 // add appends a line. One that cannot be written only leaves the demo's conversation shorter.
 func (t *transcript) add(kind string, fields object) {
-	line := object{"type": kind, "uuid": uuid.NewString(), "timestamp": time.Now().UTC(), "isSidechain": t.sidechain}
+	line := object{"type": kind, "uuid": uuid.NewString(), "timestamp": time.Now().UTC(), "cwd": t.cwd, "isSidechain": t.sidechain}
 	maps.Copy(line, fields)
 	_ = os.MkdirAll(filepath.Dir(t.path), 0o700)
 	if file, err := os.OpenFile(t.path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600); err == nil {

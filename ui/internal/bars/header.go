@@ -8,9 +8,9 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/screen"
 )
 
-const tabGap = "   "
+const tabGap, narrowGap = "   ", "  "
 
-// header gives up the program's name, and then the other views' names, to fit.
+// header gives up the program's name, then space, and then the other views' names, to fit.
 // It hands back a remark that it has no room for.
 func (b *Bars) header(f *screen.Frame, width int, remark string) (header, leftOut string) {
 	status := b.connection() + " "
@@ -19,13 +19,19 @@ func (b *Bars) header(f *screen.Frame, width int, remark string) (header, leftOu
 		label = b.Theme.Badge.Paint(" " + paint.Line(b.Label) + " ")
 	}
 	line := " " + b.Theme.Key.Paint("agenttui") + " " + label
-	tabs := b.tabs(true)
+	tabs := b.tabs(tabGap, true)
 	fits := func() bool { return paint.Width(line+strings.Join(tabs, "")+status) < width }
 	if !fits() {
 		line = label
 	}
 	if !fits() {
-		tabs = b.tabs(false)
+		tabs = b.tabs(narrowGap, true)
+	}
+	if !fits() {
+		tabs = b.tabs(narrowGap, false)
+	}
+	if !fits() {
+		tabs = b.tabs(" ", false)
 	}
 	for i, tab := range tabs {
 		f.OnClick(screen.Area{X: paint.Width(line), Width: paint.Width(tab), Height: 1}, func() { b.Stack.Show(i) })
@@ -37,10 +43,10 @@ func (b *Bars) header(f *screen.Frame, width int, remark string) (header, leftOu
 	return paint.Spread(line, status, width), remark
 }
 
-func (b *Bars) tabs(roomy bool) []string {
-	gap, inset := " ", ""
-	if roomy {
-		gap, inset = tabGap, " "
+func (b *Bars) tabs(gap string, named bool) []string {
+	var inset string
+	if named {
+		inset = " "
 	}
 	tabs := make([]string, len(b.Tabs))
 	for i, binding := range b.Tabs {
@@ -48,10 +54,10 @@ func (b *Bars) tabs(roomy bool) []string {
 		if current {
 			ink = b.Theme.Current
 		}
-		if roomy || current {
+		if named || current {
 			tab += " " + binding.Hint
 		}
-		if count := b.Stack.Views[i].Count(current); count > 0 && (roomy || !current) {
+		if count := b.Stack.Views[i].Count(current); count > 0 && (named || !current) {
 			tab += fmt.Sprintf("%s(%d)", inset, count)
 		}
 		tabs[i] = gap + ink.Paint(tab)

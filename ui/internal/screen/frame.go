@@ -54,7 +54,11 @@ type target struct {
 }
 
 // Reset makes the frame ready for the next drawing.
-func (f *Frame) Reset() { *f = Frame{clicks: f.clicks[:0], wheels: f.wheels[:0]} }
+func (f *Frame) Reset() {
+	clear(f.clicks[:cap(f.clicks)]) // or they would keep a closed screen in memory
+	clear(f.wheels)
+	*f = Frame{clicks: f.clicks[:0], wheels: f.wheels[:0]}
+}
 
 // OnClick says what a click in an area does. The mouse must never decide.
 func (f *Frame) OnClick(area Area, click func()) {

@@ -132,13 +132,13 @@ func (a *asker) form(layout page.Layout) dialog.Form {
 		form.Add(scroll.Lines(""))
 	}
 	for i, option := range asked.Options {
-		form.Add(layout.Option(dialog.Mark(layout.Theme, i == a.options.At, asked.Multiple, a.chosen(i)), option))
+		form.Add(layout.Option(dialog.Mark(layout.Theme, i == a.options.At, asked.Multiple, a.chosen(i))+page.Digit(i), option))
 		if i == a.options.At {
 			form.Focus()
 		}
 	}
 	text := a.other.Text()
-	mark := dialog.Mark(layout.Theme, a.typing(), asked.Multiple, asked.Multiple && text != "" || !asked.Multiple && a.typing()) + "Other: "
+	mark := dialog.Mark(layout.Theme, a.typing(), asked.Multiple, asked.Multiple && text != "" || !asked.Multiple && a.typing()) + page.Digit(len(asked.Options)) + "Other: "
 	if a.typing() {
 		form.AddInput(layout, mark, a.other)
 	} else {

@@ -60,7 +60,7 @@ func totals(sessions []spender) []spender {
 	for _, session := range sessions {
 		all.add(session.Usage)
 		sum := byModel[session.Model]
-		sum.Model = session.Model
+		sum.Model = cmp.Or(session.Model, "unknown")
 		sum.add(session.Usage)
 		byModel[session.Model] = sum
 	}

@@ -4,7 +4,6 @@ package usage
 import (
 	"slices"
 
-	"github.com/agenttui/agenttui/ui/internal/keyguard"
 	"github.com/agenttui/agenttui/ui/internal/keymap"
 	"github.com/agenttui/agenttui/ui/internal/screen"
 	"github.com/agenttui/agenttui/ui/internal/widget/scroll"
@@ -21,11 +20,14 @@ type report struct {
 // New returns the screen.
 func New(env *screen.Env) screen.Screen { return &report{env: env} }
 
+func (*report) Modal() {}
+
 func (r *report) Actions() []screen.Action {
 	closeIt := screen.Do(func() { r.env.Stack.Close(r) })
 	return slices.Concat([]screen.Action{
 		{Binding: screen.Back, Run: closeIt},
-		{Binding: screen.Hinted(Binding, ""), Needs: keyguard.NoTyping, Run: closeIt},
+		{Binding: screen.Hinted(Binding, ""), Run: closeIt},
+		{Binding: screen.Hinted(screen.Quit, ""), Run: closeIt},
 	}, r.Moves())
 }
 
