@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"slices"
 	"sync"
 
@@ -27,7 +28,20 @@ func nameOf(process model.Process) string { return fmt.Sprintf("%d/%d", process.
 
 // digestOfAsk tells whether a sender that comes back still asks for the same thing.
 func digestOfAsk(event model.Event) string {
-	return digestOfBytes(event.Ask.Payload, []byte(event.Call.Fingerprint), []byte(event.Ask.Content.Summary()))
+	return digestOfBytes(event.Ask.Payload, []byte(event.Call.Fingerprint), []byte(releasedSummary(event.Ask.Content)))
+}
+
+// releasedSummary is the summary that tickets have always digested, in which a plan or a question keeps its Markdown.
+func releasedSummary(content model.Content) string {
+	switch content = content.Readable(); {
+	case len(content.Questions) > 0:
+		if text := content.Questions[0].Text; strings.TrimSpace(text) != "" && !model.IsEnvelope(text) {
+			content = model.Content{Tool: text}
+		}
+	case content.Kind == model.KindPlan:
+		content.Kind, content.Tool = model.KindApproval, "Plan"
+	}
+	return content.Summary()
 }
 
 func digestOfBytes(parts ...[]byte) string {
