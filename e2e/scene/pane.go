@@ -102,6 +102,7 @@ func (p *Pane) Enter(line string) *Pane {
 // Paste pastes text, in brackets if the pane's program asked for them.
 func (p *Pane) Paste(text string) *Pane {
 	p.Tmux.scene.tb.Helper()
+	p.awaitInputRead()
 	return p.paste(text, "-p")
 }
 
