@@ -85,7 +85,7 @@ func (x *examiner) review(call openCall) review.Review {
 func (x *examiner) reviewWith(call openCall, verdict model.Verdict) (shown review.Review, err error) {
 	defer recoverAnalysis(&err)
 	if call.content.File != nil {
-		shown = review.Of(call.content, x.env(call.sessionCwd))
+		shown.Diff, shown.DiffNote = review.Diff(call.content, x.env(call.sessionCwd))
 	}
 	shown.Warnings = verdict.Warnings
 	return shown, nil

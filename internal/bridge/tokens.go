@@ -7,8 +7,8 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
-	"strings"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/agenttui/agenttui/model"

@@ -14,12 +14,11 @@ type Review struct {
 	Warnings       []string
 }
 
-// Of reviews a call of the session that env describes. It reads the disk, so call it
-// with no lock held.
-func Of(content model.Content, env policy.Env) Review {
-	review := Review{Warnings: policy.Analyse(content, env).Warnings}
-	if content.File != nil {
-		review.Diff, review.DiffNote = workspace.Diff(*content.File, env.For(content.Cwd).Absolute(content.File.Path))
+// Diff compares a call's change with the file on disk, or says in a note why it cannot. It
+// takes the session that env describes. It reads the disk, so call it with no lock held.
+func Diff(content model.Content, env policy.Env) (diff, note string) {
+	if content.File == nil {
+		return "", ""
 	}
-	return review
+	return workspace.Diff(*content.File, env.For(content.Cwd).Absolute(content.File.Path))
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/agenttui/agenttui/internal/policy"
 	"github.com/agenttui/agenttui/internal/setup/home"
 	"github.com/agenttui/agenttui/model"
 )
@@ -22,6 +23,12 @@ func newProject(tb testing.TB) string {
 		tb.Fatal(err)
 	}
 	return root + "/src"
+}
+
+func reviewOf(content model.Content, env policy.Env) Review {
+	review := Review{Warnings: policy.Analyse(content, env).Warnings}
+	review.Diff, review.DiffNote = Diff(content, env)
+	return review
 }
 
 func TestPathWarnings(t *testing.T) {
@@ -48,7 +55,7 @@ func TestPathWarnings(t *testing.T) {
 		{cwd, []string{"/a\x1b", "/b", "/c", "/d", "/e"}, []string{"outside the project: /a<U+001B>", "outside the project: /b", "outside the project: /c, and 2 more"}},
 		{"", []string{"/a", ".env"}, []string{"secrets file: .env"}},
 	} {
-		if got := Of(model.Content{Paths: tc.paths}, Env(home.Home{}, tc.cwd)).Warnings; !slices.Equal(got, tc.want) {
+		if got := reviewOf(model.Content{Paths: tc.paths}, Env(home.Home{}, tc.cwd)).Warnings; !slices.Equal(got, tc.want) {
 			t.Errorf("%q\ngot  %q\nwant %q", tc.paths, got, tc.want)
 		}
 	}
@@ -61,11 +68,11 @@ func TestAChangeIsComparedInTheFolderOfItsCall(t *testing.T) {
 		t.Fatal(err)
 	}
 	content := model.Content{File: &model.FileChange{Path: "a", Body: new("new\n")}}
-	if got := Of(content, Env(home.Home{}, session)); !strings.HasSuffix(got.Diff, "-session\n+new\n") || got.Warnings != nil {
+	if got := reviewOf(content, Env(home.Home{}, session)); !strings.HasSuffix(got.Diff, "-session\n+new\n") || got.Warnings != nil {
 		t.Errorf("in the session's folder: %+v", got)
 	}
 	content.Cwd = other
-	if got := Of(content, Env(home.Home{}, session)); !strings.HasSuffix(got.Diff, "-other\n+new\n") || !slices.Equal(got.Warnings, []string{"outside the project: " + other}) {
+	if got := reviewOf(content, Env(home.Home{}, session)); !strings.HasSuffix(got.Diff, "-other\n+new\n") || !slices.Equal(got.Warnings, []string{"outside the project: " + other}) {
 		t.Errorf("in another folder: %+v", got)
 	}
 }
@@ -88,7 +95,7 @@ func TestAHugeChangeIsNotCopied(t *testing.T) {
 			} {
 				var before, after runtime.MemStats
 				runtime.ReadMemStats(&before)
-				got := Of(model.Content{File: &change}, Env(home.Home{}, cwd))
+				got := reviewOf(model.Content{File: &change}, Env(home.Home{}, cwd))
 				runtime.ReadMemStats(&after)
 				if used := after.TotalAlloc - before.TotalAlloc; used > allowed || got.Diff != "" || !strings.Contains(got.DiffNote, "too large for a diff") {
 					t.Errorf("%s of %q in %s: %d kB, a diff of %d bytes, and the note %q", kind, line, path, used>>10, len(got.Diff), got.DiffNote)
