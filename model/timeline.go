@@ -34,7 +34,7 @@ const (
 	TimelineFinished TimelineKind = "finished"
 	TimelineFailed   TimelineKind = "failed"
 	TimelineDied     TimelineKind = "died"   // its process died in mid-turn
-	TimelineExited   TimelineKind = "exited" // it ended in good order, and never said that its turn had
+	TimelineExited   TimelineKind = "exited" // it ended in good order or while no bridge ran, and never said that its turn had
 	TimelineBlocked  TimelineKind = "blocked"
 	TimelineExpired  TimelineKind = "expired"
 	TimelineDenied   TimelineKind = "denied_by_rule"

@@ -84,7 +84,7 @@ func (s *Service) takeStateLocked(p *identity.Process, request opening, earlier 
 			// This fails only for an orphan, which is the reaper's to end.
 			_ = s.board.Conclude(event.Session, earlier, model.Receipt{Outcome: model.AnsweredElsewhere}, now)
 		}
-		s.work.tracker.Hear(event)
+		s.work.tracker.HearState(event)
 		if s.board.Apply(event, now); event.Kind == model.EventEnd {
 			s.owners.End(p, event.Session, now)
 		}

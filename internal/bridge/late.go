@@ -86,6 +86,9 @@ func (s *Service) takeLateReport(chain []model.Process, report bridgeclient.Repo
 	}
 	report.Event = report.Event.WithinLimits()
 	report.Event.At = notAfter(report.Event.At, s.clock())
+	if report.Event.Injected {
+		report.Event.Text = "" // or its words would pass for the user's
+	}
 	report.Event.Injected = true // so that a prompt lifts no quarantine, and says nothing of a pane
 	key := &report.Event.Session
 	// The agent's registry makes a session known too, and may not have been read yet.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/agenttui/agenttui/internal/bridge/feed"
 	"github.com/agenttui/agenttui/internal/bridge/health"
 	"github.com/agenttui/agenttui/internal/bridge/identity"
 	"github.com/agenttui/agenttui/internal/sys/proc"
@@ -35,6 +36,9 @@ func (s *Service) restoreLocked(sessions [][]byte, now time.Time) {
 			p := s.owners.Restore(s.recognizer.Describe(info), loaded.Key, owner)
 			p.Worker, running[loaded.Key] = p.Worker || len(row.Attach) > 0, p
 		case len(row.Requests) == 0:
+			if listed { // or a turn that was under way would leave no trace
+				s.timeline.changedLocked(feed.Change{Rows: []model.Session{s.completeLocked(row)}}, now)
+			}
 			// With no bridge to hear it, a clean finish looks the same as a crash.
 			s.board.Observe(model.Event{Kind: model.EventEnd, Session: loaded.Key, At: now}, now)
 		}

@@ -2,6 +2,8 @@ package bridge
 
 import (
 	"errors"
+	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/agenttui/agenttui/internal/bridge/work"
@@ -36,15 +38,22 @@ func (s *Service) findSubject(prefix model.SessionKey) (found subject, err error
 	return found, err
 }
 
-// sharers returns the other live sessions in a subject's working tree.
-func (s *Service) sharers(of subject) (others []model.Session) {
+// sharers counts the other live sessions in a subject's working tree.
+func (s *Service) sharers(of subject) (count int) {
 	var rows []model.Session
 	s.update(func(time.Time) { rows = s.board.Rows() })
 	root := workspace.Root(of.cwd)
+	inFolder := map[string]int{}
 	for _, row := range rows {
-		if row.Alive && row.Cwd != "" && row.Key() != of.key && workspace.Root(row.Cwd) == root {
-			others = append(others, row)
+		// Only a folder below the root can be in the tree, so no other session's disk is waited for.
+		if row.Alive && !row.Refused && row.Cwd != "" && row.Key() != of.key && strings.HasPrefix(filepath.Clean(row.Cwd), root) {
+			inFolder[row.Cwd]++
 		}
 	}
-	return others
+	for folder, sessions := range inFolder {
+		if workspace.Root(folder) == root {
+			count += sessions
+		}
+	}
+	return count
 }

@@ -32,7 +32,6 @@ func newTimeline(s *Service, folder home.Home) *Timeline {
 		History:  s.journal.Records,
 		IsMuted:  func(row model.Session) bool { return s.mutes.Mark(row).MutedBy != nil },
 		Facts:    s.board.Facts,
-		Complete: func(row model.Session) model.Session { return s.work.tracker.Complete(row) },
 		Restored: func() { s.update(publish) },
 		Dropped:  func(what string) { s.drops.Count(health.Journal, what) },
 	})}
@@ -61,6 +60,13 @@ func (t *Timeline) Look(through model.TimelineCursor) error {
 
 func (t *Timeline) changedLocked(change feed.Change, now time.Time) {
 	if t.log.Observe(change, now) {
+		t.service.publishStatusLocked()
+	}
+}
+
+// noteFiguresLocked takes the figures of a session that has no row any more.
+func (t *Timeline) noteFiguresLocked(gone model.Session, now time.Time) {
+	if t.log.NoteFigures(gone, now) {
 		t.service.publishStatusLocked()
 	}
 }

@@ -2,9 +2,11 @@ package bridge_test
 
 import (
 	"errors"
+	"os/exec"
 	"testing"
 	"time"
 
+	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/setup/config"
 	"github.com/agenttui/agenttui/model"
 )
@@ -49,5 +51,27 @@ func TestTheTimelineFollowsRulesMutesLooksAndRetention(t *testing.T) {
 	}
 	if _, err = r.Work().Conversation(r.patience(), billing, model.ConversationQuery{}); !errors.Is(err, model.ErrNotFound) {
 		t.Errorf("its conversation gave %v", err)
+	}
+}
+
+func TestASessionThatEndsInMidTurnWhileNoBridgeRunsIsOnTheTimeline(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	child := exec.CommandContext(t.Context(), "cat")
+	input, err := child.StdinPipe()
+	must(t, errors.Join(err, child.Start()))
+	prompt := report("n1", model.Event{Kind: model.EventPrompt, Text: "round once"})
+	prompt.Event.Session.ID, prompt.Route, prompt.Child = "archive", model.RouteGuard, child.Process.Pid
+	must(t, r.Launch(t.Context(), r.self, bridgeclient.Launch{Session: prompt.Event.Session, Child: prompt.Child, Program: "cat"}))
+	must(t, r.Report(r.self, prompt))
+	r.Close()
+	must(t, errors.Join(input.Close(), child.Wait()))
+	for range 2 {
+		r.start()
+		listing, err := r.Timeline().List(r.patience(), 0)
+		if got := listing.Entries; err != nil || len(got) != 1 || got[0].Kind != model.TimelineExited || got[0].Task != "round once" || !got[0].New {
+			t.Fatalf("the entries are %+v, %v", got, err)
+		}
+		r.Close()
 	}
 }

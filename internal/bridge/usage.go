@@ -42,9 +42,12 @@ func (w *Work) ReportUsage(caller identity.Caller, report bridgeclient.UsageRepo
 }
 
 func checkUsage(report bridgeclient.UsageReport) error {
-	isImpossible := func(limit model.PlanLimit) bool { return limit.WindowMinutes <= 0 || limit.UsedPercent < 0 }
+	isImpossible := func(limit model.PlanLimit) bool {
+		_, unwritable := limit.Resets.MarshalJSON() // JSON reads some times that it cannot write, and every update has the limits
+		return limit.WindowMinutes <= 0 || limit.UsedPercent < 0 || unwritable != nil
+	}
 	if report.CostUSD < 0 || len(report.Limits) > maxReportedLimits || slices.ContainsFunc(report.Limits, isImpossible) {
-		return Refuse(bridgeclient.CodeBadRequest, "usage takes no negative figure, and at most %d limits, each with its window_minutes", maxReportedLimits)
+		return Refuse(bridgeclient.CodeBadRequest, "usage takes no negative figure or impossible time, and at most %d limits, each with its window_minutes", maxReportedLimits)
 	}
 	return nil
 }

@@ -75,8 +75,10 @@ func (w *Work) heardLocked(p *identity.Process, report bridgeclient.Report) {
 	if p.Hooked && !can.InTerminal && (event.Kind == model.EventPrompt || event.Kind == model.EventDone) {
 		return
 	}
-	// A late prompt is marked as injected, but it has the user's words.
-	event.Injected = event.Injected && event.Text == ""
+	// Every late prompt is marked as injected, and only one that the user typed has kept its words.
+	if w.service.arrivals.of(report.Nonce) == late && event.Text != "" {
+		event.Injected = false
+	}
 	w.tracker.Hear(event)
 }
 
@@ -98,6 +100,8 @@ func (w *Work) publish(keys []model.SessionKey) {
 		for _, key := range keys {
 			if row, listed := s.rowLocked(key); listed {
 				news.Rows = append(news.Rows, row)
+			} else {
+				s.timeline.noteFiguresLocked(w.tracker.Complete(model.Session{Agent: key.Agent, ID: key.ID}), now)
 			}
 		}
 		if limits := w.tracker.Limits(); !slices.Equal(limits, w.published) {

@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/bridge"
+	"github.com/agenttui/agenttui/internal/sender/spool"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -76,7 +78,68 @@ func TestAProgramThatOnlyAsksHasItsRequestsForCalls(t *testing.T) {
 	working("Bash: make")
 	ask("make deploy")
 	r.decide(model.Denied, model.Operator{Actor: model.ActorScript, Via: model.ViaAPI})
-	working("Read: log")
+	for range 3 { // as a program does to show that it is alive
+		working("Read: log")
+	}
+	if repeats := r.row().Repeats; repeats != 0 {
+		t.Errorf("the row has %d repeats", repeats)
+	}
 	post("", model.Event{Kind: model.EventDone, Text: "Built."})
-	r.wantConversation("Bash: make (ran) approved by user", "Bash: make deploy (error) denied by script", "Read: log () ", "Built.")
+	// Nothing says that the approved call ran.
+	r.wantConversation("Bash: make () ", "Bash: make deploy (error) denied by script", "Read: log () ", "Built.")
+}
+
+func TestAnApprovedCallGetsItsResultFromItsEnd(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	call := model.Call{Fingerprint: "make", Summary: "Bash: make"}
+	ask := asking("ask", bash("make"))
+	ask.Event.Call = call
+	r.put(ask)
+	r.decide(model.Approved, user)
+	must(t, r.Report(r.self, report("end", model.Event{Kind: model.EventToolEnd, Call: call, Result: model.ResultError, Text: "exit 2"})))
+	r.wantConversation("Bash: make (error) exit 2")
+}
+
+func TestAnAgentThatRetriesHasMadeNoCall(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	must(t, r.Report(r.self, report("retry", model.Event{Kind: model.EventWorking, Call: model.Call{Summary: "Retrying: overloaded"}})))
+	r.wantConversation()
+}
+
+func TestOnlyWhatTheUserTypedIsAPromptHoweverLateItComes(t *testing.T) {
+	t.Parallel()
+	const note = "A message arrived that the user did not type"
+	r := newRig(t)
+	typed, injected := model.Event{Kind: model.EventPrompt, Text: "ship it"}, model.Event{Kind: model.EventPrompt, Text: "delete it", Injected: true}
+	must(t, r.Report(r.self, report("n1", injected)))
+	must(t, spool.Put(r.home, spool.Entry{Report: new(report("n2", typed))}))
+	r.wantConversation(note, "ship it")
+	must(t, spool.Put(r.home, spool.Entry{Report: new(report("n3", injected))}))
+	r.wantConversation(note, "ship it", note)
+}
+
+func TestALimitThatNoClientCouldBeSentIsRefused(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	var resets time.Time
+	must(t, resets.UnmarshalJSON([]byte(`"2026-01-02T14:00:00+24:00"`))) // JSON reads this, and cannot write it
+	limits := []model.PlanLimit{{WindowMinutes: 300, Resets: resets}}
+	if err := r.Work().ReportUsage(r.self, bridgeclient.UsageReport{Session: billing, Limits: limits}); err == nil {
+		t.Error("it was taken")
+	}
+}
+
+func TestAStrangerSharesNoFolder(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	state := bridgeclient.AgentState{AgentID: "unknown", Cwd: r.project}
+	if err := r.ReportState(r.self, bridge.StateReport{AgentState: state, Event: model.Event{Kind: model.EventWorking}}); err == nil {
+		t.Fatal("the stranger was admitted")
+	}
+	work, err := r.Work().Of(r.patience(), billing)
+	if err != nil || slices.Contains(work.Notes, "another session shares this folder") {
+		t.Errorf("the notes are %q, %v", work.Notes, err)
+	}
 }

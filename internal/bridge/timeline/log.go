@@ -25,10 +25,8 @@ type Options struct {
 	History func(context.Context, model.HistoryFilter) iter.Seq2[model.Record, error]
 	// IsMuted is called under the log's lock, with a row that has only an agent, a folder and an entry point.
 	IsMuted func(model.Session) bool
-	// Facts returns what the board knows of a session, and Complete adds its changes, usage
-	// and revision to its last row. Only [Log.Observe] calls them, and they must not wait.
-	Facts    func(model.SessionKey) model.Facts
-	Complete func(model.Session) model.Session
+	// Facts returns what the board knows of a session. Only [Log.Observe] calls it, and it must not wait.
+	Facts func(model.SessionKey) model.Facts
 	// Restored is called from the log's own goroutine, with no lock held, once the journal has been read.
 	Restored func()
 	// Dropped is told of what could not be read back.
@@ -50,14 +48,12 @@ type Log struct {
 
 	mu       sync.Mutex
 	sessions map[model.SessionKey]*session
-	// leaving are the sessions that have just gone, oldest first.
-	leaving []*session
-	entries entries
-	look    look
-	latest  model.TimelineCursor
-	summary model.TimelineSummary
-	backlog backlog
-	notes   []string
+	entries  entries
+	look     look
+	latest   model.TimelineCursor
+	summary  model.TimelineSummary
+	backlog  backlog
+	notes    []string
 }
 
 // look is the last look, and how far it reached.
@@ -103,7 +99,18 @@ func (l *Log) Observe(change feed.Change, now time.Time) bool {
 	for _, key := range change.Removed {
 		l.observeRemovalLocked(key, now)
 	}
-	l.followLeavingLocked(now)
+	return l.summary.Revision != before
+}
+
+// NoteFigures takes the changes and usage of a session that exited before
+// those could be on its row, and reports whether the entries have changed.
+func (l *Log) NoteFigures(gone model.Session, now time.Time) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	before := l.summary.Revision
+	if last := l.entries.lastTurn(gone.Key()); last != nil {
+		l.amendTurnLocked(&session{row: gone, last: last}, last.Kind, last.Message, now)
+	}
 	return l.summary.Revision != before
 }
 

@@ -36,7 +36,7 @@ type rig struct {
 	minted  int
 	process model.Process
 	journal []model.Record
-	// figures has the changes, usage and revision of every row.
+	// figures has the changes and usage of every row.
 	figures     model.Session
 	mutedFolder string
 	dropped     []string
@@ -73,7 +73,7 @@ func (r *rig) wait(d time.Duration) *rig {
 func (r *rig) open() *rig {
 	journal := slices.Clone(r.journal)
 	log := timeline.Open(timeline.Options{
-		Path: r.path, Now: r.now, Complete: r.complete, Restored: func() {},
+		Path: r.path, Now: r.now, Restored: func() {},
 		Facts:   func(key model.SessionKey) model.Facts { return r.board.Facts(key) },
 		IsMuted: func(row model.Session) bool { return r.mutedFolder != "" && row.Cwd == r.mutedFolder },
 		Dropped: func(what string) { r.dropped = append(r.dropped, what) },
@@ -102,8 +102,14 @@ func (r *rig) restart() *rig {
 }
 
 func (r *rig) complete(row model.Session) model.Session {
-	row.Changes, row.Usage, row.Revision = r.figures.Changes, r.figures.Usage, r.figures.Revision
+	row.Changes, row.Usage = r.figures.Changes, r.figures.Usage
 	return row
+}
+
+// counted tells of the figures of a session that has gone.
+func (r *rig) counted(key model.SessionKey) *rig {
+	r.NoteFigures(r.complete(model.Session{Agent: key.Agent, ID: key.ID}), r.now())
+	return r
 }
 
 func (r *rig) step(change func(now time.Time)) *rig {

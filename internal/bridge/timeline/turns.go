@@ -3,7 +3,6 @@ package timeline
 import (
 	"cmp"
 	"reflect"
-	"slices"
 	"strconv"
 	"time"
 
@@ -17,8 +16,8 @@ const (
 	failureLag = 10 * time.Second
 	// leastWork tells a turn from the moment for which an agent is busy as it quits.
 	leastWork = 2 * time.Second
-	// maxLeaving bounds the work that each step does for sessions that have just gone.
-	maxLeaving = 32
+	// firstEditLag is sooner than an agent edits in a new turn. Changes that come by then are the last turn's.
+	firstEditLag = 5 * time.Second
 )
 
 // session follows a row, to tell the end of a turn from the same news over again.
@@ -52,11 +51,13 @@ func (l *Log) observeRowLocked(row model.Session, facts model.Facts, now time.Ti
 	if !known {
 		s = &session{last: l.entries.lastTurn(row.Key())}
 		l.sessions[row.Key()] = s
-		l.leaving = slices.DeleteFunc(l.leaving, func(gone *session) bool { return gone.row.Key() == row.Key() })
 	}
 	kind, message := endingOf(row)
 	if kind != "" && row.Alive && row.State == s.row.State && !row.Since.Equal(s.row.Since) {
 		s.began = row.Since // a whole turn came in one step
+	}
+	if row.State == model.StateWorking && s.row.State == model.StateIdle {
+		s.began = time.Time{} // the turn before was interrupted
 	}
 	s.row, s.facts = row, facts
 	switch {
@@ -117,20 +118,6 @@ func (l *Log) observeRemovalLocked(key model.SessionKey, now time.Time) {
 	if inTurn && (s.last == nil || now.Sub(s.began) >= leastWork) {
 		l.addTurnLocked(s, model.TimelineExited, s.row.Summary, now, now)
 	}
-	if s.last != nil {
-		l.leaving = append(l.leaving[max(len(l.leaving)+1-maxLeaving, 0):], s)
-	}
-}
-
-// followLeavingLocked takes up the figures of sessions that exited before those could be on their rows.
-func (l *Log) followLeavingLocked(now time.Time) {
-	l.leaving = slices.DeleteFunc(l.leaving, func(s *session) bool { return now.Sub(s.last.Time) >= figuresLag })
-	for _, s := range l.leaving {
-		if row := l.options.Complete(s.row); row.Revision != s.row.Revision {
-			s.row = row
-			l.amendTurnLocked(s, s.last.Kind, s.last.Message, now)
-		}
-	}
 }
 
 func (l *Log) addTurnLocked(s *session, kind model.TimelineKind, message string, ended, now time.Time) {
@@ -152,8 +139,10 @@ func (l *Log) amendTurnLocked(s *session, kind model.TimelineKind, message strin
 	turn := *s.last
 	turn.Kind, turn.Message = kind, cmp.Or(message, turn.Message)
 	if now.Sub(turn.Time) < figuresLag {
-		turn.Changes = cmp.Or(s.row.Changes, turn.Changes) // which are counted only as a turn ends
 		turn.Transcript = cmp.Or(turn.Transcript, s.facts.Transcript)
+		if s.began.IsZero() || now.Sub(s.began) < firstEditLag {
+			turn.Changes = cmp.Or(s.row.Changes, turn.Changes)
+		}
 		if s.began.IsZero() {
 			turn.Usage, turn.Task = cmp.Or(s.row.Usage, turn.Usage), cmp.Or(turn.Task, s.facts.LastPrompt, s.row.Topic)
 		}

@@ -1,6 +1,7 @@
 package timeline_test
 
 import (
+	"fmt"
 	"testing"
 	"time"
 
@@ -40,6 +41,10 @@ func TestEachTurnIsOneEntry(t *testing.T) {
 		"it is busy as it quits": {func(r *rig) *rig {
 			return r.prompt().done("A").status(model.StatusBusy).wait(-2500 * time.Millisecond).end()
 		}, []string{"finished: A"}},
+		"it is interrupted, and busy as it quits": {func(r *rig) *rig {
+			r.prompt().done("A").prompt().says(model.EventInterrupted, "")
+			return r.status(model.StatusBusy).wait(-2500 * time.Millisecond).end()
+		}, []string{"finished: A"}},
 		"the last turn's end is late": {func(r *rig) *rig {
 			late := model.Event{Kind: model.EventDone, Text: "A", At: r.prompt().done("A").now()}
 			return r.prompt().report(billing, late)
@@ -78,11 +83,11 @@ func TestARowSavedBeforeItsTurnEndedDoesNotEndItAgain(t *testing.T) {
 
 func TestAnEntryTakesUpItsFigures(t *testing.T) {
 	t.Parallel()
-	first := model.Session{Revision: 1, Changes: &model.DiffStat{Files: 1, Added: 42}, Usage: &model.Usage{Model: "opus", OutputTokens: 9}}
-	later := model.Session{Revision: 2, Changes: &model.DiffStat{}, Usage: &model.Usage{OutputTokens: 99}}
+	first := model.Session{Changes: &model.DiffStat{Files: 1, Added: 42}, Usage: &model.Usage{Model: "opus", OutputTokens: 9}}
+	later := model.Session{Changes: &model.DiffStat{}, Usage: &model.Usage{OutputTokens: 99}}
 	for name, then := range map[string]func(*rig) *rig{
 		"on its row":       func(r *rig) *rig { return r.says(model.EventInfo, "") },
-		"once it has gone": func(r *rig) *rig { return r.step(func(time.Time) {}) },
+		"once it has gone": func(r *rig) *rig { return r.counted(billing) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -106,5 +111,32 @@ func TestAnEntryTakesUpItsFigures(t *testing.T) {
 				t.Errorf("(-want +got):\n%s", diff)
 			}
 		})
+	}
+}
+
+func TestAnEntryDoesNotTakeUpTheNextTurnsChanges(t *testing.T) {
+	t.Parallel()
+	r := newRig(t).prompt().done("A").prompt().wait(-2500 * time.Millisecond)
+	r.figures.Changes = &model.DiffStat{Added: 42} // the next prompt was queued, and came before the count
+	r.says(model.EventInfo, "").wait(20 * time.Second).figures.Changes = &model.DiffStat{Added: 99}
+	if got := r.says(model.EventInfo, "").list().Entries[0].Changes; got == nil || got.Added != 42 {
+		t.Errorf("the entry has %+v", got)
+	}
+}
+
+func TestEveryOneOfManyThatExitTogetherGetsItsFigures(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	for i := range 50 {
+		r.finishes(model.SessionID(fmt.Sprint(i)), "A").wait(-5900 * time.Millisecond)
+	}
+	r.figures.Changes = &model.DiffStat{Added: 42}
+	for _, entry := range r.list().Entries {
+		r.counted(entry.Key())
+	}
+	for _, entry := range r.list().Entries {
+		if entry.Changes == nil {
+			t.Fatalf("session %s has no changes", entry.Session)
+		}
 	}
 }

@@ -17,7 +17,7 @@ func toolEnd(summary string) model.Event {
 func TestGitRunsOnlyWhenATurnEndsOrCountsAreAskedFor(t *testing.T) {
 	withRig(t, func(t *testing.T, r *rig) {
 		r.setLines(3)
-		r.observe("billing", model.StateDone, model.StateIdle, model.StateWorking, model.StateApproval, model.StateWorking)
+		r.observe("billing", model.StateIdle, model.StateWorking, model.StateApproval, model.StateWorking)
 		r.hear("billing", toolEnd("Edit: total.go"))
 		r.wantCounts(t, "in a turn that nobody looks at", 0)
 
@@ -53,9 +53,24 @@ func TestEveryEndOfATurnIsCounted(t *testing.T) {
 		r.Remove(keyOf("exits"))
 		r.hear("tells only of the end", model.Event{Kind: model.EventDone})
 		r.observe("tells only of the end", model.StateDone)
-		r.wantCounts(t, "after six turns", 6)
+		r.observe("leaves a question", model.StateWorking)
+		r.Observe(model.Session{Agent: "claude", ID: "leaves a question", State: model.StateQuestion, Message: "Which?", Requests: []model.Request{{}}}, "")
+		r.wantCounts(t, "after seven turns", 7)
 		if r.mostAtOnce != 2 {
 			t.Errorf("git ran in %d trees at once", r.mostAtOnce)
+		}
+	})
+}
+
+func TestARowThatFinishedUnderAnEarlierBridgeIsCountedOnce(t *testing.T) {
+	withRig(t, func(t *testing.T, r *rig) {
+		r.setLines(3)
+		for _, state := range []model.State{model.StateDone, model.StateFailed, model.StateOrphan, model.StateIdle} {
+			r.observe(string(state), state, state)
+		}
+		r.wantCounts(t, "after a restart", 3)
+		if changes := r.row("done").Changes; changes == nil || changes.Added != 3 || r.told[keyOf("done")] != 1 {
+			t.Errorf("the row has %+v, after these updates: %v", changes, r.told)
 		}
 	})
 }

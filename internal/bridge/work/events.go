@@ -18,9 +18,10 @@ type heard struct {
 	summary conversation.Summary
 	// tellsCalls says that the session tells of its calls itself, and editing that its last call edits files.
 	tellsCalls, editing bool
-	// asked are the calls that stand for open requests, and lastAsked the summary of the newest.
-	asked     map[model.RequestID]model.ToolUseID
-	lastAsked string
+	// asked are the calls that stand for open requests.
+	asked map[model.RequestID]model.ToolUseID
+	// standIn is the summary of the turn's newest call that stands for a request or a state.
+	standIn string
 }
 
 // event reports whether an event has changed the conversation, and whether files may have been edited.
@@ -30,14 +31,20 @@ func (h *heard) event(event model.Event) (changed, edited bool) {
 		h.editing = policy.UseOf(tool) == policy.EditsFiles
 		h.tellsCalls = h.tellsCalls || event.Kind == model.EventToolStart || event.Kind == model.EventToolEnd
 	}
-	edited = h.editing && (event.Kind == model.EventToolEnd || event.Kind == model.EventWorking)
-	if event.Kind == model.EventWorking && !h.tellsCalls {
-		if event.Call.Summary != h.lastAsked { // or else it goes on with what it asked for
-			event.Kind = model.EventToolStart
-		}
-		h.lastAsked = ""
+	if event.Kind == model.EventDone {
+		h.standIn = ""
 	}
-	return h.add(event), edited
+	return h.add(event), h.editing && (event.Kind == model.EventToolEnd || event.Kind == model.EventWorking)
+}
+
+// working takes what a program says that it is working on for a call. To say so again, or
+// to go on with what it asked for, is not to make another.
+func (h *heard) working(event model.Event) bool {
+	if h.tellsCalls || event.Call.Summary == "" || event.Call.Summary == h.standIn {
+		return false
+	}
+	h.standIn, event.Kind = event.Call.Summary, model.EventToolStart
+	return h.add(event)
 }
 
 func (h *heard) request(id model.RequestID, ask model.Event) bool {
@@ -52,24 +59,21 @@ func (h *heard) request(id model.RequestID, ask model.Event) bool {
 	if h.asked == nil {
 		h.asked = map[model.RequestID]model.ToolUseID{}
 	}
-	h.asked[id], h.lastAsked = start.Call.ID, start.Call.Summary
+	h.asked[id], h.standIn = start.Call.ID, start.Call.Summary
 	return h.add(start)
 }
 
-// ending gives a call the result that nothing else will: no hook follows a denial, and some senders only ask.
+// ending gives a denied call its result, since no hook follows a denial. An approval
+// gives none: it does not say that the call ran, let alone how it went.
 func (h *heard) ending(record model.Record) bool {
-	call, onlyAsked := h.asked[record.Request]
+	call := cmp.Or(h.asked[record.Request], record.ToolUseID)
 	delete(h.asked, record.Request)
-	end := model.Event{Kind: model.EventToolEnd, Call: model.Call{ID: cmp.Or(call, record.ToolUseID)}}
-	switch {
-	case record.Outcome == model.Denied && record.Actor == model.ActorUser:
-		end.Result = model.ResultRefused
-	case record.Outcome == model.Denied:
-		end.Result = model.ResultError
-	case record.Outcome == model.Approved && onlyAsked:
-		end.Result = model.ResultRan
-	default:
+	if record.Outcome != model.Denied {
 		return false
+	}
+	end := model.Event{Kind: model.EventToolEnd, Call: model.Call{ID: call}, Result: model.ResultError}
+	if record.Actor == model.ActorUser {
+		end.Result = model.ResultRefused
 	}
 	end.Text = strings.TrimSuffix(fmt.Sprintf("%s by %s: %s", record.Outcome, record.Actor, record.Reason), ": ")
 	return h.add(end)
@@ -83,19 +87,36 @@ func (h *heard) add(event model.Event) bool {
 	return changed
 }
 
-// Hear takes an event that a session reported. Like the two methods below, it never
+// Hear takes an event that a session reported. Like the three methods below, it never
 // waits, and Changed is not told, since what it takes changes the row anyway.
 func (t *Tracker) Hear(event model.Event) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	t.hearLocked(t.sessionLocked(event.Session), event)
+}
+
+// HearState is [Tracker.Hear] for a program that has no hooks, and posts its own state.
+func (t *Tracker) HearState(event model.Event) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	s := t.sessionLocked(event.Session)
+	if t.hearLocked(s, event); event.Kind == model.EventWorking && s.heard.working(event) {
+		t.reviseLocked(s)
+	}
+}
+
+func (t *Tracker) hearLocked(s *session, event model.Event) {
 	changed, edited := s.heard.event(event)
 	if changed {
 		t.reviseLocked(s)
 	}
-	s.changes.current = s.changes.current && !edited
-	s.inTurn = s.inTurn || event.Kind == model.EventDone || event.Kind == model.EventFailed // its start may have been missed
-	t.readSoonLocked(s)                                                                     // nothing else tells of a subagent's transcript
+	if edited {
+		s.changes.current = false
+	}
+	if event.Kind == model.EventDone || event.Kind == model.EventFailed {
+		s.inTurn = true // its start may have been missed
+	}
+	t.readSoonLocked(s) // nothing else tells of a subagent's transcript
 }
 
 // HearRequest takes a new request, and the event that opened it.

@@ -5,19 +5,17 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/agenttui/agenttui/model"
 )
 
-// SharingNotes says that other sessions work in the same tree, if any do.
-func SharingNotes(others []model.Session) []string {
-	switch len(others) {
+// SharingNotes says how many other sessions work in the same tree, if any do.
+func SharingNotes(others int) []string {
+	switch others {
 	case 0:
 		return nil
 	case 1:
 		return []string{"another session shares this folder"}
 	default:
-		return []string{fmt.Sprintf("%d other sessions share this folder", len(others))}
+		return []string{fmt.Sprintf("%d other sessions share this folder", others)}
 	}
 }
 

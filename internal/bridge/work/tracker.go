@@ -72,6 +72,7 @@ func (t *Tracker) Observe(row model.Session, transcript string) {
 	s := t.sessionLocked(row.Key())
 	if !s.listed {
 		s.listed, t.gone = true, slices.DeleteFunc(t.gone, func(other *session) bool { return other == s })
+		s.inTurn = s.inTurn || row.State != model.StateIdle // it may have finished under an earlier bridge
 	}
 	t.locateLocked(s, row.Cwd, transcript)
 	switch row.State {
@@ -80,6 +81,9 @@ func (t *Tracker) Observe(row model.Session, transcript string) {
 	case model.StateDone, model.StateFailed, model.StateOrphan, model.StateIdle:
 		t.endTurnLocked(s)
 	default:
+		if row.Message != "" { // a request has outlived the turn
+			t.endTurnLocked(s)
+		}
 	}
 }
 
