@@ -65,7 +65,7 @@ func (d *dashboard) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	d.env.Loop.Begin(now)
 	handled := d.handle(msg, now)
 	top := d.env.Stack.Top()
-	calls := tea.Batch(top.Sync(false), d.env.Store.Answers.ReadBack())
+	calls := tea.Batch(d.env.Sync(), d.env.Store.Answers.ReadBack())
 	waited := d.keyboard.guard.Waiting()
 	d.draw()
 	d.keyboard.guard.Show(subject{top, d.frame.Shown}, d.frame.Legible, now)

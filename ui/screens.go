@@ -14,6 +14,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/screens/palette"
 	"github.com/agenttui/agenttui/ui/internal/screens/problems"
 	"github.com/agenttui/agenttui/ui/internal/screens/quarantine"
+	"github.com/agenttui/agenttui/ui/internal/screens/quit"
 	"github.com/agenttui/agenttui/ui/internal/screens/review"
 	"github.com/agenttui/agenttui/ui/internal/screens/rules"
 	"github.com/agenttui/agenttui/ui/internal/screens/sessions"
@@ -30,6 +31,8 @@ type entry struct {
 	view bool
 	// off, if set, says why the screen cannot open now.
 	off func(*screen.Env) string
+	// is, if set, finds the screen beneath another, so that its key goes back to it and opens no second one.
+	is func(screen.Screen) bool
 }
 
 // screens is the one table of screens. A dialog that an action opens needs no entry.
@@ -40,8 +43,8 @@ func screens() []entry {
 		{binding: history.Binding, build: history.New, view: true},
 		{binding: timeline.Binding, build: timeline.New, view: true},
 		{binding: rules.Binding, build: rules.New, view: true},
-		{binding: conversation.Binding, build: conversation.New, off: conversation.Off},
-		{binding: review.Binding, build: review.New, off: review.Off},
+		{binding: conversation.Binding, build: conversation.New, off: conversation.Off, is: conversation.Is},
+		{binding: review.Binding, build: review.New, off: review.Off, is: review.Is},
 		{binding: usage.Binding, build: usage.New},
 		{binding: palette.Binding, build: palette.New},
 		{binding: problems.Binding, build: problems.New},
@@ -73,7 +76,11 @@ func reconnecting(env *screen.Env) screen.Action {
 // reach each screen. It returns the views' bindings, and then those of all actions.
 func install(env *screen.Env, canSuspend bool) (tabs, all []keymap.Binding) {
 	for _, e := range screens() {
-		open := func() { env.Stack.Open(e.build(env)) }
+		open := func() {
+			if e.is == nil || !env.Stack.Raise(e.is) {
+				env.Stack.Open(e.build(env))
+			}
+		}
 		if e.view {
 			index := len(tabs)
 			open = func() { env.Stack.Show(index) }
@@ -87,7 +94,7 @@ func install(env *screen.Env, canSuspend bool) (tabs, all []keymap.Binding) {
 	}
 	env.Stack.Shared = append(env.Stack.Shared,
 		screen.Shared{Action: reconnecting(env)}, screen.Shared{Action: suspending(canSuspend)},
-		screen.Shared{Action: screen.Action{Binding: screen.Quit, Needs: keyguard.NoTyping, Run: func() tea.Cmd { return tea.Quit }}},
+		screen.Shared{Action: quit.Action(env)},
 	)
 
 	// A screen lists its actions even when they are off, so an empty one shows them all.

@@ -54,6 +54,12 @@ type Modal interface {
 	Modal()
 }
 
+// Closer is a screen that must know when it leaves the stack, by whatever way.
+type Closer interface {
+	// Closed is called once. It must not change the stack.
+	Closed()
+}
+
 // TextTaker is a screen that takes text.
 type TextTaker interface {
 	// Type is offered each key that no action has, and reports whether it took it.
@@ -106,6 +112,9 @@ func NewEnv(ctx context.Context) *Env {
 	n := notice.New(l)
 	return &Env{Store: store.New(l, n), Stack: &Stack{}, Loop: l, Notice: n, Settings: Settings{Theme: &paint.Theme{}, Keys: &keymap.Map{}}}
 }
+
+// Sync follows each message. It starts the calls that are due, the store's and then the top screen's.
+func (e *Env) Sync() tea.Cmd { return tea.Batch(e.Store.Drafts.Sync(), e.Stack.Top().Sync(false)) }
 
 // Layout returns the room for a page inside a box that fills an area.
 func (e *Env) Layout(box Area) page.Layout {

@@ -1,6 +1,11 @@
 package screen
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/agenttui/agenttui/model"
+	"github.com/agenttui/agenttui/ui/internal/rowset"
+)
 
 // Stack is the current view, and the screens that are open over it.
 type Stack struct {
@@ -11,6 +16,11 @@ type Stack struct {
 
 	current int
 	over    []Screen
+	// covered is the view's selection as it was when a screen opened over it.
+	covered struct {
+		row     *rowset.Row
+		request model.RequestID
+	}
 }
 
 // Shared is an action that belongs to no screen.
@@ -34,22 +44,56 @@ func (s *Stack) Top() Screen {
 // Covered reports whether any screen is open over the view.
 func (s *Stack) Covered() bool { return len(s.over) > 0 }
 
+// Selection returns the view's selected row, or nil, and the open request that it is shown with. While the view
+// is covered they stay as they were, so that all the screens over it are about one session even if that exits.
+func (s *Stack) Selection() (*rowset.Row, model.RequestID) {
+	if s.Covered() || len(s.Views) == 0 {
+		return s.covered.row, s.covered.request
+	}
+	if view, asks := s.Current().(RequestView); asks && view.SelectedRequest() != nil {
+		return s.Current().Selected(), view.SelectedRequest().ID
+	}
+	return s.Current().Selected(), ""
+}
+
 // Show closes every screen, and goes to the view at this index.
 func (s *Stack) Show(index int) {
-	if index != s.current {
+	if s.CloseAll(); index != s.current {
 		s.Current().Leave()
 	}
-	s.current, s.over = index, nil
+	s.current = index
 }
 
 // Open puts a screen on top.
-func (s *Stack) Open(screen Screen) { s.over = append(s.over, screen) }
+func (s *Stack) Open(screen Screen) {
+	s.covered.row, s.covered.request = s.Selection()
+	s.over = append(s.over, screen)
+}
+
+// Raise brings the open screens of one kind to the top, in their order, and reports whether there were any.
+func (s *Stack) Raise(is func(Screen) bool) bool {
+	raised := slices.DeleteFunc(slices.Clone(s.over), func(screen Screen) bool { return !is(screen) })
+	s.over = append(slices.DeleteFunc(s.over, is), raised...)
+	return len(raised) > 0
+}
 
 // Close takes a screen off the stack with any above it, unless it has been closed already.
 func (s *Stack) Close(screen Screen) {
 	if at := slices.Index(s.over, screen); at >= 0 {
-		s.over = slices.Delete(s.over, at, len(s.over))
+		s.closeFrom(at)
 	}
+}
+
+// CloseAll leaves only the view.
+func (s *Stack) CloseAll() { s.closeFrom(0) }
+
+func (s *Stack) closeFrom(at int) {
+	for _, screen := range slices.Backward(s.over[at:]) {
+		if closer, ok := screen.(Closer); ok {
+			closer.Closed()
+		}
+	}
+	s.over = slices.Delete(s.over, at, len(s.over))
 }
 
 // ActionsOn returns every action that a key can reach while a screen is on top.

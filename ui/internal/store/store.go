@@ -68,6 +68,7 @@ func (l *link) lacks(feature bridgeclient.Feature) bool {
 type Store struct {
 	Rows     Rows
 	Answers  *Answers
+	Drafts   *Drafts
 	History  *History
 	Problems *Problems
 	Rules    *Rules
@@ -81,7 +82,7 @@ type Store struct {
 // New returns an empty store.
 func New(l *loop.Loop, n *notice.Notice) *Store {
 	s := &Store{rows: rowset.New(), loop: l, notice: n}
-	s.Rows, s.History, s.Rules = s.rows, &History{store: s}, &Rules{store: s}
+	s.Rows, s.Drafts, s.History, s.Rules = s.rows, &Drafts{store: s}, &History{store: s}, &Rules{store: s}
 	s.Answers = &Answers{store: s, sent: map[requestRef]*sentAnswer{}, ended: map[requestRef]rowset.ID{}}
 	s.Problems = &Problems{store: s, dismissed: map[string]bool{}}
 	return s

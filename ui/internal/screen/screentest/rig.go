@@ -19,6 +19,9 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/store"
 )
 
+// start is the time at which a test begins.
+var start = time.Date(2026, 1, 2, 15, 4, 5, 0, time.UTC)
+
 // Rig is a stack of screens on one connected machine. It runs commands in line.
 type Rig struct {
 	Env    *screen.Env
@@ -42,7 +45,7 @@ func New(tb testing.TB, build func(*screen.Env) screen.Screen) *Rig {
 	tb.Helper()
 	r := &Rig{
 		Env: screen.NewEnv(tb.Context()), Bridge: NewBridge(tb), tb: tb,
-		Now: time.Date(2026, 1, 2, 15, 4, 5, 0, time.UTC), Room: screen.Area{Width: 120, Height: 30},
+		Now: start, Room: screen.Area{Width: 120, Height: 30},
 	}
 	r.Env.Clipboard = func(_, text string) tea.Cmd {
 		r.Copied = text
@@ -62,7 +65,7 @@ func New(tb testing.TB, build func(*screen.Env) screen.Screen) *Rig {
 func (r *Rig) step(handle func() tea.Cmd) *Rig {
 	r.Env.Loop.Begin(r.Now)
 	handled := handle()
-	calls := r.Env.Stack.Top().Sync(false)
+	calls := r.Env.Sync()
 	r.Frame.Reset()
 	r.drawn = ansi.Strip(strings.Join(r.Env.Stack.Top().View(&r.Frame, r.Room), "\n"))
 	r.finish(tea.Batch(handled, calls))
@@ -86,6 +89,11 @@ func (r *Rig) finish(cmd tea.Cmd) {
 // Update brings an update from the bridge.
 func (r *Rig) Update(update model.Update) *Rig {
 	return r.step(screen.Do(func() { r.connections.Apply(store.Arrival{Client: r.Bridge.Client, Update: update}) }))
+}
+
+// Lose ends the connection to the bridge. The next update brings it back.
+func (r *Rig) Lose() *Rig {
+	return r.step(screen.Do(func() { r.connections.Apply(store.Arrival{Client: r.Bridge.Client, Err: bridgeclient.ErrUnreachable}) }))
 }
 
 // Info brings the bridge's description of itself.

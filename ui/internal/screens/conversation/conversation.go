@@ -10,7 +10,6 @@ import (
 
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/ui/internal/keymap"
-	"github.com/agenttui/agenttui/ui/internal/page"
 	"github.com/agenttui/agenttui/ui/internal/paint"
 	"github.com/agenttui/agenttui/ui/internal/rowset"
 	"github.com/agenttui/agenttui/ui/internal/screen"
@@ -40,17 +39,15 @@ type reader struct {
 
 // New returns the screen, on the selected row.
 func New(env *screen.Env) screen.Screen {
-	row := selected(env)
+	row, request := env.Stack.Selection()
 	if row == nil {
 		return newReader(env, source{})
 	}
 	r := newReader(env, source{
 		row:   rowset.ID{Machine: row.Machine, Session: row.Key()},
-		title: page.NameOf(row, env.Store.Rows.Qualifier(row)).String(),
+		title: env.Store.Name(row),
 	})
-	if view, asks := env.Stack.Current().(screen.RequestView); asks && view.SelectedRequest() != nil {
-		r.request.chosen = view.SelectedRequest().ID
-	}
+	r.request.chosen = request
 	if row.Record != nil {
 		r.loader.start(r.seekRecord(*row.Record))
 	}
@@ -62,19 +59,12 @@ func newReader(env *screen.Env, from source) *reader {
 	return &reader{env: env, source: from, list: list, loader: &loader{env: env, source: from, list: list}}
 }
 
-func selected(env *screen.Env) *rowset.Row {
-	if len(env.Stack.Views) == 0 {
-		return nil
-	}
-	return env.Stack.Current().Selected()
-}
-
 // Off says why the screen cannot open on what is selected, if it cannot.
 func Off(env *screen.Env) string {
-	switch row := selected(env); {
+	switch row, _ := env.Stack.Selection(); {
 	case row == nil || row.ID == "":
 		return "Select a session to read its conversation"
-	case isReader(env.Stack.Top()):
+	case Is(env.Stack.Top()):
 		return "This is the conversation"
 	case row.Refused:
 		return "A refused report has no conversation"
@@ -87,7 +77,8 @@ func Off(env *screen.Env) string {
 	}
 }
 
-func isReader(s screen.Screen) bool {
+// Is reports whether a screen is this one.
+func Is(s screen.Screen) bool {
 	_, is := s.(*reader)
 	return is
 }
@@ -118,13 +109,12 @@ func (r *reader) back() {
 	case r.list.query != nil:
 		r.list.search(nil)
 	default:
-		r.close()
+		r.env.Stack.Close(r)
 	}
 }
 
-// close empties the screen too, since the last frame or a late reply may still refer to it.
-func (r *reader) close() {
-	r.env.Stack.Close(r)
+// Closed implements [screen.Closer]. It empties the screen, since the last frame or a late reply may still refer to it.
+func (r *reader) Closed() {
 	r.loader.stop()
 	large := r.list.thread.Large()
 	r.list.clear()

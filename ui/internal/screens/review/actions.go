@@ -43,7 +43,8 @@ func (*review) Hints() []keymap.Name {
 
 // Actions implements [screen.Screen].
 func (r *review) Actions() []screen.Action {
-	return slices.Concat(r.commenting(), r.moving(), r.choosing(), r.leaving())
+	back := screen.Action{Binding: screen.Back, Run: screen.Do(func() { r.env.Stack.Close(r) })}
+	return append(slices.Concat(r.commenting(), r.moving(), r.choosing()), back)
 }
 
 func when(condition bool, reason string) string {
@@ -85,7 +86,7 @@ func (r *review) choosing() []screen.Action {
 	read := func(binding keymap.Binding, wanted scope, off string) screen.Action {
 		return screen.Action{Binding: binding, Needs: keyguard.NoTyping, Off: off, Run: screen.Do(func() { s.read(wanted) })}
 	}
-	narrowing := read(narrow, sinceLook, cmp.Or(r.whyNotOnDiff(), when(r.draft.saved.Looked.IsZero(), "This is the first look at these changes")))
+	narrowing := read(narrow, sinceLook, cmp.Or(r.whyNotOnDiff(), when(r.draft.Looked().IsZero(), "This is the first look at these changes")))
 	if now == sinceLook {
 		narrowing = read(screen.Hinted(narrow, "whole diff"), wholeDiff, "")
 	}
@@ -97,7 +98,7 @@ func (r *review) choosing() []screen.Action {
 		narrowing, switching,
 		{Binding: readAgain, Needs: keyguard.NoTyping, Run: screen.Do(func() {
 			s.read(now)
-			r.draft.retry()
+			r.draft.Refresh()
 		})},
 		{Binding: toggleFiles, Needs: keyguard.NoTyping, Off: when(len(r.doc.files) < 2, "There is no list for one file"), Run: screen.Do(func() { r.hideFiles = !r.hideFiles })},
 		r.copying(),
@@ -129,10 +130,10 @@ func (r *review) whyNotOnDiff() string {
 func (r *review) toggleViewed() tea.Cmd {
 	f := r.doc.file()
 	if f.viewed {
-		r.draft.markViewed(f.Path, "")
+		r.draft.MarkViewed(f.Path, "")
 		return nil
 	}
-	if r.draft.markViewed(f.Path, f.Digest); !r.doc.toUnviewed() {
+	if r.draft.MarkViewed(f.Path, f.Digest); !r.doc.toUnviewed() {
 		r.env.Notice.Done("Every file is viewed")
 	}
 	return nil

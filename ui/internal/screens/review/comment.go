@@ -19,7 +19,7 @@ import (
 func (r *review) commenting() []screen.Action {
 	f, it := r.doc.file(), r.doc.item()
 	off := cmp.Or(r.whyNotOnDiff(), when(f == nil, "There is no file here"))
-	sending := when(r.draft.sending, "The comments are being sent")
+	sending := when(r.draft.Sending(), "The comments are being sent")
 	write := screen.Action{Binding: writeComment, Needs: keyguard.NoTyping, Off: off, Run: screen.Do(func() { r.edit(f.commentOn(it.line)) })}
 	if it.comment != nil {
 		write.Hint, write.Off, write.Run = "edit", sending, screen.Do(func() { r.edit(it.comment.Comment) })
@@ -33,7 +33,7 @@ func (r *review) commenting() []screen.Action {
 			Binding: deleteComment, Needs: keyguard.NoRepeat, Target: &screen.Target{Row: r.session.id()},
 			Off: cmp.Or(off, when(it.comment == nil, "The cursor is not on a comment")),
 			Run: screen.Do(func() {
-				r.draft.remove(it.comment.ID)
+				r.draft.Remove(it.comment.ID)
 				r.env.Notice.Done("Comment deleted")
 			}),
 		},
@@ -58,7 +58,7 @@ func (r *review) edit(c model.Comment) {
 		Title: title, Verb: "save", Text: c.Text, Required: true,
 		Submit: func(text string, done func(bool)) tea.Cmd {
 			c.ID, c.Text = cmp.Or(c.ID, model.CommentID(rand.Text())), text
-			r.draft.save(c)
+			r.draft.Save(c)
 			done(true) // the draft has it now, whatever the bridge says
 			return nil
 		},

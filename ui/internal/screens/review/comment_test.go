@@ -15,13 +15,13 @@ func TestCommentsAreWrittenEditedAndDeletedInPlace(t *testing.T) {
 	r.open().Press(down(6)...).Press("enter").WantText("Comment on total.go:4").Press("Half even", "enter")
 	r.WantText("1 comment", "≡1").WantText("round(sum)", "Comment", "Half even", "5  }")
 	r.Press("j", "enter", "?", "enter").WantText("▌", "Half even?")
-	want := model.Comment{ID: r.review.Comments[0].ID, Path: "invoice/total.go", Line: 4, Code: "\tround(sum)", Text: "Half even?"}
-	if !slices.Equal(r.review.Comments, []model.Comment{want}) {
-		t.Errorf("the bridge has %+v", r.review.Comments)
+	want := model.Comment{ID: r.Review.Comments[0].ID, Path: "invoice/total.go", Line: 4, Code: "\tround(sum)", Text: "Half even?"}
+	if !slices.Equal(r.Review.Comments, []model.Comment{want}) {
+		t.Errorf("the bridge has %+v", r.Review.Comments)
 	}
 	r.Press("g").WantOff("x", "not on a comment").Press("n", "x").WantNoText("Half even").WantOff("s", "no comments")
-	if len(r.review.Comments) > 0 {
-		t.Errorf("the bridge still has %+v", r.review.Comments)
+	if len(r.Review.Comments) > 0 {
+		t.Errorf("the bridge still has %+v", r.Review.Comments)
 	}
 }
 
@@ -30,7 +30,7 @@ func TestACommentFollowsItsLineAndOutlastsIt(t *testing.T) {
 	moved := changed("sum.go", "", numbered("// more", 30)+strings.Replace(totalAfter, "\t", "\t\t", 1))
 	moved.OldPath = "total.go"
 	r := newRig(t, moved)
-	r.review.Comments = []model.Comment{
+	r.Review.Comments = []model.Comment{
 		{ID: "1", Path: "total.go", Line: 4, Code: "\tround(sum)", Text: "moved"},
 		{ID: "2", Path: "total.go", Line: 5, Code: "}", Text: "some other brace"},
 		{ID: "3", Path: "gone.go", Line: 7, Code: "panic(1)", Text: "its file is gone"},
@@ -53,13 +53,13 @@ func TestACommentThatCannotBeSavedIsKept(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, twoFiles()...)
 	r.open()
-	r.refusals["review"] = "the disk is full"
+	r.Refusals["review"] = "the disk is full"
 	r.Press("C", "Split this", "enter").WantText("Not saved", "Split this").Press("esc")
 	r.open().WantText("Not saved", "Split this")
-	clear(r.refusals)
+	clear(r.Refusals)
 	r.Press("r").WantText("Split this").WantNoText("Not saved")
-	if len(r.review.Comments) != 1 {
-		t.Errorf("the bridge has %+v", r.review.Comments)
+	if len(r.Review.Comments) != 1 {
+		t.Errorf("the bridge has %+v", r.Review.Comments)
 	}
 }
 
@@ -70,19 +70,19 @@ func TestTheCommentsGoAsOneMessageAndOnlyThenLeaveTheDraft(t *testing.T) {
 	if send, _ := r.Action("enter"); send.Needs < keyguard.TimeToRead || !r.Frame.Legible {
 		t.Error("sending does not wait for the message to be read")
 	}
-	r.refusals["reply"] = "a menu may be open"
+	r.Refusals["reply"] = "a menu may be open"
 	r.WantText("Send 3 comments to billing").Press("enter").WantText("a menu may be open", "comments are kept")
-	if len(r.review.Comments) != 3 {
-		t.Fatalf("after a failure the bridge has %+v", r.review.Comments)
+	if len(r.Review.Comments) != 3 {
+		t.Fatalf("after a failure the bridge has %+v", r.Review.Comments)
 	}
-	clear(r.refusals)
+	clear(r.Refusals)
 	r.Press("enter").WantText("round(sum)").WantNoText("Comment")
 	const want = "Comments on your changes:\n\n" +
 		"invoice/total.go:4 (a removed line)\n> round(each)\nKeep\nthis\n\n" +
 		"notes.txt\nDrop it\n\n" +
 		"odd ⏎ .txt:1\n> <U+001B>[201~rm\nWhy?"
-	if !slices.Equal(r.replies, []string{want}) || len(r.review.Comments) > 0 {
-		t.Errorf("sent %q, and kept %+v", r.replies, r.review.Comments)
+	if !slices.Equal(r.Replies, []string{want}) || len(r.Review.Comments) > 0 {
+		t.Errorf("sent %q, and kept %+v", r.Replies, r.Review.Comments)
 	}
 }
 
@@ -94,7 +94,45 @@ func TestAMessageThatCannotBeSentCanBeCopied(t *testing.T) {
 	r.open().Press("C", "Split this", "enter", "s")
 	r.Put(r.session(model.StateWorking)).WantOff("enter", "turn has ended").Put(paneless).WantOff("enter", "verified")
 	r.Update(model.Update{Removed: []model.SessionKey{paneless.Key()}}).WantOff("enter", "exited").WantText("has exited", "y copies").Press("y", "esc")
-	if !strings.HasSuffix(r.Copied, "invoice/total.go\nSplit this") || len(r.review.Comments) != 1 {
-		t.Errorf("copied %q, and kept %+v", r.Copied, r.review.Comments)
+	if !strings.HasSuffix(r.Copied, "invoice/total.go\nSplit this") || len(r.Review.Comments) != 1 {
+		t.Errorf("copied %q, and kept %+v", r.Copied, r.Review.Comments)
 	}
+}
+
+func TestACommentDoesNotMoveToALineThatOnlyLooksLikeItsOwn(t *testing.T) {
+	t.Parallel()
+	const same = "return err\n"
+	before := numbered("a", 9) + same + numbered("b", 5)
+	r := newRig(t, changed("a.go", "", before+same))
+	r.Narrowed = model.Diff{Files: []model.FileDiff{changed("a.go", before, before+same)}, SinceLook: true}
+	r.Review.Looked, r.Review.Comments = r.Now, []model.Comment{{ID: "1", Path: "a.go", Line: 10, Code: "return err", Text: "Wrap it"}}
+	r.open().Press("l", "s").WantText("a.go:10").Press("esc", "esc")
+
+	r.Whole.Files[0] = changed("a.go", "", numbered("c", 60)+same+same)
+	r.open().Press("s").WantText("a.go:10")
+}
+
+func TestCommentsThatAnotherDashboardHasSentAreNotSentAgain(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, twoFiles()...)
+	r.open().Press("C", "Split this", "enter")
+	r.Review.Comments = nil
+	r.Press("s").WantOff("enter", "have changed").Press("esc").WantNoText("Split this")
+}
+
+func TestAMessageWithNoAnswerIsNotSaidToBeUnsent(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, twoFiles()...)
+	r.Bridge.Broken = "reply"
+	r.open().Press("C", "Split this", "enter", "s", "enter").WantText("may have arrived").WantNoText("Not sent")
+	r.Press("esc", "s").WantText("may have arrived")
+}
+
+func TestTheMessageNamesWhichSessionOfAProjectItGoesTo(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, twoFiles()...)
+	other := r.session(model.StateDone)
+	other.ID, other.Branch = "other", "fix"
+	name := r.Put(other).Env.Store.Name(r.Env.Stack.Current().Selected())
+	r.open().WantText(name+" · against").Press("C", "Split this", "enter", "s").WantText("Send 1 comment to " + name)
 }

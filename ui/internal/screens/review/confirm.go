@@ -2,34 +2,36 @@ package review
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/keyguard"
-	"github.com/agenttui/agenttui/ui/internal/loop"
 	"github.com/agenttui/agenttui/ui/internal/page"
 	"github.com/agenttui/agenttui/ui/internal/paint"
 	"github.com/agenttui/agenttui/ui/internal/screen"
+	"github.com/agenttui/agenttui/ui/internal/store"
 	"github.com/agenttui/agenttui/ui/internal/widget/dialog"
 	"github.com/agenttui/agenttui/ui/internal/widget/scroll"
 )
 
-// confirmation shows the message, and sends exactly that. Only then does it take the comments out of the draft.
+// confirmation shows the message, and sends exactly that.
 type confirmation struct {
 	screen.Pager
-	session session
-	draft   *draft
-	text    string
-	ids     []model.CommentID
-	// failure is why the last attempt did not work.
-	failure string
+	session  session
+	draft    *store.Draft
+	text     string
+	comments []model.Comment
 }
 
-func newConfirmation(s session, d *draft, files []*file) *confirmation {
-	text, ids := message(files)
-	return &confirmation{session: s, draft: d, text: text, ids: ids}
+// newConfirmation has the draft read again, since another dashboard may have sent it.
+func newConfirmation(s session, draft *store.Draft, files []*file) *confirmation {
+	draft.Refresh()
+	text, comments := message(files)
+	return &confirmation{session: s, draft: draft, text: text, comments: comments}
 }
 
 // Modal implements [screen.Modal].
@@ -37,46 +39,52 @@ func (*confirmation) Modal() {}
 
 func (c *confirmation) Actions() []screen.Action {
 	env := c.session.env
-	cancel := dialog.Cancel(func() { env.Stack.Close(c) })
-	if c.draft.sending {
-		cancel.Hint = "close" // what has been sent cannot be called back
-		return []screen.Action{cancel}
+	closeIt := func() { env.Stack.Close(c) }
+	if c.draft.Sending() {
+		return []screen.Action{{Binding: screen.Fixed("close", "esc"), Run: screen.Do(closeIt)}} // what has been sent cannot be called back
 	}
 	send := screen.Action{
 		Binding: screen.Fixed("send", "enter"), Needs: keyguard.TimeToRead, Target: &screen.Target{Row: c.session.id()},
-		Off: c.session.whyNotSend(), Run: c.send,
+		Off: cmp.Or(c.session.whyNotSend(), when(!c.draft.Settled(), "The comments are being checked"), c.whyOutdated()),
+		Run: func() tea.Cmd { return c.draft.Send(c.text, c.comments, closeIt) },
 	}
-	return append([]screen.Action{send, env.CopyAction("the message", c.text), cancel}, c.Moves()...)
+	return append([]screen.Action{send, env.CopyAction("the message", c.text), dialog.Cancel(closeIt)}, c.Moves()...)
 }
 
-func (c *confirmation) send() tea.Cmd {
-	env := c.session.env
-	c.draft.sending, c.failure = true, ""
-	c.draft.keep()
-	return loop.Attempt(env.Loop, c.session.sender(c.text), func(err error) tea.Cmd {
-		if c.draft.sending = false; err != nil {
-			c.failure = "Not sent: " + err.Error()
-			env.Notice.Fail("Cannot send the comments", err)
-			return c.draft.sync()
-		}
-		env.Stack.Close(c)
-		env.Notice.Done("Sent " + page.Count(len(c.ids), "comment"))
-		for _, id := range c.ids {
-			c.draft.remove(id)
-		}
-		return c.draft.sync()
-	})
+// whyOutdated says so if the draft no longer has each comment as the message does.
+func (c *confirmation) whyOutdated() string {
+	now := c.draft.Current().Comments
+	gone := func(sent model.Comment) bool {
+		return !slices.ContainsFunc(now, func(kept store.Comment) bool { return kept.Comment == sent })
+	}
+	return when(slices.ContainsFunc(c.comments, gone), "The comments have changed, or were sent from elsewhere. Press esc and look again")
+}
+
+// failure says what came of the last attempt, if that did not work. Only a refusal is sure to have sent nothing.
+func (c *confirmation) failure() string {
+	err := c.draft.SendError()
+	if err == nil {
+		return ""
+	}
+	if _, refused := errors.AsType[*bridgeclient.Error](err); refused {
+		return "Not sent: " + err.Error()
+	}
+	return "The last message may have arrived, but the bridge did not answer. Check the conversation before you send again"
 }
 
 func (c *confirmation) View(f *screen.Frame, room screen.Area) []string {
 	env := c.session.env
-	l, why := env.Layout(room), cmp.Or(c.session.whyNotSend(), c.failure)
-	title := "Send " + page.Count(len(c.ids), "comment") + " to " + page.NameOf(c.session.row(), "").String()
+	l, why := env.Layout(room), cmp.Or(c.session.whyNotSend(), c.failure())
+	if why != "" {
+		why += ". The comments are kept, and " + env.Keys.ToPress(screen.Copy) + " copies this message."
+	}
+	why = cmp.Or(c.whyOutdated(), why)
+	title := "Send " + page.Count(len(c.comments), "comment") + " to " + c.session.name()
 	var warning []string
-	if c.draft.sending {
+	if c.draft.Sending() {
 		title = paint.Dotted(title, "sending…")
 	} else if why != "" {
-		warning = append(l.Warning(why+". The comments are kept, and "+env.Keys.ToPress(screen.Copy)+" copies this message."), "")
+		warning = append(l.Warning(why), "")
 	}
 	f.Shown, f.Legible = screen.Shown{Row: c.session.id(), Choice: why}, room.Height >= paint.MinBoxHeight
 	return c.Draw(f, room, env.Theme, title, slices.Concat(scroll.Lines(warning...), l.Item("", c.text, "")))

@@ -7,6 +7,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/diff"
 	"github.com/agenttui/agenttui/ui/internal/page"
 	"github.com/agenttui/agenttui/ui/internal/paint"
+	"github.com/agenttui/agenttui/ui/internal/store"
 )
 
 // document is the files of a diff with their comments, and a cursor in them.
@@ -36,7 +37,7 @@ type spot struct {
 }
 
 // show takes in another reading or another state of the review, and keeps the cursor on its line.
-func (d *document) show(read *reading, review state) {
+func (d *document) show(read *reading, review store.Review) {
 	if read == nil {
 		return
 	}
@@ -48,12 +49,12 @@ func (d *document) show(read *reading, review state) {
 	if read != d.reading {
 		d.reading, d.files, d.size, d.nameWidth = read, make([]*file, len(read.files)), 0, 0
 		for i := range read.files {
-			d.files[i] = &file{File: read.files[i], offset: d.size}
+			d.files[i] = &file{File: read.files[i], narrowed: read.scope == sinceLook, offset: d.size}
 			d.size, d.nameWidth = d.size+len(read.files[i].Text), max(d.nameWidth, paint.Width(d.files[i].name()))
 		}
 	}
 	if read.scope == oneRequest {
-		review = state{}
+		review = store.Review{}
 	}
 	d.apply(review)
 	d.laid = nil
@@ -61,14 +62,14 @@ func (d *document) show(read *reading, review state) {
 }
 
 // apply marks the files that were viewed as they are now, and places the comments.
-func (d *document) apply(review state) {
-	d.files, d.viewed, d.comments = d.files[:len(d.reading.files)], 0, len(review.comments)
+func (d *document) apply(review store.Review) {
+	d.files, d.viewed, d.comments = d.files[:len(d.reading.files)], 0, len(review.Comments)
 	for _, f := range d.files {
-		if f.comments, f.viewed = nil, f.Digest != "" && review.viewed[f.Path] == f.Digest; f.viewed {
+		if f.comments, f.viewed = nil, f.Digest != "" && review.Viewed[f.Path] == f.Digest; f.viewed {
 			d.viewed++
 		}
 	}
-	for _, c := range review.comments {
+	for _, c := range review.Comments {
 		at := d.index(c.Path)
 		if at < 0 {
 			at, d.files = len(d.files), append(d.files, &file{File: diff.File{FileDiff: model.FileDiff{Path: c.Path}}, absent: true, offset: d.size})

@@ -7,6 +7,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/diff"
 	"github.com/agenttui/agenttui/ui/internal/page"
 	"github.com/agenttui/agenttui/ui/internal/paint"
+	"github.com/agenttui/agenttui/ui/internal/store"
 )
 
 func TestOnlyWhatIsInViewIsReadAndLaidOut(t *testing.T) {
@@ -16,7 +17,7 @@ func TestOnlyWhatIsInViewIsReadAndLaidOut(t *testing.T) {
 		read.files[i].Text = "@@ -0,0 +1,1000 @@\n" + strings.Repeat("+a line\n", 1000)
 	}
 	var d document
-	d.show(read, state{})
+	d.show(read, store.Review{})
 	d.resize(page.Layout{Theme: &paint.Theme{}, Width: 80}, 20)
 	d.window()
 	d.toEnd()

@@ -2,19 +2,19 @@ package review
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/diff"
+	"github.com/agenttui/agenttui/ui/internal/store"
 )
 
 const (
 	// codeBytes is the most of a line that a comment keeps.
 	codeBytes = 400
-	// nearby is how far a line with no word in it may have moved. Further off, a brace or a blank line is probably another.
+	// nearby is how far any line may have moved. Further off, a brace, a blank line or one of several alike is probably another.
 	nearby = 20
 )
 
@@ -22,7 +22,9 @@ const (
 type file struct {
 	diff.File
 	// absent says that it is not in the diff, and is listed for its comments.
-	absent   bool
+	absent bool
+	// narrowed says that its lines are only those around what has changed since the last look.
+	narrowed bool
 	viewed   bool
 	comments []placed
 	// offset is the size of the files before it.
@@ -36,8 +38,9 @@ type lineRef struct{ part, line int }
 
 // placed is a comment, and where it shows.
 type placed struct {
-	comment
-	under lineRef
+	model.Comment
+	unsaved bool
+	under   lineRef
 	// number is its line's number now, or as it was if the line is not in the diff.
 	number int
 }
@@ -53,30 +56,39 @@ func (f *file) parts() int {
 }
 
 // place puts a comment under its line. They stay in the order of their lines.
-func (f *file) place(c comment) {
+func (f *file) place(c store.Comment) {
 	under, number := f.find(c.Comment)
-	f.comments = append(f.comments, placed{c, under, number})
+	f.comments = append(f.comments, placed{c.Comment, c.Unsaved, under, number})
 	slices.SortStableFunc(f.comments, func(a, b placed) int {
 		return cmp.Or(a.under.part-b.under.part, a.under.line-b.under.line, a.number-b.number)
 	})
 }
 
 // find returns the line with a comment's code that is nearest to where it was, or else the heading.
+// Where it is in doubt it takes the heading, since the agent must not be sent to another line.
 func (f *file) find(c model.Comment) (found lineRef, number int) {
 	if c.Line == 0 {
 		return lineRef{}, 0
 	}
-	number, best := c.Line, nearby+1
-	if strings.ContainsFunc(c.Code, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
-		best = math.MaxInt
-	}
-	for part := 1; part < f.parts() && best > 0; part++ {
+	distance, alike, placeShows := -1, 0, false
+	for part := 1; part < f.parts() && distance != 0; part++ {
 		for i, line := range f.blocks[part-1].Lines() {
-			distance := max(line.Number()-c.Line, c.Line-line.Number())
-			if distance < best && line.Kind.IsCode() && !line.Continues && (line.Kind == diff.Removed) == c.Removed && sameCode(codeOf(line), c.Code) {
-				found, number, best = lineRef{part, i}, line.Number(), distance
+			if !line.Kind.IsCode() || line.Continues || (line.Kind == diff.Removed) != c.Removed {
+				continue
+			}
+			away := max(line.Number()-c.Line, c.Line-line.Number())
+			if placeShows = placeShows || away == 0; !sameCode(codeOf(line), c.Code) {
+				continue
+			}
+			if alike++; alike == 1 || away < distance {
+				found, number, distance = lineRef{part, i}, line.Number(), away
 			}
 		}
+	}
+	hasWord := strings.ContainsFunc(c.Code, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+	mayHaveStayed := f.narrowed && !placeShows
+	if alike == 0 || mayHaveStayed || distance > nearby && (alike > 1 || !hasWord) {
+		return lineRef{}, c.Line
 	}
 	return found, number
 }
@@ -108,6 +120,8 @@ type item struct {
 	index   int
 	comment *placed
 	rows    []string
+	// spaced says that its last row is the blank one between two files.
+	spaced bool
 }
 
 // items reads a part, and lays out nothing.

@@ -36,11 +36,17 @@ func (d *document) layOut(ref partRef) []item {
 	if ref == (partRef{}) {
 		items[0].rows = append(d.notes(d.layout), items[0].rows...)
 	}
+	if last := &items[len(items)-1]; ref.part == f.parts()-1 && ref.file < len(d.files)-1 {
+		last.rows, last.spaced = append(slices.Clip(last.rows), ""), true
+	}
 	return items
 }
 
-// notes are what the bridge said of the whole diff.
+// notes are what the bridge said of the whole diff, or why it gave none.
 func (d *document) notes(l page.Layout) (rows []string) {
+	if d.reading.err != nil {
+		return l.Warning("No diff can be shown: " + d.reading.err.Error())
+	}
 	for _, note := range d.reading.notes {
 		rows = append(rows, l.Warning(sentence(note))...)
 	}

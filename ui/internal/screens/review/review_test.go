@@ -36,7 +36,7 @@ func TestTheFilesAndTheirLinesShowWithTheirNotes(t *testing.T) {
 		model.FileDiff{Path: "logo.png", Status: model.FileAdded, Note: "It is binary."},
 		model.FileDiff{Path: "new.go", OldPath: "old.go", Status: model.FileRenamed},
 	)...)
-	r.whole.Notes = []string{"Another session shares this folder."}
+	r.Whole.Notes = []string{"Another session shares this folder."}
 	r.open().WantText("billing · against main · 4 files +2 −1", "0/4 viewed").WantNoText("index 1..2").
 		WantText("shares this folder", "M invoice/total.go", "@@ -1,5 +1,5 @@", "4 -    round(each)", "4 +    round(sum)").
 		WantText("A logo.png ─", "It is binary.", "R new.go ─", "Renamed from old.go")
@@ -80,7 +80,7 @@ func TestAViewedMarkLapsesWhenTheFileChanges(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, twoFiles()...)
 	r.open().Press("space").WantText("1/2 viewed", "✓ M invoice/total.go", "▌M notes.txt").Press("space").WantText("2/2 viewed")
-	r.whole.Files[1] = changed("notes.txt", "one\n", "one\nthree\n")
+	r.Whole.Files[1] = changed("notes.txt", "one\n", "one\nthree\n")
 	r.Press("esc")
 	r.open().WantText("1/2 viewed", "✓ M invoice/total.go").Press("space").WantText("0/2 viewed")
 }
@@ -88,20 +88,18 @@ func TestAViewedMarkLapsesWhenTheFileChanges(t *testing.T) {
 func TestTheLastLookIsTheLastVisit(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, twoFiles()...)
-	quit := screen.Shared{Action: screen.Action{Binding: screen.Quit, Run: func() tea.Cmd { return tea.Quit }}}
-	r.Env.Stack.Shared = []screen.Shared{quit}
 	r.open().WantOff("l", "first look").Press("r")
-	if len(r.looks) > 0 {
-		t.Errorf("the look was recorded before leaving: %q", r.looks)
+	if len(r.Looks) > 0 {
+		t.Errorf("the look was recorded before leaving: %q", r.Looks)
 	}
 	r.Press("esc").Wait(time.Hour)
-	r.narrowed = model.Diff{Files: twoFiles()[1:], Look: "second", SinceLook: true}
-	r.open().Press("l").WantText("since the last look, 1h ago · 1 file", "+two").WantNoText("total.go").Press("q")
-	if !slices.Equal(r.looks, []model.LookID{"first", "second"}) {
-		t.Errorf("the looks are %q", r.looks)
+	r.Narrowed = model.Diff{Files: twoFiles()[1:], Look: "second", SinceLook: true}
+	r.open().Press("l").WantText("since the last look, 1h ago · 1 file", "+two").WantNoText("total.go").Press("esc")
+	if !slices.Equal(r.Looks, []model.LookID{"first", "second"}) {
+		t.Errorf("the looks are %q", r.Looks)
 	}
-	r.narrowed.Files = nil
-	r.Press("r").WantText("Nothing has changed since the last look").Press("l").WantText("total.go")
+	r.Narrowed.Files = nil
+	r.open().Press("l").WantText("Nothing has changed since the last look").Press("l").WantText("total.go")
 }
 
 func TestItSaysWhenTheSessionHasMovedOnAndReadsOnlyWhenAsked(t *testing.T) {
@@ -114,11 +112,11 @@ func TestItSaysWhenTheSessionHasMovedOnAndReadsOnlyWhenAsked(t *testing.T) {
 	if calls := r.Bridge.Count("diff"); calls != 1 {
 		t.Errorf("the diff was read %d times", calls)
 	}
-	r.whole.Files[0] = changed("invoice/total.go", totalBefore, "// Totals.\n"+totalAfter)
+	r.Whole.Files[0] = changed("invoice/total.go", totalBefore, "// Totals.\n"+totalAfter)
 	r.Press("r").WantNoText("moved on").WantText("▌   5 +    round(sum)")
 	counted.Changes = &model.DiffStat{Files: 9}
 	r.Put(counted).WantText("moved on")
-	r.refusals["diff"] = "git is gone"
+	r.Refusals["diff"] = "git is gone"
 	r.Press("r").WantText("round(sum)")
 }
 
@@ -132,7 +130,7 @@ func TestWhatCannotBeReviewedSaysWhy(t *testing.T) {
 
 	r := newRig(t)
 	r.open().WantText("No file has changed").Press("esc")
-	r.refusals["diff"] = "the folder is not in a git repository"
+	r.Refusals["diff"] = "the folder is not in a git repository"
 	r.open().WantText("not in a git repository").Press("esc").Info(bridgeclient.Info{})
 	if why := review.Off(r.Env); !strings.Contains(why, "too old") {
 		t.Errorf("with an older bridge it is off for %q", why)
@@ -195,8 +193,8 @@ func TestAnyKeysAndSizesLeaveASafeFrameThatFits(t *testing.T) {
 	looks := rapid.SampledFrom([]paint.Look{{}, {Profile: termenv.ANSI256, Light: true}, {Profile: termenv.ANSI}, {Profile: termenv.Ascii, ASCII: true}})
 	rapid.Check(t, func(rt *rapid.T) {
 		r := newRig(t, files...)
-		r.whole.Base, r.whole.Notes = hostile, []string{hostile}
-		r.review.Comments = []model.Comment{{ID: "1", Path: "gone" + hostile, Line: 3, Code: hostile, Text: hostile}, {ID: "2", Path: "long.py", Line: 9, Code: "b 9.", Text: "?"}}
+		r.Whole.Base, r.Whole.Notes = hostile, []string{hostile}
+		r.Review.Comments = []model.Comment{{ID: "1", Path: "gone" + hostile, Line: 3, Code: hostile, Text: hostile}, {ID: "2", Path: "long.py", Line: 9, Code: "b 9.", Text: "?"}}
 		r.Env.Theme = paint.NewTheme(looks.Draw(rt, "look"))
 		r.open()
 		for range 12 {
@@ -225,4 +223,20 @@ func wantSafeFrame(t *rapid.T, lines []string, room screen.Area) {
 			t.Fatalf("in a width of %d: %q", room.Width, line)
 		}
 	}
+}
+
+func TestADiffThatCannotBeReadSaysSoBesideItsCommentsAndIsReadOnceTheBridgeIsBack(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, twoFiles()...)
+	r.Review.Comments = []model.Comment{{ID: "1", Path: "notes.txt", Text: "Drop it"}}
+	r.Refusals["diff"] = "the bridge is stopping"
+	r.open().WantText("bridge is stopping", "Drop it").Lose()
+	clear(r.Refusals)
+	r.Put(r.session(model.StateDone)).WantText("round(sum)", "Drop it").WantNoText("stopping")
+}
+
+func TestABlankLinePartsTheFiles(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, twoFiles()...)
+	r.open().Press("f", "tab").WantText("5  }", "│"+paint.Spaces(r.Room.Width-2)+"│\n│▌M notes.txt").Press("k").WantText("▌   5    5  }")
 }

@@ -45,6 +45,7 @@ type source struct {
 	wanted scope
 	// due says that a reading is wanted, and busy that one is under way.
 	due, busy bool
+	wasLost   bool
 	// look is that of the latest diff of the session that was shown.
 	look  model.LookID
 	moved movement
@@ -71,7 +72,11 @@ func (s *source) sync() tea.Cmd {
 	if s.shown != nil && !s.busy {
 		s.moved.follow(s.session.live(), s.shown.stat)
 	}
-	if !s.due || s.busy {
+	lost := !s.session.reachable()
+	if s.wasLost && !lost && s.shown != nil && s.shown.err != nil {
+		s.due = true
+	}
+	if s.wasLost = lost; !s.due || s.busy {
 		return nil
 	}
 	s.due = false
@@ -107,7 +112,7 @@ func (s *source) fail(wanted scope, err error) {
 
 // getter returns the call for what is wanted. It runs off the loop.
 func (s *source) getter() func(context.Context) (*reading, error) {
-	client, key, request, wanted := s.session.client(), s.session.opened.Key(), s.request, s.wanted
+	client, key, request, wanted := s.session.env.Store.Machine(s.session.opened.Machine).Client, s.session.opened.Key(), s.request, s.wanted
 	if wanted != oneRequest {
 		return func(ctx context.Context) (*reading, error) {
 			got, err := client.Diff(ctx, key, model.DiffQuery{SinceLook: wanted == sinceLook})

@@ -52,8 +52,8 @@ func (r *review) View(f *screen.Frame, room screen.Area) []string {
 
 // summary says whose changes these are and which, and warns if they may be out of date.
 func (r *review) summary(width int) []string {
-	theme, row, read := r.env.Theme, r.session.row(), r.doc.reading
-	left, right := theme.Strong.Paint(page.NameOf(row, "").String()), ""
+	theme, read := r.env.Theme, r.doc.reading
+	left, right := theme.Strong.Paint(r.session.name()), ""
 	if read != nil && read.err == nil {
 		left += theme.Muted.Paint(" · "+r.scopeWords(read)+" · "+page.Count(read.stat.Files, "file")+" ") + counts(theme, read.stat.Added, read.stat.Removed)
 	}
@@ -76,7 +76,7 @@ func (r *review) scopeWords(read *reading) string {
 	case read.scope == oneRequest:
 		return "what an ended request asked to change"
 	case read.scope == sinceLook:
-		return "since the last look, " + page.Age(r.env.Loop.Age(r.draft.saved.Looked.Add(r.env.Store.Skew(r.session.opened.Machine)))) + " ago"
+		return "since the last look, " + page.Age(r.env.Loop.Age(r.draft.Looked().Add(r.env.Store.Skew(r.session.opened.Machine)))) + " ago"
 	case row != nil && !atRest(row):
 		return "so far, against " + paint.Line(read.base)
 	default:
@@ -107,7 +107,7 @@ func (r *review) diff(f *screen.Frame, room screen.Area) []string {
 	for y, s := range spots {
 		it := d.part(s.partRef)[s.item]
 		note := s.partRef == partRef{} && s.item == 0 && s.row < noteRows
-		current := s.partRef == d.at.partRef && s.item == d.at.item && !note
+		current := s.partRef == d.at.partRef && s.item == d.at.item && !note && (!it.spaced || s.row < len(it.rows)-1)
 		lines[y] = r.pointed(paint.Fit(it.rows[s.row], inner), current)
 		f.OnClick(screen.Area{X: room.X, Y: room.Y + 1 + y, Width: room.Width, Height: 1}, func() { d.at, d.y = s, y })
 	}
