@@ -209,3 +209,20 @@ func TestAHugeItemIsCutAndSaysSo(t *testing.T) {
 		t.Errorf("no word of the cut:\n%s", body)
 	}
 }
+
+func TestSubjectsLineUpButForThoseOfVeryLongNames(t *testing.T) {
+	t.Parallel()
+	call := func(name string) model.Item {
+		return called(model.ToolCall{Name: name, Subject: "it", Result: model.ResultRan})
+	}
+	newRig(t, call("Bash"), call("WebSearch"), call("mcp__tracker__list")).open().WantText("✓ Bash      it", "✓ WebSearch it", "✓ mcp__tracker__list it")
+}
+
+func TestGoingToATabEmptiesTheScreen(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, turns(3)...).open()
+	closed := r.reader()
+	if r.Env.Stack.Show(0); closed.list.Len() > 0 {
+		t.Errorf("it still has %d rows", closed.list.Len())
+	}
+}

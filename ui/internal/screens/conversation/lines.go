@@ -31,7 +31,7 @@ func (l *listing) row(index int) laidRow {
 
 func (l *listing) layOut(index int) (laid laidRow) {
 	row, layout := l.rows[index], l.layout
-	layout.TurnOver = layout.TurnOver || index < l.lastPrompt
+	layout.TurnOver, layout.NameWidth = layout.TurnOver || index < l.lastPrompt, l.nameWidth
 	if l.isAsked(row) {
 		laid.lines = l.asked.lines(layout, l.feed.Height())
 	} else {

@@ -21,6 +21,8 @@ type listing struct {
 	feed   scroll.Feed
 	// lastPrompt is the row at which the latest turn begins.
 	lastPrompt int
+	// nameWidth only grows, so that the subjects do not move to and fro as pages come and go.
+	nameWidth int
 	// asked is the request that the rows end with, if any.
 	asked *asked
 	// unseen counts the items that have come since the end was last in view.
@@ -71,6 +73,7 @@ func (l *listing) regroup() {
 		entries = l.asked.end(entries)
 	}
 	l.rows, l.lastPrompt = thread.Group(entries), 0
+	l.nameWidth = max(l.nameWidth, items.NameWidth(l.rows))
 	for i, row := range l.rows {
 		if row.Kind == model.ItemPrompt {
 			l.lastPrompt = i

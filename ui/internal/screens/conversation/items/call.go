@@ -13,8 +13,19 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/screens/conversation/thread"
 )
 
-// nameWidth lines up the subjects of the commonest tools.
-const nameWidth = 5
+// The room for a tool's name. A longer one would push every subject too far from its sign.
+const minNameWidth, maxNameWidth = 5, 12
+
+// NameWidth returns the room in which the names of some rows' tools leave their subjects lined up.
+func NameWidth(rows thread.Rows) int {
+	width := minNameWidth
+	for _, row := range rows {
+		if row.Tool != nil && row.Run == nil && len(row.Tool.Name) <= maxNameWidth {
+			width = max(width, len(row.Tool.Name))
+		}
+	}
+	return width
+}
 
 // call is one line, and beneath it all that is known of the call if it is unfolded.
 func (l Layout) call(entry *thread.Entry) []string {
@@ -25,7 +36,7 @@ func (l Layout) call(entry *thread.Entry) []string {
 		leads = l.Accent.Paint("→ subagent")
 	}
 	name := short(cmp.Or(call.Name, entry.Text))
-	line, cut := l.line(sign+" "+l.Strong.Paint(name)+paint.Spaces(nameWidth-paint.Width(name))+" "+short(call.Subject),
+	line, cut := l.line(sign+" "+l.Strong.Paint(name)+paint.Spaces(l.NameWidth-paint.Width(name))+" "+short(call.Subject),
 		l.counts(call.Added, call.Removed), words, leads)
 	if !entry.Open {
 		return []string{line}

@@ -31,6 +31,8 @@ type Layout struct {
 	Today string
 	// TurnOver says that a call with no result is not running, and will get none.
 	TurnOver bool
+	// NameWidth is the room for a tool's name.
+	NameWidth int
 }
 
 // Row returns at least one line.
