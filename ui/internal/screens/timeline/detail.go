@@ -26,7 +26,8 @@ type detail struct {
 	entry  *entry
 	scroll scroll.View
 	// latest is how the entry's latest call ended, which the journal has. It is nil for a turn.
-	latest *ending
+	latest  *ending
+	wasLost bool
 
 	text    scroll.Text
 	laidFor layoutKey
@@ -47,13 +48,18 @@ type layoutKey struct {
 	layout page.Layout
 }
 
-// follow shows an entry, which may be nil, and reads its latest call if that is another.
+// follow shows an entry, which may be nil, and reads its latest call if that is another or its bridge was lost.
 func (d *detail) follow(to *entry) tea.Cmd {
 	if to == nil || d.entry == nil || to.ref() != d.entry.ref() {
 		d.scroll.Top()
 		d.latest = nil
 	}
-	if d.entry = to; to == nil || len(to.Calls) == 0 || d.latest != nil && d.latest.request == to.Calls[0].Request {
+	if d.entry = to; to == nil || len(to.Calls) == 0 {
+		return nil
+	}
+	live := d.env.Store.Live(to.row.Machine)
+	retry := d.wasLost && live && d.latest != nil && d.latest.input == nil
+	if d.wasLost = !live; !retry && d.latest != nil && d.latest.request == to.Calls[0].Request {
 		return nil
 	}
 	asked, client := &ending{request: to.Calls[0].Request}, d.env.Store.Machine(to.row.Machine).Client

@@ -14,8 +14,12 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/store"
 )
 
-// reloadGap is the least time between two loads from one machine, whose rules may decide many calls a second.
-const reloadGap = 500 * time.Millisecond
+const (
+	// reloadGap is the least time between two loads from one machine, whose rules may decide many calls a second.
+	reloadGap = 500 * time.Millisecond
+	// A listing can be megabytes. The gap is restFactor times what the last load took, up to maxReloadGap.
+	restFactor, maxReloadGap = 10, 10 * time.Second
+)
 
 // source is one machine's timeline, during one visit to the view.
 type source struct {
@@ -30,6 +34,7 @@ type source struct {
 	asked    time.Time
 	revision int
 	loading  bool
+	took     time.Duration
 	// told is how far the bridge has been told that the look reached.
 	told model.TimelineCursor
 }
@@ -81,18 +86,18 @@ func (s *sources) isDue(from *source) bool {
 	if isCurrent || from.loading || s.env.Store.Lacks(from.Name, bridgeclient.FeatureTimeline) {
 		return false
 	}
-	next := from.asked.Add(reloadGap)
+	next := from.asked.Add(min(max(reloadGap, restFactor*from.took), maxReloadGap))
 	s.env.Loop.WakeAt(next)
 	return !next.After(s.env.Loop.Now())
 }
 
 func (s *sources) ask(from *source) tea.Cmd {
 	from.asked, from.revision, from.loading = s.env.Loop.Now(), s.env.Store.Timeline(from.Name).Revision, true
-	client, since := from.Client, from.timeline.Seen
+	client, since, began := from.Client, from.timeline.Seen, from.asked
 	return loop.Call(s.env.Loop, func(ctx context.Context) (model.Timeline, error) {
 		return client.Timeline(ctx, since)
 	}, func(timeline model.Timeline, err error) tea.Cmd {
-		if from.loading, from.err = false, err; err != nil {
+		if from.loading, from.err, from.took = false, err, s.env.Loop.Now().Sub(began); err != nil {
 			return nil
 		}
 		if from.loaded {

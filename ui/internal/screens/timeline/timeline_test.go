@@ -24,12 +24,17 @@ type bridge struct {
 	*screentest.Bridge
 	timeline model.Timeline
 	sinces   []string
-	looks    []model.TimelineCursor
+	// loading, if set, is called during each load.
+	loading func()
+	looks   []model.TimelineCursor
 }
 
 func serve(on *screentest.Bridge, entries ...model.TimelineEntry) *bridge {
 	b := &bridge{Bridge: on, timeline: model.Timeline{Looked: now.Add(-time.Hour), Seen: 10, Latest: 20, Entries: entries}}
 	on.Routes.HandleFunc("GET /v1/timeline", func(w http.ResponseWriter, r *http.Request) {
+		if b.loading != nil {
+			b.loading()
+		}
 		b.sinces = append(b.sinces, r.URL.Query().Get("since"))
 		_ = json.NewEncoder(w).Encode(b.timeline)
 	})
@@ -206,4 +211,22 @@ func TestEveryLineFitsAtEverySize(t *testing.T) {
 		}
 		r.Press("j")
 	}
+}
+
+func TestACallThatCouldNotBeReadIsReadOnceTheBridgeIsBack(t *testing.T) {
+	t.Parallel()
+	entry := turn("billing", model.TimelineBlocked, "", 1)
+	entry.Count, entry.Calls = 1, []model.TimelineCall{{Request: "call", Time: now, Summary: "Bash: make"}}
+	r, b := visit(t, entry)
+	r.WantText("Cannot read how it ended").Lose()
+	b.Edit(func() { b.History = []model.Record{{Request: "call", Time: now}} })
+	r.Update(model.Update{Reset: true}).WantNoText("Cannot read")
+}
+
+func TestASlowListingIsLoadedLessOften(t *testing.T) {
+	t.Parallel()
+	r, b := visit(t)
+	b.Edit(func() { b.loading = func() { r.Now = r.Now.Add(300 * time.Millisecond) } })
+	b.add(r.Wait(time.Second), turn("billing", model.TimelineFinished, "Rounded", 2)).WantText("Rounded")
+	b.add(r, turn("search", model.TimelineFinished, "Indexed", 1)).Wait(2 * time.Second).WantNoText("Indexed").Wait(time.Second).WantText("Indexed")
 }
