@@ -22,6 +22,8 @@ type Entry struct {
 	At      time.Time
 	Steps   []Step
 	Results []CallResult
+	// ID names the line, and Parent the one that it follows on from, where an agent says so.
+	ID, Parent string
 	// StartsTurn is false for a message that arrives in mid-turn.
 	StartsTurn bool
 	// BySubagent marks a subagent's line, which older versions write in the session's own file.
@@ -58,6 +60,8 @@ type Step struct {
 	Tasks    *TaskChange
 	// StatesExit says that a call which ran says so in its result, so any other result is a failure.
 	StatesExit bool
+	// Delegates says that the call can start a subagent. Another call's result may only seem to name one.
+	Delegates bool
 }
 
 // CallResult is what came of a call. It can be written before the call.

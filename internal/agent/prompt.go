@@ -13,18 +13,23 @@ var contextTags = []string{"system-reminder", "hook-context", "session-context",
 // Prompt returns the event for a prompt whose payload does not say who sent it.
 // Only the tag that it opens with can tell that nobody typed it.
 func Prompt(text string) model.Event {
-	injected := model.Event{Kind: model.EventPrompt, Injected: true}
-	for words := strings.TrimSpace(strings.TrimPrefix(text, "\ufeff")); ; {
+	words, typed := TypedWords(text)
+	return model.Event{Kind: model.EventPrompt, Text: Clip(words), Injected: !typed}
+}
+
+// TypedWords returns such a prompt without the context before it, and reports whether a person sent it at all.
+func TypedWords(text string) (words string, typed bool) {
+	for words = strings.TrimSpace(strings.TrimPrefix(text, "\ufeff")); ; {
 		tag := OpeningTag(words)
 		switch name := strings.ReplaceAll(tag, "_", "-"); {
 		case strings.HasSuffix(name, "-message") || strings.HasSuffix(name, "-notification"):
-			return injected
+			return "", false
 		case !slices.Contains(contextTags, name):
-			return model.Event{Kind: model.EventPrompt, Text: Clip(words)}
+			return words, true
 		}
 		_, words, _ = strings.Cut(words, "</"+tag+">")
 		if words = strings.TrimSpace(words); words == "" {
-			return injected
+			return "", false
 		}
 	}
 }

@@ -41,6 +41,14 @@ func TestClaudeCodesLinesBecomeItems(t *testing.T) {
 				"note Not typed by the user: hello", "note Stop hook feedback:\nnot yet", "note Interrupted",
 			},
 		},
+		"what Claude Code sends in the user's name": {
+			[]string{
+				user("check the build", `"promptSource":"system"`), user("Implement the following plan:\n\n1. Build", `"planContent":"1. Build"`),
+				`{"type":"system","subtype":"local_command","content":"<context-usage>12k</context-usage>"}`,
+				user("<command-line> is an odd file name"),
+			},
+			[]string{"note Not typed by the user: check the build", "plan 1. Build", "note Not typed by the user: 12k", "prompt <command-line> is an odd file name"},
+		},
 		"replies, plans, compactions and failures": {
 			[]string{
 				says("# Done"), says(`{"verdict":"good"}`), uses("t1", "ExitPlanMode", `{"plan":"1. Build"}`), gives("t1", "Approved"),
@@ -119,5 +127,40 @@ func TestASubagentsPageIsOneOfTheSessionsOwnFiles(t *testing.T) {
 		if _, err := transcript.Page(model.ConversationQuery{Subagent: id}); err == nil || !strings.Contains(err.Error(), "no transcript of a subagent") {
 			t.Errorf("the subagent %.20q gave the error %v", id, err)
 		}
+	}
+}
+
+func TestARunningSubagentIsFoundByItsCall(t *testing.T) {
+	t.Parallel()
+	transcript := transcriptOf(t, "claude", uses("t1", "Agent", `{"prompt":"find it"}`), uses("t2", "Agent", `{"prompt":"no"}`), fails("t2", rejected))
+	items := newest(t, transcript).Items
+	wantEqual(t, "the subagent of a call that was refused", items[1].Tool.Subagent, "")
+
+	folder := filepath.Join(strings.TrimSuffix(transcript.path, ".jsonl"), "subagents")
+	for id, call := range map[string]string{"a1": "t0", "a2": "t1"} {
+		write(t, filepath.Join(folder, "agent-"+id+".jsonl"), joined(says("I am "+id, `"isSidechain":true`)))
+		write(t, filepath.Join(folder, "agent-"+id+".meta.json"), `{"toolUseId":"`+call+`"}`)
+	}
+	page := pageOf(t, transcript, model.ConversationQuery{Subagent: items[0].Tool.Subagent})
+	wantEqual(t, "its items", outline(page.Items), []string{"reply I am a2"})
+}
+
+func TestARewindIsMarkedWhereverThePagesPart(t *testing.T) {
+	t.Parallel()
+	link := func(id, parent string) string { return `"uuid":"` + id + `","parentUuid":"` + parent + `"` }
+	transcript := transcriptOf(t, "claude",
+		says("Hello", link("a0", "")), user("use tabs", link("u1", "a0")), says("Done", link("a1", "u1")),
+		user("use spaces", link("u2", "a0")), says("Done", link("a2", "u2")),
+		user("drop the\ntests", link("u3", "a2")), says("Dropped", link("a3", "u3")), user("and the docs", link("u4", "a3")),
+		user("keep them", link("u5", "a2")), says("Kept", link("a5", "u5")),
+		// Neither a line that is written again, nor the results of calls that ran side by side, go back.
+		user("keep them", link("u5", "a2")), gives("t1", "", link("r1", "a5")), user("ship", link("u6", "a5")),
+	)
+	for _, transcript.size.parts = range []int{1, 2, 3, 100} {
+		wantEqual(t, "items", outline(allItems(t, transcript)), []string{
+			"reply Hello", "prompt use tabs", "reply Done", "note Went back to before “use tabs”", "prompt use spaces", "reply Done",
+			"prompt drop the\ntests", "reply Dropped", "prompt and the docs", "note Went back to before “drop the ⏎ tests”",
+			"prompt keep them", "reply Kept", "prompt keep them", "prompt ship",
+		})
 	}
 }

@@ -36,6 +36,20 @@ func TestCodexsLinesBecomeItems(t *testing.T) {
 				"note Not typed by the user: ended", "note Stop hook feedback:\nnot yet",
 			},
 		},
+		"what Codex and its editors put around a prompt": {
+			[]string{
+				event("user_message", `"message":`+quoted("# Context from my IDE setup:\n\n## Active file: a.go\n\n## My request for Codex:\nfix it\n")),
+				event("user_message", `"message":`+quoted("\n# Files mentioned by the user:\n\n## a.png: /a.png\n\n## My request:\nlook")),
+				event("user_message", `"message":`+quoted("why does it print\n## My request for Codex:\nhere?")),
+				event("user_message", `"message":"<hook-context>be brief</hook-context> go on"`),
+				event("user_message", `"message":`+quoted("A previous agent produced the plan below to accomplish the user's task. Implement it.\n\n1. Build")),
+			},
+			[]string{"prompt fix it", "prompt look", "prompt why does it print\n## My request for Codex:\nhere?", "prompt go on", "plan 1. Build"},
+		},
+		"a tool that only quotes a refusal": {
+			[]string{function("c1", "mcp__logs__last", `{"of":"ci"}`), output("c1", "patch rejected by user alice, see the review")},
+			[]string{"tool mcp__logs__last: of=ci [ran] patch rejected by user alice, see the review"},
+		},
 		"the ends of turns": {
 			[]string{
 				event("turn_aborted", `"reason":"interrupted"`), event("turn_aborted", `"reason":"review_ended"`),
@@ -109,7 +123,8 @@ func TestOnlyAThreadThatTheSessionSpawnedIsItsSubagent(t *testing.T) {
 	}
 	spawnedBy := func(id string) string { return `{"subagent":{"thread_spawn":{"parent_thread_id":"` + id + `"}}}` }
 	task := event("user_message", `"message":"find it"`)
-	root := thread("2026/01/31", "root", `"cli"`, function("c1", "spawn_agent", `{"message":"find it"}`), output("c1", `{"agent_id":"child"}`))
+	root := thread("2026/01/31", "root", `"cli"`, function("c1", "spawn_agent", `{"message":"find it"}`), output("c1", `{"agent_id":"child"}`),
+		function("c2", "mcp__desk__ticket", `{}`), output("c2", `{"agent_id":"7"}`))
 	thread("2026/01/31", "child", spawnedBy("root"), task)
 	thread("2026/02/01", "grandchild", spawnedBy("child"), task)
 	thread("2026/01/31", "stranger", `"cli"`, task)
@@ -117,6 +132,7 @@ func TestOnlyAThreadThatTheSessionSpawnedIsItsSubagent(t *testing.T) {
 	thread("2026/01/31", "loop", spawnedBy("loop"), task)
 
 	wantEqual(t, "the subagent", newest(t, root).Items[0].Tool.Subagent, "child")
+	wantEqual(t, "the subagent of another tool", newest(t, root).Items[1].Tool.Subagent, "")
 	for _, id := range []string{"child", "grandchild"} {
 		wantEqual(t, id, outline(pageOf(t, root, model.ConversationQuery{Subagent: id}).Items), []string{"note find it"})
 	}

@@ -10,14 +10,13 @@ import (
 	"slices"
 	"time"
 
-	"github.com/agenttui/agenttui/internal/sys/jsonl"
 	"github.com/agenttui/agenttui/internal/sys/safefile"
 )
 
 const (
 	blockBytes = 64 << 10
 	minWeight  = 256
-	// maxLineBytes is the longest line that is read whole. Of a longer one, each string is cut.
+	// maxLineBytes is the longest line that is read whole. A longer one loses its pictures, or else has each string cut.
 	maxLineBytes = 1 << 20
 )
 
@@ -142,21 +141,4 @@ func (f *file) before(offset int64) iter.Seq[span] {
 			end = start
 		}
 	}
-}
-
-// text returns a line, which is valid until the next call. It is nil if the line is too large even with its strings cut.
-func (f *file) text(s span) (line []byte) {
-	switch {
-	case f.blockHas(s.start, s.end):
-		return f.block[s.start-f.blockStart : s.end-f.blockStart]
-	case !s.isHuge():
-		f.line = f.readInto(f.line, s.start, s.end)
-		return f.line
-	}
-	var splitter jsonl.Splitter
-	for start := s.start; start < s.end && f.err == nil; start += blockBytes {
-		f.line = f.readInto(f.line, start, min(start+blockBytes, s.end))
-		splitter.Feed(f.line, func(whole []byte) { line = bytes.Clone(whole) })
-	}
-	return line
 }

@@ -32,6 +32,8 @@ type line struct {
 	agent.Entry
 	// problem says why the line could not be decoded.
 	problem string
+	// isCut says that the line was huge, and only the start of each string was read.
+	isCut bool
 }
 
 // reader decodes the lines of one file.
@@ -43,10 +45,13 @@ type reader struct {
 	ofSubagent bool
 }
 
-func (r reader) read(s span) line { return r.decode(s, r.text(s)) }
+func (r reader) read(s span) line {
+	text, isCut := r.text(s)
+	return r.decode(s, text, isCut)
+}
 
-func (r reader) decode(s span, text []byte) line {
-	l, ok := line{span: s}, true
+func (r reader) decode(s span, text []byte, isCut bool) line {
+	l, ok := line{span: s, isCut: isCut}, true
 	if text == nil {
 		l.problem = "a line of the transcript is too large to read"
 	} else if len(bytes.TrimSpace(text)) > 0 {
@@ -72,13 +77,13 @@ func (r reader) decode(s span, text []byte) line {
 
 func (l *line) bound() {
 	limit := func(usual int) int {
-		if l.isHuge() {
+		if l.isCut {
 			return min(usual, maxHugeBytes)
 		}
 		return usual
 	}
 	boundPatch := func(patch *agent.Patch) {
-		if l.isHuge() && len(patch.Text) > maxHugeBytes { // its lines may have been counted after the cut
+		if l.isCut && len(patch.Text) > maxHugeBytes { // its lines may have been counted after the cut
 			patch.Added, patch.Removed = 0, 0
 		}
 		patch.Text = cut(patch.Text, limit(maxPatchBytes))
@@ -90,20 +95,20 @@ func (l *line) bound() {
 	for i := range l.Steps {
 		step := &l.Steps[i]
 		step.Text, step.Call.Input = cut(step.Text, limit(maxTextBytes)), cut(step.Call.Input, limit(maxInputBytes))
-		step.Call.ID = model.ToolUseID(name(string(step.Call.ID)))
+		step.Call.ID, step.Call.Subagent = model.ToolUseID(name(string(step.Call.ID))), name(step.Call.Subagent)
 		boundPatch(&step.Proposed)
 	}
 	for i := range l.Results {
 		result := &l.Results[i]
 		result.ID, result.Subagent = model.ToolUseID(name(string(result.ID))), name(result.Subagent)
-		if output := plain(result.Output); l.isHuge() {
+		if output := plain(result.Output); l.isCut {
 			result.Output = cut(output, maxHugeBytes)
 		} else {
 			result.Output = cutMiddle(output, maxOutputBytes)
 		}
 		boundPatch(&result.Changed)
 	}
-	l.Model, l.Unknown = name(l.Model), name(l.Unknown)
+	l.ID, l.Parent, l.Model, l.Unknown = name(l.ID), name(l.Parent), name(l.Model), name(l.Unknown)
 	if l.At = l.At.UTC(); l.At.Year() < 0 || l.At.Year() > 9999 { // JSON could not write it
 		l.At = time.Time{}
 	}

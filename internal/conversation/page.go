@@ -111,10 +111,13 @@ func (r reader) take(lines iter.Seq[span], offset int64, size pageSize) stretch 
 }
 
 func (r reader) items(s stretch) (items []model.Item) {
-	results := r.resultsOf(s)
+	results, rewinds := r.resultsOf(s), r.rewindsOf(s)
 	for i, l := range s.lines {
 		if l.problem != "" && !r.followsSameProblem(s, i) {
 			items = append(items, model.Item{ID: l.itemID(0), Kind: model.ItemNote, Text: "Left out here: " + l.problem + "."})
+		}
+		if note, ok := rewinds[l.start]; ok {
+			items = append(items, model.Item{ID: l.itemID(-1), Kind: model.ItemNote, At: l.At, Text: note})
 		}
 		for n := range l.Steps {
 			items = append(items, l.item(n, results))
@@ -131,7 +134,7 @@ func (r reader) followsSameProblem(s stretch, i int) bool {
 	return s.start > 0 && r.read(span{r.startOfLine(s.start - 1), s.start}).problem == s.lines[0].problem
 }
 
-// itemID is the item's place in the file, which is the same in every page that has it.
+// itemID is the item's place in the file, which is the same in every page that has it. Step -1 is a note before the line.
 func (l *line) itemID(step int) model.ItemID {
 	return model.ItemID(fmt.Sprintf("%d.%d", l.start, step))
 }

@@ -114,6 +114,20 @@ func TestBadLinesAreNamedAndTheRestIsShown(t *testing.T) {
 	wantEqual(t, "what is new", append(outline(page.Items), page.Note), []string{"reply four", ""})
 }
 
+func TestAFileThatAnEditorSavedReadsTheSame(t *testing.T) {
+	t.Parallel()
+	content := "\ufeff" + strings.ReplaceAll(joined(user("one"), "", runs("t1", "make"), gives("t1", "ok")), "\n", "\r\n")
+	page := newest(t, openAt(t, "claude", filepath.Join(t.TempDir(), "s.jsonl"), content))
+	wantEqual(t, "items and note", append(outline(page.Items), page.Note), []string{"prompt one", "tool Bash: make [ran] ok", ""})
+}
+
+func TestAPictureTakesNothingFromItsPrompt(t *testing.T) {
+	t.Parallel()
+	words, picture := strings.Repeat("this button is off. ", 500)+"Why?", strings.Repeat("iVBO", maxLineBytes/2)
+	line := claudeLine("user", `{"content":[{"type":"text","text":"`+words+`"},{"type":"image","source":{"data":"`+picture+`"}}]}`)
+	wantEqual(t, "items", outline(allItems(t, transcriptOf(t, "claude", line))), []string{"prompt " + words})
+}
+
 func TestLongTextIsCutAndSaysSo(t *testing.T) {
 	t.Parallel()
 	long := "first\n" + strings.Repeat("é a line\n", 20_000) + "last"

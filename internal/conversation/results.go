@@ -56,7 +56,10 @@ func (r results) find(id model.ToolUseID, call int64) (found agent.CallResult, e
 func withResult(step agent.Step, result agent.CallResult, ended bool) model.ToolCall {
 	call := step.Call
 	if ended {
-		call.Result, call.Output, call.Subagent = cmp.Or(result.Result, model.ResultRan), result.Output, result.Subagent
+		call.Result, call.Output = cmp.Or(result.Result, model.ResultRan), result.Output
+		if step.Delegates {
+			call.Subagent = result.Subagent
+		}
 		if step.StatesExit && result.Result == "" {
 			call.Result = model.ResultError
 		}
@@ -91,8 +94,8 @@ func (r reader) resultsOf(s stretch) results {
 			}
 		}
 	}
-	r.search(r.after(s.end), resultAfterCall, open, take)
-	r.search(r.before(s.start), resultBeforeCall, open, take)
+	search(r, r.after(s.end), resultAfterCall, open, take)
+	search(r, r.before(s.start), resultBeforeCall, open, take)
 	return found
 }
 
@@ -112,7 +115,7 @@ func (r reader) finishedCalls(s stretch) (items []model.Item) {
 			delete(wanted, step.Call.ID)
 		}
 	}
-	r.search(r.before(s.start), resultAfterCall, wanted, func(l line) {
+	search(r, r.before(s.start), resultAfterCall, wanted, func(l line) {
 		found.add(l)
 		for n, step := range slices.Backward(l.Steps) {
 			if wanted[step.Call.ID] {
@@ -127,16 +130,16 @@ func (r reader) finishedCalls(s stretch) (items []model.Item) {
 
 type ids map[model.ToolUseID]bool
 
-// search decodes only the lines that mention a wanted call. It ends when take has left none, or at its limit in bytes.
-func (r reader) search(lines iter.Seq[span], limit int, wanted ids, take func(line)) {
+// search decodes only the lines that mention a wanted id. It ends when take has left none, or at its limit in bytes.
+func search[ID ~string](r reader, lines iter.Seq[span], limit int, wanted map[ID]bool, take func(line)) {
 	if len(wanted) == 0 {
 		return
 	}
 	for s := range lines {
-		text := r.text(s)
+		text, isCut := r.text(s)
 		for id := range wanted {
 			if bytes.Contains(text, []byte(id)) {
-				take(r.decode(s, text))
+				take(r.decode(s, text, isCut))
 				break
 			}
 		}

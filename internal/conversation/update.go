@@ -113,7 +113,7 @@ func (p *progress) placeOf(path string) *place {
 func (u *update) take(l line, ofSubagent bool) {
 	u.changed = u.changed || len(l.Steps) > 0 || len(l.Results) > 0 || len(l.Limits) > 0 || l.Tokens != nil || l.problem != ""
 	if ofSubagent {
-		u.usage.add(l.Tokens, "")
+		u.usage.addSubagents(l.Tokens)
 		return
 	}
 	u.usage.add(l.Tokens, l.Model)

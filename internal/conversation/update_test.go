@@ -30,6 +30,16 @@ func TestClaudeCodesUsageIsTheLastLineOfEachReply(t *testing.T) {
 	})
 }
 
+func TestACopiedReplyChangesNoTokens(t *testing.T) {
+	t.Parallel()
+	transcript := transcriptOf(t, "claude",
+		spends("m1", "opus", 1000, 0, 0, 100, `"forkedFrom":{"sessionId":"parent","messageUuid":"a1"}`), spends("m2", "opus", 20, 0, 0, 30),
+	)
+	// A subagent that is a fork has the lines that were written by the time it began.
+	write(t, filepath.Join(strings.TrimSuffix(transcript.path, ".jsonl"), "subagents", "agent-a.jsonl"), joined(spends("m2", "opus", 20, 0, 0, 2)))
+	wantEqual(t, "usage", summaryOf(t, transcript).Usage, &model.Usage{Model: "opus", InputTokens: 20, OutputTokens: 30})
+}
+
 func TestCodexsUsageIsItsLastTotal(t *testing.T) {
 	t.Parallel()
 	total := func(input int, limits string) string {

@@ -36,6 +36,13 @@ func (u *usage) add(figure *agent.Tokens, replier string) {
 	u.sum.output += figure.Output - old.output
 }
 
+// addSubagents takes a subagent's figure, unless that is an early copy of one that has been counted.
+func (u *usage) addSubagents(figure *agent.Tokens) {
+	if figure != nil && figure.Output >= u.last[hash(figure.Key)].output {
+		u.add(figure, "")
+	}
+}
+
 func (u *usage) total() *model.Usage {
 	if !u.reported {
 		return nil

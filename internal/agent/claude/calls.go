@@ -45,6 +45,10 @@ func (l *conversationLine) readCall(call block) {
 
 	step := agent.CallStep(call.ID, content)
 	step.Tasks, step.Proposed = tasks, proposed(content)
+	step.Delegates = true                            // a skill can run in a subagent too, and only Claude Code writes the report that names one
+	if call.Tool == "Agent" || call.Tool == "Task" { // until the result names the subagent, the call stands for it
+		step.Call.Subagent = string(call.ID)
+	}
 	if content.Command != "" { // another description or time limit does not make it another call
 		step.Fingerprint = call.Tool + " " + content.Command
 	} else {

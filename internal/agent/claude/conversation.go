@@ -19,9 +19,13 @@ const (
 // conversationLine is a transcript's line, with the parts that only a conversation needs.
 type conversationLine struct {
 	transcriptLine
+	ID      string     `json:"uuid"`
+	Parent  string     `json:"parentUuid"`
 	Cwd     string     `json:"cwd"`
 	Content string     `json:"content"`
 	Report  toolReport `json:"toolUseResult"`
+	// Copied is set on the lines that a fork took over. Their tokens count for the session that spent them.
+	Copied *struct{} `json:"forkedFrom"`
 
 	entry agent.Entry
 }
@@ -32,19 +36,22 @@ func (Adapter) DecodeConversation(data []byte, detail agent.Detail) (agent.Entry
 	if agent.DecodeObject(data, &l) != nil {
 		return agent.Entry{}, false
 	}
-	l.entry = agent.Entry{At: l.at(), BySubagent: l.Sidechain}
+	l.entry = agent.Entry{At: l.at(), ID: l.ID, Parent: l.Parent, BySubagent: l.Sidechain}
 	switch {
 	case l.Type == "assistant":
 		l.readReply()
+	case l.Type == "user" && l.Plan != "":
+		l.entry.Say(model.ItemPlan, l.Plan)
+		l.entry.StartsTurn = true
 	case l.Type == "user" && !l.Summary:
 		l.readUser(detail)
 	case l.Type == "attachment" && l.Attachment.Type == "queued_command":
 		queued := l.Attachment
-		l.readMessage(queued.Prompt, queued.Mode != "prompt" || queued.Meta || queued.Origin.isProgram() || l.Origin.isProgram())
+		l.readMessage(queued.Prompt, queued.Mode != "prompt" || queued.Meta || l.isFromProgram())
 	case l.Type == "system" && l.Subtype == "compact_boundary":
 		l.entry.Say(model.ItemCompaction, l.compaction())
 	case l.Type == "system" && l.Subtype == "local_command" && agent.OpeningTag(l.Content) != "":
-		l.readMessage(blocks{{Text: l.Content}}, l.Meta)
+		l.readMessage(blocks{{Text: l.Content}}, l.Meta || !isCommandTag(agent.OpeningTag(l.Content)))
 	case !slices.Contains(lineTypes, l.Type):
 		l.entry.Unknown = cmp.Or(l.Type, "(no type)")
 	}
@@ -62,7 +69,7 @@ func (l *conversationLine) readReply() {
 	isSynthetic := l.Message.Model == syntheticModel
 	if used := l.Message.Usage; !isSynthetic {
 		l.entry.Model = l.Message.Model
-		if used.total() > 0 || used.Output > 0 {
+		if l.Copied == nil && (used.total() > 0 || used.Output > 0) {
 			l.entry.Tokens = &agent.Tokens{Key: l.Message.ID, Input: used.total(), Cached: max(0, used.CacheRead), Output: max(0, used.Output)}
 		}
 	}
@@ -86,10 +93,10 @@ func (l *conversationLine) readUser(detail agent.Detail) {
 	}
 	// Most meta lines are context for the model, such as a skill's instructions.
 	isContext := func(b block) bool {
-		isMeta := l.Meta && !l.Origin.isProgram() && !strings.HasPrefix(b.Text, stopVetoed)
+		isMeta := l.Meta && !l.isFromProgram() && !strings.HasPrefix(b.Text, stopVetoed)
 		return isMeta || len(l.entry.Results) > 0 && !strings.HasPrefix(b.Text, interruptOpening)
 	}
-	l.entry.StartsTurn = l.readMessage(slices.DeleteFunc(l.Message.Content, isContext), l.Meta || l.Origin.isProgram())
+	l.entry.StartsTurn = l.readMessage(slices.DeleteFunc(l.Message.Content, isContext), l.Meta || l.isFromProgram())
 }
 
 // readMessage adds what came in the user's turn, and reports whether it asks for new work.
@@ -124,7 +131,7 @@ func asTyped(text string) string {
 	switch tag, name := agent.OpeningTag(text), agent.Tagged(text, "command-name"); {
 	case tag == "bash-input":
 		return "!" + agent.Untagged(text)
-	case !strings.HasPrefix(tag, "command-"):
+	case !isCommandTag(tag):
 		return text
 	case name == "":
 		return ""

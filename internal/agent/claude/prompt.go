@@ -20,7 +20,7 @@ func TypedPrompt(prompt string) (words string, typed bool) {
 		return "", false
 	}
 	switch tag := agent.OpeningTag(words); {
-	case strings.HasPrefix(tag, "command-") || tag == "bash-input":
+	case isCommandTag(tag) || tag == "bash-input":
 		return "", true
 	case strings.HasSuffix(tag, "-message") || strings.HasSuffix(tag, "-notification") || tag == "channel":
 		return "", false // agent-message, cross-session-message, teammate-message, task-notification and their like
@@ -29,6 +29,12 @@ func TypedPrompt(prompt string) (words string, typed bool) {
 	default:
 		return words, true
 	}
+}
+
+// isCommandTag reports whether a tag is one of those that a slash command is written in.
+func isCommandTag(tag string) bool {
+	part, ok := strings.CutPrefix(tag, "command-")
+	return ok && (part == "name" || part == "message" || part == "args")
 }
 
 // withoutContext drops reminders and an editor's state, which go before a prompt of either kind, or come alone.

@@ -4,7 +4,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/agenttui/agenttui/internal/agent"
+	"github.com/agenttui/agenttui/internal/sys/safefile"
 )
 
 // SubagentTranscript returns ID/subagents/agent-SUBAGENT.jsonl beside ID.jsonl,
@@ -32,12 +36,26 @@ func (Adapter) SubagentTranscripts(transcript string) (paths []string) {
 	return paths
 }
 
-// FindSubagent implements [agent.ConversationDecoder].
+// FindSubagent implements [agent.ConversationDecoder]. It also takes the id of the call that started the subagent.
 func (a Adapter) FindSubagent(transcript, subagent string) (string, bool) {
-	for _, path := range a.SubagentTranscripts(transcript) {
-		if filepath.Base(path) == "agent-"+subagent+".jsonl" {
-			return path, true
-		}
+	paths := a.SubagentTranscripts(transcript)
+	at := slices.IndexFunc(paths, func(path string) bool { return filepath.Base(path) == "agent-"+subagent+".jsonl" })
+	if at < 0 {
+		at = slices.IndexFunc(paths, func(path string) bool { return startingCall(path) == subagent })
 	}
-	return "", false
+	if at < 0 {
+		return "", false
+	}
+	return paths[at], true
+}
+
+// startingCall returns the id of the call that started a subagent. Older versions do not write it down.
+func startingCall(transcript string) string {
+	const maxBytes = 64 << 10
+	var meta struct {
+		Call string `json:"toolUseId"`
+	}
+	data, _ := safefile.ReadFile(strings.TrimSuffix(transcript, ".jsonl")+".meta.json", maxBytes)
+	_ = agent.DecodeObject(data, &meta) // a missing or broken file names no call
+	return meta.Call
 }

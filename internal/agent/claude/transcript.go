@@ -48,6 +48,9 @@ type transcriptLine struct {
 	Summary   bool            `json:"isCompactSummary"`
 	APIError  bool            `json:"isApiErrorMessage"`
 	Origin    origin          `json:"origin"`
+	Source    string          `json:"promptSource"`
+	// Plan is set on the prompt that Claude Code writes when a plan is to be carried out in a new context.
+	Plan string `json:"planContent"`
 
 	Subtype    string `json:"subtype"`
 	Compaction struct {
@@ -87,6 +90,11 @@ type origin struct {
 }
 
 func (o origin) isProgram() bool { return o.Kind != "" && o.Kind != "human" }
+
+// isFromProgram reports whether a line says that its message is not a person's.
+func (l *transcriptLine) isFromProgram() bool {
+	return l.Origin.isProgram() || l.Attachment.Origin.isProgram() || l.Source == "system"
+}
 
 // DecodeTranscript implements [agent.TranscriptDecoder].
 func (Adapter) DecodeTranscript(data []byte) ([]model.Event, agent.Drift) {
@@ -168,7 +176,7 @@ func (l *transcriptLine) facts() model.Facts {
 
 // prompt returns what the person typed, if the line has any such thing. Most lines of type user do not.
 func (l *transcriptLine) prompt() (typed string) {
-	if l.Meta || l.Summary || l.Attachment.Meta || l.Origin.isProgram() || l.Attachment.Origin.isProgram() {
+	if l.Meta || l.Summary || l.Attachment.Meta || l.Plan != "" || l.isFromProgram() {
 		return ""
 	}
 	written := l.userBlocks()

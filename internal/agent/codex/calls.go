@@ -10,6 +10,8 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
+const spawnTool = "spawn_agent"
+
 // responseItem is a rollout's copy of a message, a call or a result, as the model sees it.
 type responseItem struct {
 	Role    string `json:"role"`
@@ -63,7 +65,7 @@ func callStep(tool string, arguments json.RawMessage) agent.Step {
 		if tasks = planIn(arguments); tasks != nil {
 			content.Subject = agent.TasksSubject(tasks.List)
 		}
-	case "spawn_agent":
+	case spawnTool:
 		content.Subject = cmp.Or(agent.StringArg(arguments, "message"), content.Subject)
 	case typingTool:
 		if agent.StringArg(arguments, "chars") == "" {
@@ -73,7 +75,7 @@ func callStep(tool string, arguments json.RawMessage) agent.Step {
 		fingerprint = ""
 	}
 	step := agent.CallStep("", content)
-	step.Fingerprint, step.Tasks = fingerprint, tasks
+	step.Fingerprint, step.Tasks, step.Delegates = fingerprint, tasks, tool == spawnTool
 	return step
 }
 

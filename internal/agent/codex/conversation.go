@@ -140,12 +140,15 @@ func (l *conversationLine) readItem(item completedItem) {
 
 func (l *conversationLine) readPrompt(text string) {
 	text = strings.TrimSpace(text)
-	switch {
+	switch words, typed := agent.TypedWords(text); {
 	case strings.HasPrefix(text, stopVetoed): // the model's copy of it is the note
-	case agent.Prompt(text).Injected:
+	case strings.HasPrefix(text, planHandedOver):
+		_, plan, _ := strings.Cut(text, "\n")
+		l.entry.Say(model.ItemPlan, plan)
+	case !typed:
 		l.entry.Say(model.ItemNote, "Not typed by the user: "+agent.Words(agent.Untagged(text)))
 	default:
-		l.entry.Say(model.ItemPrompt, typedWords(text))
+		l.entry.Say(model.ItemPrompt, typedWords(words))
 	}
 }
 

@@ -9,8 +9,8 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-// refusalOpenings begin the results in which Codex tells the model that the user refused.
-var refusalOpenings = []string{"exec command rejected by user", "patch rejected by user"}
+// refusals are the results in which Codex tells the model that the user refused.
+var refusals = []string{"exec command rejected by user", "patch rejected by user"}
 
 func (r *responseItem) result(detail agent.Detail) agent.CallResult {
 	var pieces parts
@@ -76,7 +76,7 @@ func cutHeader(text string) (output string, result model.Result) {
 
 func resultWithoutHeader(text string) model.Result {
 	switch {
-	case hasAnyPrefix(text, refusalOpenings...):
+	case slices.Contains(refusals, text):
 		return model.ResultRefused
 	case strings.HasPrefix(text, "Success."):
 		return model.ResultRan

@@ -14,8 +14,26 @@ const (
 	replyEnd   = "</send_user_message_question_reply>"
 )
 
-// typedWords returns a prompt with only the person's answers in the place of their wrapper.
-func typedWords(prompt string) string {
+// planHandedOver begins the prompt that Codex writes when a plan is to be carried out in a new thread.
+const planHandedOver = "A previous agent produced the plan below"
+
+// typedWords returns the person's own words in a prompt.
+func typedWords(prompt string) string { return withPlainAnswers(withoutEditorContext(prompt)) }
+
+// withoutEditorContext drops the open files, selections and attachments that an editor lists before a request.
+func withoutEditorContext(prompt string) string {
+	if hasAnyPrefix(strings.TrimSpace(prompt), "# Context from my IDE setup:", "# Files mentioned by the user:") {
+		for _, heading := range []string{"\n## My request for Codex:", "\n## My request:"} {
+			if _, request, found := strings.Cut(prompt, heading); found {
+				return strings.TrimSpace(request)
+			}
+		}
+	}
+	return prompt
+}
+
+// withPlainAnswers puts the person's answers in the place of their wrapper.
+func withPlainAnswers(prompt string) string {
 	before, rest, isReply := strings.Cut(prompt, replyStart)
 	if !isReply {
 		return prompt

@@ -47,7 +47,7 @@ func TestEveryFieldThatAnAdapterReadsIsKept(t *testing.T) {
 	t.Parallel()
 	// These are in what agenttui writes, or in files and status lines, which are not recorded.
 	unrecorded := setOf(`hookEventName hookSpecificOutput decision updatedInput updatedPermissions interrupt workers dispatch launch
-		cost total_cost_usd five_hour seven_day used_percentage`)
+		cost total_cost_usd five_hour seven_day used_percentage toolUseId`)
 	tag, known := regexp.MustCompile("`json:\"(\\w+)"), newVocabulary()
 	for _, file := range adapterSources(t) {
 		for _, found := range tag.FindAllStringSubmatch(string(read(t, file)), -1) {
