@@ -45,10 +45,12 @@ func (r *repository) findBase(ctx context.Context) (base, error) {
 		return r.headAsBase(ctx, "no default branch was found")
 	}
 	// On the default branch itself, the work is what has not been pushed.
+	var notes []string
 	if own := all[copies[0]]; own.checkedOut {
 		if copies = copies[1:]; len(copies) == 0 {
 			return base{own.commit, lastCommit, []string{"the work is on " + name + " itself, so only what is not committed is shown"}}, nil
 		}
+		notes = []string{"the work is on " + name + " itself, so only what is not pushed is shown"}
 	}
 	name = strings.TrimPrefix(strings.TrimPrefix(copies[0], localPrefix), remotePrefix)
 	var tips []string
@@ -60,6 +62,8 @@ func (r *repository) findBase(ctx context.Context) (base, error) {
 		why := "no commit in common with " + name + " was found"
 		if !isNo(err) {
 			why += " (" + err.Error() + ")"
+		} else if shallow, _ := r.refs.line(ctx, "rev-parse", "--is-shallow-repository"); shallow == "true" {
+			why += " (the clone is shallow)"
 		}
 		return r.headAsBase(ctx, why)
 	}
@@ -70,7 +74,12 @@ func (r *repository) findBase(ctx context.Context) (base, error) {
 			commit = merged
 		}
 	}
-	return base{commit: commit, name: name}, nil
+	return base{commit, name, notes}, nil
+}
+
+// isRebasing reports whether a rebase has stopped part of the way through the branch's commits.
+func (r *repository) isRebasing() bool {
+	return workspace.Exists(filepath.Join(r.gitDir, "rebase-merge")) || workspace.Exists(filepath.Join(r.gitDir, "rebase-apply", "rebasing"))
 }
 
 func (r *repository) mergeBase(ctx context.Context, commit string, tips []string) (string, error) {

@@ -37,13 +37,13 @@ func TestTheBase(t *testing.T) {
 			clone.Git("checkout", "-q", "-b", "fix", "origin/main")
 			return clone.Commit("work", "x\n")
 		}, "main", ""},
-		"on main, ahead of origin's": {func(r repo) repo { return r.Clone().Commit("work", "x\n") }, "origin/main", ""},
+		"on main, ahead of origin's": {func(r repo) repo { return r.Clone().Commit("work", "x\n") }, "origin/main", "not pushed"},
 		"on main, which was also pushed elsewhere": {func(r repo) repo {
 			clone := r.Clone().Commit("work", "x\n")
 			clone.Git("update-ref", "refs/remotes/deploy/main", "HEAD")
 			return clone
-		}, "origin/main", ""},
-		"a remote of another name": {func(r repo) repo { return r.Clone("-o", "home").Commit("work", "x\n") }, "home/main", ""},
+		}, "origin/main", "not pushed"},
+		"a remote of another name": {func(r repo) repo { return r.Clone("-o", "home").Commit("work", "x\n") }, "home/main", "not pushed"},
 		"on main with no remote":   {func(r repo) repo { return r.Write("work", "x\n") }, lastCommit, "on main itself"},
 		"a tag called main": {func(r repo) repo {
 			r.Branch("fix").Commit("work", "x\n").Git("tag", "main")
@@ -57,6 +57,22 @@ func TestTheBase(t *testing.T) {
 			r.Write("others", "x\n").Git("worktree", "add", "-q", "-b", "fix", "trees/fix")
 			return r.At("trees/fix").Commit("work", "x\n")
 		}, "main", ""},
+		"a subfolder of trunk": {func(r repo) repo {
+			r.Commit("sub/first", "x\n").Git("branch", "-m", "trunk")
+			return r.Branch("fix").Commit("work", "x\n").At("sub")
+		}, "trunk", ""},
+		"a shallow clone": {func(r repo) repo {
+			return r.Commit("second", "x\n").Clone("--depth=1").Branch("fix").Commit("work", "x\n")
+		}, "main", ""},
+		"a clone too shallow to reach the branch's start": {func(r repo) repo {
+			r.Branch("fix").Commit("a", "x\n").Commit("b", "x\n").Git("checkout", "-q", "main")
+			return r.Clone("--depth=1", "--no-single-branch", "-b", "fix").Write("work", "x\n")
+		}, lastCommit, "the clone is shallow"},
+		"a rebase that has stopped": {func(r repo) repo {
+			r.Branch("fix").Commit("work", "x\n").Commit("later", "x\n")
+			_, _ = r.Try(nil, "rebase", "--exec=false", "main") // it stops after the first commit
+			return r
+		}, "main", "a rebase is under way"},
 		"no default branch": {func(r repo) repo {
 			r.Git("branch", "-m", "odd")
 			return r.Write("work", "x\n")

@@ -48,6 +48,9 @@ func Read(ctx context.Context, folder string, query model.DiffQuery) (Changes, e
 	if err != nil {
 		return Changes{}, err
 	}
+	if r.isRebasing() {
+		from.notes = append(from.notes, "a rebase is under way, and the commits that it has yet to apply are not shown")
+	}
 	return r.compare(ctx, from, query)
 }
 
