@@ -57,6 +57,7 @@ func (s *Store) reviewLocked(key model.SessionKey) (Saved, error) {
 }
 
 // Change returns the review once the change is on disk. Look, if given, becomes the last look.
+// A look is large, and if it cannot be saved, the rest of the change still is.
 func (s *Store) Change(key model.SessionKey, change model.ReviewChange, look *git.Changes) (model.Review, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -70,16 +71,19 @@ func (s *Store) Change(key model.SessionKey, change model.ReviewChange, look *gi
 	if len(change.Save) > 0 {
 		saved.Damage = ""
 	}
+	var lookErr error
 	if look != nil {
-		if err := save(s.folder, s.folder.path(key, lookSuffix), look, maxLookBytes); err != nil {
-			return model.Review{}, fmt.Errorf("save the look: %w", err)
+		if lookErr = save(s.folder, s.folder.path(key, lookSuffix), look, maxLookBytes); lookErr == nil {
+			saved.Looked = s.folder.now()
 		}
-		saved.Looked = s.folder.now()
 	}
 	if err := save(s.folder, s.folder.path(key, reviewSuffix), saved, maxReviewBytes); err != nil {
 		return model.Review{}, fmt.Errorf("save the review: %w", err)
 	}
 	s.folder.prune()
+	if lookErr != nil {
+		return saved.Review, fmt.Errorf("save the look: %w", lookErr)
+	}
 	return saved.Review, nil
 }
 

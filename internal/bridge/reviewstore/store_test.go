@@ -209,3 +209,13 @@ func TestOnlyTheLatestDiffsAreHeld(t *testing.T) {
 		t.Error("a large diff must push out the others")
 	}
 }
+
+func TestALookThatCannotBeSavedLosesNoComment(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.must(os.MkdirAll(filepath.Join(r.folder.path(session("a"), lookSuffix), "in the way"), 0o700))
+	_, err := r.Change(session("a"), model.ReviewChange{Save: []model.Comment{comment("1", "why?")}}, &git.Changes{})
+	if saved := r.saved("a"); err == nil || len(saved.Comments) != 1 || !saved.Looked.IsZero() {
+		t.Errorf("the error is %v, and the review %+v", err, saved)
+	}
+}
