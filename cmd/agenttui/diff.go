@@ -58,7 +58,7 @@ func newDiffCommand(a *app) *cobra.Command {
 }
 
 func (a *app) diff(cmd *cobra.Command, remotes []string, id string, query model.DiffQuery) (diff model.Diff, err error) {
-	err = a.withTarget(cmd, remotes, hasID(id), func(ctx context.Context, target machine) error {
+	err = a.withTarget(cmd, remotes, hasWork(id), func(ctx context.Context, target machine) error {
 		if err := target.needWork(ctx); err != nil {
 			return err
 		}

@@ -40,7 +40,7 @@ func newShowCommand(a *app) *cobra.Command {
 		defer closeAll()
 		ctx, cancel := context.WithTimeout(cmd.Context(), callTimeout)
 		defer cancel()
-		return onTarget(ctx, machines, hasID(args[0]), func(ctx context.Context, target machine) error {
+		return onTarget(ctx, machines, hasWork(args[0]), func(ctx context.Context, target machine) error {
 			if err := target.needWork(ctx); err != nil {
 				return err
 			}

@@ -30,32 +30,32 @@ func (a *app) withMachines(cmd *cobra.Command, remotes []string, work func(conte
 }
 
 // withTarget runs work against one bridge. That is the local one, unless a
-// remote is named. If several are, it is the one that has a matching row.
-func (a *app) withTarget(cmd *cobra.Command, remotes []string, matches func(model.Session) bool, work func(context.Context, machine) error) error {
+// remote is named. If several are, it is the one that has what the command is about.
+func (a *app) withTarget(cmd *cobra.Command, remotes []string, has finder, work func(context.Context, machine) error) error {
 	return a.withMachines(cmd, remotes, func(ctx context.Context, machines []machine) error {
-		return onTarget(ctx, machines, matches, work)
+		return onTarget(ctx, machines, has, work)
 	})
 }
 
-func onTarget(ctx context.Context, machines []machine, matches func(model.Session) bool, work func(context.Context, machine) error) error {
+func onTarget(ctx context.Context, machines []machine, has finder, work func(context.Context, machine) error) error {
 	target := machines[len(machines)-1]
 	if len(machines) > 2 {
 		var err error
-		if target, err = machineWith(ctx, machines[1:], matches); err != nil {
+		if target, err = machineWith(ctx, machines[1:], has); err != nil {
 			return err
 		}
 	}
 	return target.blame(work(ctx, target))
 }
 
-func machineWith(ctx context.Context, machines []machine, matches func(model.Session) bool) (machine, error) {
+func machineWith(ctx context.Context, machines []machine, has finder) (machine, error) {
 	var found []machine
 	for _, m := range machines {
-		snapshot, err := m.Client.Snapshot(ctx)
+		isThere, err := has(ctx, m)
 		if err != nil {
 			return machine{}, m.blame(err)
 		}
-		if slices.ContainsFunc(snapshot.Sessions, matches) {
+		if isThere {
 			found = append(found, m)
 		}
 	}
@@ -65,15 +65,40 @@ func machineWith(ctx context.Context, machines []machine, matches func(model.Ses
 	return found[0], nil
 }
 
-func hasID(prefix string) func(model.Session) bool {
-	return func(s model.Session) bool {
-		return strings.HasPrefix(string(s.ID), prefix) || s.Key().Qualified() == prefix
+// finder reports whether a machine has what a command is about.
+type finder func(context.Context, machine) (bool, error)
+
+func hasRow(matches func(model.Session) bool) finder {
+	return func(ctx context.Context, m machine) (bool, error) {
+		snapshot, err := m.Client.Snapshot(ctx)
+		return slices.ContainsFunc(snapshot.Sessions, matches), err
 	}
 }
 
-func hasRequest(prefix string) func(model.Session) bool {
-	return func(s model.Session) bool {
+func hasID(prefix string) finder {
+	return hasRow(func(s model.Session) bool {
+		return strings.HasPrefix(string(s.ID), prefix) || s.Key().Qualified() == prefix
+	})
+}
+
+func hasRequest(prefix string) finder {
+	return hasRow(func(s model.Session) bool {
 		return slices.ContainsFunc(s.Requests, func(r model.Request) bool { return strings.HasPrefix(string(r.ID), prefix) })
+	})
+}
+
+// hasWork also finds a session that has exited, by the cheapest call that takes one.
+func hasWork(prefix string) finder {
+	return func(ctx context.Context, m machine) (bool, error) {
+		_, err := m.Client.Review(ctx, model.SessionKey{ID: model.SessionID(prefix)})
+		switch {
+		case bridgeclient.HasCode(err, bridgeclient.CodeNotFound):
+			return false, nil
+		case bridgeclient.HasCode(err, bridgeclient.CodeUnknownRoute):
+			return hasID(prefix)(ctx, m)
+		default:
+			return err == nil, err
+		}
 	}
 }
 
