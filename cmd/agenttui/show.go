@@ -61,7 +61,7 @@ func newShowCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-// wholeConversation pages back to the start. It has the note of the newest page that has one.
+// wholeConversation pages back to the start. It has each of the pages' notes once.
 func wholeConversation(subagent string, ask func(model.ConversationQuery) (model.Conversation, error)) (whole model.Conversation, err error) {
 	for query := (model.ConversationQuery{Subagent: subagent}); ; {
 		page, err := ask(query)
@@ -71,8 +71,8 @@ func wholeConversation(subagent string, ask func(model.ConversationQuery) (model
 		if page.Reset {
 			return model.Conversation{}, errors.New("the transcript was rewritten while it was read; try again")
 		}
-		if whole.Note == "" {
-			whole.Note = page.Note
+		if !strings.Contains(whole.Note, page.Note) {
+			whole.Note = strings.TrimSpace(page.Note + " " + whole.Note)
 		}
 		slices.Reverse(page.Items)
 		whole.Items = append(whole.Items, page.Items...)
