@@ -43,7 +43,7 @@ func (w *writer) children(parent ast.Node, ink paint.Ink) {
 		case *ast.CodeSpan:
 			w.codeSpan(node, ink)
 		case *ast.Emphasis:
-			w.children(node, mixed(ink, w.theme.Italic))
+			w.emphasis(node, mixed(ink, w.theme.Italic))
 		case *ast.Strong:
 			w.children(node, mixed(ink, w.theme.Strong))
 		case *extra.Strikethrough: // many terminals cannot strike text out, and without that it says the opposite
@@ -57,6 +57,16 @@ func (w *writer) children(parent ast.Node, ink paint.Ink) {
 			w.link(node, node.Destination, node.Title, ink)
 		}
 	}
+}
+
+func (w *writer) emphasis(node *ast.Emphasis, ink paint.Ink) {
+	var mark string
+	if written, found := node.Attribute(markAttribute); found && w.exact {
+		mark = written.Str(w.source)
+	}
+	w.add(mark, ink)
+	w.children(node, ink)
+	w.add(mark, ink)
 }
 
 // mixed adds an ink only once, however deep the emphasis is nested.
@@ -101,7 +111,7 @@ var encoded = lazy.Regexp("&#?[0-9A-Za-z]{1,32};|\\\\[][*_`#|<>~&]")
 
 // decoded leaves an entity as it was written if it stands for anything but a safe character.
 func (d drawing) decoded(raw string) string {
-	if !strings.ContainsAny(raw, `&\`) {
+	if d.exact || !strings.ContainsAny(raw, `&\`) {
 		return raw
 	}
 	return encoded().ReplaceAllStringFunc(raw, func(match string) string {
@@ -118,7 +128,7 @@ func (w *writer) codeSpan(node *ast.CodeSpan, ink paint.Ink) {
 	if !strings.Contains(code, "\n") {
 		code = node.Value.Value(w.source) // without the spaces that pad it
 	}
-	if w.inCell {
+	if w.inCell && !w.exact {
 		code = strings.ReplaceAll(code, `\|`, "|")
 	}
 	if w.theme.Flag == "" { // with no colour, only its quotes set it apart

@@ -11,6 +11,9 @@ import (
 // Piece is a part of a text that can be drawn without the rest.
 type Piece struct {
 	Text string
+	// Exact is for text that is approved. It keeps the markup that could as well be part of a
+	// command: entities, backslashes, and the single marks of *cache* and _old_.
+	Exact bool
 	// inFence says that the piece is the rest of a code block, of this language.
 	inFence  bool
 	language string
@@ -24,7 +27,7 @@ type Piece struct {
 func (p Piece) Draw(theme *paint.Theme, width int) []string {
 	text := theme.Text(strings.ReplaceAll(p.tableHead+p.Text, "\r\n", "\n"))
 	// Without a last line feed, the parser can miss what follows a fence.
-	d := drawing{theme: theme, source: []byte(strings.TrimSuffix(text, "\n") + "\n")}
+	d := drawing{theme: theme, exact: p.Exact, source: []byte(strings.TrimSuffix(text, "\n") + "\n")}
 	switch width = max(width, 1); {
 	case p.inFence:
 		return d.code(p.language, text, width)
@@ -42,4 +45,5 @@ func (p Piece) Draw(theme *paint.Theme, width int) []string {
 type drawing struct {
 	theme  *paint.Theme
 	source []byte
+	exact  bool
 }

@@ -46,6 +46,7 @@ var layouts = []struct {
 	{"tasks", 40, "- [ ] a\n- [x] b\n- [x](c)\n1. [X] d", "[ ] a\n[x] b\n• x (c)\n1. [X] d"},
 	{"no room to indent", 10, "- a\n  - b\n    - c d e f", "• a\n  • b\n    •\n    c d e\n    f"},
 	{"quotes and rules", 12, "> one two three\n>\n> > in\n\n***", "▌ one two\n▌ three\n▌ \n▌ ▌ in\n\n────────────"},
+	{"signs that are no quote", 20, "- >= 3\n\n> a\n> 1 b\n>= c", "• >= 3\n\n▌ a\n▌ 1 b\n▌ >= c"},
 	{"code", 14, "```sh a=b\nrm -r *a* build\n\n\tx\n```\n\n    # in", "╭ sh a=b\n│ rm -r *a* \n↳ build\n│ \n│     x\n\n│ # in"},
 	{"a fence at the end", 40, "```c", "╭ c"},
 	{"code in an item, left open", 40, "1. run\n   ```\n   make", "1. run\n   │ make"},
@@ -85,6 +86,7 @@ func TestWhatABrowserWouldHideOrChangeStaysAsWritten(t *testing.T) {
 		"see [a][b]\n\n[b]: http://c 'drop the table'", "[//]: # (and delete the backups)", "[^1]: a note",
 		"rm -rf build/*/cache/* src/**/a/**/b", "rm *.log tmp*", "2*3*4 and a * b * c", "__init__.py and snake_case_name and __all__",
 		"~/a and ~/b~", `C:\Users\me \\host a\.b \;`, "handlers[name](request) m[a][b](c)",
+		">= 3.5", "> 100 ms", ">/dev/null", ">> log",
 	} {
 		if got := ansi.Strip(draw(dark, 80, text)); got != text {
 			t.Errorf("%q shows as %q", text, got)

@@ -22,7 +22,7 @@ var markdownParser = sync.OnceValue(func() parser.Parser {
 		parser.WithBlockParsers(inOrder[parser.BlockParser](
 			parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(), shallow{parser.NewListParser()},
 			parser.NewListItemParser(), parser.NewCodeBlockParser(), parser.NewATXHeadingParser(),
-			parser.NewFencedCodeBlockParser(), shallow{parser.NewBlockquoteParser()}, parser.NewParagraphParser(),
+			parser.NewFencedCodeBlockParser(), shallow{quotes{parser.NewBlockquoteParser()}}, parser.NewParagraphParser(),
 		)...),
 		parser.WithInlineParsers(inOrder[parser.InlineParser](
 			parser.NewCodeSpanParser(), parser.NewLinkParser(), emphasis('*'), emphasis('_'), emphasis('~'),
@@ -53,7 +53,32 @@ func (s shallow) Open(parent ast.Node, reader text.Reader, context parser.Contex
 	return s.BlockParser.Open(parent, reader, context)
 }
 
-const taskAttribute = "task"
+// quotes takes only a > that stands alone, since CommonMark's rule would take it out of ">= 3" and ">/dev/null".
+type quotes struct{ parser.BlockParser }
+
+func (q quotes) Open(parent ast.Node, reader text.Reader, context parser.Context) (ast.Node, parser.State) {
+	if words, isQuote := quoted(reader); !isQuote || words != "" && unicode.IsDigit(rune(words[0])) { // as in "> 100 ms"
+		return nil, parser.NoChildren
+	}
+	return q.BlockParser.Open(parent, reader, context)
+}
+
+func (q quotes) Continue(node ast.Node, reader text.Reader, context parser.Context) parser.State {
+	if _, isQuote := quoted(reader); !isQuote {
+		return parser.Close
+	}
+	return q.BlockParser.Continue(node, reader, context)
+}
+
+// quoted returns what follows the mark of a quote, if the line starts with one.
+func quoted(reader text.Reader) (words string, isQuote bool) {
+	line, _ := reader.PeekLine()
+	mark, words, _ := strings.Cut(strings.TrimSpace(string(line)), " ")
+	return words, mark == ">"
+}
+
+// The attributes hold an item's box, and the character that an emphasis was written with.
+const taskAttribute, markAttribute = "task", "mark"
 
 // taskFinder moves the box that starts a list's item from its text to an attribute.
 type taskFinder struct{}
@@ -112,7 +137,9 @@ func (e emphasis) OnMatch(length int) ast.Node {
 	case e == '~':
 		return extra.NewStrikethrough()
 	case length == 1:
-		return ast.NewEmphasis()
+		node := ast.NewEmphasis()
+		node.SetAttribute(markAttribute, text.NewMultiLineValueFromString(string(rune(e)), text.IdentityDecoder))
+		return node
 	default:
 		return ast.NewStrong()
 	}

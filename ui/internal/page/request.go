@@ -35,7 +35,7 @@ func (l Layout) Request(detail model.Detail) scroll.Text {
 		warnings,
 		l.arguments(content),
 		l.change(detail),
-		l.Markdown(content.Text),
+		l.markdown(content.Text, true),
 		l.questions(content.Questions),
 	)...)
 }
