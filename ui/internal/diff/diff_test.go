@@ -1,6 +1,7 @@
 package diff_test
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -72,8 +73,11 @@ func TestEveryTerminalTellsAddedFromRemoved(t *testing.T) {
 			if theme.AddedWord == "" || !strings.Contains(rows[1], theme.AddedWord.Paint("err")) {
 				t.Errorf("%s: the word is not marked in %q", profile.Name(), rows[1])
 			}
-			tinted := theme.AddedLine != theme.RemovedLine && strings.HasPrefix(rows[1], string(theme.AddedLine)) && paint.Width(rows[1]) == 40
-			coloured := theme.Quoted != "" && strings.Contains(rows[0], string(theme.Quoted)+`"some text"`)
+			if theme.AddedLine == theme.RemovedLine && theme.Removed != "" && !strings.Contains(rows[0], string(theme.Removed)+"return") {
+				t.Errorf("%s: only its sign tells that %q is removed", profile.Name(), rows[0])
+			}
+			tinted := theme.AddedLine != "" && strings.HasPrefix(rows[1], string(cmp.Or(theme.AddedMargin, theme.AddedLine))) && paint.Width(rows[1]) == 40
+			coloured := theme.Quoted != "" && strings.Contains(rows[1], string(theme.Quoted)+`"some text"`)
 			if rich := profile < termenv.ANSI; tinted != rich || coloured != rich {
 				t.Errorf("%s: tinted is %t and coloured is %t in %q", profile.Name(), tinted, coloured, rows)
 			}
@@ -87,6 +91,7 @@ func TestAPatchIsSplitIntoItsFilesAndLosesNothing(t *testing.T) {
 		"Index: a\n===\n--- a\tnow\n+++ a\tthen\n@@ -1 +1 @@\n-x\n+y\nIndex: b\n===\n--- /dev/null\n+++ b/b\n@@ -0,0 +1 @@\n+z\n": "a modified +1 -1; b added +1 -0; ",
 		"*** Begin Patch\n*** Update File: a\n*** Move to: c\n@@ f\n-x\n*** Delete File: b\n*** End Patch":                        "a modified +0 -1; b deleted +0 -0; ",
 		"--- a/a\n+++ /dev/null\n@@ -1 +0,0 @@\n-x\n":                                                                             "a deleted +0 -1; ",
+		"*** Update File: deploy.sh\n@@\n--- a\n+++ notes.md\n@@\n+run":                                                           "deploy.sh modified +2 -1; ",
 		"+x": "subject modified +1 -0; ",
 	} {
 		var got, joined string

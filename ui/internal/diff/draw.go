@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/agenttui/agenttui/ui/internal/paint"
-	"github.com/agenttui/agenttui/ui/internal/syntax"
 )
 
 const (
@@ -82,74 +81,6 @@ func (s Style) safe(line Line) string {
 	}
 }
 
-// inks are what set one kind of line apart.
-type inks struct {
-	sign             string
-	text, tint, word paint.Ink
-}
-
-func (s Style) inks(kind Kind) inks {
-	switch t := s.Theme; kind {
-	case Added:
-		return inks{"+", t.Added, t.AddedLine, t.AddedWord}
-	case Removed:
-		return inks{"-", t.Removed, t.RemovedLine, t.RemovedWord}
-	default:
-		return inks{sign: " "}
-	}
-}
-
-// colour returns the spans of each line. With no tints, the colour of the text must tell added from removed, and so cannot show syntax.
-func (s Style) colour(path string, lines []Line, texts []string) [][]paint.Span {
-	spans := make([][]paint.Span, len(lines))
-	tinted := s.Theme.AddedLine != ""
-	for i, line := range lines {
-		if spans[i] = []paint.Span{{Text: texts[i]}}; !tinted {
-			spans[i][0].Ink = s.inks(line.Kind).text
-		}
-	}
-	if !tinted || s.NoSyntax {
-		return spans
-	}
-	language := syntax.ForFile(path)
-	for _, side := range sides(lines) {
-		code := make([]string, len(side))
-		for i, at := range side {
-			code[i] = texts[at]
-		}
-		for i, coloured := range language.Lines(s.Theme, code) {
-			spans[side[i]] = coloured
-		}
-	}
-	return spans
-}
-
-// sides returns the indexes of the lines that read as consecutive code: for each hunk, the old file's if any were removed, and then the new file's.
-func sides(lines []Line) (all [][]int) {
-	var before, after []int
-	removed := false
-	for i, line := range lines {
-		if line.Kind.IsCode() && !line.Continues && len(line.Text) < longLine {
-			if line.Kind != Added {
-				before, removed = append(before, i), removed || line.Kind == Removed
-			}
-			if line.Kind != Removed {
-				after = append(after, i)
-			}
-		}
-		if line.Kind == Hunk || i == len(lines)-1 {
-			if removed {
-				all = append(all, before)
-			}
-			if after != nil {
-				all = append(all, after)
-			}
-			before, after, removed = nil, nil, false
-		}
-	}
-	return all
-}
-
 func (s Style) gutter(line Line, digits int) string {
 	column := func(number int) string {
 		if number == 0 {
@@ -174,14 +105,18 @@ func (s Style) code(line Line, spans []paint.Span, digits int) []string {
 	room := s.Width - len(gutter) - 1
 	rows := paint.Wrap(room, spans...)
 	for i, row := range rows {
-		numbers, sign := s.Theme.Muted.Paint(gutter), ink.text.Paint(ink.sign)
+		numbers, sign, signInk := gutter, ink.sign, ink.text
 		if i > 0 || line.Continues {
-			numbers, sign = paint.Spaces(len(gutter)), s.Theme.Muted.Paint("↳")
+			numbers, sign, signInk = paint.Spaces(len(gutter)), "↳", s.Theme.Muted
 		}
 		if ink.tint != "" {
 			row += paint.Spaces(room - paint.Width(row))
 		}
-		rows[i] = numbers + ink.tint.Under(sign+row)
+		if ink.margin != "" {
+			rows[i] = ink.margin.Paint(numbers+sign) + ink.tint.Under(row)
+		} else {
+			rows[i] = s.Theme.Muted.Paint(numbers) + ink.tint.Under(signInk.Paint(sign)+row)
+		}
 	}
 	return rows
 }

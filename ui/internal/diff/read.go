@@ -55,6 +55,9 @@ type reader struct {
 	rest string
 	// path is the file that the latest header named.
 	path string
+	// applyPatch says that a header was in that tool's format, whose hunks have no lengths. A line
+	// that then looks like one of git's headers is a line of the file.
+	applyPatch bool
 	// oldLine and newLine number the next line, and are zero in a hunk that has no numbers.
 	oldLine, newLine int
 	// left is how many more lines the hunk has, on both sides together.
@@ -138,7 +141,11 @@ func (r *reader) readHunk(text string) {
 
 // readHeader reports whether a line is part of a file's header, and notes the file that it names.
 func (r *reader) readHeader(text, whole string) bool {
-	switch {
+	switch path, _, found := patchHeader(text); {
+	case found:
+		r.path, r.applyPatch = path, true
+	case r.applyPatch:
+		return false
 	case strings.HasPrefix(text, "diff --git "), strings.HasPrefix(text, "Index: "):
 	case strings.HasPrefix(text, "--- ") && WithoutNames(whole) != whole:
 		r.path = namedPath(text, "a/")
@@ -147,11 +154,7 @@ func (r *reader) readHeader(text, whole string) bool {
 			r.path = path
 		}
 	default:
-		path, _, found := patchHeader(text)
-		if !found {
-			return false
-		}
-		r.path = path
+		return false
 	}
 	r.oldLine, r.newLine = 0, 0
 	return true

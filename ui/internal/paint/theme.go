@@ -50,6 +50,8 @@ type Theme struct {
 	Added, Removed, AddedWord, RemovedWord     Ink
 	// AddedLine and RemovedLine are backgrounds, and are empty where the terminal has none quiet enough.
 	AddedLine, RemovedLine Ink
+	// AddedMargin and RemovedMargin are for a line's number and sign. They are set only where both lines have one background.
+	AddedMargin, RemovedMargin Ink
 
 	colour bool
 	// toASCII replaces the dashboard's own signs in a frame, and spellSigns keeps
@@ -115,7 +117,7 @@ func NewTheme(look Look) *Theme {
 	t.AddedWord, t.RemovedWord = inkOf(green.Reverse(true)), inkOf(red.Reverse(true))
 	if look.Profile < termenv.ANSI { // sixteen colours include no quiet background
 		t.Selected = inkOf(plain.Background(shade("236", "254")))
-		t.tintDiffs(plain, look.Profile == termenv.TrueColor)
+		t.tintDiffs(plain, look)
 	}
 	if look.ASCII {
 		t.toASCII, t.spellSigns = signReplacers()
@@ -123,16 +125,26 @@ func NewTheme(look Look) *Theme {
 	return t
 }
 
-// tintDiffs sets the backgrounds of changed lines and words. The nearest of 256 colours to a faint tint is a grey, so those are chosen apart.
-func (t *Theme) tintDiffs(plain lipgloss.Style, trueColour bool) {
-	tint := func(dark, light, dark256, light256 string) Ink {
-		if !trueColour {
-			dark, light = dark256, light256
-		}
-		return inkOf(plain.Background(lipgloss.AdaptiveColor{Dark: dark, Light: light}))
+// tintDiffs sets the backgrounds of changed lines and words.
+func (t *Theme) tintDiffs(plain lipgloss.Style, look Look) {
+	tints := func(added, removed lipgloss.Color) (Ink, Ink) {
+		return inkOf(plain.Background(added)), inkOf(plain.Background(removed))
 	}
-	t.AddedLine, t.AddedWord = tint("#16301f", "#e2f8e6", "22", "194"), tint("#24633a", "#a6e9b6", "28", "157")
-	t.RemovedLine, t.RemovedWord = tint("#3a1b1f", "#ffe9e7", "52", "224"), tint("#80303a", "#ffbcb8", "124", "217")
+	switch trueColour := look.Profile == termenv.TrueColor; {
+	case trueColour && look.Light:
+		t.AddedLine, t.RemovedLine = tints("#e2f8e6", "#ffe9e7")
+		t.AddedWord, t.RemovedWord = tints("#a6e9b6", "#ffbcb8")
+	case trueColour:
+		t.AddedLine, t.RemovedLine = tints("#16301f", "#3a1b1f")
+		t.AddedWord, t.RemovedWord = tints("#24633a", "#80303a")
+	case look.Light:
+		t.AddedLine, t.RemovedLine = tints("194", "224")
+		t.AddedWord, t.RemovedWord = tints("157", "217")
+	default: // even the darkest green and red of 256 colours are too loud for whole lines
+		t.AddedLine, t.RemovedLine = tints("235", "235")
+		t.AddedWord, t.RemovedWord = tints("22", "52")
+		t.AddedMargin, t.RemovedMargin = t.Added+t.AddedWord, t.Removed+t.RemovedWord
+	}
 }
 
 func inkOf(style lipgloss.Style) Ink {
