@@ -28,6 +28,9 @@ func (b *Bars) header(f *screen.Frame, width int, remark string) (header, leftOu
 		tabs = b.tabs(narrowGap, true)
 	}
 	if !fits() {
+		tabs = b.tabs(" ", true)
+	}
+	if !fits() {
 		tabs = b.tabs(narrowGap, false)
 	}
 	if !fits() {
@@ -45,7 +48,7 @@ func (b *Bars) header(f *screen.Frame, width int, remark string) (header, leftOu
 
 func (b *Bars) tabs(gap string, named bool) []string {
 	var inset string
-	if named {
+	if named && gap != " " {
 		inset = " "
 	}
 	tabs := make([]string, len(b.Tabs))

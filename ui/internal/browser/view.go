@@ -3,6 +3,7 @@ package browser
 import (
 	"strings"
 
+	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/browser/detail"
 	"github.com/agenttui/agenttui/ui/internal/browser/lists"
 	"github.com/agenttui/agenttui/ui/internal/paint"
@@ -17,6 +18,8 @@ const (
 	listPercent = 45
 	// leastDetail is a rule, a heading and two lines: enough for a short command and its description.
 	leastDetail = 4
+	// leastFinished is a rule, a heading, two lines of the last message, the changes and the last call.
+	leastFinished = 6
 	// framedFrom is the least height at which the dense layout spares a line to frame the detail.
 	framedFrom = 8
 	// tallFrom is the height from which, beside the detail, the few lines of the lists' frames are not worth winning.
@@ -104,6 +107,8 @@ func (b *Browser) dense(f *screen.Frame, room screen.Area) []string {
 	least := max(needs, leastDetail)
 	if needs > (room.Height+2)/2 || b.Detail.Payload {
 		least = max(room.Height/3, leastDetail)
+	} else if row := b.Selected(); needs == 0 && row != nil && (row.State == model.StateDone || row.State == model.StateFailed) {
+		least = leastFinished
 	}
 	upper, _ := room.Split(max(room.Height-least, listHeight(room)))
 	lines := b.lists(f, upper, false)

@@ -49,6 +49,9 @@ func (b Box) frame(lines []string, height int, between func(side, line string) s
 // Rule is the box reduced to one line, for a screen with no room for frames.
 func (b Box) Rule() string { return b.edge("─", b.Title, b.Note, "─") }
 
+// Divider is a rule that joins the frame's sides, which no text within them can imitate.
+func (b Box) Divider(title string) string { return b.edge("├", title, "", "┤") }
+
 // Under is [Box.Around] beneath a rule, which has the note too. The title gives way to that.
 func (b Box) Under(lines []string, height int) []string {
 	if height < 1 {

@@ -13,11 +13,9 @@ import (
 // sessionPage is a session's overview, and all that it was made from.
 type sessionPage struct {
 	*overview.Overview
-	from  sessionSource
-	whole scroll.Text
-	// fitted is the latest shortening, which was to height lines.
-	fitted []string
-	height int
+	from            sessionSource
+	whole           scroll.Text
+	fitted, context shortening
 }
 
 type sessionSource struct {
@@ -25,6 +23,7 @@ type sessionSource struct {
 	work    *keptWork
 	whyNone string
 	layout  page.Layout
+	heading overview.Heading
 }
 
 // workOf returns what is known of a row's work, with a note on why that is not all.
@@ -44,17 +43,28 @@ func (p *Panel) workOf(row *rowset.Row) (work model.Work) {
 
 // sessionPage returns the overview of a row, and makes it anew only when its source changes.
 func (p *Panel) sessionPage(row *rowset.Row, layout page.Layout) *sessionPage {
-	if from := (sessionSource{row, p.work.of(row.Ref()), p.work.whyNone(p.env, row.Machine), layout}); from != p.session.from {
-		made := overview.New(layout, row, p.workOf(row))
+	heading := overview.Wrapped
+	if p.selected.Request() != nil {
+		heading = overview.NoTitle
+	} else if layout.Dense && !p.Zoomed {
+		heading = overview.OneLine
+	}
+	if from := (sessionSource{row, p.work.of(row.Ref()), p.work.whyNone(p.env, row.Machine), layout, heading}); from != p.session.from {
+		made := overview.New(layout, heading, row, p.workOf(row))
 		p.session = sessionPage{Overview: made, from: from, whole: made.Whole()}
 	}
 	return &p.session
 }
 
-// shortened returns what shorten gives for a height. One page is only ever shortened in one way.
-func (s *sessionPage) shortened(height int, shorten func(height int) []string) []string {
+// shortening is the latest lines that were made for a height.
+type shortening struct {
+	lines  []string
+	height int
+}
+
+func (s *shortening) at(height int, shorten func(height int) []string) []string {
 	if height != s.height {
-		s.fitted, s.height = shorten(height), height
+		*s = shortening{shorten(height), height}
 	}
-	return s.fitted
+	return s.lines
 }

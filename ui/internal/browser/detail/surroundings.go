@@ -38,13 +38,12 @@ func (p *Panel) head(s surroundings) scroll.Text {
 		return scroll.Lines(s.recordHead()...)
 	default:
 		session := p.sessionPage(s.row, s.Layout)
-		return slices.Concat(scroll.Lines(s.sessionHead(session, false)...), session.Status(), scroll.Lines(s.elsewhere(s.row.Last)...))
+		return slices.Concat(scroll.Lines(s.sessionHead(session)...), session.Status(), scroll.Lines(s.elsewhere(s.row.Last)...))
 	}
 }
 
-// tail returns what goes after the request. What led to it takes only what is left of
-// spare lines, so that its coming and going can neither move the request nor hide any of it.
-func (p *Panel) tail(s surroundings, spare int) []string {
+// tail returns what goes after the request.
+func (p *Panel) tail(s surroundings) []string {
 	request, toggle := p.selected.Request(), []string{s.toggle(p.Payload)}
 	switch fold := p.selected.Fold(); {
 	case request != nil && fold != nil:
@@ -53,13 +52,18 @@ func (p *Panel) tail(s surroundings, spare int) []string {
 		return s.Blocks(toggle)
 	case p.Payload:
 		return s.Blocks(toggle, s.siblings(request), s.IDs(&s.row.Session))
+	default:
+		return s.Blocks(s.hiddenPrompt(request), s.siblings(request), append(s.Circumstances(&s.row.Session), toggle...))
 	}
-	before, after := s.Blocks(s.hiddenPrompt(request), s.siblings(request)), s.Blocks(append(s.Circumstances(&s.row.Session), toggle...))
-	if spare -= len(before) + len(after); spare <= 0 || s.content == nil {
-		return append(before, after...)
+}
+
+// context returns at most height lines on what led to the request.
+func (p *Panel) context(s surroundings, height int) []string {
+	if height <= 0 || s.content == nil || p.Payload || p.selected.Fold() != nil || s.row.Record != nil {
+		return nil
 	}
 	session := p.sessionPage(s.row, s.Layout)
-	return slices.Concat(before, session.shortened(spare, session.Context), after)
+	return session.context.at(height, session.Context)
 }
 
 func (s surroundings) toggle(shown bool) string {
@@ -83,15 +87,11 @@ func (s surroundings) heading(words, afterAge string) string {
 	return paint.Spread(ink.Paint(words), s.Muted.Paint(page.Age(s.env.Loop.Age(s.row.Since))+afterAge), s.Width)
 }
 
-// sessionHead is a session's task, with its state and age. With wrap it may take several lines.
-func (s surroundings) sessionHead(session *sessionPage, wrap bool) []string {
-	state := page.State(s.row)
-	if session.Title == "" {
+// sessionHead is a session's task, with its state and age.
+func (s surroundings) sessionHead(session *sessionPage) []string {
+	state, lines := page.State(s.row), slices.Clone(session.Title)
+	if lines == nil {
 		return []string{s.heading(state, "")}
-	}
-	lines := []string{s.Strong.Paint(session.Title)}
-	if wrap && session.Wrapped != nil {
-		lines = slices.Clone(session.Wrapped)
 	}
 	_, ink := page.Mark(s.Theme, s.row)
 	if right := ink.Paint(state) + " " + s.Muted.Paint(page.Age(s.env.Loop.Age(s.row.Since))); paint.Width(right) < s.Width {

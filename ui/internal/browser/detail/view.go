@@ -49,9 +49,13 @@ func (p *Panel) View(f *screen.Frame, room screen.Area, style Style) []string {
 		inner = max(room.Height-1, 0)
 	}
 	box := paint.Box{Title: p.title(s.row), Ink: s.Border, Width: room.Width}
-	var lines []string
+	var lines, context []string
 	if p.hasRequest() {
 		lines, box.Note = p.showRequest(s, inner, style)
+		if style != Shrunk { // there a dialog sits beneath, and must not move
+			// It takes only the lines that are left, so its coming can neither move the request nor hide any of it.
+			context = p.context(s, inner-len(lines)-1)
+		}
 	} else {
 		lines, box.Note = p.showSession(s, inner)
 	}
@@ -61,24 +65,34 @@ func (p *Panel) View(f *screen.Frame, room screen.Area, style Style) []string {
 	} else if p.Zoomed {
 		box.Ink = s.Accent
 	}
-	switch style {
-	case Ruled:
-		return box.Under(lines, room.Height)
-	case Shrunk:
-		return box.Around(lines, min(room.Height, len(lines)+2))
-	default:
-		return box.Around(lines, room.Height)
+	if style == Shrunk {
+		room.Height = min(room.Height, len(lines)+2)
 	}
+	return enclose(box, style, lines, context, room.Height)
+}
+
+// enclose draws the box. The agent wrote the context, so only the box's own edge can set that apart from the request.
+func enclose(box paint.Box, style Style, lines, context []string, height int) []string {
+	const title = "This session so far"
+	draw, divider := box.Around, box.Divider(title)
+	if style == Ruled {
+		draw, divider = box.Under, paint.Box{Title: title, Ink: box.Ink, Width: box.Width}.Rule()
+	}
+	if len(context) == 0 {
+		return draw(lines, height)
+	}
+	if context[0] == "" { // the gap goes above the divider
+		lines, context = append(lines, ""), context[1:]
+	}
+	boxed := draw(slices.Concat(lines, []string{""}, context), height)
+	boxed[1+len(lines)] = divider
+	return boxed
 }
 
 // showRequest returns the lines in view of a row that is shown with a request, and a note for the box's edge.
 func (p *Panel) showRequest(s surroundings, height int, style Style) (lines []string, note string) {
 	covered := slices.Concat(p.head(s), p.text(s.Layout))
-	length, _ := covered.Len()
-	if style == Shrunk {
-		length = height // a dialog sits beneath, and must not move either
-	}
-	tail := p.tail(s, height-length)
+	tail := p.tail(s)
 	window := p.Scroll.Show(append(covered, scroll.Lines(tail...)...), height)
 	hidden := window.Below - len(tail) // an approval does not cover the tail
 	p.Drawn = Drawn{Whole: window.Above == 0 && hidden <= 0 && !p.Payload, Above: window.Above > 0, Below: hidden > 0}
@@ -96,7 +110,7 @@ func (p *Panel) showRequest(s surroundings, height int, style Style) (lines []st
 // showSession is showRequest for any other row. One that is too long shows some of each part, until it is scrolled or opened in full.
 func (p *Panel) showSession(s surroundings, height int) (lines []string, note string) {
 	session := p.sessionPage(s.row, s.Layout)
-	head, text := s.sessionHead(session, p.Zoomed || height >= screen.DenseBelow), session.whole
+	head, text := s.sessionHead(session), session.whole
 	if p.Payload {
 		text = scroll.Lines(s.Blocks(s.IDs(&s.row.Session), []string{s.toggle(true)})...)
 	}
@@ -105,7 +119,7 @@ func (p *Panel) showSession(s surroundings, height int) (lines []string, note st
 	if p.Zoomed || p.Payload || window.Above > 0 || window.Below == 0 {
 		return window.Lines, s.Muted.Paint(window.Note())
 	}
-	return append(head, session.shortened(height-len(head), session.Fit)...), p.env.Hint(Open)
+	return append(head, session.fitted.at(height-len(head), session.Fit)...), p.env.Hint(Open)
 }
 
 func (p *Panel) title(row *rowset.Row) string {

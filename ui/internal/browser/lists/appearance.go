@@ -2,7 +2,6 @@ package lists
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
 
 	"github.com/agenttui/agenttui/model"
@@ -52,14 +51,18 @@ func (a appearance) draw() []string {
 	left += a.nameCell(nameInk) + "  " + a.caveats()
 	tail := paint.Spaces(ageWidth-paint.Width(a.tail)) + a.tail + " "
 	room, summary := c.width-paint.Width(left)-paint.Width(tail)-1, gist(row)
+	keep, keepFromLoop := min(paint.Width(summary), leastWords), 0
+	if row.Summarised() != nil { // no figure may cost any of a request, or of its warning
+		keep = paint.Width(summary + a.warning())
+		keepFromLoop = keep
+	}
+	loop := a.loop(room - keepFromLoop - 1)
+	figures := loop
 	if !c.twoLines {
-		keep := min(paint.Width(summary), leastWords)
-		if row.Summarised() != nil { // no figure may cost any of a request, or of its warning
-			keep = paint.Width(summary + a.warning())
-		}
-		if figures := a.figures(room - keep - paint.Width(a.repeats(0)) - 1); figures != "" {
-			tail, room = " "+figures+tail, room-paint.Width(figures)-1
-		}
+		figures += a.figures(room - keep - paint.Width(loop) - 1)
+	}
+	if figures != "" {
+		tail, room = " "+figures+tail, room-paint.Width(figures)-1
 	}
 	lines := []string{paint.Spread(left+a.words(textInk.Paint(summary), room), tail, c.width)}
 	if c.twoLines {
@@ -74,54 +77,19 @@ func (a appearance) draw() []string {
 
 // words fits a summary in its room, with what must show after it however long it is.
 func (a appearance) words(summary string, room int) string {
-	after, oneLine := a.repeats(room-paint.Width(summary)), !a.columns.twoLines
+	oneLine := !a.columns.twoLines
 	switch reason := a.row.Reason; {
 	case oneLine && a.row.State == model.StateQuarantined && reason != "":
 		if summary == "" || a.row.Summary == reason {
 			return a.theme.Muted.Paint(paint.Line(reason))
 		}
-		after = a.theme.Muted.Paint(" · " + paint.Line(reason))
+		after := a.theme.Muted.Paint(" · " + paint.Line(reason))
 		return paint.Cut(summary, max(room-paint.Width(after), room/3)) + after
-	case paint.Width(summary)+paint.Width(after) >= room:
-		return paint.Cut(summary, room-paint.Width(after)) + after
-	case oneLine && a.columns.width >= topicFrom:
-		return summary + after + a.aside()
+	case oneLine && a.columns.width >= topicFrom && paint.Width(summary) < room:
+		return summary + a.aside()
 	default:
-		return summary + after
+		return paint.Cut(summary, room)
 	}
-}
-
-// repeats counts a call that keeps being made, which need not be the summary's. A fold's
-// count is at the far end of the line, in another ink and with no word.
-func (a appearance) repeats(spare int) string {
-	if a.row.Repeats == 0 || a.folded > 0 {
-		return ""
-	}
-	count := " ×" + strconv.Itoa(a.row.Repeats)
-	if worded := " · repeating" + count; paint.Width(worded) <= spare {
-		count = worded
-	}
-	return a.theme.Bad.Paint(count)
-}
-
-// figures returns as many of the row's progress and changes as fit, each with a gap after it. Progress gives way first.
-func (a appearance) figures(room int) string {
-	if a.folded > 0 {
-		return ""
-	}
-	layout, figures := page.Layout{Theme: a.theme}, ""
-	add := func(figure string) {
-		if figure != "" && paint.Width(figure+figures)+2 <= room {
-			figures = figure + "  " + figures
-		}
-	}
-	if changes := a.row.Changes; changes != nil {
-		add(layout.LineCounts(changes.Added, changes.Removed))
-	}
-	if tasks := a.row.Tasks; tasks != nil && tasks.Total > 0 {
-		add(layout.Progress(*tasks))
-	}
-	return figures
 }
 
 func (a appearance) warning() string {

@@ -25,7 +25,8 @@ func rounding() model.Work {
 			{Text: "Find the cause", Status: model.TaskCompleted}, {Text: "Round once", Status: model.TaskInProgress}, {Text: "Tell the team", Status: model.TaskPending},
 		},
 		Calls: []model.ToolCall{
-			{Name: "Edit", Subject: "/src/billing/invoice/total.go", Result: model.ResultRan, Added: 12, Removed: 5},
+			{Name: "Edit", Subject: "/src/billing/invoice/total.go", Result: model.ResultRan, Added: 10, Removed: 5},
+			{Name: "Edit", Subject: "/src/billing/invoice/total.go", Result: model.ResultRan, Added: 2},
 			{Name: "Bash", Subject: "go test ./invoice", Result: model.ResultError},
 			{Name: "Bash", Subject: "go test ./invoice", Result: model.ResultError},
 			{Name: "Bash", Subject: "go test ./invoice", Result: model.ResultRan},
@@ -66,7 +67,7 @@ func TestTheDetailTellsWhatASessionDid(t *testing.T) {
 		"billing · main · opus-4-5 · 84k", "Invoice rounding", "Done 0s", "› Totals are off by a cent", "Totals now round once.",
 		"Tasks 1/3", "[x] Find the cause", "[›] Round once", "[ ] Tell the team",
 		"Changed 3 files +42 −7 · 2 shown", "M invoice/total.go", "+42 −7", "A logo.png", "binary",
-		"✓ Edit  invoice/total.go", "+12 −5", "✗ Bash  go test ./invoice", "×2", "✓ Bash  go test ./invoice",
+		"✓ Edit  invoice/total.go", "2 edits +12 −5", "✗ Bash  go test ./invoice", "×2", "✓ Bash  go test ./invoice",
 		"1.2M in · 12k out · $0.42", "Another session shares",
 	).WantNoText("pid 4242").WantNoText("run the tests first")
 	r.Press("i").WantText("Session  billing", "pid 4242", "cli", "the agent runs there").Press("esc").WantNoText("pid 4242")

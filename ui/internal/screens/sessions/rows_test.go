@@ -53,9 +53,9 @@ func TestTheDenseLayoutApprovesOnlyWhatItShows(t *testing.T) {
 func TestARowsFiguresGiveWayToItsWords(t *testing.T) {
 	t.Parallel()
 	for width, want := range map[int]string{
-		80: " ▌● api  Bash: npm test --silent · repeating ×14              2/5  +42 −7   0s",
-		50: " ▌● api  Bash: npm test --sile… ×14  +42 −7   0s",
-		34: " ▌● api  Bash: npm test… ×14  0s",
+		80: " ▌● api  Bash: npm test --silent                    loop ×14  2/5  +42 −7   0s",
+		50: " ▌● api  Bash: npm test --silent   loop ×14   0s",
+		34: " ▌● api  Bash: n…  loop ×14   0s",
 	} {
 		r := screentest.New(t, sessions.New)
 		r.Room = screen.Area{Width: width, Height: 22}
@@ -63,6 +63,15 @@ func TestARowsFiguresGiveWayToItsWords(t *testing.T) {
 		busy.Repeats, busy.Tasks, busy.Changes = 14, &model.Progress{Done: 2, Total: 5}, &model.DiffStat{Files: 1, Added: 42, Removed: 7}
 		r.Put(busy).WantText(want, "same call")
 	}
+}
+
+func TestALoopIsNotCountedOnARequestsRowAtItsCost(t *testing.T) {
+	t.Parallel()
+	r := screentest.New(t, sessions.New)
+	r.Room = screen.Area{Width: 44, Height: 22}
+	asking := r.Bridge.Asking("api", screentest.Bash("git push origin main"), r.Now)
+	asking.Repeats = 14
+	r.Put(asking).WantText("Bash: git push origin main", "This session so far", "same call").WantNoText("×14")
 }
 
 func TestARowDoesNotRepeatItself(t *testing.T) {

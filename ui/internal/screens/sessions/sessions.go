@@ -95,8 +95,12 @@ func (v *view) Hints() []keymap.Name {
 	default:
 		names := v.HintsFor(answer.Approve, answer.Always, answer.Deny, makerule.Binding, browser.Fold,
 			answer.Edit, answer.DenyReason, conversation.Binding, operate.Jump, operate.Quarantine, browser.Mark, filter.Binding, answer.DenyStop, answer.HandBack, preview.Binding, screen.Copy)
+		afterDeny := slices.Index(names, makerule.Binding.Name)
+		if content := v.Detail.Content(); content != nil && (content.File != nil || content.Patch != "") {
+			names = slices.Insert(names, afterDeny, review.Binding.Name)
+		}
 		if len(row.Requests) > 1 {
-			return slices.Insert(names, slices.Index(names, makerule.Binding.Name), nextRequest.Name)
+			names = slices.Insert(names, afterDeny, nextRequest.Name)
 		}
 		return names
 	}

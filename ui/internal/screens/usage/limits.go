@@ -125,9 +125,10 @@ func (l limit) standing(env *screen.Env, width int) string {
 	}
 	words := l.ink(theme).Paint(fmt.Sprintf("%4s", l.percent())) + "  " +
 		theme.Muted.Paint(paint.Dotted(l.resets(now), "as of "+page.Age(env.Loop.Age(l.Reported))+" ago"))
-	if longest := len("100%  resets Jan 12 15:04 - as of 59m ago"); width <= barWidth+longest {
+	bar := min(width-len("100%  resets Jan 12 15:04 - as of 59m ago")-1, barWidth)
+	if bar < barWidth/2 {
 		return words
 	}
-	full := min(max(int(math.Round(l.UsedPercent*barWidth/100)), 0), barWidth)
-	return l.ink(theme).Paint(strings.Repeat("█", full)) + theme.Border.Paint(strings.Repeat("░", barWidth-full)) + " " + words
+	full := int(math.Round(min(max(l.UsedPercent, 0), 100) * float64(bar) / 100))
+	return l.ink(theme).Paint(strings.Repeat("█", full)) + theme.Border.Paint(strings.Repeat("░", bar-full)) + " " + words
 }

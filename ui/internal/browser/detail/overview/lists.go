@@ -112,7 +112,9 @@ func calls(l page.Layout, session *model.Session, list []model.ToolCall) part {
 		}
 		list = list[run:]
 		sign, right := result(l, call)
-		if run > 1 {
+		if run > 1 && call.Added+call.Removed > 0 { // they share a file, but are not the same call
+			right = l.Muted.Paint(page.Count(run, "edit")) + " " + right
+		} else if run > 1 {
 			right = strings.TrimSpace(l.Muted.Paint(fmt.Sprintf("×%d", run)) + " " + right)
 		}
 		subject := call.Subject

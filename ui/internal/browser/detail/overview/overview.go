@@ -4,7 +4,6 @@ package overview
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/agenttui/agenttui/model"
@@ -17,38 +16,40 @@ import (
 const (
 	// spacedFrom is the least height at which blank lines are worth more than the lines that they push out.
 	spacedFrom = 18
-	// maxTitleLines bounds a wrapped title. A longer one is cut to one line, and its prompt follows.
+	// maxTitleLines bounds a wrapped title. A longer one is cut to one line, or is a prompt and goes beneath.
 	maxTitleLines = 3
 	// maxListWidth keeps the counts at the end of a line near enough to what they count.
 	maxListWidth = 80
 )
 
+// Heading says how much room the heading above an overview has for the session's title.
+type Heading int
+
+// The headings.
+const (
+	NoTitle Heading = iota // it is a request's
+	OneLine
+	Wrapped
+)
+
 // Overview is one session at one width. It goes beneath a heading that has its Title.
 type Overview struct {
-	// Title is safe, and on one line: the session's own title, or else the start of its prompt.
-	Title string
-	// Wrapped is all of the title, with room for the state and the age beside it, or nil if that is too long.
-	Wrapped []string
+	// Title is painted: the session's own title, or else its prompt. It is nil if there is none, or the prompt is better read as a part.
+	Title []string
 
-	reason, prompt, activity, message, tasks, changes, calls, facts, notes part
-	// inTitle says that the title is the whole prompt.
-	inTitle bool
-	dense   bool
+	reason, prompt, activity, message, tasks, changes, repeats, calls, facts, notes part
+
+	dense bool
 }
 
 // New returns the overview of a session. work is empty if only the row is known.
-func New(l page.Layout, row *rowset.Row, work model.Work) *Overview {
+func New(l page.Layout, heading Heading, row *rowset.Row, work model.Work) *Overview {
 	session := &row.Session
 	var notes scroll.Text
 	for _, note := range work.Notes {
 		notes = append(notes, l.Item("", note, l.Muted)...)
 	}
-	prompt := cmp.Or(strings.TrimSpace(work.Prompt), session.Topic)
-	title, _, _ := strings.Cut(paint.Line(cmp.Or(session.Topic, prompt)), " ⏎ ")
-	wrapped := paint.Wrap(l.Width-paint.Width(page.State(row))-len("  59m"), paint.Span{Text: title, Ink: l.Strong})
-	if len(wrapped) > maxTitleLines {
-		wrapped = nil
-	}
+	title, prompt := task(l, heading, row, cmp.Or(strings.TrimSpace(work.Prompt), session.Topic))
 	var sign string
 	if session.State == model.StateWorking {
 		sign = l.Busy.Paint("● ")
@@ -57,19 +58,61 @@ func New(l page.Layout, row *rowset.Row, work model.Work) *Overview {
 	narrow.Width = min(l.Width, maxListWidth)
 	return &Overview{
 		Title:    title,
-		Wrapped:  wrapped,
-		reason:   prose(l, slices.Concat(l.Item(l.Urgent.Paint("⚠ "), session.Reason, l.Urgent), repeats(l, session))),
+		reason:   prose(l, l.Item(l.Urgent.Paint("⚠ "), session.Reason, l.Urgent)),
 		prompt:   prose(l, l.Item(l.Accent.Paint("› "), prompt, l.Muted)),
 		activity: prose(l, l.Item(sign, activity(session), "")),
-		message:  prose(l, l.Markdown(Message(session, work))),
+		message:  message(l, Message(session, work)),
 		tasks:    tasks(l, session.Tasks, work.Tasks),
 		changes:  changes(narrow, session.Changes, work.Files),
+		repeats:  prose(l, repeats(l, session)),
 		calls:    calls(narrow, session, earlier(session, work.Calls)),
 		facts:    fixed(l.Facts(session)),
 		notes:    prose(l, notes),
-		inTitle:  title == prompt && wrapped != nil,
 		dense:    l.Dense,
 	}
+}
+
+// task divides what a session is about between its title and the prompt beneath, so that nothing is in both.
+func task(l page.Layout, heading Heading, row *rowset.Row, prompt string) (title []string, beneath string) {
+	words, _, _ := strings.Cut(paint.Line(cmp.Or(row.Topic, prompt)), " ⏎ ")
+	if heading == NoTitle || words == "" {
+		return nil, prompt
+	}
+	whole := paint.Line(prompt)
+	isPrompt := strings.HasPrefix(whole, strings.TrimSuffix(words, "…"))
+	lines := paint.Wrap(l.Width-paint.Width(page.State(row))-len("  59m"), paint.Span{Text: words, Ink: l.Strong})
+	wraps := heading == Wrapped && len(lines) <= maxTitleLines
+	if !wraps {
+		lines = []string{l.Strong.Paint(words)}
+	}
+	switch {
+	case !isPrompt:
+		return lines, prompt
+	case heading == OneLine, wraps && words == whole:
+		return lines, ""
+	default:
+		return nil, prompt
+	}
+}
+
+// message leaves out a first heading, such as "Summary", where there are few lines or the rest then fits.
+func message(l page.Layout, text string) part {
+	const fewLines = 4
+	whole := prose(l, l.Markdown(text))
+	first, rest, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	if !strings.HasPrefix(strings.TrimLeft(first, "#"), " ") || rest == "" {
+		return whole
+	}
+	body := prose(l, l.Markdown(rest))
+	return part{whole.whole, func(n int) []string {
+		if lines, _ := body.whole.Len(); n >= lines {
+			return start(body.whole, n).Lines
+		}
+		if n <= fewLines {
+			return body.shorten(n)
+		}
+		return whole.shorten(n)
+	}}
 }
 
 // Message returns what the agent last said, or the error that it failed with.
@@ -108,12 +151,9 @@ func repeats(l page.Layout, session *model.Session) scroll.Text {
 	return l.Item(l.WarningSign(), "It has made the same call "+page.Count(session.Repeats, "time")+" in this turn", l.Bad)
 }
 
+// parts has the count of a repeated call beside the calls, away from the one under way, which may be another.
 func (o *Overview) parts() []*part {
-	parts := []*part{&o.prompt, &o.reason, &o.activity, &o.message, &o.tasks, &o.changes, &o.calls, &o.facts, &o.notes}
-	if o.inTitle {
-		return parts[1:]
-	}
-	return parts
+	return []*part{&o.prompt, &o.reason, &o.activity, &o.message, &o.tasks, &o.changes, &o.calls, &o.repeats, &o.facts, &o.notes}
 }
 
 // Whole returns every part in full.
@@ -124,11 +164,15 @@ func (o *Overview) Status() scroll.Text { return join([]*part{&o.reason, &o.acti
 
 // Fit returns at most height lines, with the most useful of each part.
 func (o *Overview) Fit(height int) []string {
+	leastPrompt := 0
+	if o.Title == nil {
+		leastPrompt = 1 // nothing else tells the task
+	}
 	return share(o.parts(), height, !o.dense && height >= spacedFrom, []turn{
-		{&o.reason, 2}, {&o.activity, 1}, {&o.message, 2},
-		{&o.changes, 1}, {&o.tasks, 1}, {&o.calls, 1}, {&o.message, 3}, {&o.calls, 3}, {&o.facts, 2}, {&o.prompt, 1}, {&o.notes, 1},
-		{&o.reason, 4}, {&o.message, 6}, {&o.tasks, 4}, {&o.changes, 4}, {&o.calls, 5}, {&o.activity, 3}, {&o.notes, 3}, {&o.facts, all},
-		{&o.message, 12}, {&o.prompt, 3}, {&o.tasks, 9}, {&o.changes, 9}, {&o.calls, 8},
+		{&o.reason, 2}, {&o.repeats, 2}, {&o.activity, 1}, {&o.message, 1}, {&o.prompt, leastPrompt},
+		{&o.changes, 1}, {&o.calls, 1}, {&o.message, 2}, {&o.tasks, 1}, {&o.message, 3}, {&o.calls, 3}, {&o.facts, 2}, {&o.prompt, 2}, {&o.notes, 1},
+		{&o.reason, 4}, {&o.message, 6}, {&o.changes, 5}, {&o.tasks, 4}, {&o.activity, 3}, {&o.notes, 3}, {&o.facts, all},
+		{&o.message, 18}, {&o.calls, 5}, {&o.prompt, 3}, {&o.tasks, 9}, {&o.changes, 9}, {&o.calls, 8},
 		{&o.reason, all}, {&o.message, all}, {&o.tasks, all}, {&o.changes, all}, {&o.calls, all},
 		{&o.notes, all}, {&o.activity, all}, {&o.prompt, all},
 	})
@@ -136,7 +180,7 @@ func (o *Overview) Fit(height int) []string {
 
 // Context returns at most height lines on what led to a request.
 func (o *Overview) Context(height int) []string {
-	return share([]*part{&o.prompt, &o.message, &o.calls}, height, !o.dense, []turn{
-		{&o.prompt, 1}, {&o.message, 2}, {&o.prompt, 2}, {&o.message, 6}, {&o.calls, 5},
+	return share([]*part{&o.prompt, &o.message, &o.calls, &o.repeats}, height, !o.dense, []turn{
+		{&o.prompt, 1}, {&o.message, 2}, {&o.repeats, 2}, {&o.prompt, 2}, {&o.message, 6}, {&o.calls, 5},
 	})
 }

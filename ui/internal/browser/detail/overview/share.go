@@ -12,7 +12,7 @@ const (
 	// all is as many lines as a part has.
 	all = scroll.Far
 	// blanksFrom is the least number of lines in which shortened prose keeps its blank ones.
-	blanksFrom = 8
+	blanksFrom = 6
 )
 
 // part is one block of an overview. The zero value has no lines.
