@@ -59,7 +59,7 @@ func TestOnePressApprovesOnlyWhatIsOnScreenInAnyLayout(t *testing.T) {
 				drawn := drawIn(t, r, room)
 				approve, _ := r.Action("a")
 				if approve.Run() == nil { // it opened the request in full; an approval's call is not made, so the request stays
-					r.Env.Stack.Top().(screen.View).Leave()
+					r.Env.Stack.Current().Leave()
 					r.Put()
 					return
 				}
@@ -143,8 +143,11 @@ func TestAFinishedSessionCanBeJudgedAmongTwentyRows(t *testing.T) {
 func TestTheFooterOffersToReviewARequestsChange(t *testing.T) {
 	t.Parallel()
 	edit := model.Content{Tool: "Edit", File: &model.FileChange{Path: "a.go", Edits: []model.Edit{{Old: "a", New: "b"}}}}
-	hints := serving(t, &model.Work{}).Asks("auth", model.Detail{Content: edit}).Env.Stack.Top().(screen.HintChooser).Hints()
-	if hints[2] != answer.Deny.Name || hints[3] != review.Binding.Name {
+	chooser, chooses := serving(t, &model.Work{}).Asks("auth", model.Detail{Content: edit}).Env.Stack.Top().(screen.HintChooser)
+	if !chooses {
+		t.Fatal("the view does not choose its hints")
+	}
+	if hints := chooser.Hints(); hints[2] != answer.Deny.Name || hints[3] != review.Binding.Name {
 		t.Errorf("the hints are %v", hints)
 	}
 }
