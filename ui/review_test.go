@@ -1,10 +1,12 @@
 package ui
 
 import (
+	"strings"
 	"testing"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
+	"pgregory.net/rapid"
 
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/screen/screentest"
@@ -109,4 +111,41 @@ func TestNoKeyDecidesInAReviewOrJustAfterIt(t *testing.T) {
 	h := newHarness(t, 120, 30, Options{}).asks("billing", edit)
 	h.tap("v").wantText("what this request would change").tap("a", "d", "enter", "s")
 	h.tap("G").hit("esc").hit("a").wantText("only just come up").wantAnswers(answers{})
+}
+
+func TestThePaletteDeletesOnlyTheCommentThatItOpenedOn(t *testing.T) {
+	t.Parallel()
+	h, reviews := reviewing(t, Options{})
+	h.comment("First").comment("Second").tap("n", ":", "delete comm")
+	h.send(tea.MouseMsg{Action: tea.MouseActionPress, Button: tea.MouseButtonWheelDown, X: 60, Y: 5})
+	if h.tap("enter"); len(reviews.Review.Comments) != 2 {
+		t.Errorf("the bridge has %+v", reviews.Review.Comments)
+	}
+	h.wantText("changed since the palette opened")
+}
+
+func TestAnyKeysSizesAndLossesAmongTheScreensOfASessionLeaveAFrameThatFits(t *testing.T) {
+	t.Parallel()
+	keys := rapid.SampledFrom(strings.Fields("c c v v 4 1 C s x n l r / : q G j tab space enter enter esc word"))
+	sizes := rapid.SampledFrom([]int{0, 9, 10, 12, 24, 30, 31, 80, 100, 200})
+	h, _ := reviewing(t, Options{})
+	rapid.Check(t, func(r *rapid.T) {
+		for range 8 {
+			switch rapid.IntRange(0, 9).Draw(r, "event") {
+			case 0:
+				h.resize(sizes.Draw(r, "width"), sizes.Draw(r, "height"))
+			case 1:
+				h.lose("")
+			case 2:
+				h.update("", model.Update{Reset: true})
+			case 3, 4:
+				h.put(h.session("billing", model.StateDone, "Done"))
+			default:
+				h.tap(keys.Draw(r, "key"))
+			}
+			if err := overflow(h); err != nil && h.height > 0 {
+				r.Fatal(err)
+			}
+		}
+	})
 }

@@ -34,6 +34,7 @@ type Target struct {
 	Row     rowset.ID
 	Request model.RequestID
 	Content *model.Content
+	Comment model.CommentID
 }
 
 // Changes returns the action's target, or the zero one if it has none.

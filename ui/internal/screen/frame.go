@@ -24,6 +24,19 @@ func (a Area) Split(height int) (upper, lower Area) {
 	return Area{a.X, a.Y, a.Width, height}, Area{a.X, a.Y + height, a.Width, a.Height - height}
 }
 
+// SplitAcross returns the first width columns of the area, and the rest.
+func (a Area) SplitAcross(width int) (left, right Area) {
+	return Area{a.X, a.Y, width, a.Height}, Area{a.X + width, a.Y, a.Width - width, a.Height}
+}
+
+// Beside joins the drawings of two areas of one height. It reuses left.
+func Beside(left, right []string) []string {
+	for i, line := range right {
+		left[i] += line
+	}
+	return left
+}
+
 func (a Area) contains(mouse tea.MouseMsg) bool {
 	return mouse.X >= a.X && mouse.X < a.X+a.Width && mouse.Y >= a.Y && mouse.Y < a.Y+a.Height
 }

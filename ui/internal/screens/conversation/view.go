@@ -2,10 +2,8 @@ package conversation
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
-	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/page"
 	"github.com/agenttui/agenttui/ui/internal/paint"
 	"github.com/agenttui/agenttui/ui/internal/screen"
@@ -46,7 +44,7 @@ func (r *reader) layout(room screen.Area) items.Layout {
 	row := r.env.Store.Rows.Find(r.row)
 	layout := items.Layout{
 		Layout: r.env.Layout(room), Skew: r.env.Store.Skew(r.row.Machine), Today: r.env.Loop.Now().Local().Format(time.DateOnly),
-		TurnOver: row == nil || slices.Contains([]model.State{model.StateDone, model.StateFailed, model.StateOrphan, model.StateIdle}, row.State),
+		TurnOver: screen.TurnOver(row),
 	}
 	layout.Width = max(layout.Width, 1)
 	return layout

@@ -21,7 +21,9 @@ func (r *review) commenting() []screen.Action {
 	off := cmp.Or(r.whyNotOnDiff(), when(f == nil, "There is no file here"))
 	sending := when(r.draft.Sending(), "The comments are being sent")
 	write := screen.Action{Binding: writeComment, Needs: keyguard.NoTyping, Off: off, Run: screen.Do(func() { r.edit(f.commentOn(it.line)) })}
+	target := &screen.Target{Row: r.session.id()}
 	if it.comment != nil {
+		target.Comment = it.comment.ID
 		write.Hint, write.Off, write.Run = "edit", sending, screen.Do(func() { r.edit(it.comment.Comment) })
 	} else if it.line.Continues {
 		write.Off = cmp.Or(off, "Go up to the start of this long line to comment on it")
@@ -30,7 +32,7 @@ func (r *review) commenting() []screen.Action {
 		write,
 		{Binding: commentOnFile, Needs: keyguard.NoTyping, Off: off, Run: screen.Do(func() { r.edit(f.commentOn(diff.Line{})) })},
 		{
-			Binding: deleteComment, Needs: keyguard.NoRepeat, Target: &screen.Target{Row: r.session.id()},
+			Binding: deleteComment, Needs: keyguard.NoRepeat, Target: target,
 			Off: cmp.Or(off, when(it.comment == nil, "The cursor is not on a comment")),
 			Run: screen.Do(func() {
 				r.draft.Remove(it.comment.ID)

@@ -240,3 +240,9 @@ func TestABlankLinePartsTheFiles(t *testing.T) {
 	r := newRig(t, twoFiles()...)
 	r.open().Press("f", "tab").WantText("5  }", "│"+paint.Spaces(r.Room.Width-2)+"│\n│▌M notes.txt").Press("k").WantText("▌   5    5  }")
 }
+
+func TestTheWorkOfASessionThatDiedIsNotUnderWay(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, twoFiles()...)
+	r.open().Put(r.session(model.StateWorking)).Put(r.session(model.StateOrphan)).WantText("moved on").WantNoText("so far")
+}

@@ -59,7 +59,7 @@ func (s session) whyNotSend() string {
 		return "The session has exited"
 	case row.State == model.StateQuarantined:
 		return "The session is in quarantine"
-	case !atRest(row):
+	case !screen.TurnOver(row):
 		return "The session takes a message only once its turn has ended"
 	case row.Pane == nil || row.Pane.Source != model.SourceTerminal:
 		return "A message needs a pane that is verified as the agent's own terminal"

@@ -12,6 +12,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/diff"
 	"github.com/agenttui/agenttui/ui/internal/loop"
 	"github.com/agenttui/agenttui/ui/internal/rowset"
+	"github.com/agenttui/agenttui/ui/internal/screen"
 )
 
 // scope is which changes are shown.
@@ -145,7 +146,7 @@ func movementFrom(row *rowset.Row) movement {
 	if row == nil {
 		return movement{}
 	}
-	return movement{changes: *cmp.Or(row.Changes, &model.DiffStat{}), since: row.Since, midTurn: !atRest(row)}
+	return movement{changes: *cmp.Or(row.Changes, &model.DiffStat{}), since: row.Since, midTurn: !screen.TurnOver(row)}
 }
 
 func (m *movement) follow(row *rowset.Row, shown model.DiffStat) {
@@ -155,10 +156,6 @@ func (m *movement) follow(row *rowset.Row, shown model.DiffStat) {
 	// Reading the diff brings the row's counts up to date, which is no news.
 	counted := row.Changes != nil && *row.Changes != m.changes && *row.Changes != shown
 	// Marking a session as seen makes it idle, and ends no turn.
-	turnEnded := atRest(row) && (m.midTurn || row.State != model.StateIdle && row.Since.Sub(m.since) > time.Second)
-	m.stale, m.midTurn = m.stale || counted || turnEnded, !atRest(row)
-}
-
-func atRest(row *rowset.Row) bool {
-	return row.State == model.StateDone || row.State == model.StateFailed || row.State == model.StateIdle
+	turnEnded := screen.TurnOver(row) && (m.midTurn || row.State != model.StateIdle && row.Since.Sub(m.since) > time.Second)
+	m.stale, m.midTurn = m.stale || counted || turnEnded, !screen.TurnOver(row)
 }

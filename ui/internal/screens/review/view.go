@@ -34,14 +34,8 @@ func (r *review) View(f *screen.Frame, room screen.Area) []string {
 	case len(r.doc.files) == 0:
 		return append(top, r.empty(room)...)
 	case listed && room.Width >= besideFrom:
-		left, right := room, room
-		left.Width = min(max(r.doc.nameWidth+listMargin, minListWidth), room.Width*3/10)
-		right.X, right.Width = room.X+left.Width, room.Width-left.Width
-		lines := r.fileList(f, left)
-		for i, line := range r.diff(f, right) {
-			lines[i] += line
-		}
-		return append(top, lines...)
+		left, right := room.SplitAcross(min(max(r.doc.nameWidth+listMargin, minListWidth), room.Width*3/10))
+		return append(top, screen.Beside(r.fileList(f, left), r.diff(f, right))...)
 	case listed && room.Height >= aboveFrom:
 		upper, lower := room.Split(min(len(r.doc.files)+2, room.Height/4))
 		return slices.Concat(top, r.fileList(f, upper), r.diff(f, lower))
@@ -77,7 +71,7 @@ func (r *review) scopeWords(read *reading) string {
 		return "what an ended request asked to change"
 	case read.scope == sinceLook:
 		return "since the last look, " + page.Age(r.env.Loop.Age(r.draft.Looked().Add(r.env.Store.Skew(r.session.opened.Machine)))) + " ago"
-	case row != nil && !atRest(row):
+	case !screen.TurnOver(row):
 		return "so far, against " + paint.Line(read.base)
 	default:
 		return "against " + paint.Line(read.base)

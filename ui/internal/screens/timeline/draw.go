@@ -36,14 +36,8 @@ func (v *view) View(f *screen.Frame, room screen.Area) []string {
 	case at == nil:
 		return append(head, v.empty(room)...)
 	case room.Width >= sideBySideFrom:
-		left, right := room, room
-		left.Width = min(room.Width*55/100, maxListWidth)
-		right.X, right.Width = room.X+left.Width, room.Width-left.Width
-		lines := v.list(f, left)
-		for i, line := range v.detail.draw(f, right, v.Selected()) {
-			lines[i] += line
-		}
-		return append(head, lines...)
+		left, right := room.SplitAcross(min(room.Width*55/100, maxListWidth))
+		return append(head, screen.Beside(v.list(f, left), v.detail.draw(f, right, v.Selected()))...)
 	case room.Height < detailFrom:
 		return append(head, v.list(f, room)...)
 	default:
