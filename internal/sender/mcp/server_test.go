@@ -19,7 +19,7 @@ func TestMain(m *testing.M) {
 	})
 }
 
-const call = `{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"approve","arguments":{"tool_name":"Bash","input":{"command":"make"}}}}`
+const toolCall = `{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"approve","arguments":{"tool_name":"Bash","input":{"command":"make"}}}}`
 
 // start returns the client's end of a real server process that has been greeted.
 func start(t *testing.T) (*fakebridge.Bridge, *fakebridge.Peer) {
@@ -42,7 +42,7 @@ func wantReceipt(t *testing.T, bridge *fakebridge.Bridge, want model.Receipt) {
 
 func TestADecisionIsReturnedAndThenConfirmed(t *testing.T) {
 	bridge, client := start(t)
-	client.Send(call)
+	client.Send(toolCall)
 	report := bridge.NextRequest()
 	if report.Route != model.RouteMCP || report.Event.Session.ID != "s-1" || report.Event.Ask.Content.Command != "make" {
 		t.Errorf("got %+v", report)
@@ -60,7 +60,7 @@ func TestEveryOtherEndingIsAnErrorAndNoDenial(t *testing.T) {
 		}
 		t.Run(string(outcome), func(t *testing.T) {
 			bridge, client := start(t)
-			client.Send(call)
+			client.Send(toolCall)
 			bridge.End(bridge.NextRequest().Resumes, model.Ending{Outcome: outcome})
 			client.Want(`"isError":true`, `"text":"permission request failed: `)
 		})
@@ -70,29 +70,38 @@ func TestEveryOtherEndingIsAnErrorAndNoDenial(t *testing.T) {
 func TestWithNoBridgeTheCallFails(t *testing.T) {
 	bridge, client := start(t)
 	bridge.Kill()
-	client.Send(call)
+	client.Send(toolCall)
 	client.Want(`"isError":true`, "permission request failed: transport closed")
 }
 
 func TestARefusalGivesItsReason(t *testing.T) {
 	bridge, client := start(t)
 	bridge.Refuse("no known agent")
-	client.Send(call)
+	client.Send(toolCall)
 	client.Want(`"isError":true`, "permission request failed: no known agent")
 }
 
 func TestACancelledCallIsWithdrawn(t *testing.T) {
 	bridge, client := start(t)
-	client.Send(call)
+	client.Send(toolCall)
 	bridge.NextRequest()
 	client.Send(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":2}}`)
+	wantReceipt(t, bridge, model.Receipt{Outcome: model.Withdrawn})
+}
+
+func TestACallCancelledAsTheClientLeavesIsWithdrawn(t *testing.T) {
+	bridge, client := start(t)
+	client.Send(toolCall)
+	bridge.NextRequest()
+	client.Send(cancellation("2"))
+	client.HangUp()
 	wantReceipt(t, bridge, model.Receipt{Outcome: model.Withdrawn})
 }
 
 func TestTheServerAnswersOtherCallsWhileTheBridgeIsStalled(t *testing.T) {
 	bridge, client := start(t)
 	wake := bridge.Stall()
-	client.Send(call)
+	client.Send(toolCall)
 	client.Send(`{"jsonrpc":"2.0","id":3,"method":"tools/list"}`)
 	client.Want(`"id":3`, "approve")
 	wake()
