@@ -13,6 +13,7 @@ import (
 	"github.com/agenttui/agenttui/internal/bridge/replay"
 	_ "github.com/agenttui/agenttui/internal/sys/growstack"
 	_ "github.com/agenttui/agenttui/internal/sys/skipcolorquery"
+	_ "github.com/agenttui/agenttui/internal/sys/skippathsearch"
 	"github.com/agenttui/agenttui/model"
 )
 
