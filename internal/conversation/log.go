@@ -14,6 +14,8 @@ import (
 const (
 	maxLogItems = 200
 	maxLogBytes = 128 << 10
+	// shortLogItems is enough for the calls that are under way to get their results.
+	shortLogItems = 16
 )
 
 // Log is the end of a conversation as hooks told it, in bounded memory. The
@@ -43,7 +45,14 @@ func (l *Log) append(entry logEntry) {
 	l.revision++
 	entry.ID, entry.revision = model.ItemID("log."+strconv.Itoa(l.revision)), l.revision
 	l.entries, l.bytes = append(l.entries, entry), l.bytes+len(entry.Text)
-	for len(l.entries) > maxLogItems || l.bytes > maxLogBytes {
+	l.keep(maxLogItems)
+}
+
+// Shorten lets go of all but the latest items, for a session whose transcript has the rest.
+func (l *Log) Shorten() { l.keep(shortLogItems) }
+
+func (l *Log) keep(items int) {
+	for len(l.entries) > items || l.bytes > maxLogBytes {
 		l.bytes, l.dropped = l.bytes-len(l.entries[0].Text), max(l.dropped, l.entries[0].revision)
 		l.entries = slices.Delete(l.entries, 0, 1)
 	}

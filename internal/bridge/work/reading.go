@@ -91,6 +91,7 @@ func (t *Tracker) takeLocked(s *session, got piece) (changed bool) {
 		t.readLaterLocked(s)
 	case r.grew || r.summary == nil:
 		changed, r.summary, r.grew = true, got.summary, false
+		s.heard.log.Shorten()
 		for _, limit := range got.summary.Limits {
 			t.limits = t.limits.with(limit)
 		}

@@ -130,3 +130,21 @@ func TestTheWorkOfASessionFromBeforeThisBridgeIsWaitedFor(t *testing.T) {
 		}
 	})
 }
+
+func TestWhatHooksSaidIsNotKeptBesideATranscript(t *testing.T) {
+	withRig(t, func(t *testing.T, r *rig) {
+		r.write("billing", 0, conversation.Summary{})
+		r.observe("billing", model.StateWorking)
+		for i := range 100 {
+			r.hear("billing", model.Event{Kind: model.EventPrompt, Text: fmt.Sprint("prompt ", i)})
+		}
+		file := r.write("billing", 1, tokens(1))
+		r.Grew(keyOf("billing"), false)
+		settle()
+		r.locked(func() { file.err = errors.New("it has been deleted") })
+		page, err := r.Conversation(subjectOf("billing"), model.ConversationQuery{})
+		if err != nil || len(page.Items) != 16 || !strings.Contains(page.Note, "no longer kept") {
+			t.Errorf("got %d items, the note %q and the error %v", len(page.Items), page.Note, err)
+		}
+	})
+}
