@@ -14,7 +14,7 @@ const (
 	namingFields = `type subtype event kind status source trigger notification_type entrypoint nameSource toolDenialKind
 		permission_mode permissionMode commandMode unknown`
 	enumeratedFields = `tool_name toolName tool name permission action agent_type behavior destination mode model role reason
-		error waitingFor stop_reason stopReason originator phase operation level thread_source approvals_reviewer`
+		error waitingFor stop_reason stopReason originator phase operation level thread_source approvals_reviewer promptSource`
 	versionFields = `version cli_version cursor_version`
 	timeFields    = `timestamp startedAt updatedAt statusUpdatedAt nameSince started_at completed_at`
 	countFields   = `input_tokens output_tokens cache_creation_input_tokens cache_read_input_tokens cached_input_tokens total_tokens
@@ -30,7 +30,7 @@ const otherFields = `
 	hook_event_name session_id session_title transcript_path cwd agent_id tool_use_id prompt prompt_id turn_id message text
 	last_assistant_message error_details background_tasks stop_hook_active duration_ms permission_suggestions rules ruleContent
 	directories details title command filePath fileDiff serverName urls recoverable workspace_roots
-	initialPrompt initial_prompt mcp_context server_name own
+	initialPrompt initial_prompt mcp_context server_name own forkedFrom planContent
 	session subagent id call request failed elsewhere patterns resources always save diff files patch patchText
 
 	pid sessionId procStart jobId parkedJobId pidDomain spare tmux
