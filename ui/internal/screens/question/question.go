@@ -132,17 +132,22 @@ func (a *asker) form(layout page.Layout) dialog.Form {
 		form.Add(scroll.Lines(""))
 	}
 	for i, option := range asked.Options {
-		form.Add(layout.Option(dialog.Mark(layout.Theme, i == a.options.At, asked.Multiple, a.chosen(i))+page.Digit(i), option))
+		form.Add(layout.Option(a.mark(layout, i, a.chosen(i)), option))
 		if i == a.options.At {
 			form.Focus()
 		}
 	}
 	text := a.other.Text()
-	mark := dialog.Mark(layout.Theme, a.typing(), asked.Multiple, asked.Multiple && text != "" || !asked.Multiple && a.typing()) + page.Digit(len(asked.Options)) + "Other: "
+	mark := a.mark(layout, len(asked.Options), asked.Multiple && text != "" || !asked.Multiple && a.typing()) + "Other: "
 	if a.typing() {
 		form.AddInput(layout, mark, a.other)
 	} else {
 		form.Add(layout.Item(mark, cmp.Or(text, "your own words"), layout.Muted))
 	}
 	return form
+}
+
+// mark goes before the option at an index, and has the digit that picks it.
+func (a *asker) mark(layout page.Layout, index int, chosen bool) string {
+	return dialog.MarkWithKey(layout.Theme, page.Digit(index), index == a.options.At, a.current().Multiple, chosen)
 }

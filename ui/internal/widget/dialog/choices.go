@@ -33,9 +33,14 @@ func Choosing(choices *list.List, count int, tick func()) []screen.Action {
 
 // Mark is what stands before one choice of a list.
 func Mark(theme *paint.Theme, current, several, chosen bool) string {
+	return MarkWithKey(theme, "", current, several, chosen)
+}
+
+// MarkWithKey is [Mark] with the key that picks the choice.
+func MarkWithKey(theme *paint.Theme, key string, current, several, chosen bool) string {
 	ink := theme.Muted
 	if chosen {
 		ink = theme.Key
 	}
-	return page.Pointer(theme, current) + ink.Paint(page.Tick(several, chosen))
+	return page.Pointer(theme, current) + theme.Muted.Paint(key) + ink.Paint(page.Tick(several, chosen))
 }
