@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/agenttui/agenttui/internal/sys/proc"
 	"github.com/agenttui/agenttui/internal/sys/shellquote"
 	"github.com/agenttui/agenttui/model"
 )
@@ -42,10 +43,15 @@ func (p *Pane) Claude(line string) *Claude {
 	return p.Enter(line).Tmux.scene.AwaitClaude(p.project)
 }
 
-// Process returns the process that the pane was opened with.
+// Process returns the process that the pane was opened with, once that has taken the pane's terminal.
 func (p *Pane) Process() *Process {
 	p.Tmux.scene.tb.Helper()
-	return p.Tmux.scene.Process(p.Tmux.number(string(p.ID), "#{pane_pid}"))
+	pid := p.Tmux.number(string(p.ID), "#{pane_pid}")
+	p.Tmux.scene.Eventually(func() error {
+		info, gone := proc.Read(pid)
+		return Unless(gone != nil || info.Terminal != 0, "the process of pane %s has no terminal", p.ID)
+	})
+	return p.Tmux.scene.Process(pid)
 }
 
 // Do runs a tmux command with this pane as its target.
