@@ -101,7 +101,14 @@ func licences(ctx context.Context, env []string) ([]byte, error) {
 	for _, line := range slices.Compact(slices.Sorted(strings.Lines(string(listing)))) {
 		module, dir, _ := strings.Cut(strings.TrimSpace(line), "\t")
 		fmt.Fprintf(&notices, "==== %s ====\n\n", module)
-		files, _ := filepath.Glob(filepath.Join(dir, "LICEN[CS]E*"))
+		var files []string
+		for _, name := range []string{"L[Ii][Cc][Ee][Nn][CScs][Ee]*", "COPYING*"} {
+			found, _ := filepath.Glob(filepath.Join(dir, name)) // the patterns are valid
+			files = append(files, found...)
+		}
+		if len(files) == 0 {
+			return nil, fmt.Errorf("%s has no licence file in %s", module, dir)
+		}
 		for _, file := range files {
 			text, err := os.ReadFile(file)
 			if err != nil {

@@ -19,6 +19,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/loop"
 	"github.com/agenttui/agenttui/ui/internal/rowset"
 	"github.com/agenttui/agenttui/ui/internal/screen"
+	"github.com/agenttui/agenttui/ui/internal/screens/quit"
 	"github.com/agenttui/agenttui/ui/internal/screens/textbox"
 )
 
@@ -159,7 +160,7 @@ func (o operator) jump() tea.Cmd {
 // stepAside quits a dashboard that would cover the pane that the person has gone to.
 func (o operator) stepAside(went bool) tea.Cmd {
 	if went && o.env.QuitAfterJump {
-		return tea.Quit
+		return quit.Action(o.env).Run()
 	}
 	return nil
 }
