@@ -202,7 +202,7 @@ func TestAQuestionSaysWhenItsDigitsWork(t *testing.T) {
 	t.Parallel()
 	asked := model.Question{Text: "Which?", Options: []model.Option{{Label: "SQLite"}, {Label: "Postgres"}}}
 	r := screentest.New(t, sessions.New).Asks("docs", model.Detail{Content: model.Content{Kind: model.KindQuestion, Tool: "Ask", Questions: []model.Question{asked}}})
-	r.WantText("press a, then a digit", "1 ○ SQLite", "2 ○ Postgres").Press("a", "2", "enter")
+	r.WantText("press a, then a digit", "1 ○ SQLite", "2 ○ Postgres").Press("a", "2").WantText("2 ● Postgres").Press("enter")
 	r.WantAnswer("docs", model.Answer{Outcome: model.Approved, Choices: [][]string{{"Postgres"}}})
 }
 

@@ -113,6 +113,16 @@ func TestAPlanKeepsEverySignThatMayBePartOfACommand(t *testing.T) {
 	serving(t, &model.Work{}).Asks("infra", model.Detail{Content: plan}).WantText(lines...).WantNoText("**")
 }
 
+func TestAPlanIsNotRepeatedBeneathItself(t *testing.T) {
+	t.Parallel()
+	plan := model.Content{Kind: model.KindPlan, Tool: "ExitPlanMode", Text: "# Move\n\nOne step."}
+	r := serving(t, &model.Work{Prompt: "Plan it", Reply: plan.Text, Calls: []model.ToolCall{{Name: plan.Tool}}})
+	drawn := drawIn(t, r.Asks("infra", model.Detail{Content: plan}), r.Room)
+	if _, context, _ := strings.Cut(drawn, "so far"); !strings.Contains(context, "Plan it") || strings.Contains(context, "One step.") || strings.Contains(context, plan.Tool) {
+		t.Error(drawn)
+	}
+}
+
 func TestALongTaskIsToldOnce(t *testing.T) {
 	t.Parallel()
 	for _, prompt := range []string{"Stem German. " + strings.Repeat("And more. ", 40), "Stem German.\nThen rebuild."} {

@@ -4,6 +4,7 @@ package overview
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/agenttui/agenttui/model"
@@ -50,6 +51,9 @@ func New(l page.Layout, heading Heading, row *rowset.Row, work model.Work) *Over
 		notes = append(notes, l.Item("", note, l.Muted)...)
 	}
 	title, prompt := task(l, heading, row, cmp.Or(strings.TrimSpace(work.Prompt), session.Topic))
+	if slices.ContainsFunc(session.Requests, func(r model.Request) bool { return r.Kind == model.KindPlan }) {
+		work.Reply = "" // it is the plan, which is shown above
+	}
 	var sign string
 	if session.State == model.StateWorking {
 		sign = l.Busy.Paint("● ")
@@ -136,9 +140,14 @@ func activity(session *model.Session) string {
 	return summary
 }
 
-// earlier leaves out the call under way if the row's summary is about it, since that is shown above.
+// earlier leaves out the call under way if the row's summary or a request is about it, since that is shown above.
 func earlier(session *model.Session, calls []model.ToolCall) []model.ToolCall {
-	if last := len(calls) - 1; last >= 0 && calls[last].Result == "" && strings.HasPrefix(session.Summary, calls[last].Name+":") {
+	last := len(calls) - 1
+	if last < 0 || calls[last].Result != "" {
+		return calls
+	}
+	tool := calls[last].Name
+	if strings.HasPrefix(session.Summary, tool+":") || slices.ContainsFunc(session.Requests, func(r model.Request) bool { return r.Tool == tool }) {
 		return calls[:last]
 	}
 	return calls
