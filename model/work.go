@@ -9,6 +9,8 @@ type Work struct {
 	Tasks []Task `json:"tasks,omitempty"`
 	// Calls are the latest tool calls, oldest first, with no input, output or patch.
 	Calls []ToolCall `json:"calls,omitempty"`
+	// Repeated is the call that [Session.Repeats] counts, in one line.
+	Repeated string `json:"repeated,omitempty"`
 	// Files are the first of the changed files, with no patches. [Session.Changes] counts them all.
 	Files []FileDiff `json:"files,omitempty"`
 	// Notes say what could not be read, and whether other sessions share the folder.

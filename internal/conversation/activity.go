@@ -4,6 +4,7 @@ import (
 	"hash/fnv"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/agenttui/agenttui/internal/agent"
 	"github.com/agenttui/agenttui/model"
@@ -48,7 +49,9 @@ func (a *activity) add(step agent.Step) {
 	case model.ItemReply, model.ItemPlan:
 		a.reply = cut(step.Text, maxReplyBytes)
 	case model.ItemTool:
-		a.calls = keepLast(append(a.calls, countedCall{brief(step.Call), a.count(step.Fingerprint)}), latestCalls)
+		if step.Tasks == nil { // the task list tells of such a call
+			a.calls = keepLast(append(a.calls, countedCall{brief(step.Call), a.count(step.Fingerprint)}), latestCalls)
+		}
 	}
 }
 
@@ -81,8 +84,8 @@ func (a *activity) summary() Summary {
 	summary := Summary{Prompt: a.prompt, Reply: a.reply}
 	for _, call := range a.calls {
 		summary.Calls = append(summary.Calls, call.ToolCall)
-		if count := a.counts[call.key]; count >= minRepeats {
-			summary.Repeats = max(summary.Repeats, count)
+		if count := a.counts[call.key]; count >= max(minRepeats, summary.Repeats) {
+			summary.Repeats, summary.Repeated = count, strings.TrimSuffix(call.Name+": "+call.Subject, ": ")
 		}
 	}
 	return summary

@@ -12,11 +12,11 @@ import (
 
 // Summary is what a whole conversation comes to.
 type Summary struct {
-	// Prompt, Reply, Tasks and Calls are those of [model.Work], and Repeats that of [model.Session].
-	Prompt, Reply string
-	Tasks         []model.Task
-	Calls         []model.ToolCall
-	Repeats       int
+	// Prompt, Reply, Repeated, Tasks and Calls are those of [model.Work], and Repeats that of [model.Session].
+	Prompt, Reply, Repeated string
+	Tasks                   []model.Task
+	Calls                   []model.ToolCall
+	Repeats                 int
 	// Usage is nil, and Limits empty, until the agent has reported them.
 	Usage  *model.Usage
 	Limits []model.PlanLimit

@@ -82,7 +82,7 @@ func TestEveryWayOfReadingGivesTheSameItems(t *testing.T) {
 		wantEqual(t, fmt.Sprint("seed ", seed, ": the summary"), transcript.Summary(), summary)
 		var calls []model.ToolCall
 		for _, item := range followed {
-			if item.Tool != nil {
+			if item.Tool != nil && !slices.Contains([]string{"TodoWrite", "TaskCreate", "TaskUpdate", "update_plan"}, item.Tool.Name) {
 				calls = keepLast(append(calls, brief(*item.Tool)), latestCalls)
 			}
 		}

@@ -96,6 +96,7 @@ func TestRepeatsCountTheSameCallInOneTurn(t *testing.T) {
 	for run, want := range []int{0, 0, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14} {
 		wantEqual(t, fmt.Sprint("after run ", run+1), repeatsAfter(edit(), edit(), test()), want)
 	}
+	wantEqual(t, "the call", summaryOf(t, transcript).Repeated, "Bash: npm test")
 	wantEqual(t, "after a message in mid-turn", repeatsAfter(queued("prompt", "keep at it"), user("Stop hook feedback: no", `"isMeta":true`)), 14)
 	for range latestCalls - 1 {
 		wantEqual(t, "while it is among the latest", repeatsAfter(edit()), 14)

@@ -56,7 +56,7 @@ func (s *session) complete(row model.Session) model.Session {
 
 func (s *session) work() model.Work {
 	summary := s.summary()
-	work := model.Work{Prompt: summary.Prompt, Reply: summary.Reply, Tasks: summary.Tasks, Calls: summary.Calls, Files: s.changes.files}
+	work := model.Work{Prompt: summary.Prompt, Reply: summary.Reply, Tasks: summary.Tasks, Calls: summary.Calls, Repeated: summary.Repeated, Files: s.changes.files}
 	switch hasSpoken := work.Prompt != "" || work.Reply != "" || len(work.Calls) > 0; {
 	case s.reading.failure != "" && (hasSpoken || !s.listed): // an agent writes no transcript until its first prompt
 		work.Notes = append(work.Notes, s.reading.failure)

@@ -32,7 +32,7 @@ func (b *Bars) footer(width int) string {
 	var right string
 	if text, tone := b.Notice.Current(); text != "" {
 		right = b.Theme.Ink(tone).Paint(text) + b.about(width/2-paint.Width(text)) + " "
-	} else if query := b.Store.Rows.Query(); query != "" {
+	} else if query := b.Store.Rows.Query(); query != "" && !b.Stack.Covered() {
 		right = b.Theme.Badge.Paint(" / "+paint.Cut(paint.Line(query), width/4)+" ") + " "
 	}
 	return paint.Spread(b.hints(width-paint.Width(right)-1), right, width)

@@ -64,7 +64,7 @@ func sentence(note string) string {
 // heading names a file on a rule across the view, and says what its lines do not.
 func (d *document) heading(f *file) []string {
 	l := d.layout
-	letter, ink := statusMark(l.Theme, f)
+	letter, ink := page.FileMark(l.Theme, f.Status)
 	rows := paint.Item(ink.Paint(letter)+" ", f.name(), l.Strong, l.Width)
 	facts := counts(l.Theme, f.Added, f.Removed)
 	if f.viewed {
@@ -89,21 +89,6 @@ func (d *document) heading(f *file) []string {
 // name is the file's path, made safe.
 func (f *file) name() string {
 	return cmp.Or(paint.Line(f.Path[:min(len(f.Path), nameBytes)]), "(no name)")
-}
-
-func statusMark(theme *paint.Theme, f *file) (letter string, ink paint.Ink) {
-	switch f.Status {
-	case model.FileAdded:
-		return "A", theme.Added
-	case model.FileModified:
-		return "M", theme.Operator
-	case model.FileDeleted:
-		return "D", theme.Removed
-	case model.FileRenamed:
-		return "R", theme.Accent
-	default:
-		return "?", theme.Muted
-	}
 }
 
 // counts paints the numbers of lines that are not zero.

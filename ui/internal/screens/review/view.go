@@ -148,7 +148,7 @@ func (r *review) fileList(f *screen.Frame, room screen.Area) []string {
 }
 
 func fileRow(theme *paint.Theme, f *file, width int) string {
-	letter, ink := statusMark(theme, f)
+	letter, ink := page.FileMark(theme, f.Status)
 	tick, nameInk, facts := " ", paint.Ink(""), counts(theme, f.Added, f.Removed)
 	if f.viewed {
 		tick, nameInk = theme.Good.Paint("✓"), theme.Muted

@@ -10,6 +10,8 @@ import (
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/page"
 	"github.com/agenttui/agenttui/ui/internal/paint"
+	"github.com/agenttui/agenttui/ui/internal/rowset"
+	"github.com/agenttui/agenttui/ui/internal/screen"
 	"github.com/agenttui/agenttui/ui/internal/widget/scroll"
 )
 
@@ -78,28 +80,16 @@ func changes(l page.Layout, onRow *model.DiffStat, files []model.FileDiff) part 
 		if right == "" {
 			right = l.Muted.Paint(paint.Cut(paint.Line(file.Note), l.Width/3))
 		}
-		items[i] = paint.Spread(fileSign(l, file.Status)+" "+paint.CutStart(name, l.Width-3-paint.Width(right)), right, l.Width)
+		letter, ink := page.FileMark(l.Theme, file.Status)
+		items[i] = paint.Spread(ink.Paint(letter)+" "+paint.CutStart(name, l.Width-3-paint.Width(right)), right, l.Width)
 		names[i] = paint.Line(path.Base(file.Path))
 	}
 	heading := l.Strong.Paint("Changed ") + strings.TrimSpace(page.Count(stat.Files, "file")+" "+l.LineCounts(stat.Added, stat.Removed))
 	return headed(l, heading, strings.Join(names, ", "), items, 0, stat.Files)
 }
 
-func fileSign(l page.Layout, status model.FileStatus) string {
-	switch status {
-	case model.FileAdded:
-		return l.Added.Paint("A")
-	case model.FileDeleted:
-		return l.Removed.Paint("D")
-	case model.FileRenamed:
-		return l.Accent.Paint("R")
-	default:
-		return l.Operator.Paint("M")
-	}
-}
-
 // calls is the latest tool calls, of which the newest matter most. A run of equal ones takes one line.
-func calls(l page.Layout, session *model.Session, list []model.ToolCall) part {
+func calls(l page.Layout, row *rowset.Row, list []model.ToolCall) part {
 	column := 0
 	for _, call := range list {
 		column = min(max(column, paint.Width(paint.Line(call.Name))), maxToolWidth)
@@ -111,32 +101,21 @@ func calls(l page.Layout, session *model.Session, list []model.ToolCall) part {
 			call.Added, call.Removed = call.Added+list[run].Added, call.Removed+list[run].Removed
 		}
 		list = list[run:]
-		sign, right := result(l, call)
+		sign, right := l.CallResult(call.Result, screen.TurnOver(row))
+		if call.Result == model.ResultRan {
+			right = l.LineCounts(call.Added, call.Removed)
+		}
 		if run > 1 && call.Added+call.Removed > 0 { // they share a file, but are not the same call
 			right = l.Muted.Paint(page.Count(run, "edit")) + " " + right
 		} else if run > 1 {
 			right = strings.TrimSpace(l.Muted.Paint(fmt.Sprintf("×%d", run)) + " " + right)
 		}
 		subject := call.Subject
-		if session.Cwd != "" {
-			subject = strings.TrimPrefix(subject, session.Cwd+"/")
+		if row.Cwd != "" {
+			subject = strings.TrimPrefix(subject, row.Cwd+"/")
 		}
 		left := sign + " " + l.Muted.Paint(paint.Fit(paint.Line(call.Name), column)) + "  " + paint.Line(subject)
 		lines = append(lines, paint.Spread(left, right, l.Width))
 	}
 	return part{scroll.Lines(lines...), func(n int) []string { return lines[len(lines)-n:] }}
-}
-
-// result returns the sign for how a call ended, and the words or counts that go at the end of its line.
-func result(l page.Layout, call model.ToolCall) (sign, words string) {
-	switch call.Result {
-	case model.ResultRan:
-		return l.Good.Paint("✓"), l.LineCounts(call.Added, call.Removed)
-	case model.ResultError:
-		return l.Bad.Paint("✗"), ""
-	case "":
-		return l.Busy.Paint("●"), ""
-	default:
-		return l.Urgent.Paint("⊘"), l.Urgent.Paint(paint.Line(string(call.Result)))
-	}
 }

@@ -68,8 +68,8 @@ func New(l page.Layout, heading Heading, row *rowset.Row, work model.Work) *Over
 		message:  message(l, Message(session, work)),
 		tasks:    tasks(l, session.Tasks, work.Tasks),
 		changes:  changes(narrow, session.Changes, work.Files),
-		repeats:  prose(l, repeats(l, session)),
-		calls:    calls(narrow, session, earlier(session, work.Calls)),
+		repeats:  prose(l, repeats(l, session, work)),
+		calls:    calls(narrow, row, earlier(session, work.Calls)),
 		facts:    fixed(l.Facts(session)),
 		notes:    prose(l, notes),
 		dense:    l.Dense,
@@ -153,11 +153,15 @@ func earlier(session *model.Session, calls []model.ToolCall) []model.ToolCall {
 	return calls
 }
 
-func repeats(l page.Layout, session *model.Session) scroll.Text {
+func repeats(l page.Layout, session *model.Session, work model.Work) scroll.Text {
 	if session.Repeats == 0 {
 		return nil
 	}
-	return l.Item(l.WarningSign(), "It has made the same call "+page.Count(session.Repeats, "time")+" in this turn", l.Bad)
+	words := "It has made the same call " + page.Count(session.Repeats, "time") + " in this turn"
+	if work.Repeated != "" {
+		words += ": " + paint.Cut(paint.Line(work.Repeated), l.Width)
+	}
+	return l.Item(l.WarningSign(), words, l.Bad)
 }
 
 // parts has the count of a repeated call beside the calls, away from the one under way, which may be another.

@@ -30,7 +30,7 @@ func NameWidth(rows thread.Rows) int {
 // call is one line, and beneath it all that is known of the call if it is unfolded.
 func (l Layout) call(entry *thread.Entry) []string {
 	call := entry.Tool
-	sign, words := l.result(call.Result)
+	sign, words := l.CallResult(call.Result, l.TurnOver)
 	var leads string
 	if call.Subagent != "" {
 		leads = l.Accent.Paint("→ subagent")
@@ -69,27 +69,6 @@ func (l Layout) unfolded(call *model.ToolCall, withSubject bool) []string {
 // Shortened reports whether a call's subject had to be cut or joined to make one line, so that only its input has it whole.
 func Shortened(call *model.ToolCall) bool {
 	return call.Input != "" && (call.Subject == "" || strings.HasSuffix(call.Subject, "…") || strings.Contains(call.Subject, "⏎"))
-}
-
-// result returns the sign of how a call ended, and words where the sign does not say enough.
-func (l Layout) result(result model.Result) (sign, words string) {
-	switch result {
-	case model.ResultRan:
-		return l.Good.Paint("✓"), ""
-	case model.ResultError:
-		return l.Bad.Paint("✗"), ""
-	case model.ResultRefused:
-		return l.Urgent.Paint("⊘"), l.Muted.Paint("not allowed") // a transcript cannot tell by whom
-	case model.ResultBlocked:
-		return l.Urgent.Paint("⊘"), l.Muted.Paint("blocked by auto mode")
-	case "":
-		if l.TurnOver {
-			return l.Muted.Paint("○"), l.Muted.Paint("no result")
-		}
-		return l.Busy.Paint("●"), ""
-	default:
-		return l.Muted.Paint("·"), l.Muted.Paint(paint.Cut(short(string(result)), 20))
-	}
 }
 
 // run is the line that stands for some calls: how many, of which tools, and what came of them.
