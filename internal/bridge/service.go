@@ -138,6 +138,7 @@ func (s *Service) start(ctx, running context.Context, options Options) (pendingV
 	}
 	s.passOnLocked(now)
 	s.jobs.Go(func() { s.spool.Follow(running) })
+	s.jobs.Go(s.reviews.store.Prune)
 	s.jobs.Go(func() { s.rules.followFile(running) })
 	s.jobs.Go(func() { s.rules.countPastHits(running, saved.End) })
 	return s.judge.startAllLocked(), nil

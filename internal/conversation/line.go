@@ -12,7 +12,7 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-// The limits on what one line adds to a page. docs/transcripts.md states them.
+// The limits on what one line adds to a page. docs/conversation.md states them.
 const (
 	maxTextBytes   = 64 << 10
 	maxInputBytes  = 8 << 10

@@ -8,7 +8,7 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-// The limits on one review. docs/diff.md states them.
+// The limits on one review. docs/changes.md states them.
 const (
 	maxComments     = 500
 	maxCommentBytes = 64 << 10

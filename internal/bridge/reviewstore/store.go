@@ -25,6 +25,13 @@ type Store struct {
 // Open touches no file.
 func Open(dir string, now func() time.Time) *Store { return &Store{folder: folder{dir, now}} }
 
+// Prune removes old files, as each change also does.
+func (s *Store) Prune() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.folder.prune()
+}
+
 // Saved is a session's review, as its file has it.
 type Saved struct {
 	// Session is for a person who finds the file.

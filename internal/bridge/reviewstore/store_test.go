@@ -175,6 +175,17 @@ func TestOldFilesAndTooManyLooksArePruned(t *testing.T) {
 	}
 }
 
+func TestAnOldLookGoesWithNoFurtherChange(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.change("old", model.ReviewChange{}, &git.Changes{})
+	r.now = r.now.Add(keepFor + time.Hour)
+	r.Prune()
+	if _, err := r.Look(session("old")); !errors.Is(err, ErrNoLook) {
+		t.Errorf("got %v, want no look", err)
+	}
+}
+
 func TestTwoDashboardsDoNotUndoEachOther(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)

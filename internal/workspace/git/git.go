@@ -14,7 +14,7 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-// The limits on one reading. docs/diff.md states them.
+// The limits on one reading. docs/changes.md states them.
 const (
 	timeLimit          = 20 * time.Second
 	untrackedTimeLimit = timeLimit / 2
