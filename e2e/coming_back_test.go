@@ -20,7 +20,7 @@ func TestComingBackToFiveFinishedSessionsOnAnotherMachine(t *testing.T) {
 		far.Repository(project, scene.Files{"limits.go": "package " + project + "\n\nconst retries = 1\n"})
 		pane := far.Tmux().Window(project)
 		last = pane.Claude("claude").Prompt("retry more in " + project)
-		last.Edits("limits.go", "1", "5\nconst wait = 2").Failed("go vet ./"+project, "unused").Stop("## Summary\n\nNow **"+project+"** retries five times.")
+		last.Edits("limits.go", "1", "5\nconst wait = 2").Failed("go vet ./"+project, "unused").Stop("## Summary\n\nNow **" + project + "** retries five times.")
 		last.WantPane(pane, model.SourceTerminal)
 		last.WantState(model.StateDone)
 	}
