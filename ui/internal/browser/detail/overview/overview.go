@@ -38,6 +38,8 @@ type Overview struct {
 	// Title is painted: the session's own title, or else its prompt. It is nil if there is none, or the prompt is better read as a part.
 	Title []string
 
+	// ownTitle is for the context of a request, whose heading has no room for it.
+	ownTitle                                                                        part
 	reason, prompt, activity, message, tasks, changes, repeats, calls, facts, notes part
 
 	dense bool
@@ -62,6 +64,7 @@ func New(l page.Layout, heading Heading, row *rowset.Row, work model.Work) *Over
 	narrow.Width = min(l.Width, maxListWidth)
 	return &Overview{
 		Title:    title,
+		ownTitle: prose(l, l.Item("", ownTitle(session, prompt), l.Strong)),
 		reason:   prose(l, l.Item(l.Urgent.Paint("⚠ "), session.Reason, l.Urgent)),
 		prompt:   prose(l, l.Item(l.Accent.Paint("› "), prompt, l.Muted)),
 		activity: prose(l, l.Item(sign, activity(session), "")),
@@ -82,21 +85,32 @@ func task(l page.Layout, heading Heading, row *rowset.Row, prompt string) (title
 	if heading == NoTitle || words == "" {
 		return nil, prompt
 	}
-	whole := paint.Line(prompt)
-	isPrompt := strings.HasPrefix(whole, strings.TrimSuffix(words, "…"))
 	lines := paint.Wrap(l.Width-paint.Width(page.State(row))-len("  59m"), paint.Span{Text: words, Ink: l.Strong})
 	wraps := heading == Wrapped && len(lines) <= maxTitleLines
 	if !wraps {
 		lines = []string{l.Strong.Paint(words)}
 	}
 	switch {
-	case !isPrompt:
+	case !begins(prompt, words):
 		return lines, prompt
-	case heading == OneLine, wraps && words == whole:
+	case heading == OneLine, wraps && words == paint.Line(prompt):
 		return lines, ""
 	default:
 		return nil, prompt
 	}
+}
+
+// begins reports whether a line, which may have been cut, is the start of a prompt.
+func begins(prompt, line string) bool {
+	return strings.HasPrefix(paint.Line(prompt), strings.TrimSuffix(line, "…"))
+}
+
+// ownTitle returns a session's topic, unless that is only the start of its prompt.
+func ownTitle(session *model.Session, prompt string) string {
+	if words, _, _ := strings.Cut(paint.Line(session.Topic), " ⏎ "); !begins(prompt, words) {
+		return words
+	}
+	return ""
 }
 
 // message leaves out a first heading, such as "Summary", where there are few lines or the rest then fits.
@@ -193,7 +207,7 @@ func (o *Overview) Fit(height int) []string {
 
 // Context returns at most height lines on what led to a request.
 func (o *Overview) Context(height int) []string {
-	return share([]*part{&o.prompt, &o.message, &o.calls, &o.repeats}, height, !o.dense, []turn{
-		{&o.prompt, 1}, {&o.message, 2}, {&o.repeats, 2}, {&o.prompt, 2}, {&o.message, 6}, {&o.calls, 5},
+	return share([]*part{&o.ownTitle, &o.prompt, &o.message, &o.calls, &o.repeats}, height, !o.dense, []turn{
+		{&o.prompt, 1}, {&o.message, 2}, {&o.ownTitle, 1}, {&o.repeats, 2}, {&o.prompt, 2}, {&o.message, 6}, {&o.calls, 5},
 	})
 }
