@@ -157,7 +157,8 @@ func TestAHugeLineIsReadInLittleMemory(t *testing.T) {
 	page, summary := newest(t, transcript), summaryOf(t, transcript)
 	runtime.ReadMemStats(&after)
 
-	if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 4<<20 {
+	// It takes under 4 MB, and a varying amount more under the race detector. One copy of either string would take 12.
+	if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 10<<20 {
 		t.Errorf("a line of 24 MB took %d bytes", allocated)
 	}
 	wantEqual(t, "items", outline(page.Items), []string{
