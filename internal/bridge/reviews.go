@@ -52,7 +52,7 @@ func (r *Reviews) Diff(ctx context.Context, prefix model.SessionKey, query model
 	if ctx.Err() != nil { // what git was stopped in must not reach the row
 		return model.Diff{}, asConflict(ctx.Err())
 	}
-	r.service.work.noteDiff(session.key, whole.Diff(model.DiffQuery{Stat: true}))
+	r.service.work.tracker.NoteDiff(session.key, whole.Diff(model.DiffQuery{Stat: true}))
 	diff := whole.Diff(query)
 	if query.SinceLook {
 		diff = r.sinceLook(ctx, session.key, whole, query)

@@ -65,9 +65,6 @@ func (w *Work) Conversation(_ context.Context, prefix model.SessionKey, query mo
 	return page, asConflict(err)
 }
 
-// noteDiff takes a whole diff that a client asked for, so that the row's counts agree with it.
-func (w *Work) noteDiff(key model.SessionKey, diff model.Diff) { w.tracker.NoteDiff(key, diff) }
-
 // heardLocked takes an admitted report's event, unless the agent's hooks tell of the same thing.
 func (w *Work) heardLocked(p *identity.Process, report bridgeclient.Report) {
 	event := report.Event

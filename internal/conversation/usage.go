@@ -10,10 +10,10 @@ import (
 // usage adds up the last figure under each key. A key counts once in all
 // of a session's files, since a subagent that is a fork copies its parent's lines.
 type usage struct {
-	last     map[uint64]tokens
-	sum      tokens
-	reported bool
-	model    string
+	// last is nil until a figure has been reported.
+	last  map[uint64]tokens
+	sum   tokens
+	model string
 }
 
 type tokens struct{ input, cached, output int }
@@ -23,8 +23,8 @@ func (u *usage) add(figure *agent.Tokens, replier string) {
 	if figure == nil {
 		return
 	}
-	if !u.reported {
-		u.reported, u.last = true, map[uint64]tokens{}
+	if u.last == nil {
+		u.last = map[uint64]tokens{}
 	}
 	var old tokens
 	if figure.Key != "" {
@@ -44,7 +44,7 @@ func (u *usage) addSubagents(figure *agent.Tokens) {
 }
 
 func (u *usage) total() *model.Usage {
-	if !u.reported {
+	if u.last == nil {
 		return nil
 	}
 	return &model.Usage{Model: u.model, InputTokens: u.sum.input, CachedTokens: u.sum.cached, OutputTokens: u.sum.output}

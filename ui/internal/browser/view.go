@@ -90,14 +90,8 @@ func (b *Browser) split(f *screen.Frame, room screen.Area, side func(screen.Area
 		_, lower := room.Split(len(lines))
 		return append(lines, side(lower)...)
 	}
-	left, right := room, room
-	left.Width = min(room.Width*listPercent/100, maxListWidth)
-	right.X, right.Width = left.Width, room.Width-left.Width
-	lines := b.lists(f, left, true)
-	for i, line := range side(right) {
-		lines[i] += line
-	}
-	return lines
+	left, right := room.SplitAcross(min(room.Width*listPercent/100, maxListWidth))
+	return screen.Beside(b.lists(f, left, true), side(right))
 }
 
 // dense gives the lists all the room that the detail can spare. A request gets enough to be

@@ -37,7 +37,7 @@ func (l Layout) call(entry *thread.Entry) []string {
 	}
 	name := short(cmp.Or(call.Name, entry.Text))
 	line, cut := l.line(sign+" "+l.Strong.Paint(name)+paint.Spaces(l.NameWidth-paint.Width(name))+" "+short(call.Subject),
-		l.counts(call.Added, call.Removed), words, leads)
+		l.LineCounts(call.Added, call.Removed), words, leads)
 	if !entry.Open {
 		return []string{line}
 	}
@@ -91,15 +91,8 @@ func (l Layout) run(row thread.Row) string {
 		failures = l.Removed.Paint(fmt.Sprint(failed, " failed"))
 	}
 	title := l.Accent.Paint(foldSign(row.RunOpen) + " " + page.Count(len(row.Run), "call"))
-	line, _ := l.line(title+"  "+l.Muted.Paint(strings.Join(tools, ", ")), l.counts(added, removed), failures)
+	line, _ := l.line(title+"  "+l.Muted.Paint(strings.Join(tools, ", ")), l.LineCounts(added, removed), failures)
 	return line
-}
-
-func (l Layout) counts(added, removed int) string {
-	if added == 0 && removed == 0 {
-		return ""
-	}
-	return l.Added.Paint(fmt.Sprint("+", added)) + " " + l.Removed.Paint(fmt.Sprint("−", removed))
 }
 
 // line puts short notes after some words, and says whether the words had to be cut for them.
