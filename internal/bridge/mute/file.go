@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 
 	"github.com/agenttui/agenttui/internal/sys/safefile"
 	"github.com/agenttui/agenttui/model"
@@ -39,19 +38,9 @@ func (f file) read() ([]model.Mute, error) {
 	return mutes, nil
 }
 
-// write replaces the file in one step, so that a crash leaves the old list or the new.
 func (f file) write(mutes []model.Mute) error {
 	data, _ := json.MarshalIndent(mutes, "", "  ") // it has only text
-	draft, err := os.OpenFile(string(f)+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err == nil {
-		defer os.Remove(draft.Name())
-		_, err = draft.Write(append(data, '\n'))
-		err = errors.Join(err, draft.Sync(), draft.Close())
-	}
-	if err == nil {
-		err = os.Rename(draft.Name(), string(f))
-	}
-	if err != nil {
+	if err := safefile.Replace(string(f), append(data, '\n')); err != nil {
 		return fmt.Errorf("save the mutes: %w", err)
 	}
 	return nil

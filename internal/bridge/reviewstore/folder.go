@@ -73,16 +73,11 @@ func save[T any](f folder, path string, value T, limit int) error {
 	if err := os.Mkdir(f.dir, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	draft, err := os.CreateTemp(f.dir, "draft-")
-	if err != nil {
+	if err := safefile.Replace(path, data); err != nil {
 		return err
 	}
-	defer os.Remove(draft.Name())
-	_, err = draft.Write(data)
-	if err := errors.Join(err, os.Chtimes(draft.Name(), time.Time{}, f.now()), draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), path)
+	_ = os.Chtimes(path, time.Time{}, f.now()) // it only sets the clock that pruning goes by
+	return nil
 }
 
 // prune removes what has not changed for long, and the oldest looks once they take too much room.

@@ -95,26 +95,13 @@ func (f *file) add(lines []line) error {
 func (f *file) replace(lines []line) error {
 	data, err := encode(lines)
 	if err == nil {
-		err = writeSynced(f.path+".new", data)
-	}
-	if err == nil {
-		err = os.Rename(f.path+".new", f.path)
+		err = safefile.Replace(f.path, data)
 	}
 	if err != nil {
-		_ = os.Remove(f.path + ".new") // there may be none
 		return fmt.Errorf("save the timeline: %w", err)
 	}
 	*f = file{path: f.path, size: int64(len(data))}
 	return nil
-}
-
-func writeSynced(path string, data []byte) error {
-	out, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = out.Write(data)
-	return errors.Join(err, out.Sync(), out.Close())
 }
 
 func encode(lines []line) ([]byte, error) {

@@ -1,5 +1,6 @@
 // Package safefile reads files that others name or write, where a path may turn
 // out to be a pipe, a device or something enormous. It never blocks on such a file.
+// It also replaces a file in one step.
 package safefile
 
 import (
