@@ -2,7 +2,8 @@ package markdown
 
 import (
 	"strings"
-	"unicode/utf8"
+
+	"github.com/agenttui/agenttui/ui/internal/paint"
 )
 
 const (
@@ -10,8 +11,6 @@ const (
 	pieceBytes = 16 << 10
 	// maxHeadBytes bounds the head of a table, which each of its pieces repeats.
 	maxHeadBytes = 1 << 10
-	// wordBytes is how far back to look for a space, when a huge line is cut.
-	wordBytes = 64
 )
 
 // Split cuts foreign text into pieces, between blocks where it can. It parses
@@ -25,7 +24,7 @@ func Split(text string) []Piece {
 		switch line := firstLine(text); {
 		case len(line) > pieceBytes:
 			for piece.partial, piece.tableHead = true, ""; line != ""; line = line[len(piece.Text):] {
-				piece.Text = line[:cutInLine(line)]
+				piece.Text = line[:paint.CutPoint(line, pieceBytes)]
 				pieces, text = append(pieces, piece), text[len(piece.Text):]
 			}
 			continue
@@ -45,21 +44,6 @@ func firstLine(text string) string {
 		return line
 	}
 	return ""
-}
-
-// cutInLine returns where the next piece of a huge line ends.
-func cutInLine(line string) int {
-	if len(line) <= pieceBytes {
-		return len(line)
-	}
-	if space := strings.LastIndexByte(line[pieceBytes-wordBytes:pieceBytes], ' '); space >= 0 {
-		return pieceBytes - wordBytes + space + 1
-	}
-	end := pieceBytes
-	for end > pieceBytes-utf8.UTFMax && !utf8.RuneStart(line[end]) {
-		end--
-	}
-	return end
 }
 
 // position is what is open at the start of a line.

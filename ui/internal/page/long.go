@@ -2,18 +2,13 @@ package page
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"github.com/agenttui/agenttui/ui/internal/paint"
 	"github.com/agenttui/agenttui/ui/internal/widget/scroll"
 )
 
-const (
-	// chunkBytes is the most foreign text that is laid out at once. It bounds the work between two frames.
-	chunkBytes = 32 << 10
-	// wordBytes is how far back from a chunk's end to look for a space to cut after.
-	wordBytes = 64
-)
+// chunkBytes is the most foreign text that is laid out at once. It bounds the work between two frames.
+const chunkBytes = 32 << 10
 
 // chunk is a piece of foreign text. It ends with a whole line, unless one line is longer than a chunk.
 type chunk struct {
@@ -44,14 +39,7 @@ func chunkEnd(text string) int {
 	if at := strings.LastIndexByte(text[:chunkBytes], '\n'); at >= 0 {
 		return at + 1
 	}
-	if at := strings.LastIndexByte(text[:chunkBytes], ' '); at >= chunkBytes-wordBytes {
-		return at + 1
-	}
-	end := chunkBytes
-	for end > chunkBytes-utf8.UTFMax && !utf8.RuneStart(text[end]) {
-		end--
-	}
-	return end
+	return paint.CutPoint(text, chunkBytes)
 }
 
 func (l Layout) guessLines(text string) int {

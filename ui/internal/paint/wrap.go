@@ -94,3 +94,21 @@ func Item(mark, text string, ink Ink, width int) []string {
 	indent := Width(mark)
 	return Hang(mark, Spaces(indent), Paragraphs(text, ink, width-indent))
 }
+
+// CutPoint returns where to cut a huge line, so that its first piece has at most limit bytes.
+// That is after a space if one is near, and never inside a character.
+func CutPoint(line string, limit int) int {
+	const near = 64
+	if len(line) <= limit {
+		return len(line)
+	}
+	from := max(limit-near, 0)
+	if space := strings.LastIndexByte(line[from:limit], ' '); space >= 0 {
+		return from + space + 1
+	}
+	end := limit
+	for end > limit-utf8.UTFMax && !utf8.RuneStart(line[end]) {
+		end--
+	}
+	return end
+}
