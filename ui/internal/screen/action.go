@@ -48,6 +48,14 @@ func (a Action) Changes() Target {
 // Decides reports whether an accidental press would do harm.
 func (a Action) Decides() bool { return a.Needs >= keyguard.NoRepeat }
 
+// OffIf returns the reason for an action's Off if the condition holds, and otherwise none.
+func OffIf(condition bool, reason string) string {
+	if condition {
+		return reason
+	}
+	return ""
+}
+
 // Do makes an action's Run from a change that needs no call.
 func Do(change func()) func() tea.Cmd {
 	return func() tea.Cmd {

@@ -27,22 +27,22 @@ type change struct {
 }
 
 func whyNotSeen(row *rowset.Row) string {
-	return when(!finished(row) && row.State != model.StateBlocked, "Only a finished session can be marked as seen")
+	return screen.OffIf(!finished(row) && row.State != model.StateBlocked, "Only a finished session can be marked as seen")
 }
 
 func whyNotQuarantine(row *rowset.Row) string {
-	return when(row.State == model.StateQuarantined, "It is already in quarantine")
+	return screen.OffIf(row.State == model.StateQuarantined, "It is already in quarantine")
 }
 
 func whyNotRestore(row *rowset.Row) string {
 	return cmp.Or(
-		when(row.State != model.StateQuarantined, "Only a quarantined row can be restored"),
-		when(row.Refused, "A refused report is no session: it can only be purged"),
+		screen.OffIf(row.State != model.StateQuarantined, "Only a quarantined row can be restored"),
+		screen.OffIf(row.Refused, "A refused report is no session: it can only be purged"),
 	)
 }
 
 func whyNotPurge(row *rowset.Row) string {
-	return when(row.State != model.StateQuarantined, "Only a quarantined row can be purged")
+	return screen.OffIf(row.State != model.StateQuarantined, "Only a quarantined row can be purged")
 }
 
 // onSeveral puts, in place of each action that can act on several rows, one that does.
@@ -67,7 +67,7 @@ func (c change) confirm(b *browser.Browser) {
 	b.Env.Stack.Open(batch.New(b.Env, batch.Setup{
 		Verb: c.verb, Past: c.past, Noun: "row", Confirm: c.binding, Items: items, Confirmed: b.SeveralDone,
 		WhyNot: func(item *batch.Item, now *rowset.Row) string {
-			return cmp.Or(c.whyNot(now), when(hasNews(item.Row, now), "it has changed"))
+			return cmp.Or(c.whyNot(now), screen.OffIf(hasNews(item.Row, now), "it has changed"))
 		},
 		Send: func(item *batch.Item, done func(error) tea.Cmd) tea.Cmd {
 			client, key := b.Env.Store.Machine(item.Row.Machine).Client, item.Row.Key()

@@ -53,7 +53,7 @@ func Actions(b *browser.Browser) []screen.Action {
 	actions := []screen.Action{
 		{
 			Binding: Jump, Needs: keyguard.NoRepeat, Target: target, Run: o.jump,
-			Off: cmp.Or(off, when(row.Refused || env.Store.Machine(row.Machine).Jump == nil, "It has no pane to go to")),
+			Off: cmp.Or(off, screen.OffIf(row.Refused || env.Store.Machine(row.Machine).Jump == nil, "It has no pane to go to")),
 		},
 		{Binding: Reply, Needs: keyguard.NoTyping, Off: o.whyNotReply(), Run: screen.Do(o.askReply)},
 		{
@@ -72,7 +72,7 @@ func Actions(b *browser.Browser) []screen.Action {
 			Binding: Purge, Needs: keyguard.NoRepeat, Target: target, Run: o.calls("purge it", "purged; its history stays", (*bridgeclient.Client).Purge),
 			Off: cmp.Or(off, whyNotPurge(row)),
 		},
-		{Binding: Start, Needs: keyguard.NoTyping, Off: when(env.Start == nil, "This dashboard cannot start sessions"), Run: screen.Do(o.askFolder)},
+		{Binding: Start, Needs: keyguard.NoTyping, Off: screen.OffIf(env.Start == nil, "This dashboard cannot start sessions"), Run: screen.Do(o.askFolder)},
 	}
 	if b.Several() {
 		onSeveral(b, actions)
@@ -81,13 +81,6 @@ func Actions(b *browser.Browser) []screen.Action {
 		actions[0] = screen.Action{Binding: screen.Hinted(Jump, browser.Fold.Hint), Needs: keyguard.NoRepeat, Target: &screen.Target{}, Run: screen.Do(b.ToggleFold)}
 	}
 	return actions
-}
-
-func when(condition bool, reason string) string {
-	if condition {
-		return reason
-	}
-	return ""
 }
 
 func finished(row *rowset.Row) bool {
@@ -105,8 +98,8 @@ func (o operator) session() (row *rowset.Row, off string) {
 func (o operator) whyNotReply() string {
 	row, off := o.session()
 	return cmp.Or(off,
-		when(!finished(row) && row.State != model.StateIdle, "Only a finished or idle session takes a reply"),
-		when(row.Pane == nil || row.Pane.Source != model.SourceTerminal, "A reply needs a pane that is verified as the agent's own terminal"),
+		screen.OffIf(!finished(row) && row.State != model.StateIdle, "Only a finished or idle session takes a reply"),
+		screen.OffIf(row.Pane == nil || row.Pane.Source != model.SourceTerminal, "A reply needs a pane that is verified as the agent's own terminal"),
 	)
 }
 

@@ -47,13 +47,6 @@ func (r *review) Actions() []screen.Action {
 	return append(slices.Concat(r.commenting(), r.moving(), r.choosing()), back)
 }
 
-func when(condition bool, reason string) string {
-	if condition {
-		return reason
-	}
-	return ""
-}
-
 func (r *review) moving() []screen.Action {
 	d := &r.doc
 	move := func(binding keymap.Binding, how func()) screen.Action {
@@ -86,11 +79,11 @@ func (r *review) choosing() []screen.Action {
 	read := func(binding keymap.Binding, wanted scope, off string) screen.Action {
 		return screen.Action{Binding: binding, Needs: keyguard.NoTyping, Off: off, Run: screen.Do(func() { s.read(wanted) })}
 	}
-	narrowing := read(narrow, sinceLook, cmp.Or(r.whyNotOnDiff(), when(r.draft.Looked().IsZero(), "This is the first look at these changes")))
+	narrowing := read(narrow, sinceLook, cmp.Or(r.whyNotOnDiff(), screen.OffIf(r.draft.Looked().IsZero(), "This is the first look at these changes")))
 	if now == sinceLook {
 		narrowing = read(screen.Hinted(narrow, "whole diff"), wholeDiff, "")
 	}
-	switching := read(screen.Hinted(wholeOrRequest, "request"), oneRequest, when(s.request == "", "This review was not opened on a request that changes a file"))
+	switching := read(screen.Hinted(wholeOrRequest, "request"), oneRequest, screen.OffIf(s.request == "", "This review was not opened on a request that changes a file"))
 	if now == oneRequest {
 		switching = read(wholeOrRequest, wholeDiff, r.session.whyNoDiff())
 	}
@@ -100,7 +93,7 @@ func (r *review) choosing() []screen.Action {
 			s.read(now)
 			r.draft.Refresh()
 		})},
-		{Binding: toggleFiles, Needs: keyguard.NoTyping, Off: when(len(r.doc.files) < 2, "There is no list for one file"), Run: screen.Do(func() { r.hideFiles = !r.hideFiles })},
+		{Binding: toggleFiles, Needs: keyguard.NoTyping, Off: screen.OffIf(len(r.doc.files) < 2, "There is no list for one file"), Run: screen.Do(func() { r.hideFiles = !r.hideFiles })},
 		r.copying(),
 	}
 }

@@ -18,8 +18,8 @@ import (
 // commenting returns the actions that change the draft, or send it.
 func (r *review) commenting() []screen.Action {
 	f, it := r.doc.file(), r.doc.item()
-	off := cmp.Or(r.whyNotOnDiff(), when(f == nil, "There is no file here"))
-	sending := when(r.draft.Sending(), "The comments are being sent")
+	off := cmp.Or(r.whyNotOnDiff(), screen.OffIf(f == nil, "There is no file here"))
+	sending := screen.OffIf(r.draft.Sending(), "The comments are being sent")
 	write := screen.Action{Binding: writeComment, Needs: keyguard.NoTyping, Off: off, Run: screen.Do(func() { r.edit(f.commentOn(it.line)) })}
 	target := &screen.Target{Row: r.session.id()}
 	if it.comment != nil {
@@ -33,19 +33,19 @@ func (r *review) commenting() []screen.Action {
 		{Binding: commentOnFile, Needs: keyguard.NoTyping, Off: off, Run: screen.Do(func() { r.edit(f.commentOn(diff.Line{})) })},
 		{
 			Binding: deleteComment, Needs: keyguard.NoRepeat, Target: target,
-			Off: cmp.Or(off, when(it.comment == nil, "The cursor is not on a comment")),
+			Off: cmp.Or(off, screen.OffIf(it.comment == nil, "The cursor is not on a comment")),
 			Run: screen.Do(func() {
 				r.draft.Remove(it.comment.ID)
 				r.env.Notice.Done("Comment deleted")
 			}),
 		},
 		{
-			Binding: sendComments, Needs: keyguard.NoTyping, Off: cmp.Or(r.whyNotOnDiff(), sending, when(r.doc.comments == 0, "There are no comments to send")),
+			Binding: sendComments, Needs: keyguard.NoTyping, Off: cmp.Or(r.whyNotOnDiff(), sending, screen.OffIf(r.doc.comments == 0, "There are no comments to send")),
 			Run: screen.Do(func() { r.env.Stack.Open(newConfirmation(r.session, r.draft, r.doc.files)) }),
 		},
 		{
 			Binding: markViewed, Needs: keyguard.NoTyping, Run: r.toggleViewed,
-			Off: cmp.Or(off, when(f != nil && f.Digest == "", "This file is not in the diff")),
+			Off: cmp.Or(off, screen.OffIf(f != nil && f.Digest == "", "This file is not in the diff")),
 		},
 	}
 }

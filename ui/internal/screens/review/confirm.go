@@ -45,7 +45,7 @@ func (c *confirmation) Actions() []screen.Action {
 	}
 	send := screen.Action{
 		Binding: screen.Fixed("send", "enter"), Needs: keyguard.TimeToRead, Target: &screen.Target{Row: c.session.id()},
-		Off: cmp.Or(c.session.whyNotSend(), when(!c.draft.Settled(), "The comments are being checked"), c.whyOutdated()),
+		Off: cmp.Or(c.session.whyNotSend(), screen.OffIf(!c.draft.Settled(), "The comments are being checked"), c.whyOutdated()),
 		Run: func() tea.Cmd { return c.draft.Send(c.text, c.comments, closeIt) },
 	}
 	return append([]screen.Action{send, env.CopyAction("the message", c.text), dialog.Cancel(closeIt)}, c.Moves()...)
@@ -57,7 +57,7 @@ func (c *confirmation) whyOutdated() string {
 	gone := func(sent model.Comment) bool {
 		return !slices.ContainsFunc(now, func(kept store.Comment) bool { return kept.Comment == sent })
 	}
-	return when(slices.ContainsFunc(c.comments, gone), "The comments have changed, or were sent from elsewhere. Press esc and look again")
+	return screen.OffIf(slices.ContainsFunc(c.comments, gone), "The comments have changed, or were sent from elsewhere. Press esc and look again")
 }
 
 // failure says what came of the last attempt, if that did not work. Only a refusal is sure to have sent nothing.

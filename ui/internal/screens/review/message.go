@@ -15,7 +15,10 @@ func message(files []*file) (text string, comments []model.Comment) {
 		for _, c := range f.comments {
 			out.WriteString("\n\n" + model.Line(f.Path))
 			if c.Line > 0 {
-				fmt.Fprintf(&out, ":%d%s", c.number, when(c.Removed, " (a removed line)"))
+				fmt.Fprintf(&out, ":%d", c.number)
+				if c.Removed {
+					out.WriteString(" (a removed line)")
+				}
 			}
 			if code := strings.TrimSpace(c.Code); code != "" {
 				out.WriteString("\n> " + model.Line(code))
