@@ -42,7 +42,7 @@ func TestABlockShowsInTheAgentsNameAndRepeatedOnesAlertOnce(t *testing.T) {
 	s.MustFail("blocked by agent", "agenttui", "approve", string(records[0].Request))
 
 	s.Must("agenttui", "bridge", "stop")
-	s.StartBridge()
+	s.Bridge() // the dashboard starts the next
 	claude.Blocks("t4", "make deploy-now", byClassifier).WantState(model.StateBlocked)
 	if row := claude.Prompt("leave it").WantState(model.StateWorking); row.Reason != "" || len(s.Log()) != 4 {
 		t.Errorf("the row is %+v, and the log %+v", row, s.Log())

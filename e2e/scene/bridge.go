@@ -37,6 +37,7 @@ func (s *Scene) SlowDisk(delay time.Duration) []string {
 }
 
 // StartBridge starts a bridge, under a command such as [Scene.SlowDisk] if one is given, and waits until it answers.
+// An open dashboard would race it to start one: wait for that one with [Scene.Bridge] instead.
 func (s *Scene) StartBridge(under ...string) *Process {
 	s.tb.Helper()
 	s.check(os.MkdirAll(s.State, 0o700))
@@ -45,7 +46,10 @@ func (s *Scene) StartBridge(under ...string) *Process {
 		if !bridge.Alive() {
 			s.tb.Fatalf("the bridge exited with status %d", bridge.Wait().Code)
 		}
-		_, err := query(s, (*bridgeclient.Client).Info)
+		info, err := query(s, (*bridgeclient.Client).Info)
+		if err == nil && len(under) == 0 && info.PID != bridge.PID {
+			s.tb.Fatalf("another bridge, process %d, was started first", info.PID)
+		}
 		return err
 	})
 	return bridge
