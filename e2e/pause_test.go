@@ -76,9 +76,9 @@ func TestAPauseLeavesNoBacklogAndAHungTmuxNoDeadKeys(t *testing.T) {
 func TestTwoPressesStayApartWhileTheDashboardGetsNoProcessorTime(t *testing.T) {
 	t.Parallel()
 	dashboard, itsProcess := stoppableDashboard(scene.Ready(t))
+	dashboard.Press("2").WantText("Quarantine is empty") // it has now read the terminal's answers to its first questions
 	itsProcess.Signal(syscall.SIGSTOP)
-	dashboard.Press("3")
 	resume := time.AfterFunc(settle, func() { _ = syscall.Kill(itsProcess.PID, syscall.SIGCONT) }) // a failure shows on the screen
 	defer resume.Stop()
-	dashboard.Press("?").WantText("Next row")
+	dashboard.Press("3").Press("?").WantText("Next row")
 }
