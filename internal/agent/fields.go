@@ -6,7 +6,9 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"io"
 	"slices"
+	"strings"
 
 	"github.com/agenttui/agenttui/model"
 )
@@ -15,9 +17,8 @@ import (
 // they were written, leaving out the top-level keys in shown. Nested values get
 // labels such as "labels[0].name", so that no JSON reaches the screen.
 func Fields(input json.RawMessage, shown ...string) []model.Field {
-	walker := fieldWalker{decoder: json.NewDecoder(bytes.NewReader(input)), shown: shown}
-	walker.decoder.UseNumber()
-	walker.value("", 0)
+	walker := fieldWalker{shown: shown}
+	walker.walk(bytes.NewReader(input), "", 0)
 	return walker.fields
 }
 
@@ -27,6 +28,15 @@ type fieldWalker struct {
 	fields  []model.Field
 	// limit, if set, ends the walk once the fields have that many bytes.
 	limit, bytes int
+}
+
+// walk adds the fields of a JSON text, which may be one that a string of another holds.
+func (w *fieldWalker) walk(text io.Reader, label string, depth int) {
+	outer := w.decoder
+	w.decoder = json.NewDecoder(text)
+	w.decoder.UseNumber()
+	w.value(label, depth)
+	w.decoder = outer
 }
 
 // value reads one JSON value, and reports whether the input is still well formed.
@@ -48,10 +58,7 @@ func (w *fieldWalker) value(label string, depth int) bool {
 		}
 	case string:
 		if model.IsEnvelope(token) && json.Valid([]byte(token)) {
-			embedded := fieldWalker{decoder: json.NewDecoder(bytes.NewReader([]byte(token))), limit: w.limit, bytes: w.bytes}
-			embedded.decoder.UseNumber()
-			embedded.value(label, depth+1)
-			w.fields, w.bytes = append(w.fields, embedded.fields...), embedded.bytes
+			w.walk(strings.NewReader(token), label, depth+1)
 		} else {
 			w.add(label, token)
 		}

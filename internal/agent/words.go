@@ -17,9 +17,8 @@ func Words(text string) string {
 	var out strings.Builder
 	for values := 0; model.IsEnvelope(text); values++ {
 		value, rest, whole := cutValue(strings.TrimLeft(text, " \t\r\n\ufeff"))
-		walker := fieldWalker{decoder: json.NewDecoder(strings.NewReader(value)), limit: maxWordsBytes}
-		walker.decoder.UseNumber()
-		walker.value("", 0)
+		walker := fieldWalker{limit: maxWordsBytes}
+		walker.walk(strings.NewReader(value), "", 0)
 		for _, field := range walker.fields {
 			out.WriteString(field.Label + ": " + field.Value + "\n")
 		}
