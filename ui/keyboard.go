@@ -11,8 +11,6 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/keyguard"
 	"github.com/agenttui/agenttui/ui/internal/keymap"
 	"github.com/agenttui/agenttui/ui/internal/screen"
-	"github.com/agenttui/agenttui/ui/internal/screens/conversation"
-	"github.com/agenttui/agenttui/ui/internal/screens/filter"
 	"github.com/agenttui/agenttui/ui/internal/tty"
 )
 
@@ -116,7 +114,7 @@ func (k *keyboard) takeSeveral(keys tty.Key) {
 		return
 	}
 	if !keys.Paste {
-		if first, _ := k.find(string(keys.Runes[0])); first.action.Name == filter.Binding.Name || first.action.Name == conversation.Search.Name {
+		if first, _ := k.find(string(keys.Runes[0])); first.action.Searches {
 			k.run(first.action)
 			k.take(tty.KeyOf(tea.KeyMsg{Type: tea.KeyRunes, Runes: keys.Runes[1:], Paste: true}))
 			return

@@ -68,3 +68,14 @@ func TestALateBackgroundChangesTheTheme(t *testing.T) {
 		t.Errorf("the screen did not go from dark to light:\n%q", h.View())
 	}
 }
+
+func TestWordsThatArriveWithTheKeyOfASearchGoIntoItsBox(t *testing.T) {
+	t.Parallel()
+	for name, before := range map[string][]string{"the filter": nil, "the conversation": {"c"}} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			h := newHarness(t, 120, 30, Options{})
+			h.put(h.session("billing", model.StateDone, "Done")).tap(before...).tap("/rounding").wantText("rounding")
+		})
+	}
+}

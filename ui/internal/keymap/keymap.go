@@ -42,6 +42,8 @@ type Binding struct {
 	Group Group
 	// Hint is the word or two for the footer, and Help the line for the help and the palette.
 	Hint, Help string
+	// Searches says that the action opens a box for words to look for, which may arrive together with its key.
+	Searches bool
 }
 
 // Map says which keys each action has. The zero value gives each its defaults.

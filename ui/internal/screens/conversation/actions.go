@@ -11,15 +11,13 @@ import (
 
 const group keymap.Group = "Conversation"
 
-// Search opens the box for the words to look for.
-var Search = keymap.Binding{Name: "search_conversation", Keys: []string{"/"}, Group: group, Hint: "search", Help: "Search the conversation"}
-
 var (
 	unfold         = keymap.Binding{Name: "unfold_item", Keys: []string{"enter", "space"}, Group: group, Hint: "unfold", Help: "Unfold or fold a call"}
 	unfoldAll      = keymap.Binding{Name: "unfold_all", Keys: []string{"z"}, Group: group, Hint: "unfold all", Help: "Unfold or fold every call"}
 	subagent       = keymap.Binding{Name: "open_subagent", Keys: []string{"o", "right"}, Group: group, Hint: "subagent", Help: "Read a call's subagent"}
 	previousPrompt = keymap.Binding{Name: "previous_prompt", Keys: []string{"["}, Group: group, Hint: "prompts", Help: "Previous prompt"}
 	nextPrompt     = keymap.Binding{Name: "next_prompt", Keys: []string{"]"}, Group: group, Help: "Next prompt"}
+	search         = keymap.Binding{Name: "search_conversation", Keys: []string{"/"}, Group: group, Hint: "search", Help: "Search the conversation", Searches: true}
 	olderMatch     = keymap.Binding{Name: "older_match", Keys: []string{"n"}, Group: group, Hint: "older match", Help: "Next match, going back in time"}
 	newerMatch     = keymap.Binding{Name: "newer_match", Keys: []string{"N"}, Group: group, Hint: "newer", Help: "Previous match"}
 )
@@ -29,7 +27,7 @@ func (r *reader) Actions() []screen.Action {
 	list, row := r.list, r.list.selected()
 	actions := append(r.moves(), r.backAction(), r.unfoldAction(), r.copyAction(), r.promptsAction(),
 		screen.Action{Binding: nextPrompt, Run: screen.Do(func() { r.goToPrompt(newer) })},
-		screen.Action{Binding: Search, Run: screen.Do(r.openSearch)},
+		screen.Action{Binding: search, Run: screen.Do(r.openSearch)},
 	)
 	all := screen.Action{Binding: unfoldAll, Run: screen.Do(func() { list.unfoldAll(!list.thread.Unfolded) })}
 	if list.thread.Unfolded {
@@ -41,7 +39,7 @@ func (r *reader) Actions() []screen.Action {
 	}
 	var noSearch string
 	if list.query == nil {
-		noSearch = "Press " + r.env.Keys.ToPress(Search) + " to search first"
+		noSearch = "Press " + r.env.Keys.ToPress(search) + " to search first"
 	}
 	return append(actions, all, enter,
 		screen.Action{Binding: olderMatch, Off: noSearch, Run: screen.Do(func() { r.findNext(older) })},
@@ -55,7 +53,7 @@ func (r *reader) Hints() []keymap.Name {
 	if !r.list.following() {
 		names = append(names, screen.Last.Name)
 	}
-	return append(names, Search.Name, previousPrompt.Name, screen.Copy.Name, unfoldAll.Name)
+	return append(names, search.Name, previousPrompt.Name, screen.Copy.Name, unfoldAll.Name)
 }
 
 func (r *reader) moves() []screen.Action {

@@ -10,7 +10,7 @@ import (
 )
 
 // Binding opens the filter.
-var Binding = keymap.Binding{Name: "filter", Keys: []string{"/"}, Group: keymap.Looking, Hint: "filter", Help: "Filter as you type"}
+var Binding = keymap.Binding{Name: "filter", Keys: []string{"/"}, Group: keymap.Looking, Hint: "filter", Help: "Filter as you type", Searches: true}
 
 type input struct {
 	env     *screen.Env
