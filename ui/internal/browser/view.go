@@ -3,7 +3,6 @@ package browser
 import (
 	"strings"
 
-	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/browser/detail"
 	"github.com/agenttui/agenttui/ui/internal/browser/lists"
 	"github.com/agenttui/agenttui/ui/internal/paint"
@@ -101,7 +100,7 @@ func (b *Browser) dense(f *screen.Frame, room screen.Area) []string {
 	least := max(needs, leastDetail)
 	if needs > (room.Height+2)/2 || b.Detail.Payload {
 		least = max(room.Height/3, leastDetail)
-	} else if row := b.Selected(); needs == 0 && row != nil && (row.State == model.StateDone || row.State == model.StateFailed) {
+	} else if row := b.Selected(); needs == 0 && row != nil && row.Finished() {
 		least = leastFinished
 	}
 	upper, _ := room.Split(max(room.Height-least, listHeight(room)))

@@ -91,6 +91,9 @@ func (r *Row) Warned() *model.Request {
 	return nil
 }
 
+// Finished reports whether the row tells how a turn ended, well or badly.
+func (r *Row) Finished() bool { return r.State == model.StateDone || r.State == model.StateFailed }
+
 // KnownState reports whether the row's state is one that this release knows.
 func (r *Row) KnownState() bool {
 	switch r.State {

@@ -27,7 +27,7 @@ type change struct {
 }
 
 func whyNotSeen(row *rowset.Row) string {
-	return screen.OffIf(!finished(row) && row.State != model.StateBlocked, "Only a finished session can be marked as seen")
+	return screen.OffIf(!row.Finished() && row.State != model.StateBlocked, "Only a finished session can be marked as seen")
 }
 
 func whyNotQuarantine(row *rowset.Row) string {
@@ -79,5 +79,5 @@ func (c change) confirm(b *browser.Browser) {
 // hasNews reports whether a row now has a result or a request that the confirmation does not show, and that the change would dismiss.
 func hasNews(was, now *rowset.Row) bool {
 	isNew := func(request model.Request) bool { return was.Request(request.ID) == nil }
-	return slices.ContainsFunc(now.Requests, isNew) || finished(now) && (now.State != was.State || !now.Since.Equal(was.Since))
+	return slices.ContainsFunc(now.Requests, isNew) || now.Finished() && (now.State != was.State || !now.Since.Equal(was.Since))
 }

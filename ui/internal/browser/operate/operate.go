@@ -83,10 +83,6 @@ func Actions(b *browser.Browser) []screen.Action {
 	return actions
 }
 
-func finished(row *rowset.Row) bool {
-	return row.State == model.StateDone || row.State == model.StateFailed
-}
-
 // session returns the selected session, or a blank one, and why nothing can be done about it.
 func (o operator) session() (row *rowset.Row, off string) {
 	if row = o.selected.Row(); row == nil || row.Record != nil {
@@ -98,7 +94,7 @@ func (o operator) session() (row *rowset.Row, off string) {
 func (o operator) whyNotReply() string {
 	row, off := o.session()
 	return cmp.Or(off,
-		screen.OffIf(!finished(row) && row.State != model.StateIdle, "Only a finished or idle session takes a reply"),
+		screen.OffIf(!row.Finished() && row.State != model.StateIdle, "Only a finished or idle session takes a reply"),
 		screen.OffIf(row.Pane == nil || row.Pane.Source != model.SourceTerminal, "A reply needs a pane that is verified as the agent's own terminal"),
 	)
 }
