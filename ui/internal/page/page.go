@@ -107,6 +107,14 @@ func Age(d time.Duration) string {
 	}
 }
 
+// Clock is a time of day, after its date unless that is today, which is given as [time.DateOnly].
+func Clock(at time.Time, today string) string {
+	if at.Format(time.DateOnly) == today {
+		return at.Format("15:04")
+	}
+	return at.Format("Jan 2 15:04")
+}
+
 // Count is a number with its noun, such as "2 lines".
 func Count(n int, noun string) string {
 	if n == 1 {

@@ -94,11 +94,7 @@ func (e *entries) digest(theme *paint.Theme) (parts []string) {
 	return parts
 }
 
-// clock is a time of day, after its date unless that is today's.
+// clock is [page.Clock] in the zone of now.
 func clock(at, now time.Time) string {
-	at = at.In(now.Location())
-	if at.Format(time.DateOnly) == now.Format(time.DateOnly) {
-		return at.Format("15:04")
-	}
-	return at.Format("Jan 2 15:04")
+	return page.Clock(at.In(now.Location()), now.Format(time.DateOnly))
 }

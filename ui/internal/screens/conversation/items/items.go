@@ -72,14 +72,10 @@ func (l Layout) Apart(upper, lower thread.Row) bool {
 
 // Time is when an item happened, with the date unless that is today. It is empty if that is not known.
 func (l Layout) Time(at time.Time) string {
-	switch local := at.Add(l.Skew).Local(); {
-	case at.IsZero():
+	if at.IsZero() {
 		return ""
-	case local.Format(time.DateOnly) == l.Today:
-		return local.Format("15:04")
-	default:
-		return local.Format("Jan 2 15:04")
 	}
+	return page.Clock(at.Add(l.Skew).Local(), l.Today)
 }
 
 // prompt is a band across the view, so that turns can be told apart at a glance.
