@@ -29,6 +29,12 @@ const (
 	FeatureWork Feature = "work"
 	// FeatureTimeline is the timeline, and the summary of it that updates carry.
 	FeatureTimeline Feature = "timeline"
+	// FeatureMessages is [Client.Send] and the calls beside it, and the queues that rows carry.
+	FeatureMessages Feature = "messages"
+	// FeatureSteering is [Client.Interrupt], [Client.End] and [Client.Rename].
+	FeatureSteering Feature = "steering"
+	// FeatureLanding is [Client.Landing] and [Client.Land].
+	FeatureLanding Feature = "landing"
 )
 
 // Features is a set of features, and a list in JSON. The first release lists none.

@@ -20,6 +20,11 @@ const (
 	TransportLost     Outcome = "transport_lost" // the sender or host vanished, and the agent lives
 	Orphaned          Outcome = "orphaned"       // the agent died
 	Blocked           Outcome = "blocked"        // the agent's auto mode stopped the call, and nobody was asked
+
+	// These are of no request. They record how a session was steered.
+	Interrupted Outcome = "interrupted" // an operator interrupted its turn
+	Ended       Outcome = "ended"       // an operator ended its process
+	Undelivered Outcome = "undelivered" // a message to it is not known to have arrived
 )
 
 // Outcomes lists every outcome.
@@ -27,6 +32,7 @@ func Outcomes() []Outcome {
 	return []Outcome{
 		Approved, Denied, AnsweredElsewhere, Withdrawn, HandedBack,
 		Quarantined, Expired, TransportLost, Orphaned, Blocked,
+		Interrupted, Ended, Undelivered,
 	}
 }
 

@@ -94,7 +94,7 @@ type Session struct {
 	// Reason says why the session is an orphan or in quarantine, or what its
 	// agent's auto mode has blocked since the last prompt.
 	Reason string `json:"reason"`
-	// Title is the project's name.
+	// Title is the name that an operator gave the session, or else its project's.
 	Title string `json:"title"`
 	// Summary is one line on what the session asks, does or last said.
 	Summary string `json:"summary"`
@@ -142,6 +142,11 @@ type Session struct {
 	Repeats int `json:"repeats,omitempty"`
 	// Revision changes whenever the session's [Conversation] or [Work] has.
 	Revision int `json:"revision,omitempty"`
+	// Project is the project's name, when Title is not.
+	Project string `json:"project,omitempty"`
+	// Queued are the messages that the agent is not known to have, oldest first.
+	Queued []Message `json:"queued,omitempty"`
+	Cannot Cannot    `json:"cannot,omitzero"`
 	// Since is when the state began, or when the oldest request was made.
 	Since time.Time `json:"since"`
 	// Heard is when the session last gave a sign of life.

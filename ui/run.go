@@ -64,6 +64,13 @@ type Options struct {
 	Notifier func(context.Context, model.Alert)
 	// Start, if set, starts a session in a folder of this machine.
 	Start func(ctx context.Context, folder string) error
+	// Launch, if set, takes the place of Start. It may take long, and tells progress what it is doing.
+	Launch func(ctx context.Context, session model.NewSession, progress func(step string)) error
+	// Agents, if set, returns those that Launch can start, with the usual one first.
+	Agents func() []model.Agent
+	// PastSessions and Resume, if set, list this machine's past sessions, newest first, and open one again.
+	PastSessions func(ctx context.Context) ([]model.PastSession, error)
+	Resume       func(ctx context.Context, session model.PastSession) error
 	// Copy, if set, puts text on the clipboard, in place of an OSC 52 sequence on standard output.
 	Copy func(ctx context.Context, text string) error
 	// Installed, if set, reports whether any agent on this machine has its hooks, for the empty screen's advice.

@@ -23,7 +23,10 @@ func (d *dashboard) configure(options Options) error {
 		return err
 	}
 	d.options, d.bars.Label = options, options.Label
-	d.env.Settings = screen.Settings{Theme: d.theme(), Keys: keys, Start: options.Start, Installed: options.Installed, QuitAfterJump: options.QuitAfterJump}
+	d.env.Settings = screen.Settings{
+		Theme: d.theme(), Keys: keys, Installed: options.Installed, QuitAfterJump: options.QuitAfterJump,
+		Start: options.Start, Launch: options.Launch, Agents: options.Agents, PastSessions: options.PastSessions, Resume: options.Resume,
+	}
 	d.env.Store.Problems.SetKeys(keys)
 	machines := make([]store.Machine, len(options.Hosts))
 	for i, m := range options.Hosts {

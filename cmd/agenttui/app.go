@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"os"
 	"time"
 
@@ -51,6 +52,24 @@ func (a *app) ensureBridge(ctx context.Context) error {
 		return err
 	}
 	return daemon.Ensure(ctx, folder)
+}
+
+// checkOperator fails in a process that may change nothing, such as one below an agent.
+// It is for a command that acts by itself, and so meets no check in a call to the bridge.
+func (a *app) checkOperator(ctx context.Context) error {
+	if err := a.ensureBridge(ctx); err != nil {
+		return err
+	}
+	client, err := a.client(model.ViaCommand)
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	info, err := client.Info(ctx)
+	if err == nil && info.ReadOnly != "" {
+		return errors.New(info.ReadOnly)
+	}
+	return err
 }
 
 // glanceTimeout is for a caller that must not hang, such as a shell or a status bar.

@@ -40,7 +40,7 @@ func (a *app) dashboard(ctx context.Context, remotes []string) error {
 	if err != nil {
 		return err
 	}
-	setup := &dashboardSetup{folder: folder, flagged: remotes, inPopup: jump.InPopup(), connections: a.connections(local, model.ViaDashboard)}
+	setup := &dashboardSetup{app: a, folder: folder, flagged: remotes, inPopup: jump.InPopup(), connections: a.connections(local, model.ViaDashboard)}
 	defer setup.connections.close()
 	options, err := setup.options(ctx, conf)
 	if err != nil {
@@ -58,6 +58,7 @@ func (a *app) dashboard(ctx context.Context, remotes []string) error {
 
 // dashboardSetup turns the config file into the dashboard's options, at the start and after each edit.
 type dashboardSetup struct {
+	app    *app
 	folder home.Home
 	// flagged are the machines named with --remote, and remotes all those in the latest good options.
 	flagged     []string
@@ -83,8 +84,9 @@ func (s *dashboardSetup) options(ctx context.Context, conf config.Config) (ui.Op
 		Notifier: func(ctx context.Context, alert model.Alert) {
 			_, _ = notify.Send(ctx, os.Stdout, alert) // a terminal that has gone ends the dashboard anyway
 		},
-		Start: func(ctx context.Context, dir string) error { return jump.Start(ctx, s.folder, dir) },
 	}
+	s.app.offerNew(&options, conf)
+	s.app.offerResume(&options, conf)
 	for _, m := range s.connections.machines(ctx, remotes) {
 		options.Hosts = append(options.Hosts, ui.Host(m))
 	}

@@ -18,7 +18,8 @@ var commandGroups = []commandGroup{
 	{"Get started:", []newCommand{newDemoCommand, newInstallCommand, newDoctorCommand, newUninstallCommand}},
 	{"Look:", []newCommand{newLsCommand, newShowCommand, newDiffCommand, newWatchCommand, newStatusCommand, newLogCommand, newAuditCommand}},
 	{"Act:", []newCommand{newApproveCommand, newDenyCommand, newRulesCommand, newNextCommand, newQuarantineCommand, newRestoreCommand, newPurgeCommand}},
-	{"Start an agent:", []newCommand{newRunCommand, newPinCommand, newGuardCommand}},
+	{"Steer:", []newCommand{newSendCommand, newInterruptCommand, newEndCommand, newRenameCommand, newLandCommand, newDiscardCommand}},
+	{"Start an agent:", []newCommand{newNewCommand, newResumeCommand, newRunCommand, newPinCommand, newGuardCommand}},
 	{"Report a bug:", []newCommand{newRecordCommand, newReplayCommand}},
 	{"Usually run for you:", []newCommand{newBridgeCommand, newHookCommand, newStatusLineCommand, newMCPCommand, newRelayCommand}},
 }

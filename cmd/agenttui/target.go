@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -104,9 +103,14 @@ func hasWork(prefix string) finder {
 
 // needWork fails if the machine's bridge is from before it could show a session's work.
 func (m machine) needWork(ctx context.Context) error {
+	return m.need(ctx, bridgeclient.FeatureWork, "shows no work")
+}
+
+// need fails if the machine's bridge lacks a feature. lack says what it then does not do.
+func (m machine) need(ctx context.Context, feature bridgeclient.Feature, lack string) error {
 	info, err := m.Client.Info(ctx)
-	if err == nil && !info.Features.Has(bridgeclient.FeatureWork) {
-		return errors.New("the running bridge is older than this command, and shows no work; run 'agenttui bridge stop', and the dashboard starts a new one")
+	if err == nil && !info.Features.Has(feature) {
+		return fmt.Errorf("the running bridge is older than this command, and %s; run 'agenttui bridge stop', and the dashboard starts a new one", lack)
 	}
 	return err
 }

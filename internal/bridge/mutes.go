@@ -49,8 +49,10 @@ func (s *Service) rowsLocked() []model.Session {
 	return rows
 }
 
-// completeLocked adds to a row what the board does not know: its entry point, the figures of its work, and its mute.
+// completeLocked adds to a row what the board does not know: its entry point, the figures of its work,
+// how it can be steered, its name and its mute.
 func (s *Service) completeLocked(row model.Session) model.Session {
 	row.Entrypoint = s.followers.entrypoints[row.Key()]
-	return s.mutes.Mark(s.work.tracker.Complete(row))
+	row.Cannot.Interrupt, row.Cannot.End = s.steering.cannotLocked(row)
+	return s.names.complete(s.mutes.Mark(s.messages.completeLocked(s.work.tracker.Complete(row))))
 }

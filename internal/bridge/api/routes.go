@@ -21,6 +21,7 @@ const (
 var features = []bridgeclient.Feature{
 	bridgeclient.FeatureHealth, bridgeclient.FeatureLateEvents, bridgeclient.FeatureStoredReview, bridgeclient.FeatureLiveConfig,
 	bridgeclient.FeatureMute, bridgeclient.FeatureRules, bridgeclient.FeatureEdit, bridgeclient.FeatureWork, bridgeclient.FeatureTimeline,
+	bridgeclient.FeatureMessages, bridgeclient.FeatureSteering, bridgeclient.FeatureLanding,
 }
 
 // Options connect the API to one launch of a bridge.
@@ -56,6 +57,7 @@ func New(options Options) http.Handler {
 		"POST /v1/usage":                          a.forSenders(a.reportUsage),
 		"POST /v1/requests":                       a.forSenders(a.ask),
 		"POST /v1/requests/{request}/receipt":     a.forSenders(a.conclude),
+		"POST /v1/messages/receipt":               a.forSenders(a.messageReceipt),
 
 		// Anyone reads.
 		"GET /v1/info":                             a.info,
@@ -96,6 +98,18 @@ func New(options Options) http.Handler {
 		"POST /v1/sessions/{session}/review":       a.forOperators(a.changeReview),
 		"GET /v1/timeline":                         a.forOperators(a.timeline),
 		"POST /v1/timeline/look":                   a.forOperators(a.lookAtTimeline),
+
+		// Or steers it.
+		"GET /v1/sessions/{session}/messages":                     a.forOperators(a.messages),
+		"POST /v1/sessions/{session}/messages":                    a.forOperators(a.send),
+		"POST /v1/sessions/{session}/messages/{message}":          a.forOperators(a.editMessage),
+		"POST /v1/sessions/{session}/messages/{message}/withdraw": a.forOperators(a.withdrawMessage),
+		"POST /v1/sessions/{session}/messages/{message}/resend":   a.forOperators(a.resendMessage),
+		"POST /v1/sessions/{session}/interrupt":                   a.forOperators(a.interrupt),
+		"POST /v1/sessions/{session}/end":                         a.forOperators(a.end),
+		"POST /v1/sessions/{session}/name":                        a.forOperators(a.rename),
+		"GET /v1/sessions/{session}/landing":                      a.forOperators(a.landing),
+		"POST /v1/sessions/{session}/landing":                     a.forOperators(a.land),
 
 		"/": a.forSenders(unknownRoute),
 	} {

@@ -141,3 +141,11 @@ func (b *Browser) back() {
 		b.Selection.At = selection.Cursor{}
 	}
 }
+
+// Session returns the selected session, or a blank one, and why nothing can be done about it.
+func (b *Browser) Session() (row *rowset.Row, off string) {
+	if row = b.Selection.Row(); row == nil || row.Record != nil {
+		return &rowset.Row{}, "No session is selected"
+	}
+	return row, b.Env.Store.WhyStale(row)
+}

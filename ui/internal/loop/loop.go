@@ -84,6 +84,9 @@ func Call[T any](l *Loop, do func(context.Context) (T, error), done func(T, erro
 	}
 }
 
+// Context ends when the dashboard does. It is for work that may outlast a [Call].
+func (l *Loop) Context() context.Context { return l.ctx }
+
 // Attempt is [Call] for work that returns only an error.
 func Attempt(l *Loop, do func(context.Context) error, done func(error) tea.Cmd) tea.Cmd {
 	return Call(l,

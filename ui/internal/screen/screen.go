@@ -11,6 +11,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/keymap"
 	"github.com/agenttui/agenttui/ui/internal/loop"
 	"github.com/agenttui/agenttui/ui/internal/notice"
+	"github.com/agenttui/agenttui/ui/internal/operation"
 	"github.com/agenttui/agenttui/ui/internal/page"
 	"github.com/agenttui/agenttui/ui/internal/paint"
 	"github.com/agenttui/agenttui/ui/internal/rowset"
@@ -91,6 +92,8 @@ type Env struct {
 	Stack  *Stack
 	Loop   *loop.Loop
 	Notice *notice.Notice
+	// Operations are the long work that screens have started, which outlasts them.
+	Operations *operation.List
 	// Clipboard copies text, and says in a notice that it has copied what.
 	Clipboard func(what, text string) tea.Cmd
 	Settings
@@ -100,8 +103,12 @@ type Env struct {
 type Settings struct {
 	Theme *paint.Theme
 	Keys  *keymap.Map
-	// Start, Installed and QuitAfterJump are those of ui.Options.
+	// The rest are those of ui.Options.
 	Start         func(ctx context.Context, folder string) error
+	Launch        func(ctx context.Context, session model.NewSession, progress func(step string)) error
+	Agents        func() []model.Agent
+	PastSessions  func(ctx context.Context) ([]model.PastSession, error)
+	Resume        func(ctx context.Context, session model.PastSession) error
 	Installed     func() bool
 	QuitAfterJump bool
 }
@@ -110,7 +117,7 @@ type Settings struct {
 func NewEnv(ctx context.Context) *Env {
 	l := loop.New(ctx)
 	n := notice.New(l)
-	return &Env{Store: store.New(l, n), Stack: &Stack{}, Loop: l, Notice: n, Settings: Settings{Theme: &paint.Theme{}, Keys: &keymap.Map{}}}
+	return &Env{Store: store.New(l, n), Stack: &Stack{}, Loop: l, Notice: n, Operations: operation.NewList(l), Settings: Settings{Theme: &paint.Theme{}, Keys: &keymap.Map{}}}
 }
 
 // Sync follows each message. It starts the calls that are due, the store's and then the top screen's.

@@ -103,11 +103,7 @@ func (r *Rules) WhyUnknown(machine string) string {
 
 // WhyFixed says why a machine's rules cannot be changed from here now, if they cannot.
 func (r *Rules) WhyFixed(machine string) string {
-	var readOnly string
-	if info := r.store.link(machine).info; info != nil && info.ReadOnly != "" {
-		readOnly = "This dashboard is read-only: " + info.ReadOnly
-	}
-	return cmp.Or(r.WhyUnknown(machine), readOnly)
+	return cmp.Or(r.WhyUnknown(machine), r.store.WhyReadOnly(machine))
 }
 
 // Load asks each machine for what is missing or out of date.

@@ -170,3 +170,11 @@ func (s *Store) WhyStale(row *rowset.Row) string {
 		return "The link to " + row.Machine + " is lost, so its rows are stale and cannot be decided"
 	}
 }
+
+// WhyReadOnly says why this dashboard may change nothing on a machine, if it may not.
+func (s *Store) WhyReadOnly(machine string) string {
+	if info := s.link(machine).info; info != nil && info.ReadOnly != "" {
+		return "This dashboard is read-only: " + info.ReadOnly
+	}
+	return ""
+}

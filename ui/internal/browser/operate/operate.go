@@ -4,9 +4,6 @@ package operate
 import (
 	"cmp"
 	"context"
-	"os"
-	"path/filepath"
-	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -17,21 +14,19 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/keyguard"
 	"github.com/agenttui/agenttui/ui/internal/keymap"
 	"github.com/agenttui/agenttui/ui/internal/loop"
-	"github.com/agenttui/agenttui/ui/internal/rowset"
 	"github.com/agenttui/agenttui/ui/internal/screen"
+	"github.com/agenttui/agenttui/ui/internal/screens/message"
 	"github.com/agenttui/agenttui/ui/internal/screens/quit"
-	"github.com/agenttui/agenttui/ui/internal/screens/textbox"
+	"github.com/agenttui/agenttui/ui/internal/screens/start"
 )
 
 // The bindings.
 var (
 	Jump       = keymap.Binding{Name: "jump", Keys: []string{"enter"}, Group: keymap.Sessions, Hint: "go to pane", Help: "Go to the session's pane"}
-	Reply      = keymap.Binding{Name: "reply", Keys: []string{"r"}, Group: keymap.Sessions, Hint: "reply", Help: "Reply to a finished session"}
 	Seen       = keymap.Binding{Name: "seen", Keys: []string{"m"}, Group: keymap.Sessions, Hint: "mark seen", Help: "Mark as seen, when finished"}
 	Quarantine = keymap.Binding{Name: "quarantine", Keys: []string{"x"}, Group: keymap.Sessions, Hint: "quarantine", Help: "Quarantine"}
 	Restore    = keymap.Binding{Name: "restore", Keys: []string{"u"}, Group: keymap.Sessions, Hint: "restore", Help: "Restore from quarantine"}
 	Purge      = keymap.Binding{Name: "purge", Keys: []string{"X"}, Group: keymap.Sessions, Hint: "purge", Help: "Purge from quarantine"}
-	Start      = keymap.Binding{Name: "start", Keys: []string{"n"}, Group: keymap.Sessions, Hint: "new session", Help: "Start a session in a folder"}
 )
 
 // operator acts on what is selected.
@@ -44,7 +39,7 @@ type operator struct {
 func Actions(b *browser.Browser) []screen.Action {
 	env, selected := b.Env, b.Selection
 	o := operator{env, selected}
-	row, off := o.session()
+	row, off := b.Session()
 	target, quarantineNeeds := &screen.Target{Row: selected.At.Row}, keyguard.NoRepeat
 	if count := len(row.Requests); count > 0 {
 		// Quarantine ends the session's requests, and a jump may hand them back.
@@ -55,7 +50,7 @@ func Actions(b *browser.Browser) []screen.Action {
 			Binding: Jump, Needs: keyguard.NoRepeat, Target: target, Run: o.jump,
 			Off: cmp.Or(off, screen.OffIf(row.Refused || env.Store.Machine(row.Machine).Jump == nil, "It has no pane to go to")),
 		},
-		{Binding: Reply, Needs: keyguard.NoTyping, Off: o.whyNotReply(), Run: screen.Do(o.askReply)},
+		message.Action(b),
 		{
 			Binding: Seen, Needs: keyguard.NoRepeat, Target: target, Run: o.markSeen,
 			Off: cmp.Or(off, whyNotSeen(row)),
@@ -72,7 +67,7 @@ func Actions(b *browser.Browser) []screen.Action {
 			Binding: Purge, Needs: keyguard.NoRepeat, Target: target, Run: o.calls("purge it", "purged; its history stays", (*bridgeclient.Client).Purge),
 			Off: cmp.Or(off, whyNotPurge(row)),
 		},
-		{Binding: Start, Needs: keyguard.NoTyping, Off: screen.OffIf(env.Start == nil, "This dashboard cannot start sessions"), Run: screen.Do(o.askFolder)},
+		start.Action(b),
 	}
 	if b.Several() {
 		onSeveral(b, actions)
@@ -81,22 +76,6 @@ func Actions(b *browser.Browser) []screen.Action {
 		actions[0] = screen.Action{Binding: screen.Hinted(Jump, browser.Fold.Hint), Needs: keyguard.NoRepeat, Target: &screen.Target{}, Run: screen.Do(b.ToggleFold)}
 	}
 	return actions
-}
-
-// session returns the selected session, or a blank one, and why nothing can be done about it.
-func (o operator) session() (row *rowset.Row, off string) {
-	if row = o.selected.Row(); row == nil || row.Record != nil {
-		return &rowset.Row{}, "No session is selected"
-	}
-	return row, o.env.Store.WhyStale(row)
-}
-
-func (o operator) whyNotReply() string {
-	row, off := o.session()
-	return cmp.Or(off,
-		screen.OffIf(!row.Finished() && row.State != model.StateIdle, "Only a finished or idle session takes a reply"),
-		screen.OffIf(row.Pane == nil || row.Pane.Source != model.SourceTerminal, "A reply needs a pane that is verified as the agent's own terminal"),
-	)
 }
 
 // attempt runs a call, and says so if it fails. Then it tells then whether it worked.
@@ -152,49 +131,4 @@ func (o operator) stepAside(went bool) tea.Cmd {
 		return quit.Action(o.env).Run()
 	}
 	return nil
-}
-
-func (o operator) askReply() {
-	row := o.selected.Row()
-	o.env.Stack.Open(textbox.New(o.env, textbox.Setup{
-		Title: "Reply to " + o.env.Store.Name(row), Verb: "send", Required: true, Off: o.whyNotReply,
-		Submit: func(text string, done func(bool)) tea.Cmd {
-			client := o.env.Store.Machine(row.Machine).Client
-			return o.attempt("reply", func(ctx context.Context) error { return client.Reply(ctx, row.Key(), text) }, func(worked bool) tea.Cmd {
-				if done(worked); worked {
-					o.selected.At.Chosen = false
-					o.env.Notice.Done("Reply sent to " + o.env.Store.Name(row))
-				}
-				return nil
-			})
-		},
-	}))
-}
-
-func (o operator) askFolder() {
-	folder, start := ".", o.env.Start
-	if row, _ := o.session(); row.Machine == "" && row.Cwd != "" {
-		folder = row.Cwd
-	}
-	o.env.Stack.Open(textbox.New(o.env, textbox.Setup{
-		Title: "Start a session in this folder", Verb: "start", Text: folder, Required: true, OneLine: true,
-		Submit: func(folder string, done func(bool)) tea.Cmd {
-			return o.attempt("start a session", func(ctx context.Context) error { return start(ctx, expandFolder(folder)) }, func(worked bool) tea.Cmd {
-				done(worked)
-				return o.stepAside(worked)
-			})
-		},
-	}))
-}
-
-// expandFolder reads a folder as a shell would: ~ is the home, and the rest is
-// relative to where the dashboard runs.
-func expandFolder(folder string) string {
-	if home, err := os.UserHomeDir(); err == nil && (folder == "~" || strings.HasPrefix(folder, "~/")) {
-		folder = home + folder[1:]
-	}
-	if absolute, err := filepath.Abs(folder); err == nil {
-		return absolute
-	}
-	return folder
 }

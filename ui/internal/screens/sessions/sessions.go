@@ -22,9 +22,14 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/screen"
 	"github.com/agenttui/agenttui/ui/internal/screens/conversation"
 	"github.com/agenttui/agenttui/ui/internal/screens/filter"
+	"github.com/agenttui/agenttui/ui/internal/screens/land"
 	"github.com/agenttui/agenttui/ui/internal/screens/makerule"
+	"github.com/agenttui/agenttui/ui/internal/screens/message"
 	"github.com/agenttui/agenttui/ui/internal/screens/mutes"
+	"github.com/agenttui/agenttui/ui/internal/screens/resume"
 	"github.com/agenttui/agenttui/ui/internal/screens/review"
+	"github.com/agenttui/agenttui/ui/internal/screens/start"
+	"github.com/agenttui/agenttui/ui/internal/screens/steer"
 )
 
 // ChoiceLapse is how long after the last key a chosen row keeps a request from coming up.
@@ -65,7 +70,8 @@ func (v *view) Sync(underDialog bool) tea.Cmd {
 func (v *view) Actions() []screen.Action {
 	// The cursor must not follow its row into Muted, which would unfold that list.
 	mute := mutes.Action(v.Env, v.Selected(), func() { v.Selection.At.Chosen = false })
-	actions := v.AllActions(answer.Actions(v.Browser), operate.Actions(v.Browser), []screen.Action{
+	actions := v.AllActions(answer.Actions(v.Browser), slices.Concat(operate.Actions(v.Browser), steer.Actions(v.Browser)), []screen.Action{
+		message.QueueAction(v.Browser), land.Action(v.Env, v.Selected()), resume.Action(v.Env),
 		makerule.Action(v.Browser), v.MarkAction(), v.FoldAction(), mute,
 		{Binding: nextRequest, Run: screen.Do(func() { v.stepRequest(1) })},
 		{Binding: previousRequest, Run: screen.Do(func() { v.stepRequest(-1) })},
@@ -89,7 +95,7 @@ func (v *view) Hints() []keymap.Name {
 	case v.Selection.Fold() != nil:
 		return v.HintsFor(answer.Approve, answer.Deny, makerule.Binding, browser.Fold, browser.Mark, operate.Quarantine, filter.Binding)
 	case row == nil:
-		return append(v.HintsFor(operate.Start, idle, mutes.Binding), screen.Quit.Name)
+		return append(v.HintsFor(start.Binding, idle, mutes.Binding), screen.Quit.Name)
 	case v.Selection.Request() == nil:
 		return v.sessionHints(row)
 	default:
@@ -108,8 +114,8 @@ func (v *view) Hints() []keymap.Name {
 
 // sessionHints are the hints for a row that asks nothing.
 func (v *view) sessionHints(row *rowset.Row) []keymap.Name {
-	names := v.HintsFor(conversation.Binding, review.Binding, operate.Reply, operate.Seen, operate.Jump, browser.Layout,
-		operate.Quarantine, preview.Binding, filter.Binding, screen.Copy, detail.Details, browser.Mark, mutes.Binding, operate.Start)
+	names := v.HintsFor(conversation.Binding, review.Binding, message.Binding, operate.Seen, operate.Jump, browser.Layout,
+		operate.Quarantine, preview.Binding, filter.Binding, screen.Copy, detail.Details, browser.Mark, mutes.Binding, start.Binding)
 	// Changes are counted when a turn ends, so a working session may have some that its row lacks.
 	changed := row.State == model.StateWorking || row.Changes != nil && row.Changes.Files > 0
 	return slices.DeleteFunc(names, func(name keymap.Name) bool {

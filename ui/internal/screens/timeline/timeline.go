@@ -18,6 +18,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/screen"
 	"github.com/agenttui/agenttui/ui/internal/screens/conversation"
 	"github.com/agenttui/agenttui/ui/internal/screens/filter"
+	"github.com/agenttui/agenttui/ui/internal/screens/message"
 	"github.com/agenttui/agenttui/ui/internal/screens/review"
 	"github.com/agenttui/agenttui/ui/internal/widget/list"
 )
@@ -116,7 +117,7 @@ func (v *view) operations() []screen.Action {
 		v.operated.Selection.At.Row = row.Ref()
 	}
 	actions := slices.DeleteFunc(operate.Actions(v.operated), func(a screen.Action) bool {
-		return a.Name != operate.Jump.Name && a.Name != operate.Reply.Name
+		return a.Name != operate.Jump.Name && a.Name != message.Binding.Name
 	})
 	for i := range actions {
 		if row != nil && !row.Alive {
@@ -142,6 +143,6 @@ func (v *view) copying() screen.Action {
 func (*view) Hints() []keymap.Name {
 	return []keymap.Name{
 		conversation.Binding.Name, review.Binding.Name, operate.Jump.Name, screen.Copy.Name,
-		showMuted.Name, filter.Binding.Name, operate.Reply.Name,
+		showMuted.Name, filter.Binding.Name, message.Binding.Name,
 	}
 }

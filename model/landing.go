@@ -1,0 +1,62 @@
+package model
+
+// Landing is how a session's worktree stands, before its work is landed or discarded.
+// Pass its text through [Line] or [Text] before it reaches a terminal.
+type Landing struct {
+	// Worktree is the top of the worktree, and Branch what it has checked out.
+	Worktree string `json:"worktree"`
+	Branch   string `json:"branch"`
+	// Base is the branch that the work would go into, and Target the folder that has it checked out, if any.
+	Base   string `json:"base"`
+	Target string `json:"target,omitempty"`
+	// Commits counts those that the base lacks, and Loose the files with changes that are not committed.
+	Commits int `json:"commits"`
+	Loose   int `json:"loose"`
+	// Message is the commit message that is used if none is given.
+	Message string `json:"message,omitempty"`
+	// Conflicts are the files that would not merge.
+	Conflicts []string `json:"conflicts,omitempty"`
+	// Ignored are the first of the ignored files and folders, which a removal moves aside.
+	Ignored []string `json:"ignored,omitempty"`
+	// CannotLand says why the work cannot be landed now, and CannotRemove why the worktree cannot be removed or discarded.
+	CannotLand   string `json:"cannot_land,omitempty"`
+	CannotRemove string `json:"cannot_remove,omitempty"`
+	// Digest changes whenever the worktree's work or its base does.
+	Digest string `json:"digest"`
+}
+
+// LandingAction is what to do with a worktree.
+type LandingAction string
+
+// The actions. The last two end the session.
+const (
+	// LandingMerge commits what is loose, and merges the branch into its base.
+	LandingMerge LandingAction = "merge"
+	// LandingSquash commits what is loose, and adds the work to the base as one commit.
+	LandingSquash LandingAction = "squash"
+	// LandingRemove removes a worktree, and its branch, once the base has all its work.
+	LandingRemove LandingAction = "remove"
+	// LandingDiscard removes them whatever the base has, and keeps the work under a ref.
+	LandingDiscard LandingAction = "discard"
+)
+
+// LandingOrder asks for one action on a worktree.
+type LandingOrder struct {
+	Action LandingAction `json:"action"`
+	// Message is that of the commits that a merge or a squash makes.
+	Message string `json:"message,omitempty"`
+	// Digest, if set, is that of the [Landing] that was shown. The order is refused if it has changed.
+	Digest string `json:"digest,omitempty"`
+}
+
+// LandingResult says where things are after an order.
+type LandingResult struct {
+	// Commit is the base's new tip, after a merge or a squash.
+	Commit string `json:"commit,omitempty"`
+	// Ref holds discarded work, with what was not committed.
+	Ref string `json:"ref,omitempty"`
+	// SetAside is the folder that the worktree's ignored files were moved to.
+	SetAside string `json:"set_aside,omitempty"`
+	// Notes are sentences for the person: what was done, and how to get back what was put away.
+	Notes []string `json:"notes"`
+}
