@@ -125,10 +125,10 @@ func (d *detail) describe(l page.Layout) scroll.Text {
 		heading = paint.Spread(heading, strings.TrimSpace(page.Count(e.Changes.Files, "file")+" "+l.LineCounts(e.Changes.Added, e.Changes.Removed)), l.Width)
 	}
 	facts := l.Facts(&model.Session{Cwd: e.Cwd, Usage: e.Usage})
-	return slices.Concat(scroll.Lines(heading), l.Item(l.Accent.Paint("› "), e.Task, l.Muted), l.Parts(message(l, e), scroll.Lines(facts...)))
+	return slices.Concat(scroll.Lines(heading), l.Item(l.Accent.Paint("› "), e.Task, l.Muted), l.Parts(messageOf(l, e), scroll.Lines(facts...)))
 }
 
-func message(l page.Layout, e *entry) scroll.Text {
+func messageOf(l page.Layout, e *entry) scroll.Text {
 	var cause string
 	switch e.Kind {
 	case model.TimelineFinished:
