@@ -8,6 +8,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/keymap"
 	"github.com/agenttui/agenttui/ui/internal/paint"
 	"github.com/agenttui/agenttui/ui/internal/screen"
+	"github.com/agenttui/agenttui/ui/internal/screens/operations"
 	"github.com/agenttui/agenttui/ui/internal/screens/problems"
 	"github.com/agenttui/agenttui/ui/internal/screens/usage"
 )
@@ -41,6 +42,7 @@ func (b *Bars) View(f *screen.Frame, width, height int) string {
 	if remark != "" && height >= remarkFrom {
 		last = []string{paint.Spread("", remark+" ", width)}
 	}
+	last = append(last, operations.Progress(b.Env, width, max(height/10, 1))...)
 	bottom := b.longNotice(width, min(height/5, 3))
 	body := b.Stack.Top().View(f, screen.Area{Y: len(top), Width: width, Height: height - len(top) - len(last) - max(len(bottom), 1)})
 	if bottom == nil {

@@ -5,6 +5,7 @@ package operation
 import (
 	"context"
 	"slices"
+	"sync"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -40,6 +41,10 @@ func (o *Operation) Cancel() {
 type List struct {
 	loop    *loop.Loop
 	running []*Operation
+	failed  int
+	// working is held for reading while work runs. A wait group would not do, since
+	// the loop can end between the start of an operation and that of its command.
+	working sync.RWMutex
 }
 
 // NewList returns an empty list, whose operations are cancelled when the loop ends.
@@ -47,6 +52,16 @@ func NewList(l *loop.Loop) *List { return &List{loop: l} }
 
 // Running returns the operations that have not ended, oldest first.
 func (l *List) Running() []*Operation { return l.running }
+
+// Failed counts the operations that have ended in an error, other than those that were cancelled.
+func (l *List) Failed() int { return l.failed }
+
+// Wait returns once no work runs. It is called after the loop has ended, so that the
+// program does not exit before cancelled work has stopped its processes.
+func (l *List) Wait() {
+	l.working.Lock()
+	defer l.working.Unlock()
+}
 
 // Start returns an operation, and the command that runs it. When the work has returned, done runs on the loop.
 func (l *List) Start(title string, work Work, done func(error) tea.Cmd) (*Operation, tea.Cmd) {
@@ -57,8 +72,16 @@ func (l *List) Start(title string, work Work, done func(error) tea.Cmd) (*Operat
 	run := func() (msg tea.Msg) {
 		defer loop.PassPanic(func(again tea.Msg) { msg = again })
 		defer cancel()
-		err := work(ctx, func(step string) { replace(steps, step) })
+		l.working.RLock()
+		defer l.working.RUnlock()
+		err := ctx.Err()
+		if err == nil {
+			err = work(ctx, func(step string) { replace(steps, step) })
+		}
 		return loop.Result(func() tea.Cmd {
+			if err != nil && !o.Cancelled {
+				l.failed++
+			}
 			l.running = slices.DeleteFunc(l.running, func(other *Operation) bool { return other == o })
 			return done(err)
 		})

@@ -1,4 +1,4 @@
-// Package quit ends the dashboard once the bridges have every draft, and asks first if they cannot.
+// Package quit ends the dashboard once its long work is done and the bridges have every draft. It asks before it loses either.
 package quit
 
 import (
@@ -23,13 +23,22 @@ const patience = time.Second
 func Action(env *screen.Env) screen.Action {
 	return screen.Action{Binding: screen.Quit, Needs: keyguard.NoTyping, Run: func() tea.Cmd {
 		env.Stack.CloseAll()
-		w := &wait{env: env, until: env.Loop.Now().Add(patience)}
-		if w.over() {
-			return tea.Quit
+		if len(env.Operations.Running()) > 0 {
+			env.Stack.Open(&busy{env: env, failed: env.Operations.Failed()})
+			return nil
 		}
-		env.Stack.Open(w)
-		return nil
+		return onceSaved(env)
 	}}
+}
+
+// onceSaved quits as soon as no draft would be lost.
+func onceSaved(env *screen.Env) tea.Cmd {
+	w := &wait{env: env, until: env.Loop.Now().Add(patience)}
+	if w.over() {
+		return tea.Quit
+	}
+	env.Stack.Open(w)
+	return nil
 }
 
 // wait is the screen that stays for as long as quitting would lose something.
