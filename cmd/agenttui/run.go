@@ -16,6 +16,7 @@ import (
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/agent"
 	"github.com/agenttui/agenttui/internal/agent/agents"
+	"github.com/agenttui/agenttui/internal/client/launch"
 	"github.com/agenttui/agenttui/internal/pane/pin"
 	"github.com/agenttui/agenttui/internal/pane/tmux"
 	"github.com/agenttui/agenttui/model"
@@ -25,7 +26,10 @@ import (
 const registerTimeout = 2 * time.Second
 
 func newRunCommand(a *app) *cobra.Command {
-	var agentFlag string
+	var (
+		agentFlag string
+		receives  bool
+	)
 	cmd := &cobra.Command{
 		Use:   "run [--agent NAME] -- COMMAND…",
 		Short: "Start any program as a known session",
@@ -36,7 +40,12 @@ which pins it to this tmux pane.
 If the bridge cannot be reached, COMMAND still runs, unchanged.`,
 		Example: "  alias claude='agenttui run -- claude'\n  agenttui run --agent my-agent -- ./agent.py",
 		Args:    usage(cobra.MinimumNArgs(1)),
-		RunE: func(cmd *cobra.Command, argv []string) error {
+		RunE: func(cmd *cobra.Command, argv []string) (err error) {
+			if receives {
+				if argv, err = launch.Receive(cmd.Context(), argv[0]); err != nil {
+					return err
+				}
+			}
 			path, err := exec.LookPath(argv[0])
 			if err != nil && !errors.Is(err, exec.ErrDot) {
 				return err
@@ -51,6 +60,8 @@ If the bridge cannot be reached, COMMAND still runs, unchanged.`,
 	}
 	cmd.Flags().SetInterspersed(false)
 	cmd.Flags().StringVar(&agentFlag, "agent", "", "the `name` of the agent that the command runs (default: judged from the command)")
+	cmd.Flags().BoolVar(&receives, launch.ReceiveFlag, false, "take the command from the tmux buffer of this name, in a window that agenttui has opened")
+	cmd.Flags().Lookup(launch.ReceiveFlag).Hidden = true
 	return cmd
 }
 

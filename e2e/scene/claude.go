@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/agenttui/agenttui/e2e/steer"
 	"github.com/agenttui/agenttui/model"
@@ -69,20 +68,7 @@ func (s *Scene) Claude(project string, args ...string) *Claude {
 // it was started: in a pane, by `agenttui run`, or by the daemon.
 func (s *Scene) AwaitClaude(project string) *Claude {
 	s.tb.Helper()
-	dir, timeout := s.Project(project), time.After(Patience)
-	for {
-		if i := slices.IndexFunc(s.waiting, func(c *Claude) bool { return c.cwd == dir }); i >= 0 {
-			c := s.waiting[i]
-			s.waiting = slices.Delete(s.waiting, i, i+1)
-			return c
-		}
-		select {
-		case c := <-s.arrivals:
-			s.waiting = append(s.waiting, c)
-		case <-timeout:
-			s.tb.Fatalf("no stand-in started in %s", dir)
-		}
-	}
+	return s.AwaitClaudeIn(s.Project(project))
 }
 
 func (c *Claude) do(method string, args, reply any) *Claude {

@@ -164,5 +164,8 @@ func workerArgs(opts options) []string {
 	for name, value := range opts.flags {
 		args = append(args, strings.TrimSuffix(name+"="+value, "="))
 	}
-	return append(args, opts.words...)
+	if args = append(args, opts.words...); len(opts.rest) > 0 {
+		args = append(append(args, "--"), opts.rest...)
+	}
+	return args
 }

@@ -5,7 +5,7 @@
 //
 // It shares no code with the adapter, or the two would agree on the same mistake.
 //
-//	claude [--session-id ID] [--resume ID | --continue] [--fork-session] [-p] [PROMPT]
+//	claude [--session-id ID] [--resume ID | --continue] [--fork-session] [-p] [--] [PROMPT]
 //	claude --listed=JSON lay these members over its registry entry; Claude Code has no such flag
 //	claude --bg …        run the session under the daemon, and print its short id
 //	claude attach SHORT  show a background session in this terminal
@@ -86,7 +86,7 @@ func converse(opts options) error {
 		go c.readKeys()
 	}
 	c.begin(start.ID, start.Source)
-	if prompt := opts.word(0); prompt != "" {
+	if prompt := opts.prompt(); prompt != "" {
 		c.submit(prompt)
 	}
 	return steer.Serve(os.Getenv(steer.EnvSocket), c)

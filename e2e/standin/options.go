@@ -26,11 +26,17 @@ var flagsWithValue = []string{
 type options struct {
 	flags map[string]string
 	words []string
+	// rest follows "--", and is never a flag or a subcommand.
+	rest []string
 }
 
 func parseOptions(args []string) options {
 	opts := options{flags: map[string]string{}}
 	for i := 0; i < len(args); i++ {
+		if args[i] == "--" {
+			opts.rest = args[i+1:]
+			break
+		}
 		if !strings.HasPrefix(args[i], "-") {
 			opts.words = append(opts.words, args[i])
 			continue
@@ -55,6 +61,14 @@ func (o options) has(names ...string) bool {
 func (o options) word(i int) string {
 	if i < len(o.words) {
 		return o.words[i]
+	}
+	return ""
+}
+
+// prompt returns the first prompt, if one is given.
+func (o options) prompt() string {
+	if given := slices.Concat(o.words, o.rest); len(given) > 0 {
+		return given[0]
 	}
 	return ""
 }

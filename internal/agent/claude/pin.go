@@ -33,6 +33,8 @@ func (Adapter) JudgeArgs(args []agent.Arg) agent.CommandKind {
 	for i, arg := range args {
 		isFlag := strings.HasPrefix(arg.Text, "-")
 		switch {
+		case arg.Text == "--" && !isValue:
+			return kind // the rest is a prompt
 		case isFlag:
 			kind = max(kind, judgeFlag(arg.Text))
 		case !isValue && slices.Contains(subcommands, arg.Text):

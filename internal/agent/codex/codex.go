@@ -34,6 +34,9 @@ func (Adapter) Recognize(command []string) bool {
 // Traits implements [agent.Adapter]. A /side conversation has a start event,
 // and the return from it has none.
 func (Adapter) Traits(args []string) agent.Traits {
+	if end := slices.Index(args, "--"); end >= 0 {
+		args = args[:end] // the rest is a prompt
+	}
 	return agent.Traits{
 		ManySessions: agent.HasArg(args, "app-server", "mcp-server"),
 		Daemon:       agent.HasArg(args, "app-server") && slices.ContainsFunc(args, isListenAddress),
