@@ -51,6 +51,14 @@ type Command struct {
 	Name string
 }
 
+// Window is one that has been opened.
+type Window struct {
+	// Pane has no Source, since no session has been seen there yet.
+	Pane model.Pane
+	// PID is the agent's parent, which lives for as long as the window stays open.
+	PID int
+}
+
 // InTmux reports whether this process has a tmux to open windows in.
 func InTmux() bool { return ownServer() != "" }
 
@@ -95,23 +103,25 @@ func (c Command) resolve() ([]string, error) {
 	return append([]string{program}, c.Argv[1:]...), err
 }
 
-// InWindow runs the command in a new window, with this process's environment,
-// and returns its pane. Unless the person is to stay, the window is selected.
-func (c Command) InWindow(ctx context.Context, stay bool) (model.PaneID, error) {
+// InWindow runs the command in a new window, with this process's environment.
+// Unless the person is to stay, the window is selected.
+func (c Command) InWindow(ctx context.Context, stay bool) (Window, error) {
 	if err := c.CheckWindow(); err != nil {
-		return "", err
+		return Window{}, err
 	}
 	run, argv, err := c.commandLines()
 	if err != nil {
-		return "", err
+		return Window{}, err
 	}
-	return ownServer().Open(ctx, tmux.Window{
+	server := ownServer()
+	pane, err := server.Open(ctx, tmux.Window{
 		Name: cmp.Or(c.Name, filepath.Base(c.Dir)), Dir: c.Dir, Background: stay,
 		Input: handover{dir: c.Dir, env: os.Environ(), argv: argv}.encode(),
 		Argv: func(buffer string) []string {
 			return slices.Concat([]string{"/bin/sh", "-c", keepOpen, filepath.Base(argv[0])}, run, []string{"--" + ReceiveFlag, "--", buffer})
 		},
 	})
+	return Window{Pane: model.Pane{ID: pane.ID, Address: pane.Address, Socket: string(server)}, PID: pane.PID}, err
 }
 
 // Here replaces this process with the command, and so returns only if it fails.

@@ -1,10 +1,12 @@
 package remote
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os/exec"
 
+	"github.com/agenttui/agenttui/internal/setup/config"
 	"github.com/agenttui/agenttui/internal/sys/shellquote"
 	"github.com/agenttui/agenttui/model"
 )
@@ -19,10 +21,19 @@ func AttachCommand(machine string, session model.Session) ([]string, error) {
 	if len(argv) == 0 {
 		return nil, errors.New("this session is in no tmux pane on " + machine)
 	}
+	return withTerminal(machine, onPath+" "+shellquote.Line(argv...))
+}
+
+// TerminalCommand returns the command that runs agenttui on another machine, with these arguments and a terminal.
+func TerminalCommand(remote config.Remote, args ...string) ([]string, error) {
+	return withTerminal(remote.Host, cmp.Or(remote.Command, onPath+" agenttui")+" "+shellquote.Line(args...))
+}
+
+func withTerminal(machine, line string) ([]string, error) {
 	// A new window has the PATH of the tmux server, which may not be ours.
 	ssh, err := exec.LookPath("ssh")
 	if err != nil {
 		return nil, fmt.Errorf("find ssh: %w", err)
 	}
-	return []string{ssh, "-t", "-o", "RemoteCommand=none", "--", machine, onPath + " " + shellquote.Line(argv...)}, nil
+	return []string{ssh, "-t", "-o", "RemoteCommand=none", "--", machine, line}, nil
 }

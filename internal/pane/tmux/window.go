@@ -3,10 +3,12 @@ package tmux
 import (
 	"context"
 	"crypto/rand"
+	"fmt"
 	"strings"
-
-	"github.com/agenttui/agenttui/model"
 )
+
+// openedFormat ends with its only field that can contain a space.
+const openedFormat = "#{pane_id} #{pane_pid} #{session_name}:#{window_index}.#{pane_index}"
 
 // Window is a window to open in the caller's session.
 type Window struct {
@@ -19,10 +21,10 @@ type Window struct {
 	Argv func(buffer string) []string
 }
 
-// Open opens a window, and returns its pane.
-func (s Server) Open(ctx context.Context, w Window) (model.PaneID, error) {
+// Open opens a window, and returns its pane's ID, PID and Address.
+func (s Server) Open(ctx context.Context, w Window) (Pane, error) {
 	buffer := "agenttui-" + rand.Text()
-	newWindow := command{"new-window", "-P", "-F", "#{pane_id}", "-n", windowName(w.Name)}
+	newWindow := command{"new-window", "-P", "-F", openedFormat, "-n", windowName(w.Name)}
 	if w.Background {
 		newWindow = append(newWindow, "-d")
 	}
@@ -34,8 +36,13 @@ func (s Server) Open(ctx context.Context, w Window) (model.PaneID, error) {
 	if err != nil {
 		// The buffer may never have been made, and the first error is the one to tell.
 		_, _ = s.run(context.WithoutCancel(ctx), call{commands: []command{{"delete-buffer", "-b", buffer}}})
+		return Pane{}, err
 	}
-	return model.PaneID(strings.TrimSpace(out)), err
+	var pane Pane
+	if pane.Address, err = scan(strings.TrimSuffix(out, "\n"), &pane.ID, &pane.PID); err != nil {
+		return Pane{}, fmt.Errorf("read tmux's new pane %q: %w", out, err)
+	}
+	return pane, nil
 }
 
 // Take returns what a buffer holds, and deletes it.
