@@ -114,6 +114,10 @@ func Run(ctx context.Context, options Options) error {
 	}
 	input := &tty.Input{File: os.Stdin}
 	d := newDashboard(ctx, realTerminal(ctx, input), spawn)
+	defer func() {
+		cancel()
+		d.env.Operations.Wait() // until cancelled work has ended its processes
+	}()
 	program = tty.NewProgram(d, os.Stdout, tea.WithInput(input), tea.WithReportFocus())
 	input.Send = program.Send
 	if err := d.configure(options); err != nil {

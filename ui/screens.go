@@ -11,6 +11,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/screens/conversation"
 	"github.com/agenttui/agenttui/ui/internal/screens/help"
 	"github.com/agenttui/agenttui/ui/internal/screens/history"
+	"github.com/agenttui/agenttui/ui/internal/screens/operations"
 	"github.com/agenttui/agenttui/ui/internal/screens/palette"
 	"github.com/agenttui/agenttui/ui/internal/screens/problems"
 	"github.com/agenttui/agenttui/ui/internal/screens/quarantine"
@@ -46,6 +47,7 @@ func screens() []entry {
 		{binding: conversation.Binding, build: conversation.New, off: conversation.Off, is: conversation.Is},
 		{binding: review.Binding, build: review.New, off: review.Off, is: review.Is},
 		{binding: usage.Binding, build: usage.New},
+		{binding: operations.Binding, build: operations.New, off: operations.Off},
 		{binding: palette.Binding, build: palette.New},
 		{binding: problems.Binding, build: problems.New},
 		{binding: help.Binding, build: help.New},
