@@ -39,7 +39,8 @@ type Config struct {
 	NotifyDesktop  bool     `toml:"notify_desktop"`
 	NotifyCommand  []string `toml:"notify_command"` // a program and its arguments
 
-	Mutes []model.Mute `toml:"mute"`
+	Mutes     []model.Mute `toml:"mute"`
+	Worktrees Worktrees    `toml:"worktrees"`
 }
 
 // Default returns the settings of an empty file.

@@ -4,34 +4,18 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
-	"github.com/pelletier/go-toml/v2"
 
 	"github.com/agenttui/agenttui/model"
 )
 
 const muteKeys = "folder, agent or entrypoint"
 
-// muteTables returns the [[mute]] tables, or the one [mute] table. It decodes the file
-// itself, because in a struct those under one spelling, such as [[Mute]], replace the others.
-func muteTables(text string) (tables []any) {
-	var top map[string]any
-	_ = toml.Unmarshal([]byte(text), &top) // the first decoding has reported any mistake
-	for _, name := range slices.Backward(slices.Sorted(maps.Keys(top))) {
-		if strings.EqualFold(name, "mute") {
-			tables = append(tables, itemsOf(top[name])...)
-		}
-	}
-	return tables
-}
-
 func (c *Config) addMutes(found *mistakes) {
-	for i, item := range muteTables(found.Text) {
+	for i, item := range tablesNamed("mute", found.Text) {
 		table, isTable := item.(map[string]any)
 		switch {
 		case !isTable:
@@ -81,22 +65,9 @@ func narrow(mutes []model.Mute, key string, value any) (narrowed []model.Mute, e
 	return narrowed, nil
 }
 
-func setFolder(mute *model.Mute, folder string) error {
-	if folder == "~" || strings.HasPrefix(folder, "~/") {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return fmt.Errorf("cannot tell what ~ stands for: %w", err)
-		}
-		folder = home + folder[1:]
-	}
-	switch {
-	case !filepath.IsAbs(folder):
-		return fmt.Errorf("want a path that starts with / or ~/, not %q", folder)
-	case strings.Contains(folder, "*"):
-		return errors.New("takes no *; a folder already covers all that is below it")
-	}
-	mute.Folder = filepath.Clean(folder)
-	return nil
+func setFolder(mute *model.Mute, folder string) (err error) {
+	mute.Folder, err = coveringFolder(folder)
+	return err
 }
 
 // setAgent takes any name, since `agenttui run` makes any program an agent, unless it reads as a slip for a known one.

@@ -28,7 +28,10 @@ type document struct {
 	Remotes             any            `toml:"remotes"`
 	NotifyCommand       any            `toml:"notify_command"`
 	Keys                map[string]any `toml:"keys"`
-	Mutes               any            `toml:"mute"` // only lets the tables through; addMutes reads them
+
+	// These only let the tables through, and [tablesNamed] reads them.
+	Mutes     any `toml:"mute"`
+	Worktrees any `toml:"worktrees"`
 }
 
 // validate checks each setting, and leaves it in d.Config in its one usual form.
@@ -45,6 +48,7 @@ func (d *document) validate(found *mistakes) {
 	found.add("theme", keyword(&c.Theme, "auto", "dark", "light"))
 	found.add("notify_command", command(&c.NotifyCommand, d.NotifyCommand))
 	c.addMutes(found)
+	c.Worktrees.read(found)
 	for action, keys := range d.Keys {
 		found.add("keys."+action, c.bind(strings.ToLower(action), keys))
 	}
@@ -191,7 +195,7 @@ func (c *Config) addRemote(entry string) error {
 
 // bind takes one line of [keys]. The dashboard knows which actions exist.
 func (c *Config) bind(action string, value any) error {
-	if slices.Contains(settingNames(), action) && action != "mute" { // the one name that is both
+	if slices.Contains(settingNames(), action) && !slices.Contains(tableNames(), action) {
 		return errors.New("this is a setting, not an action; move it above [keys]")
 	}
 	if _, bound := c.Keys[action]; bound {
