@@ -39,6 +39,9 @@ func Outcomes() []Outcome {
 // IsDecision reports whether the agent is to be told yes or no.
 func (o Outcome) IsDecision() bool { return o == Approved || o == Denied }
 
+// IsSteering reports whether the outcome is of no request or call, and says how a session was steered.
+func (o Outcome) IsSteering() bool { return o == Interrupted || o == Ended || o == Undelivered }
+
 // Actor is who ended a request.
 type Actor string
 
@@ -177,7 +180,7 @@ func (r Receipt) Ending() Ending {
 	return ending
 }
 
-// Record is the history of one ended request, or of one call that was [Blocked].
+// Record is the history of one ended request, of one call that was [Blocked], or of how a session was steered.
 type Record struct {
 	Time    time.Time `json:"time"`
 	Agent   Agent     `json:"agent"`
@@ -192,6 +195,8 @@ type Record struct {
 	Title     string    `json:"title,omitempty"`
 	Subagent  string    `json:"subagent,omitempty"`
 	ToolUseID ToolUseID `json:"tool_use_id,omitempty"`
+	// Project is the project's name, when Title is one that an operator gave the session.
+	Project string `json:"project,omitempty"`
 	// Cwd is the folder that the call was to run in, and Branch the session's branch at the time.
 	Cwd    string `json:"cwd,omitempty"`
 	Branch string `json:"branch,omitempty"`

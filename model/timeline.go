@@ -4,7 +4,7 @@ import "time"
 
 // TimelineSummary is what each update says of the timeline.
 type TimelineSummary struct {
-	// Unseen counts the entries since the last look, but for the muted ones and what rules allowed.
+	// Unseen counts the entries since the last look, but for the muted ones, what rules allowed, interrupts and ends.
 	Unseen int `json:"unseen,omitempty"`
 	// Revision changes whenever the entries have.
 	Revision int `json:"revision,omitempty"`
@@ -29,7 +29,7 @@ type TimelineCursor int64
 // TimelineKind says what happened. Later releases may add kinds.
 type TimelineKind string
 
-// The kinds of entry. The first four are about a turn, and the others about tool calls.
+// The kinds of entry. The first four are about a turn, and the next four about tool calls.
 const (
 	TimelineFinished TimelineKind = "finished"
 	TimelineFailed   TimelineKind = "failed"
@@ -39,6 +39,11 @@ const (
 	TimelineExpired  TimelineKind = "expired"
 	TimelineDenied   TimelineKind = "denied_by_rule"
 	TimelineAllowed  TimelineKind = "allowed_by_rule"
+
+	// Each of these is one record of steering, which the entry lists as its only call.
+	TimelineInterrupted TimelineKind = "interrupted"
+	TimelineEnded       TimelineKind = "ended"
+	TimelineUndelivered TimelineKind = "undelivered"
 )
 
 // TimelineEntry is the end of a turn, or all the calls of a turn that ended in one way. Its
@@ -57,6 +62,8 @@ type TimelineEntry struct {
 	Title   string    `json:"title"`
 	Cwd     string    `json:"cwd,omitempty"`
 	Branch  string    `json:"branch,omitempty"`
+	// Project is the project's name, when Title is not.
+	Project string `json:"project,omitempty"`
 
 	// Task is the start of the turn's prompt, or else the session's title.
 	Task string `json:"task,omitempty"`

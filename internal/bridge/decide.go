@@ -90,7 +90,7 @@ func endedError(record model.Record, err error) error {
 func (s *Service) commitLocked(decision model.Record, finish func(committed bool, now time.Time)) {
 	h, c := s.holds.of(decision.Request), &commit{decision: decision, done: make(chan struct{})}
 	h.commit = c
-	synced := s.journal.StageDecision(decision)
+	synced := s.journal.StageDecision(s.names.retitled(decision))
 	s.jobs.Go(func() {
 		defer close(c.done)
 		c.err = <-synced

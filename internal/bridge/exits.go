@@ -51,6 +51,7 @@ func (s *Service) exited(process model.Process) {
 	}
 	crashed := leftListing(key.Agent, transcript, process)
 	s.update(func(now time.Time) {
+		s.steering.exitedLocked(process, now)
 		// Of a process that never says when a turn ends, an exit with nothing open and no sign of a crash is a finish.
 		if p := s.owners.Lookup(process); p != nil && !p.ReportsTurns && !crashed && !s.owners.IsShared(p.Current) {
 			if row, listed := s.board.Row(p.Current); listed && row.PID == process.PID && len(row.Requests) == 0 {

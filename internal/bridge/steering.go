@@ -1,27 +1,85 @@
 package bridge
 
 import (
-	"context"
-	"errors"
 	"time"
 
+	"github.com/agenttui/agenttui/internal/bridge/feed"
+	"github.com/agenttui/agenttui/internal/bridge/journal"
 	"github.com/agenttui/agenttui/model"
 )
 
 // Steering interrupts and ends sessions.
-type Steering struct{ service *Service }
+type Steering struct {
+	service *Service
 
-func newSteering(s *Service) *Steering { return &Steering{service: s} }
+	// The service's lock guards the rest. interrupts has each session's last.
+	interrupts map[model.SessionKey]*interrupt
+	endings    map[model.Process]*ending
+	servers    servers
+}
+
+func newSteering(s *Service) *Steering {
+	return &Steering{service: s, interrupts: map[model.SessionKey]*interrupt{}, endings: map[model.Process]*ending{}, servers: servers{}}
+}
 
 // Steering returns the part of the service that interrupts and ends sessions.
 func (s *Service) Steering() *Steering { return s.steering }
 
-// End closes a session's process, and returns once it has exited.
-func (st *Steering) End(context.Context, model.SessionKey, model.Operator) error {
-	return errors.ErrUnsupported
+// cannotLocked returns the reasons of [model.Cannot].
+func (st *Steering) cannotLocked(row model.Session) (interrupt, end string) {
+	s := st.service
+	owner, alive := s.board.Owner(row.Key())
+	p := s.owners.Lookup(owner.Process)
+	switch {
+	case !alive || p == nil:
+		return "It has no running process", "It has no running process"
+	case s.owners.IsShared(row.Key()):
+		const shared = "It is open in more than one process, so do that in its pane"
+		return shared, shared
+	default:
+		return whyNoInterrupt(row, p), st.whyNoEndLocked(row, p)
+	}
 }
 
-func (st *Steering) cannotLocked(model.Session) (interrupt, end string) { return "", "" }
+// changedLocked follows each step of the bridge.
+func (st *Steering) changedLocked(news feed.Change) {
+	for _, key := range news.Removed {
+		delete(st.interrupts, key)
+	}
+	st.followServersLocked(news)
+}
 
 // logLocked adds to history how a session was steered. text is a message's, if it is about one.
-func (st *Steering) logLocked(_ model.Session, _ model.Ending, _ string, _ time.Time) {}
+func (st *Steering) logLocked(row model.Session, ending model.Ending, text string, now time.Time) model.RequestID {
+	s := st.service
+	record := model.Record{
+		Time: now, Agent: row.Agent, Session: row.ID, Request: journal.MintRequestID(), Ending: ending,
+		Summary: row.Summary, Title: row.Title, Project: row.Project, Cwd: row.Cwd, Branch: row.Branch,
+	}
+	content := model.Content{Kind: model.KindApproval, Tool: "Session", Subject: row.Summary}
+	if text != "" {
+		content, record.Summary = model.Content{Kind: model.KindApproval, Tool: "Message", Text: text}, "Message"
+		if !model.IsEnvelope(text) {
+			record.Summary = content.Summary()
+		}
+	}
+	// Every record has content, which older dashboards ask for too.
+	s.journal.StageDetail(model.Detail{ID: record.Request, Content: content})
+	s.journal.StageRecord(record)
+	news := feed.Change{Records: []model.Record{record}}
+	s.feed.Publish(news)
+	s.timeline.changedLocked(news, now)
+	return record.Request
+}
+
+// publishLocked passes on rows that have changed in a way that the board does not know of.
+func (s *Service) publishLocked(keys ...model.SessionKey) {
+	var rows []model.Session
+	for _, key := range keys {
+		if row, listed := s.rowLocked(key); listed {
+			s.followers.alerts.Observe(row)
+			rows = append(rows, row)
+		}
+	}
+	s.feed.Publish(feed.Change{Rows: rows})
+}

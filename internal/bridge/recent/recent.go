@@ -70,9 +70,9 @@ func (r *Requests) clear() {
 	r.newest, r.list, r.places = "", nil, nil
 }
 
-// newest selects the last records. It leaves out the calls that an agent blocked by itself, since no rule would have seen them.
+// newest selects the last records. It leaves out steering, and the calls that an agent blocked by itself, since no rule would have seen them.
 func newest(last int) model.HistoryFilter {
-	asked := slices.DeleteFunc(model.Outcomes(), func(o model.Outcome) bool { return o == model.Blocked })
+	asked := slices.DeleteFunc(model.Outcomes(), func(o model.Outcome) bool { return o == model.Blocked || o.IsSteering() })
 	return model.HistoryFilter{Last: last, Outcomes: asked}
 }
 

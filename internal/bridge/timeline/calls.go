@@ -20,13 +20,19 @@ func callOf(record model.Record) *item {
 		kind = model.TimelineDenied
 	case record.Outcome == model.Approved && byRule:
 		kind = model.TimelineAllowed
+	case record.Outcome == model.Interrupted:
+		kind = model.TimelineInterrupted
+	case record.Outcome == model.Ended:
+		kind = model.TimelineEnded
+	case record.Outcome == model.Undelivered:
+		kind = model.TimelineUndelivered
 	default:
 		return nil
 	}
 	at := record.Time.Round(0)
 	return &item{Cursor: cursorAt(at), TimelineEntry: model.TimelineEntry{
 		ID: string(record.Request), Kind: kind, Time: at,
-		Agent: record.Agent, Session: record.Session, Title: record.Title, Cwd: record.Cwd, Branch: record.Branch,
+		Agent: record.Agent, Session: record.Session, Title: record.Title, Project: record.Project, Cwd: record.Cwd, Branch: record.Branch,
 		Count: 1, Calls: []model.TimelineCall{{Request: record.Request, Time: at, Summary: record.Summary, Rule: record.Rule}},
 	}}
 }
@@ -38,6 +44,7 @@ func (l *Log) observeRecordLocked(record model.Record, now time.Time) {
 	}
 	if s := l.sessions[call.Key()]; s != nil {
 		call.Entrypoint, call.Transcript = s.row.Entrypoint, s.facts.Transcript
+		s.wasEnded = s.wasEnded || record.Outcome == model.Ended
 	}
 	call.Cursor, call.Muted = l.nextLocked(now), l.isMuted(call)
 	l.entries.addCall(call)
@@ -85,6 +92,7 @@ func (l *Log) restoreCalls(ctx context.Context) {
 func (l *Log) readCalls(ctx context.Context) (calls []*item, err error) {
 	for _, filter := range []model.HistoryFilter{
 		{Outcomes: []model.Outcome{model.Blocked, model.Expired, model.Denied}, Last: maxNotableCalls},
+		{Outcomes: []model.Outcome{model.Interrupted, model.Ended, model.Undelivered}, Last: maxNotableCalls},
 		{Outcomes: []model.Outcome{model.Approved}, Last: maxAllowedCalls},
 	} {
 		for record, err := range l.options.History(ctx, filter) {

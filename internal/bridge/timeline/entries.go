@@ -30,12 +30,17 @@ type item struct {
 	Transcript string               `json:"transcript,omitempty"`
 }
 
+// wasAskedFor reports whether an operator did it, so that it is no news.
+func (it *item) wasAskedFor() bool {
+	return it.Kind == model.TimelineInterrupted || it.Kind == model.TimelineEnded
+}
+
 func byTime(a, b *item) int   { return cmp.Or(a.Time.Compare(b.Time), byCursor(a, b)) }
 func byCursor(a, b *item) int { return cmp.Compare(a.Cursor, b.Cursor) }
 
 // entries are all the items. Each list is oldest first.
 type entries struct {
-	// notable are the calls that were blocked, expired or denied, and allowed the routine ones.
+	// notable are the calls that were blocked, expired or denied, and the records of steering. allowed are the routine calls.
 	turns, notable, allowed []*item
 }
 
@@ -100,7 +105,7 @@ func (e *entries) dropUpTo(limit time.Time) (oldest time.Time, dropped bool) {
 
 // countAfter counts the entries after a cursor that are worth a person's attention.
 func (e *entries) countAfter(seen model.TimelineCursor) int {
-	unseen := slices.DeleteFunc(slices.Concat(e.turns, e.notable), func(it *item) bool { return it.Muted || it.Cursor <= seen })
+	unseen := slices.DeleteFunc(slices.Concat(e.turns, e.notable), func(it *item) bool { return it.Muted || it.wasAskedFor() || it.Cursor <= seen })
 	return len(fold(unseen, seen))
 }
 
@@ -119,8 +124,9 @@ func fold(items []*item, since model.TimelineCursor) []model.TimelineEntry {
 		entry.New, entry.Calls = it.Cursor > since, slices.Clip(entry.Calls)
 		of := sort{entry.Kind, entry.New, entry.Muted}
 		switch at, found := growing[key][of]; {
-		case entry.Count == 0:
+		case entry.Count == 0, it.wasAskedFor():
 			delete(growing, key)
+		case entry.Kind == model.TimelineUndelivered: // each has a text of its own to read
 		case found:
 			// The oldest call gives the id, which so stays the same as more are added.
 			into := &folded[at]

@@ -193,9 +193,11 @@ func (l *Log) FollowMutes() {
 	}
 }
 
-// isMuted is never so of a request that expired, as no mute hides an agent that waits for the person.
+// isMuted is never so of a request that expired, as no mute hides an agent that waits for the person,
+// nor of a message that did not arrive.
 func (l *Log) isMuted(it *item) bool {
-	return it.Kind != model.TimelineExpired && l.options.IsMuted(model.Session{Agent: it.Agent, Cwd: it.Cwd, Entrypoint: it.Entrypoint})
+	return it.Kind != model.TimelineExpired && it.Kind != model.TimelineUndelivered &&
+		l.options.IsMuted(model.Session{Agent: it.Agent, Cwd: it.Cwd, Entrypoint: it.Entrypoint})
 }
 
 // Expire drops what is older than retention, unless that is zero. It returns when the next entry will be, or zero.

@@ -30,6 +30,8 @@ type session struct {
 	began time.Time
 	// rested is the Since of its last row that showed an ending. After a compaction a row goes back to that.
 	rested time.Time
+	// wasEnded says that an operator has ended it, and that has its own entry.
+	wasEnded bool
 }
 
 // endingOf returns how a row's turn ended, or nothing if the row does not say that it has.
@@ -58,6 +60,9 @@ func (l *Log) observeRowLocked(row model.Session, facts model.Facts, now time.Ti
 	}
 	if row.State == model.StateWorking && s.row.State == model.StateIdle {
 		s.began = time.Time{} // the turn before was interrupted
+	}
+	if row.PID != s.row.PID {
+		s.wasEnded = false // it was resumed while quarantine kept its row
 	}
 	s.row, s.facts = row, facts
 	switch {
@@ -111,7 +116,7 @@ func (s *session) isAnotherTurn(kind model.TimelineKind, message string, now tim
 func (l *Log) observeRemovalLocked(key model.SessionKey, now time.Time) {
 	s := l.sessions[key]
 	delete(l.sessions, key)
-	if s == nil {
+	if s == nil || s.wasEnded {
 		return
 	}
 	inTurn := !s.began.IsZero() && s.row.State != model.StateIdle && s.row.State != model.StateQuarantined
@@ -124,7 +129,7 @@ func (l *Log) addTurnLocked(s *session, kind model.TimelineKind, message string,
 	row, cursor := s.row, l.nextLocked(now)
 	turn := &item{Cursor: cursor, Entrypoint: row.Entrypoint, Transcript: s.facts.Transcript, TimelineEntry: model.TimelineEntry{
 		ID: "t" + strconv.FormatInt(int64(cursor), 36), Kind: kind, Time: ended.Round(0),
-		Agent: row.Agent, Session: row.ID, Title: row.Title, Cwd: row.Cwd, Branch: row.Branch,
+		Agent: row.Agent, Session: row.ID, Title: row.Title, Project: row.Project, Cwd: row.Cwd, Branch: row.Branch,
 		Task: cmp.Or(s.facts.LastPrompt, row.Topic), Message: message, Changes: row.Changes, Usage: row.Usage,
 	}}
 	if ended.Before(l.opened) && ended.Before(now) {

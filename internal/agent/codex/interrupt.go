@@ -1,0 +1,6 @@
+package codex
+
+import "github.com/agenttui/agenttui/internal/agent"
+
+// InterruptKeys is one Esc.
+func (Adapter) InterruptKeys() []agent.Key { return []agent.Key{agent.Escape} }
