@@ -1,5 +1,7 @@
 package model
 
+import "strings"
+
 // Landing is how a session's worktree stands, before its work is landed or discarded.
 // Pass its text through [Line] or [Text] before it reaches a terminal.
 type Landing struct {
@@ -23,6 +25,20 @@ type Landing struct {
 	CannotRemove string `json:"cannot_remove,omitempty"`
 	// Digest changes whenever the worktree's work or its base does.
 	Digest string `json:"digest"`
+}
+
+// HasWork reports whether the worktree has anything that its base lacks.
+func (l Landing) HasWork() bool { return l.Commits > 0 || l.Loose > 0 }
+
+// RebaseMessage returns a message that asks the session's agent to resolve the conflicts.
+func (l Landing) RebaseMessage() string {
+	const maxFiles = 20
+	files := strings.Join(l.Conflicts[:min(len(l.Conflicts), maxFiles)], ", ")
+	if len(l.Conflicts) > maxFiles {
+		files += " and more"
+	}
+	return Line("Your work conflicts with " + l.Base + " in " + files + ". Commit it, rebase this branch onto the local branch " + l.Base +
+		", resolve the conflicts and check that it still works. Do not merge or push.")
 }
 
 // LandingAction is what to do with a worktree.

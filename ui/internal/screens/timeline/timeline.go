@@ -18,6 +18,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/screen"
 	"github.com/agenttui/agenttui/ui/internal/screens/conversation"
 	"github.com/agenttui/agenttui/ui/internal/screens/filter"
+	"github.com/agenttui/agenttui/ui/internal/screens/land"
 	"github.com/agenttui/agenttui/ui/internal/screens/message"
 	"github.com/agenttui/agenttui/ui/internal/screens/review"
 	"github.com/agenttui/agenttui/ui/internal/widget/list"
@@ -103,7 +104,7 @@ func (v *view) Actions() []screen.Action {
 	}
 	move := v.entries.move
 	return slices.Concat(v.operations(), screen.Moves(move, func(by int) { move(by * max(v.visible-1, 1)) }, &v.detail.scroll), []screen.Action{
-		v.copying(), toggle,
+		v.copying(), toggle, land.Action(v.env, v.Selected()),
 		{Binding: filter.Binding, Needs: keyguard.NoTyping, Run: screen.Do(func() { v.env.Stack.Open(filter.New(v.env, move)) })},
 		{Binding: screen.Back, Run: screen.Do(v.back)},
 	})
@@ -124,7 +125,7 @@ func (v *view) operations() []screen.Action {
 			actions[i].Off = "That session has ended; press " + v.env.Keys.ToPress(conversation.Binding) + " for its conversation"
 		}
 	}
-	return actions
+	return append(actions, message.QueueAction(v.operated))
 }
 
 func (v *view) copying() screen.Action {
@@ -143,6 +144,6 @@ func (v *view) copying() screen.Action {
 func (*view) Hints() []keymap.Name {
 	return []keymap.Name{
 		conversation.Binding.Name, review.Binding.Name, operate.Jump.Name, screen.Copy.Name,
-		showMuted.Name, filter.Binding.Name, message.Binding.Name,
+		showMuted.Name, filter.Binding.Name, message.Binding.Name, land.Binding.Name, message.Queue.Name,
 	}
 }
