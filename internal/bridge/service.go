@@ -73,6 +73,7 @@ type Service struct {
 	messages    *Messages
 	steering    *Steering
 	names       *Names
+	landings    *Landings
 
 	mu          sync.Mutex
 	closed      bool
@@ -125,6 +126,7 @@ func (s *Service) start(ctx, running context.Context, options Options) (pendingV
 	s.followers = newFollowers(s, observer, options.Config, saved.Bindings)
 	s.work, s.reviews, s.timeline = newWork(s), newReviews(s, options.Home), newTimeline(s, options.Home)
 	s.messages, s.steering, s.names = newMessages(s, options.Home), newSteering(s), newNames(s, options.Home)
+	s.landings = newLandings(s, options.Home)
 	s.exits = exits{exited: s.exited}
 	s.saver = newSaver(s.board, s.journal, s.log, s.update)
 	s.owners = identity.NewOwners(s.board, s.recognizer, identity.Callbacks{Adopted: s.exits.watch, Assigned: s.saver.saveNow, HandedOver: s.refollowLocked})
