@@ -7,10 +7,10 @@ import (
 )
 
 // foldKey is what the rows of one fold have in common. The zero value is for a row that cannot fold.
-type foldKey struct{ machine, digest string }
+type foldKey struct{ machine, project, digest string }
 
 // foldKeyOf lets a row fold only if all that it asks is the same, so that a fold never hides another request.
-func foldKeyOf(row *Row) foldKey {
+func (s *Set) foldKeyOf(row *Row) foldKey {
 	if row.Section != model.SectionAttention || row.State != model.StateApproval || len(row.Requests) == 0 {
 		return foldKey{}
 	}
@@ -21,7 +21,11 @@ func foldKeyOf(row *Row) foldKey {
 			return foldKey{}
 		}
 	}
-	return foldKey{row.Machine, digest}
+	key := foldKey{machine: row.Machine, digest: digest}
+	if s.Grouped() {
+		key.project = ProjectOf(row).Name
+	}
+	return key
 }
 
 // IsToolCall reports whether a kind of request is a plain tool call, and so no question, plan or unknown request.
@@ -89,7 +93,7 @@ func (r *Row) OnLine() []*Row {
 
 // show lists a row that passes the filter.
 func (s *Set) show(row *Row) {
-	key := foldKeyOf(row)
+	key := s.foldKeyOf(row)
 	if key == (foldKey{}) {
 		s.addLine(row)
 		return
@@ -127,10 +131,12 @@ func (s *Set) hide(row *Row) {
 func (s *Set) addLine(row *Row) {
 	at, _ := slices.BinarySearchFunc(s.shown[row.Section], row, Compare)
 	s.shown[row.Section] = slices.Insert(s.shown[row.Section], at, row)
+	s.addToGroup(row)
 }
 
 func (s *Set) removeLine(row *Row) {
 	if at, shown := slices.BinarySearchFunc(s.shown[row.Section], row, Compare); shown {
 		s.shown[row.Section] = slices.Delete(s.shown[row.Section], at, at+1)
+		s.removeFromGroup(row)
 	}
 }

@@ -123,7 +123,7 @@ func FromSession(machine string, session model.Session) *Row {
 func FromRecord(machine string, record model.Record) *Row {
 	return &Row{Machine: machine, Record: &record, Session: model.Session{
 		ID: record.Session, Agent: record.Agent, Section: History,
-		Title: record.Title, Summary: record.Summary, Since: record.Time, Cwd: record.Cwd, Branch: record.Branch,
+		Title: record.Title, Project: record.Project, Summary: record.Summary, Since: record.Time, Cwd: record.Cwd, Branch: record.Branch,
 	}}
 }
 
@@ -136,6 +136,8 @@ type Set struct {
 	folds  map[foldKey]*Fold
 	query  string
 	terms  []string
+	// grouped is nil unless rows are grouped by project.
+	grouped map[model.Section]*groups
 }
 
 // New returns an empty set.
@@ -181,13 +183,21 @@ func (s *Set) Find(id ID) *Row { return s.rows[id] }
 
 // Shown returns a section's rows that pass the filter, and of a [Fold] only the first.
 // The slice is valid until the next change.
-func (s *Set) Shown(section model.Section) []*Row { return s.shown[section] }
+func (s *Set) Shown(section model.Section) []*Row {
+	if g := s.grouped[section]; g != nil {
+		return g.lines
+	}
+	return s.shown[section]
+}
 
 // Total counts a section's rows, filtered out or not.
 func (s *Set) Total(section model.Section) int { return s.totals[section] }
 
 // Index returns the place of a row's line in its section, and whether it is shown there.
 func (s *Set) Index(row *Row) (int, bool) {
+	if g := s.grouped[row.Section]; g != nil {
+		return slices.BinarySearchFunc(g.lines, row.Line(), compareByProject)
+	}
 	return slices.BinarySearchFunc(s.shown[row.Section], row.Line(), Compare)
 }
 
@@ -198,6 +208,7 @@ func (s *Set) Query() string { return s.query }
 func (s *Set) Filter(query string) {
 	s.query, s.terms = query, strings.Fields(strings.ToLower(query))
 	clear(s.shown)
+	clear(s.grouped)
 	for _, fold := range s.folds {
 		fold.rows, fold.requests = nil, 0
 	}
@@ -218,7 +229,7 @@ func (s *Set) matches(row *Row) bool {
 	if len(s.terms) == 0 {
 		return true
 	}
-	words := []string{row.Machine, row.Title, row.Branch, row.Worktree, row.Topic, row.Summary, row.Reason, string(row.Agent), row.Entrypoint, string(row.State)}
+	words := []string{row.Machine, row.Title, row.Project, row.Branch, row.Worktree, row.Topic, row.Summary, row.Reason, string(row.Agent), row.Entrypoint, string(row.State)}
 	for _, request := range row.Requests {
 		words = append(words, request.Summary, request.Subagent, request.Cwd)
 	}
