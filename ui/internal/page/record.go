@@ -1,14 +1,16 @@
 package page
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/paint"
+	"github.com/agenttui/agenttui/ui/internal/widget/scroll"
 )
 
-// Ending puts an outcome in words. Only a person's own decision says "you".
+// Ending puts an outcome in words. Only what a person did says "you".
 func Ending(ending model.Ending) string {
 	words := paint.Line(strings.ReplaceAll(string(ending.Outcome), "_", " "))
 	if ending.EditedCommand != "" {
@@ -17,7 +19,9 @@ func Ending(ending model.Ending) string {
 	switch {
 	case ending.Outcome == model.Blocked:
 		return words + " by auto mode"
-	case !ending.Outcome.IsDecision():
+	case ending.Outcome == model.Undelivered:
+		return "message undelivered"
+	case !ending.Outcome.IsDecision() && !ending.Outcome.IsSteering():
 		return words
 	case ending.Actor == model.ActorUser:
 		return words + " by you"
@@ -33,7 +37,7 @@ func EndingMark(ending model.Ending) (sign string, tone paint.Tone) {
 		return "✓", paint.ToneGood
 	case ending.Outcome == model.Denied && ending.Actor == model.ActorUser:
 		return "✗", paint.ToneBad
-	case ending.Outcome == model.Denied:
+	case ending.Outcome == model.Denied, ending.Outcome == model.Undelivered:
 		return "!", paint.ToneUrgent
 	case ending.Outcome == model.Blocked:
 		return blockedSign, paint.ToneUrgent
@@ -51,9 +55,17 @@ var causes = map[model.Outcome]string{
 	model.TransportLost:     "Nobody decided: the connection to the agent was lost.",
 	model.Orphaned:          "Nobody decided: the agent died.",
 	model.Blocked:           "Nobody was asked: the agent's own auto mode blocked the call.",
+	model.Interrupted:       "The key that ends a turn was pressed in the agent's pane.",
+	model.Ended:             "The agent's process was told to exit.",
+	model.Undelivered:       "The agent is not known to have this message.",
 }
 
-// Record lays out how a request ended.
+// Steered lays out what a record of steering was about: a message as it was written, or what the session was doing.
+func (l Layout) Steered(content model.Content) scroll.Text {
+	return l.Item("", cmp.Or(content.Text, content.Subject), "")
+}
+
+// Record lays out how a request ended, or how a session was steered.
 func (l Layout) Record(record *model.Record) []string {
 	var delivery, stopped string
 	if record.Delivered {
@@ -64,9 +76,16 @@ func (l Layout) Record(record *model.Record) []string {
 	if record.Stop {
 		stopped = "told to stop"
 	}
+	by, id := "By", "Request"
+	if record.Outcome.IsSteering() {
+		id = "Record"
+	}
+	if record.Outcome == model.Undelivered {
+		by = "From"
+	}
 	facts := []fact{
 		{"Time", record.Time.Local().Format(time.DateTime)},
-		{"By", paint.Line(paint.Dotted(string(record.Actor), string(record.Via)))},
+		{by, paint.Line(paint.Dotted(string(record.Actor), string(record.Via)))},
 		{"Rule", l.Text(record.Rule)},
 		{"Reason", l.Text(record.Reason)},
 		{"Edited to", l.Text(record.EditedCommand)},
@@ -81,19 +100,23 @@ func (l Layout) Record(record *model.Record) []string {
 	facts = append(facts,
 		fact{"Delivery", delivery},
 		fact{"Host", paint.Line(string(record.Host))},
+		fact{"Project", paint.Line(record.Project)},
 		fact{"Folder", paint.Line(record.Cwd)},
 		fact{"Branch", paint.Line(record.Branch)},
 		fact{"Session", paint.Line(string(record.Session))},
 		fact{"Subagent", paint.Line(record.Subagent)},
-		fact{"Request", paint.Line(paint.Dotted(string(record.Request), string(record.Route)))},
+		fact{id, paint.Line(paint.Dotted(string(record.Request), string(record.Route)))},
 	)
 	var correction []string
 	if record.Correction != "" {
 		correction = l.Warning(record.Correction)
 	}
 	cause := causes[record.Outcome]
-	if record.EditedCommand != "" {
+	switch {
+	case record.EditedCommand != "":
 		cause = "The edited command was approved in place of the agent's own, which is below."
+	case record.Outcome == model.Withdrawn && record.Via != "":
+		cause = "Nobody decided: its session was ended."
 	}
 	return append(l.Prose(cause, l.Muted), l.Blocks(correction, l.facts(facts...))...)
 }

@@ -127,6 +127,8 @@ func (p *Panel) copied() (what, text string) {
 		return "the command", content.Command
 	case content != nil && content.Kind == model.KindPlan:
 		return "the plan", content.Text
+	case content != nil && row.Record != nil && row.Record.Outcome == model.Undelivered:
+		return "the message", content.Text
 	case row.Record != nil || p.selected.Fold() != nil:
 		return "", ""
 	default:
@@ -145,6 +147,8 @@ func (p *Panel) text(layout page.Layout) scroll.Text {
 		p.body = body{from: from}
 	case from.payload:
 		p.body = body{layout.Payload(from.loaded.payload), from}
+	case p.selected.Row().IsSteering():
+		p.body = body{layout.Steered(from.loaded.Content), from}
 	default:
 		p.body = body{layout.Request(from.loaded.Detail), from}
 	}

@@ -106,7 +106,12 @@ func (s surroundings) sessionHead(session *sessionPage) []string {
 func (s surroundings) recordHead() []string {
 	record := s.row.Record
 	caption := record.Summary
-	if s.content != nil && s.content.Kind != model.KindUnknown {
+	switch {
+	case record.Outcome == model.Undelivered:
+		caption = "The message"
+	case record.Outcome.IsSteering():
+		caption = "Its row said"
+	case s.content != nil && s.content.Kind != model.KindUnknown:
 		caption = record.Tool
 	}
 	return slices.Concat(

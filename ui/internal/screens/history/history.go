@@ -36,7 +36,7 @@ func (v *view) whenEmpty() (title, words string) {
 	if v.Env.Store.History.WithoutRules() {
 		return "Nothing to list", "What rules decided is hidden. Press " + v.Env.Keys.ToPress(byRules) + " to show it."
 	}
-	return "No request has ended yet", "Each one will be listed here, with how it ended and who ended it. So will each call that auto mode blocks."
+	return "No request has ended yet", "Each one will be listed here, with how it ended and who ended it. So will each call that auto mode blocks, and each interrupt or end."
 }
 
 func (*view) Count(bool) int { return 0 }

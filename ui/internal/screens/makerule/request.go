@@ -25,7 +25,7 @@ func Action(b *browser.Browser) screen.Action {
 		return action
 	}
 	row, request := b.Selected(), b.Selection.Request()
-	if row == nil || request == nil && row.Record == nil {
+	if row == nil || request == nil && row.Record == nil || row.IsSteering() {
 		return action
 	}
 	id, summary := row.Ref().Record, row.Summary

@@ -91,6 +91,14 @@ func (d *detail) command() string {
 	return d.latest.input.Content.Command
 }
 
+// message returns the whole of an undelivered message, once it has been read.
+func (d *detail) message() string {
+	if d.latest == nil || d.latest.input == nil {
+		return ""
+	}
+	return d.latest.input.Content.Text
+}
+
 // draw shows the entry. session is its row, or what stands for that.
 func (d *detail) draw(f *screen.Frame, room screen.Area, session *rowset.Row) []string {
 	layout, e := d.env.Layout(room), d.entry
@@ -165,6 +173,9 @@ func (d *detail) calls(l page.Layout) scroll.Text {
 			lines = lines[1:]
 		}
 		outcome = scroll.Lines(lines...)
+	}
+	if read.input != nil && read.record.Outcome.IsSteering() {
+		return l.Parts(l.Steered(read.input.Content), outcome)
 	}
 	if e.Count == 1 && read.input != nil && read.input.Content.Command != "" {
 		return l.Parts(l.Request(*read.input), outcome)

@@ -26,7 +26,7 @@ func newEntry(from *source, listed model.TimelineEntry) *entry {
 	listed.Time = listed.Time.Add(from.skew)
 	return &entry{TimelineEntry: listed, skew: from.skew, row: rowset.FromSession(from.Name, model.Session{
 		ID: listed.Session, Agent: listed.Agent, Section: model.SectionIdle, State: model.StateIdle,
-		Title: listed.Title, Cwd: listed.Cwd, Branch: listed.Branch, Topic: listed.Task, Message: listed.Message,
+		Title: listed.Title, Project: listed.Project, Cwd: listed.Cwd, Branch: listed.Branch, Topic: listed.Task, Message: listed.Message,
 		Changes: listed.Changes, Usage: listed.Usage, Since: listed.Time, Heard: listed.Time,
 	})}
 }
@@ -36,7 +36,7 @@ func (e *entry) matches(terms []string) bool {
 	if len(terms) == 0 {
 		return true
 	}
-	words := []string{e.row.Machine, e.Title, e.Branch, string(e.Agent), e.Task, e.Message, what(e.Kind, e.Count)}
+	words := []string{e.row.Machine, e.Title, e.Project, e.Branch, string(e.Agent), e.Task, e.Message, what(e.Kind, e.Count)}
 	for _, call := range e.Calls {
 		words = append(words, call.Summary, call.Rule)
 	}

@@ -17,9 +17,10 @@ import (
 var digestOrder = [...]model.TimelineKind{
 	model.TimelineFinished, model.TimelineFailed, model.TimelineDied, model.TimelineExited,
 	model.TimelineDenied, model.TimelineBlocked, model.TimelineExpired, model.TimelineAllowed,
+	model.TimelineUndelivered, model.TimelineInterrupted, model.TimelineEnded,
 }
 
-// happened puts a kind in words, for so many turns or calls. None of it is the person's doing.
+// happened puts a kind in words, for so many turns or calls.
 func happened(kind model.TimelineKind, count int) string {
 	words := paint.Line(strings.ReplaceAll(string(kind), "_", " "))
 	if decision, byRule := strings.CutSuffix(words, " by rule"); byRule && count == 1 {
@@ -61,11 +62,11 @@ func mark(theme *paint.Theme, kind model.TimelineKind) (sign string, ink paint.I
 		state = model.StateFailed
 	case model.TimelineDied:
 		state = model.StateOrphan
-	case model.TimelineExited:
+	case model.TimelineExited, model.TimelineInterrupted, model.TimelineEnded:
 		state = model.StateIdle
 	case model.TimelineBlocked:
 		state = model.StateBlocked
-	case model.TimelineDenied:
+	case model.TimelineDenied, model.TimelineUndelivered:
 		return "!", theme.Urgent
 	case model.TimelineExpired:
 		return "○", theme.Urgent
