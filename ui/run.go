@@ -68,6 +68,8 @@ type Options struct {
 	Launch func(ctx context.Context, session model.NewSession, progress func(step string)) error
 	// Agents, if set, returns those that Launch can start, with the usual one first.
 	Agents func() []model.Agent
+	// MainCheckout, if set, returns the main checkout of the project whose linked worktree a folder is in, and otherwise that folder.
+	MainCheckout func(folder string) string
 	// PastSessions and Resume, if set, list this machine's past sessions, newest first, and open one again.
 	PastSessions func(ctx context.Context) ([]model.PastSession, error)
 	Resume       func(ctx context.Context, session model.PastSession) error

@@ -25,7 +25,8 @@ func (d *dashboard) configure(options Options) error {
 	d.options, d.bars.Label = options, options.Label
 	d.env.Settings = screen.Settings{
 		Theme: d.theme(), Keys: keys, Installed: options.Installed, QuitAfterJump: options.QuitAfterJump,
-		Start: options.Start, Launch: options.Launch, Agents: options.Agents, PastSessions: options.PastSessions, Resume: options.Resume,
+		Start: options.Start, Launch: options.Launch, Agents: options.Agents, MainCheckout: options.MainCheckout,
+		PastSessions: options.PastSessions, Resume: options.Resume,
 	}
 	d.env.Store.Problems.SetKeys(keys)
 	machines := make([]store.Machine, len(options.Hosts))

@@ -107,6 +107,7 @@ type Settings struct {
 	Start         func(ctx context.Context, folder string) error
 	Launch        func(ctx context.Context, session model.NewSession, progress func(step string)) error
 	Agents        func() []model.Agent
+	MainCheckout  func(folder string) string
 	PastSessions  func(ctx context.Context) ([]model.PastSession, error)
 	Resume        func(ctx context.Context, session model.PastSession) error
 	Installed     func() bool
