@@ -15,6 +15,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/loop"
 	"github.com/agenttui/agenttui/ui/internal/screen"
 	"github.com/agenttui/agenttui/ui/internal/widget/dialog"
+	"github.com/agenttui/agenttui/ui/internal/widget/editor"
 )
 
 const (
@@ -53,7 +54,7 @@ const (
 type box struct {
 	dialog.Base
 	setup    Setup
-	text     text
+	text     editor.Exact
 	activity activity
 	// noEdit says why the request takes no edit, and refusal why the text as it stands is refused.
 	noEdit, refusal string
@@ -70,7 +71,7 @@ type box struct {
 
 // Open puts the dialog over the top screen, and asks whether the request takes an edit.
 func Open(env *screen.Env, setup Setup) tea.Cmd {
-	b := &box{Base: dialog.Over(env), setup: setup, text: newText(setup.Content.Command), unsure: !setup.Seen, openedAt: env.Loop.Now()}
+	b := &box{Base: dialog.Over(env), setup: setup, text: editor.NewExact(setup.Content.Command), unsure: !setup.Seen, openedAt: env.Loop.Now()}
 	env.Stack.Open(b)
 	return b.preview(func(preview bridgeclient.EditPreview, err error) tea.Cmd {
 		if err == nil && b.activity == typing { // a failure shows when the text is submitted
@@ -124,7 +125,7 @@ func (b *box) Actions() []screen.Action {
 		enter.Needs = keyguard.TimeToRead // with nothing typed, it is an approval like any other
 	}
 	actions := []screen.Action{enter, cancel, {Binding: screen.Fixed("$EDITOR", editorKey), Run: b.openEditor}}
-	if b.text.input == nil {
+	if b.text.Input == nil {
 		return actions
 	}
 	breakLine := func() { b.Type(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{'\n'}}, false) }
@@ -135,9 +136,9 @@ func (b *box) Type(key tea.KeyMsg, midWord bool) bool {
 	switch before := b.text.String(); {
 	case b.activity != typing:
 		b.unsure = true
-	case b.text.input == nil:
-		b.Env.Notice.Warn(b.text.whyFixed() + "; press " + editorKey)
-	case !b.text.edit(key):
+	case b.text.Input == nil:
+		b.Env.Notice.Warn(b.text.WhyFixed("command") + "; press " + editorKey)
+	case !b.text.Edit(key):
 		b.unsure = true
 		b.Env.Notice.Warn("Left out: this box cannot hold that exactly. Press " + editorKey + " for your editor")
 	default:
@@ -158,7 +159,7 @@ func (b *box) continuesWord(key tea.KeyMsg, midWord bool) bool {
 }
 
 func (b *box) submit() tea.Cmd {
-	b.unsure = b.unsure || !b.inView || b.text.input == nil || b.Env.Loop.Now().Sub(b.typedAt) < pasteGap
+	b.unsure = b.unsure || !b.inView || b.text.Input == nil || b.Env.Loop.Now().Sub(b.typedAt) < pasteGap
 	if strings.TrimSpace(b.text.String()) == "" {
 		b.Env.Notice.Warn("The command is empty. Type one, or press esc")
 		return nil

@@ -2,27 +2,18 @@ package edit
 
 import (
 	"cmp"
-	"context"
-	"os"
 	"strings"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/agenttui/agenttui/ui/internal/loop"
-	"github.com/agenttui/agenttui/ui/internal/tty"
+	"github.com/agenttui/agenttui/ui/internal/widget/editor"
 	"github.com/agenttui/agenttui/ui/internal/widget/editor/external"
 )
 
 func (b *box) openEditor() tea.Cmd {
-	program, command := external.Preferred(os.Getenv), cmp.Or(b.draft, b.text.String())
 	b.activity = inEditor
-	return tty.HandOver(func(ctx context.Context) (err error) {
-		command, err = program.Edit(ctx, "command.sh", command)
-		return err
-	}, func(err error) tea.Msg {
-		return loop.Result(func() tea.Cmd { return b.editorClosed(command, err) })
-	})
+	return external.Open("command.sh", cmp.Or(b.draft, b.text.String()), b.editorClosed)
 }
 
 func (b *box) editorClosed(command string, err error) tea.Cmd {
@@ -38,7 +29,7 @@ func (b *box) editorClosed(command string, err error) tea.Cmd {
 	case !changed:
 		b.Env.Notice.Warn("Nothing was changed. An editor with its own window needs its flag to wait, as in code -w")
 	default:
-		b.text, b.refusal = newText(command), ""
+		b.text, b.refusal = editor.NewExact(command), ""
 		return b.submit()
 	}
 	return nil

@@ -37,13 +37,13 @@ func (b *box) form(layout page.Layout) dialog.Form {
 		form.Title = "Say what to run instead"
 		form.Add(b.explainDenial(layout))
 	}
-	if b.text.input == nil {
-		form.Add(layout.Item("", b.text.whyFixed()+". Press "+editorKey+" for your editor.", layout.Urgent))
+	if b.text.Input == nil {
+		form.Add(layout.Item("", b.text.WhyFixed("command")+". Press "+editorKey+" for your editor.", layout.Urgent))
 		form.Add(scroll.Lines(b.refusalLines(layout)...))
-		form.Add(showCommand(layout, model.Content{Tool: b.setup.Content.Tool, Command: b.text.fixed}))
+		form.Add(showCommand(layout, model.Content{Tool: b.setup.Content.Tool, Command: b.text.String()}))
 		return form
 	}
-	form.AddMarkedInput(layout, editor.Marks{First: layout.Muted.Paint("$ "), Later: "  ", Wrapped: layout.Muted.Paint("↳ ")}, b.text.input)
+	form.AddMarkedInput(layout, editor.Marks{First: layout.Muted.Paint("$ "), Later: "  ", Wrapped: layout.Muted.Paint("↳ ")}, b.text.Input)
 	if b.refusal != "" {
 		form.Add(scroll.Lines(b.refusalLines(layout)...))
 		form.Focus()

@@ -1,4 +1,4 @@
-// Package textbox is the dialog that asks for some text: a reason, a reply or a folder.
+// Package textbox is the dialog that asks for some text: a reason, a comment or a name.
 package textbox
 
 import (
@@ -6,7 +6,6 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/agenttui/agenttui/ui/internal/keyguard"
 	"github.com/agenttui/agenttui/ui/internal/page"
 	"github.com/agenttui/agenttui/ui/internal/paint"
 	"github.com/agenttui/agenttui/ui/internal/screen"
@@ -30,13 +29,7 @@ type box struct {
 	setup   Setup
 	input   *editor.Editor
 	sending bool
-	// edited says that a key has reached the text since the box opened.
-	edited bool
-	// stray says that the text followed the dialog's key as one word, as when
-	// "Do it" is typed in the wrong pane.
-	stray bool
-	// warned says that the person has been told so, and has typed nothing since.
-	warned bool
+	typing  dialog.Typing
 }
 
 // New returns the dialog, to open over the top screen.
@@ -61,10 +54,7 @@ func (b *box) Actions() []screen.Action {
 		cancel.Hint = "close" // what has been sent cannot be called back
 		return []screen.Action{cancel}
 	}
-	enter := screen.Action{Binding: screen.Fixed(b.setup.Verb, "enter"), Off: b.off(), Run: b.submit}
-	if !b.edited || b.warned {
-		enter.Needs = keyguard.NoRepeat // it may be a repeat of the enter that opened the box, or that brought the warning
-	}
+	enter := screen.Action{Binding: screen.Fixed(b.setup.Verb, "enter"), Needs: b.typing.EnterNeeds(), Off: b.off(), Run: b.submit}
 	if b.setup.OneLine {
 		return []screen.Action{enter, cancel}
 	}
@@ -73,9 +63,7 @@ func (b *box) Actions() []screen.Action {
 
 func (b *box) Type(key tea.KeyMsg, midWord bool) bool {
 	if !b.sending {
-		b.warned = false
-		b.stray = b.stray || midWord && b.input.Text() == "" && len(key.Runes) == 1
-		if b.edited = true; !b.input.Edit(key) {
+		if b.typing.Note(key, midWord && b.input.Text() == ""); !b.input.Edit(key) {
 			b.Env.Notice.Warn("The paste has too many lines, so its end was left out")
 		}
 	}
@@ -84,9 +72,7 @@ func (b *box) Type(key tea.KeyMsg, midWord bool) bool {
 
 func (b *box) submit() tea.Cmd {
 	switch text := strings.TrimSpace(b.input.Text()); {
-	case b.stray && !b.warned:
-		b.warned = true
-		b.Env.Notice.Warn("That began like typing meant for another pane; press enter again to " + b.setup.Verb)
+	case b.typing.WarnIfStray(b.Env.Notice, b.setup.Verb):
 	case text == "" && b.setup.Required:
 		b.Env.Notice.Warn("Type something first, or press esc")
 	default:
