@@ -63,16 +63,6 @@ func TestAJumpCountsAsAVisitOnlyIfItWorks(t *testing.T) {
 	}
 }
 
-func TestAReplyThatFailsKeepsItsText(t *testing.T) {
-	t.Parallel()
-	h := newHarness(t, 120, 30, Options{})
-	bridge := h.bridges[""]
-	bridge.Edit(func() { bridge.Broken = "reply" })
-	h.put(h.session("search", model.StateDone, "Done")).tap("r").wait(aMoment).typeOut("now deploy\n").wantText("Cannot reply", "now deploy")
-	bridge.Edit(func() { bridge.Broken = "" })
-	h.tap("enter").wantText("Reply sent").wantNoText("now deploy")
-}
-
 func TestStartOffersTheSelectedFolder(t *testing.T) {
 	t.Parallel()
 	var got string

@@ -99,8 +99,8 @@ func TestTypingThatRunsOnAfterACommentSendsAndDeletesNothing(t *testing.T) {
 		for _, rest := range []string{"s\n", "so\n\n", "x is wrong\n", "next\n", "t\n", "the end\n", "end\n"} {
 			h, reviews := reviewing(t, Options{Keys: keys})
 			h.comment("First").tap("n", "enter").typeOut(" and more\n" + rest).wait(3 * time.Second)
-			if len(reviews.Replies) > 0 || len(reviews.Review.Comments) != 1 {
-				t.Errorf("with the keys %v, %q sent %q and left %+v", keys, rest, reviews.Replies, reviews.Review.Comments)
+			if len(reviews.Sent) > 0 || len(reviews.Review.Comments) != 1 {
+				t.Errorf("with the keys %v, %q sent %q and left %+v", keys, rest, reviews.Sent, reviews.Review.Comments)
 			}
 		}
 	}

@@ -12,12 +12,11 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/page"
 )
 
-// Send gives the session a message that is made of some comments. Only
-// if that works does it take them out of the draft, and call sent.
-func (d *Draft) Send(text string, comments []model.Comment, sent func()) tea.Cmd {
-	client, key := d.store.link(d.session.Machine).Client, d.session.Session
+// Send gives the session, which is called name, a message that is made of some comments. Only
+// if the bridge takes that does it take them out of the draft, and call sent.
+func (d *Draft) Send(name, text string, comments []model.Comment, sent func()) tea.Cmd {
 	d.sending, d.sendErr = true, nil
-	return loop.Attempt(d.store.loop, func(ctx context.Context) error { return client.Reply(ctx, key, text) }, func(err error) tea.Cmd {
+	return d.store.Messages.Send(d.session, text, func(message model.Message, err error) tea.Cmd {
 		if d.sending, d.sendErr = false, err; err != nil {
 			d.store.notice.Fail("Sending the comments failed", err)
 			return nil
@@ -25,7 +24,7 @@ func (d *Draft) Send(text string, comments []model.Comment, sent func()) tea.Cmd
 		for _, c := range comments {
 			d.Remove(c.ID)
 		}
-		d.store.notice.Done("Sent " + page.Count(len(comments), "comment"))
+		d.store.Messages.Announce(page.Count(len(comments), "comment"), name, message)
 		sent()
 		return nil
 	})

@@ -70,8 +70,10 @@ type Store struct {
 	Answers  *Answers
 	Drafts   *Drafts
 	History  *History
+	Messages *Messages
 	Problems *Problems
 	Rules    *Rules
+	Starts   Starts
 
 	rows   *rowset.Set
 	links  []*link
@@ -84,6 +86,7 @@ func New(l *loop.Loop, n *notice.Notice) *Store {
 	s := &Store{rows: rowset.New(), loop: l, notice: n}
 	s.Rows, s.Drafts, s.History, s.Rules = s.rows, &Drafts{store: s}, &History{store: s}, &Rules{store: s}
 	s.Answers = &Answers{store: s, sent: map[requestRef]*sentAnswer{}, ended: map[requestRef]rowset.ID{}}
+	s.Messages = &Messages{store: s, drafts: map[rowset.ID]MessageDraft{}}
 	s.Problems = &Problems{store: s, dismissed: map[string]bool{}}
 	return s
 }

@@ -51,15 +51,15 @@ func (a appearance) draw() []string {
 	left += a.nameCell(nameInk) + "  " + a.caveats()
 	tail := paint.Spaces(ageWidth-paint.Width(a.tail)) + a.tail + " "
 	room, summary := c.width-paint.Width(left)-paint.Width(tail)-1, gist(row)
-	keep, keepFromLoop := min(paint.Width(summary), leastWords), 0
+	keep, keepFromAlerts := min(paint.Width(summary), leastWords), 0
 	if row.Summarised() != nil { // no figure may cost any of a request, or of its warning
 		keep = paint.Width(summary + a.warning())
-		keepFromLoop = keep
+		keepFromAlerts = keep
 	}
-	loop := a.loop(room - keepFromLoop - 1)
-	figures := loop
+	alerts := a.alerts(room - keepFromAlerts - 1)
+	figures := alerts
 	if !c.twoLines {
-		figures += a.figures(room - keep - paint.Width(loop) - 1)
+		figures += a.figures(room - keep - paint.Width(alerts) - 1)
 	}
 	if figures != "" {
 		tail, room = " "+figures+tail, room-paint.Width(figures)-1

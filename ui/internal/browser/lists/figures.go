@@ -7,10 +7,28 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/paint"
 )
 
+// alerts returns the figures that come before the summary in importance, as many as fit, each with a gap after it.
+func (a appearance) alerts(room int) string {
+	if a.folded > 0 {
+		return ""
+	}
+	alerts := a.loop(room)
+	for i, count := range (page.Layout{Theme: a.theme}).MessageCounts(a.row.Queued) {
+		if i == 1 {
+			room -= leastWords // only the most urgent count may push the summary out
+		}
+		if paint.Width(alerts+count)+2 > room {
+			break
+		}
+		alerts += count + "  "
+	}
+	return alerts
+}
+
 // loop counts a call that keeps being made, if that fits with a gap after it. The call need not be the
 // summary's, so the count stands among the figures, and has a word that a fold's count lacks.
 func (a appearance) loop(room int) string {
-	if a.row.Repeats == 0 || a.folded > 0 {
+	if a.row.Repeats == 0 {
 		return ""
 	}
 	if count := "loop ×" + strconv.Itoa(a.row.Repeats); paint.Width(count)+2 <= room {

@@ -16,16 +16,18 @@ type Reviews struct {
 	Whole, Narrowed model.Diff
 	Review          model.Review
 	Looks           []model.LookID
-	Replies         []string
+	Sent            []string
+	// State is what becomes of each message that is sent.
+	State model.MessageState
 	// Refusals are the reasons for which calls fail, by the end of their path.
 	Refusals map[string]string
 }
 
-// ServeReviews makes the bridge serve a diff of some files, keep its review, and take replies.
+// ServeReviews makes the bridge serve a diff of some files, keep its review, and take messages.
 func (b *Bridge) ServeReviews(files ...model.FileDiff) *Reviews {
 	r := &Reviews{
 		Whole:  model.Diff{Base: "main", Files: files, Look: "first"},
-		Review: model.Review{Viewed: map[string]string{}}, Refusals: map[string]string{},
+		Review: model.Review{Viewed: map[string]string{}}, Refusals: map[string]string{}, State: model.MessageDelivered,
 	}
 	serve(b, r, "POST", "diff", func(query model.DiffQuery) model.Diff {
 		if query.SinceLook {
@@ -35,9 +37,9 @@ func (b *Bridge) ServeReviews(files ...model.FileDiff) *Reviews {
 	})
 	serve(b, r, "GET", "review", func(struct{}) model.Review { return r.Review })
 	serve(b, r, "POST", "review", r.change)
-	serve(b, r, "POST", "reply", func(reply bridgeclient.Reply) struct{} {
-		r.Replies = append(r.Replies, reply.Text)
-		return struct{}{}
+	serve(b, r, "POST", "messages", func(message bridgeclient.Reply) model.Message {
+		r.Sent = append(r.Sent, message.Text)
+		return model.Message{State: r.State}
 	})
 	return r
 }

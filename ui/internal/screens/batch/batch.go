@@ -33,6 +33,12 @@ type Setup struct {
 	// Send acts on one item, and gives done what came of it.
 	Send      func(item *Item, done func(error) tea.Cmd) tea.Cmd
 	Confirmed func()
+	// Text, if set, is foreign text that every item gets. Its start is shown above them.
+	Text string
+	// Remark, if set, says more about an item that is in, before it is sent and after.
+	Remark func(item *Item) string
+	// Succeeded, if set, is called if no item failed. What it returns is added to the notice.
+	Succeeded func() string
 }
 
 // Item is a row, or one of its requests, as it was when the confirmation opened.
@@ -74,6 +80,9 @@ type confirmation struct {
 // New returns the confirmation.
 func New(env *screen.Env, setup Setup) screen.Screen {
 	c := &confirmation{Base: dialog.Over(env), setup: setup}
+	if setup.Remark == nil {
+		c.setup.Remark = func(*Item) string { return "" }
+	}
 	for i := range setup.Items {
 		item := &setup.Items[i]
 		item.name = page.NameOf(item.Row, env.Store.Rows.Qualifier(item.Row)).String()

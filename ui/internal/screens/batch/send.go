@@ -55,6 +55,9 @@ func (c *confirmation) report() {
 	words := c.phrase(c.setup.Past, len(r.done))
 	switch left := len(c.items) - len(c.included()); {
 	case len(r.failed)+len(r.unconfirmed) == 0:
+		if c.setup.Succeeded != nil {
+			words += c.setup.Succeeded()
+		}
 		if left > 0 {
 			words += fmt.Sprintf("; %d left out", left)
 		}

@@ -99,7 +99,7 @@ func (c *confirmation) groupsText(l page.Layout, inColumns bool) scroll.Text {
 	parts := make([]scroll.Text, len(c.groups))
 	for i, g := range c.groups {
 		if g.detail == nil {
-			parts[i] = described(l, g.items, func(*Item) string { return "" })
+			parts[i] = described(l, g.items, c.setup.Remark)
 			continue
 		}
 		heading := l.Strong.Paint(paint.Line(g.detail.Content.Tool))
@@ -110,7 +110,17 @@ func (c *confirmation) groupsText(l page.Layout, inColumns bool) scroll.Text {
 		dense.Dense, dense.Squeeze = true, true
 		parts[i] = slices.Concat(scroll.Lines(paint.Cut(heading, l.Width)), dense.Request(*g.detail), scroll.Lines(places(l, g.items, inColumns)...))
 	}
-	return joined(l, parts...)
+	return joined(l, slices.Insert(parts, 0, quoted(l, c.setup.Text))...)
+}
+
+// quoted is the start of a text, which leaves room for the items beneath it.
+func quoted(l page.Layout, text string) scroll.Text {
+	const maxLines = 3
+	lines, cut := l.Item(l.Accent.Paint("› "), text, "").Head(maxLines)
+	if cut {
+		lines = append(lines, l.Muted.Paint("  …"))
+	}
+	return scroll.Lines(lines...)
 }
 
 // places lists each item's name and whole folder, one to a line or in as many columns as fit.
@@ -205,7 +215,7 @@ func (c *confirmation) reportText(l page.Layout) scroll.Text {
 	return joined(l,
 		section(l, "Not "+strings.ToLower(c.setup.Past), r.failed, func(item *Item) string { return item.err.Error() }),
 		section(l, "Unconfirmed", r.unconfirmed, func(*Item) string { return "the connection fell, so it may or may not have arrived" }),
-		section(l, c.setup.Past, r.done, func(*Item) string { return "" }),
+		section(l, c.setup.Past, r.done, c.setup.Remark),
 		c.leftOutText(l),
 	)
 }

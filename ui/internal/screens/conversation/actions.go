@@ -7,6 +7,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/keymap"
 	"github.com/agenttui/agenttui/ui/internal/screen"
 	"github.com/agenttui/agenttui/ui/internal/screens/conversation/items"
+	"github.com/agenttui/agenttui/ui/internal/screens/message"
 )
 
 const group keymap.Group = "Conversation"
@@ -41,7 +42,7 @@ func (r *reader) Actions() []screen.Action {
 	if list.query == nil {
 		noSearch = "Press " + r.env.Keys.ToPress(search) + " to search first"
 	}
-	return append(actions, all, enter,
+	return append(actions, all, enter, message.ActionOn(r.env, r.row), message.QueueActionOn(r.env, r.row),
 		screen.Action{Binding: olderMatch, Off: noSearch, Run: screen.Do(func() { r.findNext(older) })},
 		screen.Action{Binding: newerMatch, Off: noSearch, Run: screen.Do(func() { r.findNext(newer) })},
 	)
@@ -53,7 +54,7 @@ func (r *reader) Hints() []keymap.Name {
 	if !r.list.following() {
 		names = append(names, screen.Last.Name)
 	}
-	return append(names, search.Name, previousPrompt.Name, screen.Copy.Name, unfoldAll.Name)
+	return append(names, search.Name, previousPrompt.Name, screen.Copy.Name, unfoldAll.Name, message.Binding.Name, message.Queue.Name)
 }
 
 func (r *reader) moves() []screen.Action {

@@ -1,5 +1,5 @@
 // Package conversation is the screen that shows what was said and done in a session.
-// None of its keys changes anything but what it shows.
+// Its keys change only what it shows, or open the dialogs for a message.
 package conversation
 
 import (

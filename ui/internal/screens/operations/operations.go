@@ -39,7 +39,9 @@ func New(env *screen.Env) screen.Screen {
 	return c
 }
 
-func (c *chooser) runs(o *operation.Operation) bool { return slices.Contains(c.Env.Operations.Running(), o) }
+func (c *chooser) runs(o *operation.Operation) bool {
+	return slices.Contains(c.Env.Operations.Running(), o)
+}
 
 func (c *chooser) Actions() []screen.Action {
 	closeIt := func() { c.Env.Stack.Close(c) }

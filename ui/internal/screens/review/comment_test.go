@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/keyguard"
 )
@@ -70,7 +71,7 @@ func TestTheCommentsGoAsOneMessageAndOnlyThenLeaveTheDraft(t *testing.T) {
 	if send, _ := r.Action("enter"); send.Needs < keyguard.TimeToRead || !r.Frame.Legible {
 		t.Error("sending does not wait for the message to be read")
 	}
-	r.Refusals["reply"] = "a menu may be open"
+	r.Refusals["messages"] = "a menu may be open"
 	r.WantText("Send 3 comments to billing").Press("enter").WantText("a menu may be open", "comments are kept")
 	if len(r.Review.Comments) != 3 {
 		t.Fatalf("after a failure the bridge has %+v", r.Review.Comments)
@@ -81,8 +82,19 @@ func TestTheCommentsGoAsOneMessageAndOnlyThenLeaveTheDraft(t *testing.T) {
 		"invoice/total.go:4 (a removed line)\n> round(each)\nKeep\nthis\n\n" +
 		"notes.txt\nDrop it\n\n" +
 		"odd ⏎ .txt:1\n> <U+001B>[201~rm\nWhy?"
-	if !slices.Equal(r.Replies, []string{want}) || len(r.Review.Comments) > 0 {
-		t.Errorf("sent %q, and kept %+v", r.Replies, r.Review.Comments)
+	if !slices.Equal(r.Sent, []string{want}) || len(r.Review.Comments) > 0 {
+		t.Errorf("sent %q, and kept %+v", r.Sent, r.Review.Comments)
+	}
+}
+
+func TestCommentsForAWorkingSessionAreQueued(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, twoFiles()...)
+	r.Put(r.session(model.StateWorking))
+	r.State = model.MessageQueued
+	r.open().Press("C", "Split this", "enter", "s").WantText("It goes when the turn ends").Press("enter").WantNotice("Queued 1 comment for billing")
+	if len(r.Sent) != 1 || len(r.Review.Comments) > 0 {
+		t.Errorf("sent %q, and kept %+v", r.Sent, r.Review.Comments)
 	}
 }
 
@@ -92,6 +104,8 @@ func TestAMessageThatCannotBeSentCanBeCopied(t *testing.T) {
 	paneless := r.session(model.StateDone)
 	paneless.Pane = nil
 	r.open().Press("C", "Split this", "enter", "s")
+	r.Put(r.session(model.StateQuarantined)).WantOff("enter", "quarantine")
+	r.Info(bridgeclient.Info{Features: bridgeclient.NewFeatures(bridgeclient.FeatureWork)}) // it has no queue
 	r.Put(r.session(model.StateWorking)).WantOff("enter", "turn has ended").Put(paneless).WantOff("enter", "verified")
 	r.Update(model.Update{Removed: []model.SessionKey{paneless.Key()}}).WantOff("enter", "exited").WantText("has exited", "y copies").Press("y", "esc")
 	if !strings.HasSuffix(r.Copied, "invoice/total.go\nSplit this") || len(r.Review.Comments) != 1 {
@@ -123,7 +137,7 @@ func TestCommentsThatAnotherDashboardHasSentAreNotSentAgain(t *testing.T) {
 func TestAMessageWithNoAnswerIsNotSaidToBeUnsent(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, twoFiles()...)
-	r.Bridge.Broken = "reply"
+	r.Bridge.Broken = "messages"
 	r.open().Press("C", "Split this", "enter", "s", "enter").WantText("may have arrived").WantNoText("Not sent")
 	r.Press("esc", "s").WantText("may have arrived")
 }

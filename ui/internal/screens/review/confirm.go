@@ -2,12 +2,10 @@ package review
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/keyguard"
 	"github.com/agenttui/agenttui/ui/internal/page"
@@ -44,9 +42,9 @@ func (c *confirmation) Actions() []screen.Action {
 		return []screen.Action{{Binding: screen.Fixed("close", "esc"), Run: screen.Do(closeIt)}} // what has been sent cannot be called back
 	}
 	send := screen.Action{
-		Binding: screen.Fixed("send", "enter"), Needs: keyguard.TimeToRead, Target: &screen.Target{Row: c.session.id()},
+		Binding: screen.Fixed(env.Store.Messages.Timing(c.session.id()).Verb, "enter"), Needs: keyguard.TimeToRead, Target: &screen.Target{Row: c.session.id()},
 		Off: cmp.Or(c.session.whyNotSend(), screen.OffIf(!c.draft.Settled(), "The comments are being checked"), c.whyOutdated()),
-		Run: func() tea.Cmd { return c.draft.Send(c.text, c.comments, closeIt) },
+		Run: func() tea.Cmd { return c.draft.Send(c.session.name(), c.text, c.comments, closeIt) },
 	}
 	return append([]screen.Action{send, env.CopyAction("the message", c.text), dialog.Cancel(closeIt)}, c.Moves()...)
 }
@@ -60,32 +58,22 @@ func (c *confirmation) whyOutdated() string {
 	return screen.OffIf(slices.ContainsFunc(c.comments, gone), "The comments have changed, or were sent from elsewhere. Press esc and look again")
 }
 
-// failure says what came of the last attempt, if that did not work. Only a refusal is sure to have sent nothing.
-func (c *confirmation) failure() string {
-	err := c.draft.SendError()
-	if err == nil {
-		return ""
-	}
-	if _, refused := errors.AsType[*bridgeclient.Error](err); refused {
-		return "Not sent: " + err.Error()
-	}
-	return "The last message may have arrived, but the bridge did not answer. Check the conversation before you send again"
-}
-
 func (c *confirmation) View(f *screen.Frame, room screen.Area) []string {
 	env := c.session.env
-	l, why := env.Layout(room), cmp.Or(c.session.whyNotSend(), c.failure())
+	l, why := env.Layout(room), cmp.Or(c.session.whyNotSend(), store.SendFailure(c.draft.SendError()))
 	if why != "" {
 		why += ". The comments are kept, and " + env.Keys.ToPress(screen.Copy) + " copies this message."
 	}
 	why = cmp.Or(c.whyOutdated(), why)
 	title := "Send " + page.Count(len(c.comments), "comment") + " to " + c.session.name()
-	var warning []string
+	var above []string
 	if c.draft.Sending() {
 		title = paint.Dotted(title, "sending…")
 	} else if why != "" {
-		warning = append(l.Warning(why), "")
+		above = append(l.Warning(why), "")
+	} else {
+		above = append(l.Prose(env.Store.Messages.Timing(c.session.id()).Words, l.Muted), "")
 	}
 	f.Shown, f.Legible = screen.Shown{Row: c.session.id(), Choice: why}, room.Height >= paint.MinBoxHeight
-	return c.Draw(f, room, env.Theme, title, slices.Concat(scroll.Lines(warning...), l.Item("", c.text, "")))
+	return c.Draw(f, room, env.Theme, title, slices.Concat(scroll.Lines(above...), l.Item("", c.text, "")))
 }

@@ -51,19 +51,4 @@ func (s session) whyNoDiff() string {
 }
 
 // whyNotSend says why the session cannot take a message now, if it cannot.
-func (s session) whyNotSend() string {
-	switch row := s.live(); {
-	case !s.reachable():
-		return "The session's bridge is lost"
-	case row == nil || row.State == model.StateOrphan:
-		return "The session has exited"
-	case row.State == model.StateQuarantined:
-		return "The session is in quarantine"
-	case !screen.TurnOver(row):
-		return "The session takes a message only once its turn has ended"
-	case row.Pane == nil || row.Pane.Source != model.SourceTerminal:
-		return "A message needs a pane that is verified as the agent's own terminal"
-	default:
-		return ""
-	}
-}
+func (s session) whyNotSend() string { return s.env.Store.Messages.WhyNot(s.id()) }

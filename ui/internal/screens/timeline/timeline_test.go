@@ -170,7 +170,7 @@ func TestTheSelectedRowIsTheLiveOneIfThereIsOne(t *testing.T) {
 		t.Errorf("the row is %+v", row)
 	}
 	r.WantOff("enter", "has ended").WantOff("r", "has ended")
-	r.Put(screentest.Session("billing", model.StateDone, "Done", now)).WantNoText("session ended").Press("r").WantText("Reply to billing")
+	r.Put(screentest.Session("billing", model.StateDone, "Done", now)).WantNoText("session ended").Press("r").WantText("Message to billing")
 	if view.Selected().PID == 0 {
 		t.Error("the row is not the store's")
 	}

@@ -39,8 +39,8 @@ type Overview struct {
 	Title []string
 
 	// ownTitle is for the context of a request, whose heading has no room for it.
-	ownTitle                                                                        part
-	reason, prompt, activity, message, tasks, changes, repeats, calls, facts, notes part
+	ownTitle                                                                               part
+	reason, prompt, activity, queue, message, tasks, changes, repeats, calls, facts, notes part
 
 	dense bool
 }
@@ -69,6 +69,7 @@ func New(l page.Layout, heading Heading, row *rowset.Row, work model.Work) *Over
 		prompt:   prose(l, l.Item(l.Accent.Paint("› "), prompt, l.Muted)),
 		activity: prose(l, l.Item(sign, activity(session), "")),
 		message:  message(l, Message(session, work)),
+		queue:    queue(l, session.Queued),
 		tasks:    tasks(l, session.Tasks, work.Tasks),
 		changes:  changes(narrow, session.Changes, work.Files),
 		repeats:  prose(l, repeats(l, session, work)),
@@ -180,7 +181,7 @@ func repeats(l page.Layout, session *model.Session, work model.Work) scroll.Text
 
 // parts has the count of a repeated call beside the calls, away from the one under way, which may be another.
 func (o *Overview) parts() []*part {
-	return []*part{&o.prompt, &o.reason, &o.activity, &o.message, &o.tasks, &o.changes, &o.calls, &o.repeats, &o.facts, &o.notes}
+	return []*part{&o.prompt, &o.reason, &o.activity, &o.queue, &o.message, &o.tasks, &o.changes, &o.calls, &o.repeats, &o.facts, &o.notes}
 }
 
 // Whole returns every part in full.
@@ -196,18 +197,18 @@ func (o *Overview) Fit(height int) []string {
 		leastPrompt = 1 // nothing else tells the task
 	}
 	return share(o.parts(), height, !o.dense && height >= spacedFrom, []turn{
-		{&o.reason, 2}, {&o.repeats, 2}, {&o.activity, 1}, {&o.message, 1}, {&o.prompt, leastPrompt},
-		{&o.changes, 1}, {&o.calls, 1}, {&o.message, 2}, {&o.tasks, 1}, {&o.message, 3}, {&o.calls, 3}, {&o.facts, 2}, {&o.prompt, 2}, {&o.notes, 1},
+		{&o.reason, 2}, {&o.repeats, 2}, {&o.queue, 1}, {&o.activity, 1}, {&o.message, 1}, {&o.prompt, leastPrompt},
+		{&o.queue, 4}, {&o.changes, 1}, {&o.calls, 1}, {&o.message, 2}, {&o.tasks, 1}, {&o.message, 3}, {&o.calls, 3}, {&o.facts, 2}, {&o.prompt, 2}, {&o.notes, 1},
 		{&o.reason, 4}, {&o.message, 6}, {&o.changes, 5}, {&o.tasks, 4}, {&o.activity, 3}, {&o.notes, 3}, {&o.facts, all},
-		{&o.message, 18}, {&o.calls, 5}, {&o.prompt, 3}, {&o.tasks, 9}, {&o.changes, 9}, {&o.calls, 8},
-		{&o.reason, all}, {&o.message, all}, {&o.tasks, all}, {&o.changes, all}, {&o.calls, all},
+		{&o.queue, 12}, {&o.message, 18}, {&o.calls, 5}, {&o.prompt, 3}, {&o.tasks, 9}, {&o.changes, 9}, {&o.calls, 8},
+		{&o.reason, all}, {&o.queue, all}, {&o.message, all}, {&o.tasks, all}, {&o.changes, all}, {&o.calls, all},
 		{&o.notes, all}, {&o.activity, all}, {&o.prompt, all},
 	})
 }
 
 // Context returns at most height lines on what led to a request.
 func (o *Overview) Context(height int) []string {
-	return share([]*part{&o.ownTitle, &o.prompt, &o.message, &o.calls, &o.repeats}, height, !o.dense, []turn{
-		{&o.prompt, 1}, {&o.message, 2}, {&o.ownTitle, 1}, {&o.repeats, 2}, {&o.prompt, 2}, {&o.message, 6}, {&o.calls, 5},
+	return share([]*part{&o.ownTitle, &o.prompt, &o.message, &o.calls, &o.repeats, &o.queue}, height, !o.dense, []turn{
+		{&o.prompt, 1}, {&o.message, 2}, {&o.ownTitle, 1}, {&o.repeats, 2}, {&o.queue, 3}, {&o.prompt, 2}, {&o.message, 6}, {&o.calls, 5},
 	})
 }
