@@ -185,8 +185,8 @@ func TestPreviewReplyAndJump(t *testing.T) {
 	keyboard := dashboard.Attach()
 
 	dashboard.Decide("p").WantText("Preview", "before-the-agent")
-	dashboard.Decide("r").WantText("Reply to billing").Enter("now tag it")
+	dashboard.Decide("r").WantText("Message to billing").Enter("now tag it")
 	claude.WantPrompts("ship it", "now tag it")
-	dashboard.WantText("Reply sent").Decide("Enter")
+	dashboard.WantText("Sent the message to billing").Decide("Enter")
 	keyboard.WantPane(pane)
 }

@@ -159,7 +159,7 @@ func TestStartPreviewReplyAndJumpFromTheDashboard(t *testing.T) {
 	claude.Prompt("go").Stop("finished").WantState(model.StateDone)
 	dashboard.WantText("Needs attention (1)").Decide("i").WantText("terminal · the agent runs there")
 	dashboard.Decide("p").WantText("Claude Code stand-in")
-	dashboard.Decide("r").WantText("Reply").Paste("once more").Decide("Enter")
+	dashboard.Decide("r").WantText("Message to").Paste("once more").Decide("Enter")
 	claude.WantPrompts("go", "once more")
 	dashboard.WantText("Working (1)").Decide("Enter")
 	client.WantPane(pane)

@@ -45,7 +45,7 @@ func TestAnotherScriptStaysTextInABoxAndInASentence(t *testing.T) {
 func TestALetterThatIsNoKeySaysWhy(t *testing.T) {
 	t.Parallel()
 	h := newHarness(t, 120, 30, Options{}).asks("billing", bash("make"))
-	h.tap("あ").wantText("Switch to a Latin keyboard layout").tap("Q").wantText("Q is no key here. Is Caps Lock on?")
+	h.tap("あ").wantText("Switch to a Latin keyboard layout").tap("Z").wantText("Z is no key here. Is Caps Lock on?")
 	h.tap("A").wantText("no standing permission with this request. Is Caps Lock on?").wantAnswers(answers{})
 }
 

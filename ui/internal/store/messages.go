@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -65,6 +66,8 @@ func hasOwnPane(row *rowset.Row) bool {
 	return row.Pane != nil && row.Pane.Source == model.SourceTerminal
 }
 
+func isQueued(message model.Message) bool { return message.State == model.MessageQueued }
+
 // Timing is when a message would reach its agent.
 type Timing struct {
 	Queues bool
@@ -75,10 +78,14 @@ type Timing struct {
 // Timing tells from a session's row what would become of a message. The bridge has the last word.
 func (m *Messages) Timing(session rowset.ID) Timing {
 	switch row := m.store.Rows.Find(session); {
+	case row != nil && slices.ContainsFunc(row.Queued, isQueued):
+		return Timing{true, "queue", "It goes after what is already queued."}
 	case row == nil || atPrompt(row) && hasOwnPane(row):
 		return Timing{Verb: "send", Words: "It goes now."}
 	case atPrompt(row):
-		return Timing{true, "queue", "It goes when the next turn ends, since the session has no verified pane to type in."}
+		return Timing{true, "queue", "It goes when the next turn ends: there is no verified pane to type it in."}
+	case row.State == model.StateBlocked: // which it can be in a turn or after one
+		return Timing{true, "send", "It goes once the turn has ended, which may be now."}
 	default:
 		return Timing{true, "queue", "It goes when the turn ends."}
 	}

@@ -81,7 +81,7 @@ func (p *toSeveral) submit(text string, closeBox func()) tea.Cmd {
 func (p *toSeveral) send(session rowset.ID, text string, done func(error) tea.Cmd) tea.Cmd {
 	return p.env.Store.Messages.Send(session, text, func(message model.Message, err error) tea.Cmd {
 		if p.taken[session] = message; err == nil && message.State == model.MessageUndelivered {
-			err = errors.New("it is in its queue as undelivered: " + message.Reason)
+			err = errors.New(paint.Dotted(string(message.State), message.Reason))
 		}
 		return done(err)
 	})

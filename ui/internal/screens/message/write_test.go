@@ -43,6 +43,11 @@ func TestTheBoxFollowsItsSession(t *testing.T) {
 	t.Parallel()
 	r := newRig(t).put("billing", model.StateWorking)
 	r.Press("r", "hold on").WantText("when the turn ends")
+	r.put("billing", model.StateBlocked).WantText("which may be now")
+	r.put("billing", model.StateDone, r.message("m1", model.MessageQueued, "first")).WantText("after what is already queued")
+	paneless := r.session("billing", model.StateDone)
+	paneless.Pane = nil
+	r.Put(paneless).WantText("when the next turn ends")
 	r.put("billing", model.StateDone).Asks("shop", screentest.Bash("make")).WantText("Message to billing", "It goes now")
 	r.Lose().WantOff("enter", "bridge is lost").Update(model.Update{Reset: true})
 	r.WantOff("enter", "has exited").WantText("Message to billing", "has exited", "hold on").Press("ctrl+y")
