@@ -27,6 +27,8 @@ type Report struct {
 	// TakesEdit, with an ask, promises that an approval with [model.Ending.EditedCommand] runs that
 	// command and never the original. A sender that does not say so is never given such an approval.
 	TakesEdit bool `json:"takes_edit,omitempty"`
+	// Continuation is for [Client.ReportTurnEnd]. A sender that gives none is never handed a message.
+	Continuation *Continuation `json:"continuation,omitempty"`
 }
 
 // Launch makes a process a known agent.

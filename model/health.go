@@ -15,6 +15,8 @@ const (
 	ProblemConfig ProblemKind = "config"
 	// ProblemRules lasts while the rules file has a mistake, and so decides nothing.
 	ProblemRules ProblemKind = "rules"
+	// ProblemMessages says that queued messages could not be read, and where their file is kept.
+	ProblemMessages ProblemKind = "messages"
 )
 
 // Problem is something wrong with a bridge that the person should be told.

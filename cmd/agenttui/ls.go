@@ -174,10 +174,27 @@ func printRow(t table, row machineRow) {
 	if row.Reason != "" {
 		lines = append(lines, row.Reason)
 	}
+	lines = append(lines, messageCounts(row.Queued)...)
 	t.row("  "+string(row.ID), string(row.State), string(row.Agent), label(row.Machine, row.Title), where, lines[0])
 	for _, line := range lines[1:] {
 		t.row("", "", "", "", "", line)
 	}
+}
+
+// messageCounts has a line for each run of messages that stand alike.
+func messageCounts(messages []model.Message) (lines []string) {
+	for len(messages) > 0 {
+		state, count := describeMessage(messages[0]), 1
+		for count < len(messages) && describeMessage(messages[count]) == state {
+			count++
+		}
+		noun := "messages"
+		if count == 1 {
+			noun = "message"
+		}
+		lines, messages = append(lines, fmt.Sprintf("%d %s %s", count, noun, state)), messages[count:]
+	}
+	return lines
 }
 
 func isAtRest(state model.State) bool {

@@ -36,6 +36,9 @@ type Claude struct {
 	calls    []*call
 	tasks    map[string]steer.Task
 	hooks    []steer.HookRun
+	// feedback is what Stop hooks have continued turns with, and continuations how often they have this one.
+	feedback      []string
+	continuations int
 	// lastLines are the ids of the newest lines of the transcripts, by path.
 	lastLines map[string]string
 	// taskList has the status of each entry of the task list, whose ids count from 1.
@@ -69,7 +72,7 @@ func (c *Claude) begin(session, source string) {
 }
 
 func (c *Claude) submit(prompt string) {
-	c.update(func() { c.inTurn, c.promptID = true, uuid.NewString() })
+	c.update(func() { c.inTurn, c.promptID, c.continuations = true, uuid.NewString(), 0 })
 	vetoed := blocks(c.fire("UserPromptSubmit", "", object{"prompt": prompt}))
 	c.update(func() {
 		if c.inTurn = !vetoed; c.inTurn {
@@ -85,7 +88,7 @@ func (c *Claude) Status(_ steer.None, status *steer.Status) error {
 	defer c.mu.Unlock()
 	*status = steer.Status{
 		PID: os.Getpid(), Args: os.Args[1:], Session: c.session, Cwd: cwd, Transcript: transcriptPath(c.session),
-		Prompts: slices.Clone(c.prompts), Draft: c.draft, Hooks: slices.Clone(c.hooks),
+		Prompts: slices.Clone(c.prompts), Draft: c.draft, Hooks: slices.Clone(c.hooks), Feedback: slices.Clone(c.feedback),
 	}
 	return nil
 }
@@ -104,15 +107,6 @@ func (c *Claude) Say(reply steer.Reply, _ *steer.None) error {
 	return nil
 }
 
-// Stop ends the turn with a last message.
-func (c *Claude) Stop(message string, _ *steer.None) error {
-	c.update(func() { c.replyLocked("", text(message), "end_turn") })
-	vetoed := blocks(c.fire("Stop", "", c.stopFields(message)))
-	c.update(func() { c.inTurn = vetoed })
-	show("%s\n> ", message)
-	return nil
-}
-
 func (c *Claude) stopFields(message string) object {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -122,7 +116,7 @@ func (c *Claude) stopFields(message string) object {
 			background = append(background, object{"id": id, "type": task.Type, "status": "running", "description": task.Name})
 		}
 	}
-	return object{"stop_hook_active": false, "last_assistant_message": message, "background_tasks": background, "session_crons": []object{}}
+	return object{"stop_hook_active": c.continuations > 0, "last_assistant_message": message, "background_tasks": background, "session_crons": []object{}}
 }
 
 // Fail ends the turn with an error of the API, such as rate_limit.

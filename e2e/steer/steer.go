@@ -41,6 +41,8 @@ type Status struct {
 	Prompts []string
 	Draft   string
 	Hooks   []HookRun
+	// Feedback is what Stop hooks have continued turns with.
+	Feedback []string
 }
 
 // HookRun is one run of one hook command.

@@ -13,6 +13,9 @@ var contextTags = []string{"system-reminder", "hook-context", "session-context",
 // Prompt returns the event for a prompt whose payload does not say who sent it.
 // Only the tag that it opens with can tell that nobody typed it.
 func Prompt(text string) model.Event {
+	if strings.HasPrefix(text, userOpening) { // our own hook continued the turn, and the bridge has noted with what
+		return model.Event{Kind: model.EventWorking}
+	}
 	words, typed := TypedWords(text)
 	return model.Event{Kind: model.EventPrompt, Text: Clip(words), Injected: !typed}
 }

@@ -61,6 +61,8 @@ func (s *Service) takeLate(entry spool.Entry) error {
 				}
 			})
 		})
+	case entry.MessageReceipt != nil:
+		return s.messages.handovers.confirm(entry.Chain[0], *entry.MessageReceipt)
 	case entry.Drift != nil:
 		found := entry.Drift.Found
 		if found.Version == "" { // a new session's registry entry may not have been read yet
@@ -102,6 +104,7 @@ func (s *Service) takeLateReport(chain []model.Process, report bridgeclient.Repo
 	}
 	return s.try(func(now time.Time) error {
 		if s.arrivals.of(report.Nonce) != notYet {
+			s.messages.handovers.gaveUpLocked(tokenOf(chain[0], report.Nonce), now)
 			return nil // the call got through after all
 		}
 		if _, alive := s.board.Owner(*key); !alive && listed.Process.PID != 0 {

@@ -56,11 +56,9 @@ func (s *Service) Reply(ctx context.Context, key model.SessionKey, text string) 
 		return Refuse(bridgeclient.CodeConflict, "there is no telling whether %s is at its input line", row.Agent)
 	}
 	key = row.Key()
-	// The agent's registry is asked too, since it knows of dialogs that fire no hook.
 	checkAtRest := func() error {
-		listing, listed := s.followers.observer.Listing(s.ownerOf(key))
-		if listed && (listing.Session != key || (listing.Status != "" && listing.Status != model.StatusIdle)) {
-			return Refuse(bridgeclient.CodeConflict, "the session is not at its input line: the agent says that it is %s", cmp.Or(listing.Status, "elsewhere"))
+		if _, err := s.checkListedAtRest(key); err != nil {
+			return err
 		}
 		s.spool.Drain()
 		return s.try(func(time.Time) error { return s.board.AtPrompt(key) })
@@ -69,6 +67,15 @@ func (s *Service) Reply(ctx context.Context, key model.SessionKey, text string) 
 		return err
 	}
 	return asConflict(s.followers.panes.Paste(ctx, key, text, checkAtRest))
+}
+
+// checkListedAtRest asks the agent's registry, which knows of dialogs that fire no hook. With no error, it may also say nothing.
+func (s *Service) checkListedAtRest(key model.SessionKey) (saysIdle bool, err error) {
+	listing, listed := s.followers.observer.Listing(s.ownerOf(key))
+	if listed && (listing.Session != key || (listing.Status != "" && listing.Status != model.StatusIdle)) {
+		return false, Refuse(bridgeclient.CodeConflict, "the session is not at its input line: the agent says that it is %s", cmp.Or(listing.Status, "elsewhere"))
+	}
+	return listed && listing.Status == model.StatusIdle, nil
 }
 
 // Pin binds a session that has yet to start to the caller's pane.

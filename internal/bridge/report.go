@@ -13,6 +13,26 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
+// ReportTurnEnd is [Service.Report] for a hook that can continue the turn. The handover is nil unless messages wait for it.
+func (s *Service) ReportTurnEnd(caller identity.Caller, report bridgeclient.Report) (handover *Handover, err error) {
+	if err := cmp.Or(s.checkCaller(caller, report.Nonce), checkReport(report)); err != nil {
+		return nil, err
+	}
+	if report.Event.Kind != model.EventDone || report.Event.Ask != nil {
+		return nil, Refuse(bridgeclient.CodeBadRequest, "a continuation goes only with the end of a turn")
+	}
+	err = s.admit(caller, report, func(p *identity.Process, report bridgeclient.Report, now time.Time) error {
+		if handover = s.messages.handovers.beginLocked(caller.Self().Process, p, report); handover == nil {
+			return s.takeEventLocked(p, report, now)
+		}
+		handover.applyLocked(now)
+		s.work.heardLocked(p, report)
+		s.heardLocked(p, report)
+		return nil
+	})
+	return handover, err
+}
+
 // Report takes an event whose sender waits for no answer.
 func (s *Service) Report(caller identity.Caller, report bridgeclient.Report) error {
 	if err := cmp.Or(s.checkCaller(caller, report.Nonce), checkReport(report)); err != nil {
@@ -74,6 +94,7 @@ func (s *Service) heardLocked(p *identity.Process, report bridgeclient.Report) {
 	p.ReportsTurns = p.ReportsTurns || can.ReportsTurns
 	p.Pane, p.Worker = cmp.Or(report.Pane, p.Pane), p.Worker || report.Worker
 	p.Headless, p.Hooked = p.Headless || !can.InTerminal, p.Hooked || can.InTerminal
+	s.messages.handovers.countLocked(report)
 	s.followLocked(p, report.Event.Session, report.Event.Kind == model.EventPrompt && !report.Event.Injected)
 }
 

@@ -143,6 +143,7 @@ func (s *Service) start(ctx, running context.Context, options Options) (pendingV
 		s.mutes.FollowLinks(row.Cwd)
 	}
 	s.passOnLocked(now)
+	s.messages.followAllLocked(now)
 	s.jobs.Go(func() { s.spool.Follow(running) })
 	s.jobs.Go(s.reviews.store.Prune)
 	s.jobs.Go(func() { s.rules.followFile(running) })
@@ -255,6 +256,7 @@ func (s *Service) update(change func(now time.Time)) {
 // passOnLocked hands the board's changes to the journal, to waiting senders and to watchers.
 func (s *Service) passOnLocked(now time.Time) {
 	changes := s.board.Drain()
+	s.names.retitle(changes.Ended)
 	s.history.stageInputs(changes.Ended)
 	s.deadline.set(changes.Due, now)
 	news := feed.Change{Records: changes.Ended}
@@ -263,6 +265,7 @@ func (s *Service) passOnLocked(now time.Time) {
 	}
 	for _, key := range changes.Touched {
 		row, listed := s.board.Row(key)
+		s.messages.followLocked(key, now)
 		if s.work.changedLocked(key, row, listed); listed {
 			row = s.completeLocked(row)
 			news.Rows = append(news.Rows, row)
@@ -287,6 +290,7 @@ func (s *Service) passOnLocked(now time.Time) {
 	}
 	s.feed.Publish(news)
 	s.timeline.changedLocked(news, now)
+	s.steering.changedLocked(news)
 	for _, correction := range changes.Corrections {
 		s.jobs.Go(func() {
 			if err := s.history.correct(correction); err != nil {

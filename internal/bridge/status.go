@@ -23,7 +23,7 @@ func (s *status) setConfigMistake(mistake error, now time.Time) {
 // problemsLocked returns all that is wrong now. It is never nil.
 func (s *Service) problemsLocked() []model.Problem {
 	problems := append([]model.Problem{}, s.journal.Problems()...)
-	for _, problem := range [...]*model.Problem{s.status.configMistake, s.mutes.Problem(), s.rules.book.Problem()} {
+	for _, problem := range [...]*model.Problem{s.status.configMistake, s.mutes.Problem(), s.rules.book.Problem(), s.messages.problem} {
 		if problem != nil {
 			problems = append(problems, *problem)
 		}

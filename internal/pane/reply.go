@@ -28,21 +28,21 @@ const (
 	foldedPaste = "[Paste"
 )
 
+// ErrNotSubmitted is for text that may be in the pane's input line. With any other error, nothing was typed.
+var ErrNotSubmitted = errors.New("the text was pasted but not submitted")
+
 var errNotInFront = errors.New("another program is in front of the agent in its pane")
 
 // Paste submits text at the input line of an agent that has its pane's terminal.
 // checkInputLine is called just before the text is pasted, and again before Enter.
 func (t *Tracker) Paste(ctx context.Context, key model.SessionKey, text string, checkInputLine func() error) error {
 	text = strings.ReplaceAll(text, "\r\n", "\n")
-	if err := checkReply(text); err != nil {
-		return err
+	if err := CheckText(text); err != nil {
+		return fmt.Errorf("the reply %w", err)
 	}
-	found, err := t.locate(ctx, key)
+	found, err := t.locateTerminal(ctx, key)
 	if err != nil {
 		return err
-	}
-	if found.place.Source != model.SourceTerminal || found.session.Headless {
-		return errors.New("the pane is not known to be the agent's own terminal, so nothing is typed there; go to the pane instead")
 	}
 	ready := func(pane tmux.Pane) error {
 		if err := checkInputLine(); err != nil {
@@ -51,6 +51,33 @@ func (t *Tracker) Paste(ctx context.Context, key model.SessionKey, text string, 
 		return found.readsKeys(pane)
 	}
 	return found.server.exclusively(ctx, func() error { return found.submit(ctx, text, ready) })
+}
+
+// CheckInput returns what would keep [Tracker.Paste] from typing in a session's pane now.
+func (t *Tracker) CheckInput(ctx context.Context, key model.SessionKey) error {
+	found, err := t.locateTerminal(ctx, key)
+	if err != nil {
+		return err
+	}
+	return found.server.exclusively(ctx, func() error {
+		pane, _, err := found.capture(ctx)
+		switch {
+		case err != nil:
+			return err
+		case pane.NoInput:
+			return tmux.ErrNoInput
+		default:
+			return found.readsKeys(pane)
+		}
+	})
+}
+
+func (t *Tracker) locateTerminal(ctx context.Context, key model.SessionKey) (location, error) {
+	found, err := t.locate(ctx, key)
+	if err == nil && (found.place.Source != model.SourceTerminal || found.session.Headless) {
+		err = errors.New("the pane is not known to be the agent's own terminal, so nothing is typed there; go to the pane instead")
+	}
+	return found, err
 }
 
 func (l location) submit(ctx context.Context, text string, ready func(tmux.Pane) error) error {
@@ -63,17 +90,20 @@ func (l location) submit(ctx context.Context, text string, ready func(tmux.Pane)
 	}
 	// A caller that hangs up now must not leave the reply half sent.
 	ctx = context.WithoutCancel(ctx)
-	if err := l.place.Socket.Paste(ctx, l.place.Pane, text); err != nil {
+	if err = l.place.Socket.Paste(ctx, l.place.Pane, text); errors.Is(err, tmux.ErrNoInput) {
 		return err
 	}
-	if pane, err = l.awaitEcho(ctx, text, before); err == nil {
+	if err == nil {
+		pane, err = l.awaitEcho(ctx, text, before)
+	}
+	if err == nil {
 		err = ready(pane)
 	}
 	if err == nil {
 		err = l.place.Socket.Enter(ctx, l.place.Pane)
 	}
 	if err != nil {
-		return fmt.Errorf("the reply was pasted but not submitted: %w", err)
+		return fmt.Errorf("%w: %w", ErrNotSubmitted, err)
 	}
 	return nil
 }
@@ -132,17 +162,17 @@ func (l location) readsKeys(pane tmux.Pane) error {
 	}
 }
 
-// checkReply rejects text that could end the paste early, or act as a key.
-func checkReply(text string) error {
+// CheckText rejects text that could end a paste early, or act as a key. The caller puts the text's name before the error.
+func CheckText(text string) error {
 	if strings.TrimSpace(text) == "" {
-		return errors.New("the reply is empty")
+		return errors.New("is empty")
 	}
 	if !utf8.ValidString(text) {
-		return errors.New("the reply is not valid UTF-8")
+		return errors.New("is not valid UTF-8")
 	}
 	for _, r := range text {
 		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return fmt.Errorf("the reply has the control character %U", r)
+			return fmt.Errorf("has the control character %U", r)
 		}
 	}
 	return nil

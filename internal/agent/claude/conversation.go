@@ -110,7 +110,9 @@ func (l *conversationLine) readMessage(message blocks, byProgram bool) (isNew bo
 		case strings.HasPrefix(text, interruptOpening):
 			l.entry.Say(model.ItemNote, "Interrupted")
 		case strings.HasPrefix(text, stopVetoed):
-			l.entry.Say(model.ItemNote, text)
+			if !l.entry.SayMessage(strings.TrimPrefix(text, stopVetoed)) {
+				l.entry.Say(model.ItemNote, text)
+			}
 		case strings.HasPrefix(tag, "local-command-"):
 			l.entry.Say(model.ItemNote, agent.Untagged(text))
 		case tag == "bash-stdout" || tag == "bash-stderr":

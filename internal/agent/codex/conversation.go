@@ -164,7 +164,7 @@ func (l *conversationLine) readResponse(detail agent.Detail) {
 		l.entry.Results = []agent.CallResult{item.result(detail)}
 	case "message":
 		if item.Role == "user" && len(item.Content) > 0 && strings.HasPrefix(item.Content[0].Text, stopVetoed) {
-			l.entry.Say(model.ItemNote, "Stop hook feedback:\n"+agent.Words(agent.Untagged(item.Content[0].Text)))
+			l.readHookPrompt(item.Content[0].Text)
 		}
 	default:
 		l.expect(item.Type, quietItems)

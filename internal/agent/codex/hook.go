@@ -115,7 +115,7 @@ func (p *payload) turnEvent() model.Event {
 		return model.Event{Kind: model.EventStart}
 	case "UserPromptSubmit":
 		p.expect("permission_mode", p.Mode, "default", "acceptEdits", "plan", "dontAsk", "bypassPermissions")
-		if p.isFromReviewer() {
+		if p.isFromReviewer() || agent.IsFromScript(p.Prompt) {
 			return model.Event{Kind: model.EventPrompt, Injected: true}
 		}
 		return model.Event{Kind: model.EventPrompt, Text: agent.Clip(typedWords(p.Prompt))}

@@ -27,7 +27,15 @@ func (a *api) report(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return noContent(w, a.Service.Report(callerOf(r), report))
+	if report.Continuation == nil {
+		return noContent(w, a.Service.Report(callerOf(r), report))
+	}
+	handover, err := a.Service.ReportTurnEnd(callerOf(r), report)
+	if handover == nil {
+		return noContent(w, err)
+	}
+	handOver(w, r, handover)
+	return nil
 }
 
 func (a *api) launch(w http.ResponseWriter, r *http.Request) error {

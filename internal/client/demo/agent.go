@@ -20,6 +20,8 @@ import (
 // toolTime is how long an approved tool seems to run.
 const toolTime = 3 * time.Second
 
+const gotMessage = "I got your message. A real agent would now act on it."
+
 // agent runs one script. It speaks as Claude Code does, and runs no command.
 type agent struct {
 	ctx        context.Context //nolint:containedctx // a script reads better without it
@@ -83,9 +85,30 @@ func (a agent) prompt(text string) {
 
 func (a agent) say(text string) { a.transcript.say(text) }
 
+// finish ends the turn, once it has answered the messages that were queued for it.
 func (a agent) finish(message string) {
-	a.say(message)
-	a.hooks.run(a.ctx, "Stop", object{"last_assistant_message": message})
+	for again := false; ; again, message = true, gotMessage {
+		a.say(message)
+		var reply struct {
+			Reason string `json:"reason"`
+		}
+		output := a.hooks.run(a.ctx, "Stop", object{"last_assistant_message": message, "stop_hook_active": again})
+		if json.Unmarshal(output, &reply) != nil {
+			return
+		}
+		a.transcript.feedback(reply.Reason)
+		pause(a.ctx, toolTime)
+	}
+}
+
+// hasMessage reports whether a message waits for the turn to end. A script that would work for minutes ends its turn then.
+func (a agent) hasMessage() bool {
+	client := bridgeclient.New(os.Getenv("AGENTTUI_HOME"))
+	defer client.Close()
+	snapshot, _ := client.Snapshot(a.ctx) // with no bridge, none waits
+	return slices.ContainsFunc(snapshot.Sessions, func(row model.Session) bool {
+		return string(row.ID) == a.hooks.session && slices.ContainsFunc(row.Queued, func(m model.Message) bool { return m.State == model.MessageQueued })
+	})
 }
 
 // rest waits for the demo to end, and answers what is typed meanwhile.
@@ -97,7 +120,7 @@ func (a agent) rest() {
 		case message := <-a.typed:
 			a.prompt(message)
 			pause(a.ctx, toolTime)
-			a.finish("I got your message. A real agent would now act on it.")
+			a.finish(gotMessage)
 		}
 	}
 }

@@ -75,6 +75,10 @@ func goInCircles(a agent) {
 	}
 	for i := before; a.use(test, 16*time.Second); i++ {
 		a.use(tries[i%2], 4*time.Second)
+		if a.hasMessage() {
+			a.finish("`TestPages` still fails with either comparison.")
+			a.rest()
+		}
 	}
 }
 
@@ -89,8 +93,11 @@ func addDarkTheme(a agent) {
 			if !a.use(bash("npm run contrast -- "+page, "Check a page's contrast", "The contrast is 12.6:1, which passes."), 9*time.Second) {
 				return
 			}
+			if a.hasMessage() {
+				break
+			}
 		}
-		a.finish("The site follows the system's theme, and every page has enough contrast.")
+		a.finish("The site follows the system's theme, and every page that I checked has enough contrast.")
 		pause(a.ctx, 20*time.Second)
 		a.prompt("Check the pages once more")
 	}

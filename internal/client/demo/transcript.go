@@ -49,6 +49,11 @@ func (t *transcript) prompt(text string) {
 	t.add("user", object{"message": object{"role": "user", "content": text}})
 }
 
+// feedback adds what a Stop hook has continued the turn with.
+func (t *transcript) feedback(text string) {
+	t.add("user", object{"isMeta": true, "message": object{"role": "user", "content": "Stop hook feedback:\n" + text}})
+}
+
 func (t *transcript) reply(block object) {
 	const fresh, output = 90, 260
 	usage := object{"input_tokens": fresh, "cache_read_input_tokens": t.context.Add(fresh) - fresh, "output_tokens": output}

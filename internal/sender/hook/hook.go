@@ -1,5 +1,5 @@
 // Package hook is what runs inside an agent's hook. Whatever goes wrong, it
-// prints nothing but a decision, and the agent carries on as it would have.
+// prints nothing but a decision or a queued message, and the agent carries on as it would have.
 package hook
 
 import (
@@ -64,6 +64,12 @@ func Run(ctx context.Context, call Call) error {
 	}
 
 	client := bridgeclient.New(call.Home.Dir).Brief()
+	if continuer, ok := call.Adapter.(agent.Continuer); ok && report.Event.Kind == model.EventDone {
+		if allowed, ok := continuer.Continuation(payload, call.Getenv); ok {
+			report.Continuation = &bridgeclient.Continuation{Again: allowed.Again, Limit: allowed.Limit}
+			return reportTurnEnd(ctx, call, continuer, client, report)
+		}
+	}
 	sending, cancel := withPatience(ctx, call.Home, report.Event)
 	defer cancel()
 	var held *bridgeclient.Held
@@ -162,9 +168,8 @@ func deliver(ctx context.Context, call Call, held *bridgeclient.Held, nonce stri
 	if len(decision) == 0 {
 		return nil
 	}
-	signal.Ignore(syscall.SIGPIPE) // an agent that has stopped listening must still see status 0
-	if _, err := call.Stdout.Write(decision); err != nil {
-		return fmt.Errorf("print the decision: %w", err)
+	if err := printReply(call, decision); err != nil {
+		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()

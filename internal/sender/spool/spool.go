@@ -35,7 +35,7 @@ const (
 	overflowFile = "overflow"
 )
 
-// Entry is one thing that a sender left behind. One of its last four fields is set.
+// Entry is one thing that a sender left behind. One of its fields after Chain is set.
 type Entry struct {
 	// Secret shows which launch of the bridge it was meant for.
 	Secret string `json:"secret"`
@@ -46,6 +46,8 @@ type Entry struct {
 	Delivery *Delivery            `json:"delivery,omitempty"`
 	Drop     *Drop                `json:"drop,omitempty"`
 	Drift    *Drift               `json:"drift,omitempty"`
+
+	MessageReceipt *bridgeclient.MessageReceipt `json:"message_receipt,omitempty"`
 }
 
 // Delivery says that a decision was written out to the agent.

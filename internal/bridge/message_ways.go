@@ -1,0 +1,70 @@
+package bridge
+
+import (
+	"fmt"
+
+	"github.com/agenttui/agenttui/internal/agent"
+	"github.com/agenttui/agenttui/internal/agent/agents"
+	"github.com/agenttui/agenttui/internal/bridge/queue"
+	"github.com/agenttui/agenttui/model"
+)
+
+const tooLongForHook = "the message is too long for the agent's hook, and the session is in no tmux pane of its own to type it in"
+
+// ways are those by which a session can take a message.
+type ways struct {
+	// hook is nil unless the session's hooks can continue a turn.
+	hook agent.Continuer
+	// pane says that the agent has a pane's terminal.
+	pane bool
+}
+
+func (s *Service) waysLocked(row model.Session) ways {
+	owner, _ := s.board.Owner(row.Key())
+	p := s.owners.Lookup(owner.Process)
+	if _, known := agents.Lookup(row.Agent); !known || p == nil {
+		return ways{}
+	}
+	found := ways{pane: row.Pane != nil && row.Pane.Source == model.SourceTerminal && !p.Headless && !p.Traits.Headless}
+	if onlyProxied := p.Headless && !p.Hooked; !row.Hookless && !onlyProxied {
+		found.hook, _ = agents.Ability[agent.Continuer](row.Agent)
+	}
+	return found
+}
+
+// fitsHook reports whether a hook should take these messages. The model would
+// get a command as mere text, so that is left to be typed where it can be.
+func (w ways) fitsHook(messages queue.List) bool {
+	if w.hook == nil || (w.pane && messages[0].IsCommand()) {
+		return false
+	}
+	_, whole := w.hook.ContinueWith(agent.Attributed(messages.Text(), messages[0].Actor))
+	return whole
+}
+
+// cannotSendLocked returns why a session takes no message, or "" if it does.
+func (s *Service) cannotSendLocked(row model.Session) string {
+	_, known := agents.Lookup(row.Agent)
+	_, continues := agents.Ability[agent.Continuer](row.Agent)
+	switch ways := s.waysLocked(row); {
+	case row.Refused:
+		return "this is a refused report, not a session"
+	case !row.Alive:
+		return "the session's process has ended"
+	case row.State == model.StateQuarantined:
+		return "the session is in quarantine; restore it first"
+	case !known:
+		return fmt.Sprintf("agenttui knows no way to give %s a message", row.Agent)
+	case ways.pane || ways.hook != nil:
+		return ""
+	case !continues:
+		return fmt.Sprintf("%s takes a message only in a tmux pane of its own, and the session is in none", row.Agent)
+	default:
+		return "no hook of the session reports to agenttui, and it is in no tmux pane of its own"
+	}
+}
+
+// isAtRestLocked reports whether a session is between turns, or has yet to begin its first.
+func (s *Service) isAtRestLocked(row model.Session) bool {
+	return row.State == model.StateIdle || s.board.AtPrompt(row.Key()) == nil
+}

@@ -1,0 +1,190 @@
+package bridge
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/agenttui/agenttui/internal/agent"
+	"github.com/agenttui/agenttui/internal/bridge/journal"
+	"github.com/agenttui/agenttui/internal/bridge/queue"
+	"github.com/agenttui/agenttui/internal/pane"
+	"github.com/agenttui/agenttui/model"
+)
+
+const (
+	// promptDelay lets an agent get from its last hook back to its input line. It is also the first wait after an obstacle.
+	promptDelay = 300 * time.Millisecond
+	// maxRetryDelay bounds the wait after an obstacle whose end nothing reports, such as copy mode.
+	maxRetryDelay = 5 * time.Second
+	// turnStartWait is how long what was typed may take to begin a turn. A command begins none.
+	turnStartWait = 3 * time.Second
+	// keyPause is how long after a key in the pane the person may still be writing there.
+	keyPause      = 10 * time.Second
+	typingTimeout = 10 * time.Second
+)
+
+var errPersonTypes = errors.New("someone is typing in the pane")
+
+// typist types queued messages at the prompts of sessions that are at rest.
+type typist struct {
+	messages *Messages
+	// The service's lock guards sessions and what is in it.
+	sessions map[model.SessionKey]*typing
+}
+
+// typing is how the typist stands with one session.
+type typing struct {
+	busy  bool
+	alarm *alarm
+	// typed is when text was last submitted, until the turn that it begins is seen.
+	typed time.Time
+	// obstacle is why the last attempt typed nothing, and delay how long to wait before the next.
+	obstacle string
+	delay    time.Duration
+}
+
+func newTypist(m *Messages) *typist {
+	return &typist{messages: m, sessions: map[model.SessionKey]*typing{}}
+}
+
+func (t *typist) stateLocked(key model.SessionKey) *typing {
+	if s := t.messages.service; t.sessions[key] == nil {
+		t.sessions[key] = &typing{alarm: newAlarm(s.update, func(time.Time) {
+			s.jobs.Go(func() {
+				t.typeNext(key, false)
+				t.messages.changed(key)
+			})
+		})}
+	}
+	return t.sessions[key]
+}
+
+// followLocked sets a time to type, if a session has a message that waits only for that.
+func (t *typist) followLocked(key model.SessionKey, now time.Time) {
+	if t.sessions[key] == nil && len(t.messages.queue.Of(key)) == 0 {
+		return
+	}
+	s, state := t.messages.service, t.stateLocked(key)
+	if row, _ := s.board.Row(key); !s.isAtRestLocked(row) {
+		state.typed, state.obstacle, state.delay = time.Time{}, "", 0
+	} else if !state.busy && t.hasWorkLocked(key) {
+		state.alarm.set(now.Add(max(promptDelay, state.delay, state.typed.Add(turnStartWait).Sub(now))), now)
+	}
+}
+
+func (t *typist) isBusyLocked(key model.SessionKey) bool {
+	return t.sessions[key] != nil && t.sessions[key].busy
+}
+
+func (t *typist) forgetLocked(key model.SessionKey) {
+	if state := t.sessions[key]; state != nil {
+		state.alarm.stop()
+		delete(t.sessions, key)
+	}
+}
+
+func (t *typist) obstacleLocked(key model.SessionKey) string {
+	if state := t.sessions[key]; state != nil && state.obstacle != "" {
+		return "it cannot be typed yet: " + state.obstacle
+	}
+	return ""
+}
+
+func (t *typist) hasWorkLocked(key model.SessionKey) bool {
+	s := t.messages.service
+	row, listed := s.board.Row(key)
+	return listed && s.isAtRestLocked(row) && s.waysLocked(row).pane && slices.ContainsFunc(t.messages.queue.Of(key), queue.Message.IsWaiting)
+}
+
+// typeNext types a session's oldest messages, if it is at its prompt, and returns those that it
+// has submitted. askedNow says that the user waits for this. [Messages.changed] must follow.
+func (t *typist) typeNext(key model.SessionKey, askedNow bool) (submitted queue.List) {
+	s := t.messages.service
+	var state *typing
+	s.update(func(now time.Time) {
+		if !t.hasWorkLocked(key) {
+			return
+		}
+		if found := t.stateLocked(key); !found.busy && now.Sub(found.typed) >= turnStartWait {
+			// The turn can begin before Enter is known to be pressed, so typed is set beforehand.
+			state, found.busy, found.typed = found, true, now
+		}
+	})
+	if state == nil {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), typingTimeout)
+	defer cancel()
+	obstacle := t.checkPane(ctx, key, askedNow)
+	if obstacle == nil {
+		submitted, obstacle = t.submit(ctx, key)
+	}
+	s.update(func(now time.Time) {
+		switch state.busy, state.obstacle = false, ""; {
+		case obstacle != nil:
+			state.typed, state.obstacle, state.delay = time.Time{}, obstacle.Error(), min(max(2*state.delay, promptDelay), maxRetryDelay)
+		case !state.typed.IsZero():
+			state.typed, state.delay = now, 0
+		}
+	})
+	return submitted
+}
+
+// checkPane finds most obstacles before anything is written to disk.
+func (t *typist) checkPane(ctx context.Context, key model.SessionKey, askedNow bool) error {
+	s := t.messages.service
+	if err := t.checkInputLine(key); err != nil {
+		return err
+	}
+	// A paste would join what they have written, and Enter would submit both.
+	if !askedNow {
+		if presence := s.followers.panes.Presence(ctx, key); !presence.Until.IsZero() && time.Since(presence.LastKey) < keyPause {
+			return errPersonTypes
+		}
+	}
+	return s.followers.panes.CheckInput(ctx, key)
+}
+
+// checkInputLine also accepts a session that has had no turn yet, if its agent's registry says that it is idle.
+func (t *typist) checkInputLine(key model.SessionKey) error {
+	s := t.messages.service
+	listedIdle, err := s.checkListedAtRest(key)
+	if err != nil {
+		return err
+	}
+	s.spool.Drain()
+	return s.try(func(time.Time) error {
+		if row, _ := s.board.Row(key); listedIdle && row.State == model.StateIdle {
+			return nil
+		}
+		return s.board.AtPrompt(key)
+	})
+}
+
+// submit returns an error only if nothing was typed, and the messages wait on.
+func (t *typist) submit(ctx context.Context, key model.SessionKey) (submitted queue.List, _ error) {
+	m, delivery := t.messages, journal.MintID()
+	taken, err := m.queue.Take(key, delivery, func(queue.List) bool { return true })
+	if len(taken) == 0 {
+		return nil, err
+	}
+	defer func() { m.countFailure(key, m.queue.Save(key)) }()
+	text := taken.Text()
+	if sender := taken[0].Actor; sender != model.ActorUser {
+		text = agent.Attributed(text, sender) // or it could lift a quarantine, or run as a command
+	}
+	err = m.service.followers.panes.Paste(ctx, key, text, func() error { return t.checkInputLine(key) })
+	switch {
+	case err == nil:
+		m.queue.Confirm(key, delivery)
+		return taken, nil
+	case errors.Is(err, pane.ErrNotSubmitted):
+		m.queue.Fail(key, delivery, model.MessageUndelivered, err.Error())
+		return nil, nil
+	default:
+		m.queue.PutBack(key, delivery)
+		return nil, err
+	}
+}
