@@ -32,6 +32,7 @@ type Rows interface {
 	Qualifier(*rowset.Row) string
 	Filter(query string)
 	Query() string
+	rowset.Grouping
 }
 
 // link is a machine, and how our connection to it stands.

@@ -33,6 +33,8 @@ type Setup struct {
 	// Send acts on one item, and gives done what came of it.
 	Send      func(item *Item, done func(error) tea.Cmd) tea.Cmd
 	Confirmed func()
+	// Note, if set, is a sentence above the items that says what will happen.
+	Note string
 	// Text, if set, is foreign text that every item gets. Its start is shown above them.
 	Text string
 	// Remark, if set, says more about an item that is in, before it is sent and after.

@@ -110,7 +110,10 @@ func (c *confirmation) groupsText(l page.Layout, inColumns bool) scroll.Text {
 		dense.Dense, dense.Squeeze = true, true
 		parts[i] = slices.Concat(scroll.Lines(paint.Cut(heading, l.Width)), dense.Request(*g.detail), scroll.Lines(places(l, g.items, inColumns)...))
 	}
-	return joined(l, slices.Insert(parts, 0, quoted(l, c.setup.Text))...)
+	if len(parts) > 0 {
+		parts = slices.Insert(parts, 0, l.Item("", c.setup.Note, l.Muted), quoted(l, c.setup.Text))
+	}
+	return joined(l, parts...)
 }
 
 // quoted is the start of a text, which leaves room for the items beneath it.
