@@ -1,0 +1,138 @@
+package worktree
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/agenttui/agenttui/internal/workspace"
+)
+
+// Recovered is a worktree that has been brought back.
+type Recovered struct {
+	Root   string `json:"worktree"`
+	Branch string `json:"branch,omitempty"`
+	// Notes are sentences for the person.
+	Notes []string `json:"notes"`
+}
+
+// Recover brings back discarded work in the repository that contains a folder: the branch, the worktree,
+// what was staged and not, and the files that were set aside. It takes a [Discarded.Name], or a branch for its newest.
+func Recover(ctx context.Context, dir, name string, progress Progress) (Recovered, error) {
+	repo, err := findRepository(ctx, dir)
+	if err != nil {
+		return Recovered{}, err
+	}
+	repo.git = newRunner(repo.dir) // the folder may be what is left of the worktree
+	unlock, err := repo.lock(ctx, progress)
+	if err != nil {
+		return Recovered{}, err
+	}
+	defer unlock()
+	work, err := repo.findDiscarded(ctx, name)
+	if err != nil {
+		return Recovered{}, err
+	}
+	report(progress, "bringing back "+work.Worktree)
+	if err := repo.recover(ctx, work); err != nil {
+		where := work.Ref
+		if workspace.Exists(work.record.SetAside) {
+			where += ", and its ignored files in " + work.record.SetAside
+		}
+		return Recovered{}, fmt.Errorf("%w\nThe work is still in %s.", err, where) //nolint:revive,staticcheck // it follows lines of a hook's output
+	}
+	return Recovered{work.Worktree, work.Branch, []string{fmt.Sprintf("Brought back %s in %s.", work.record.name(), work.Worktree)}}, nil
+}
+
+func (r repository) recover(ctx context.Context, work Discarded) error {
+	record := work.record
+	if !filepath.IsAbs(record.Root) {
+		return errors.New("it does not say where its worktree was")
+	}
+	if err := r.clearPlace(ctx, record.Root); err != nil {
+		return err
+	}
+	// The record stays until the files are back, so that a recovery which is killed goes on from here.
+	if !r.isRecovering(work) {
+		if err := r.rebuild(ctx, work); err != nil {
+			return err
+		}
+	}
+	_, gitDir := workspace.Repository(record.Root)
+	for _, back := range []struct{ from, to string }{{record.Submodules, filepath.Join(gitDir, "modules")}, {record.SetAside, record.Root}} {
+		if workspace.Exists(back.from) {
+			if err := moveBack(back.from, back.to); err != nil {
+				return fmt.Errorf("the worktree is back, but not all that was set aside: %w", err)
+			}
+		}
+	}
+	ctx, cancel := undoing(ctx)
+	defer cancel()
+	if err := r.git.run(ctx, "update-ref", "-d", work.Ref); err != nil {
+		return fmt.Errorf("the worktree is back, but its ref was not deleted: %w", err)
+	}
+	os.Remove(filepath.Join(gitDir, recoveryFile))
+	return nil
+}
+
+func (r repository) isRecovering(work Discarded) bool {
+	root, gitDir := workspace.Repository(work.Worktree)
+	if root != work.Worktree || !r.isLinked(gitDir) {
+		return false
+	}
+	ref, _ := readRecord[string](filepath.Join(gitDir, recoveryFile))
+	return ref != nil && *ref == work.Ref
+}
+
+// clearPlace finishes a removal that was killed at a path.
+func (r repository) clearPlace(ctx context.Context, root string) error {
+	if !workspace.Exists(filepath.Join(root, ".git")) {
+		os.Remove(root) // only if it is empty
+		all, err := listCheckouts(ctx, r.git)
+		if !workspace.Exists(root) && slices.ContainsFunc(all, func(entry listed) bool { return entry.root == root }) {
+			return r.git.run(ctx, "worktree", "remove", "--", root)
+		}
+		return err
+	}
+	tree, err := r.open(ctx, root, changing)
+	if err != nil {
+		return fmt.Errorf("the folder %s already exists", root)
+	}
+	defer tree.close()
+	stopped, err := readRecord[removal](tree.gitPath(removalFile))
+	if stopped != nil {
+		_, err = remover{tree: tree}.resume(ctx, *stopped)
+	}
+	return err
+}
+
+// rebuild makes the branch and the worktree with all that the ref holds, or else neither.
+func (r repository) rebuild(ctx context.Context, work Discarded) error {
+	record := work.record
+	fresh := addition{root: record.Root, branch: record.Branch, commit: string(record.Tip)}
+	if record.Branch != "" {
+		tip, err := r.git.resolve(ctx, branchPrefix+record.Branch)
+		if fresh.branchExists = tip != ""; err != nil || fresh.branchExists && tip != fresh.commit {
+			return cmp.Or(err, fmt.Errorf("there is another branch named %s now; rename it first", record.Branch))
+		}
+		fresh.base = record.Base
+	}
+	return r.add(ctx, fresh, func() error {
+		git := newRunner(record.Root)
+		steps := [][]string{{"read-tree", "--reset", "-u", "--no-recurse-submodules", string(record.Tree)}, {"read-tree", "--reset", string(record.Staged)}}
+		for _, setting := range record.Settings {
+			steps = append(steps, []string{"config", "--local", "--replace-all", "branch." + record.Branch + "." + setting.Key, setting.Value})
+		}
+		for _, step := range steps {
+			if err := git.run(ctx, step...); err != nil {
+				return err
+			}
+		}
+		_, gitDir := workspace.Repository(record.Root)
+		return cmp.Or(refresh(ctx, git), writeRecord(filepath.Join(gitDir, recoveryFile), work.Ref))
+	})
+}

@@ -1,0 +1,224 @@
+package worktree
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/agenttui/agenttui/internal/sys/shellquote"
+	"github.com/agenttui/agenttui/internal/workspace"
+	"github.com/agenttui/agenttui/model"
+)
+
+// removal says what a worktree was, and where its parts go. It is recorded before
+// the first file is deleted, and is also the message of a discarded worktree's commit.
+type removal struct {
+	Root   string `json:"root"`
+	Branch string `json:"branch,omitempty"`
+	Base   string `json:"base,omitempty"`
+	// Tip is the branch's commit, or a detached HEAD's. Staged and Tree are the trees of the index and of the files.
+	Tip    objectID `json:"tip"`
+	Staged objectID `json:"staged"`
+	Tree   objectID `json:"tree"`
+	// Ref holds them, unless the base has all the work.
+	Ref string `json:"ref,omitempty"`
+	// Settings are the branch's own, such as its upstream.
+	Settings []setting `json:"settings,omitempty"`
+	// SetAside takes the files that Tree does not hold, and Submodules the repositories of the submodules.
+	SetAside   string `json:"set_aside"`
+	Submodules string `json:"submodules,omitempty"`
+}
+
+type setting struct {
+	Key   string `json:"key"`
+	Value string `json:"value"`
+}
+
+// name is what the work is asked for by.
+func (r removal) name() string { return cmp.Or(r.Branch, filepath.Base(r.Root)) }
+
+func (r removal) unfinished() string {
+	return fmt.Sprintf("the removal of %s did not finish: the work is in %s, and ignored files are in the worktree or in %s; discard it again to finish",
+		r.Root, cmp.Or(r.Ref, r.Base), r.SetAside)
+}
+
+// remover removes or discards one worktree.
+type remover struct {
+	tree     *checkout
+	order    model.LandingOrder
+	options  Options
+	progress Progress
+}
+
+func (r remover) remove(ctx context.Context) (model.LandingResult, error) {
+	s, err := r.check(ctx, r.order.Digest)
+	if err == nil && r.options.BeforeRemoval != nil {
+		if err = r.options.BeforeRemoval(ctx); err == nil {
+			s, err = r.check(ctx, "") // an agent may write as it ends
+		}
+	}
+	if err != nil {
+		return model.LandingResult{}, err
+	}
+	report(r.progress, "saving the work")
+	held, err := r.tree.sameAs(ctx, s.work)
+	if err != nil {
+		return model.LandingResult{}, err
+	}
+	record, err := r.prepare(ctx, s)
+	if err != nil {
+		os.Remove(record.SetAside)
+		os.Remove(record.Submodules)
+		return model.LandingResult{}, fmt.Errorf("%s was left as it is: %w", r.tree.root, err)
+	}
+	return r.finish(ctx, record, held)
+}
+
+// resume finishes a removal that was stopped. Whatever has been written since is set aside.
+func (r remover) resume(ctx context.Context, record removal) (model.LandingResult, error) {
+	if r.options.BeforeRemoval != nil {
+		if err := r.options.BeforeRemoval(ctx); err != nil {
+			return model.LandingResult{}, err
+		}
+	}
+	held, err := r.tree.sameAs(ctx, string(record.Tree))
+	if err != nil {
+		return model.LandingResult{}, fmt.Errorf("%s: %w", record.unfinished(), err)
+	}
+	return r.finish(ctx, record, held)
+}
+
+func (r remover) check(ctx context.Context, digest string) (*state, error) {
+	s, err := r.tree.readShown(ctx, digest)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.checkRemovable(); err != nil || r.order.Action == model.LandingDiscard {
+		return s, err
+	}
+	if err := s.checkLandable(); err != nil {
+		return nil, err
+	}
+	if !s.landed() {
+		return nil, fmt.Errorf("%s still has work that %s lacks (%s, %s); land or discard it",
+			r.tree.root, s.base.name, count(s.commits, "commit"), count(len(s.loose), "uncommitted file"))
+	}
+	return s, r.tree.checkSubmodules(ctx)
+}
+
+// checkSubmodules refuses work that exists only in this worktree's copy of a submodule.
+func (c *checkout) checkSubmodules(ctx context.Context) error {
+	if !workspace.Exists(c.gitPath("modules")) {
+		return nil
+	}
+	const script = `test -z "$(git status --porcelain; git rev-list -1 HEAD --branches --not --remotes --tags)" || printf '%s\0' "$displaypath"`
+	found, err := c.git.list(ctx, "submodule", "--quiet", "foreach", "--recursive", script)
+	if len(found) > 0 {
+		return fmt.Errorf("the submodule %s has work that is not committed or not pushed; push it, or discard the worktree, which keeps it", named(found))
+	}
+	return err
+}
+
+// prepare makes the places that the work goes to, and records them. It deletes nothing.
+func (r remover) prepare(ctx context.Context, s *state) (record removal, err error) {
+	tree := r.tree
+	record = removal{Root: tree.root, Branch: s.branch, Base: s.base.name, Staged: objectID(s.staged), Tree: objectID(s.work)}
+	// In a rebase, the branch is not at HEAD.
+	tip, err := tree.tipOf(ctx, s.branch)
+	if record.Tip = objectID(cmp.Or(tip, s.head)); err != nil {
+		return record, err
+	}
+	if record.Settings, err = tree.branchSettings(ctx, s.branch); err != nil {
+		return record, err
+	}
+	name := folderName(record.name()) + "-" + time.Now().Format("20060102-150405")
+	record.SetAside, err = reserveFolder(tree.root, tree.repo.name()+"-"+name, r.options.SetAside, filepath.Dir(tree.root))
+	if err == nil && workspace.Exists(tree.gitPath("modules")) {
+		record.Submodules, err = reserveFolder(tree.gitDir, filepath.Base(record.SetAside)+"-submodules",
+			filepath.Dir(record.SetAside), filepath.Join(tree.repo.dir, "agenttui"))
+	}
+	if err == nil && r.order.Action == model.LandingDiscard {
+		record.Ref, err = tree.keep(ctx, s.head, record)
+	}
+	if err != nil {
+		return record, err
+	}
+	return record, writeRecord(tree.gitPath(removalFile), record)
+}
+
+func (c *checkout) branchSettings(ctx context.Context, branch string) (settings []setting, err error) {
+	all, err := c.git.list(ctx, "config", "--local", "-z", "--list")
+	for _, entry := range all {
+		key, value, _ := strings.Cut(entry, "\n")
+		if key, ok := strings.CutPrefix(key, "branch."+branch+"."); ok && !strings.Contains(key, ".") {
+			settings = append(settings, setting{key, value})
+		}
+	}
+	return settings, err
+}
+
+// finish carries out a recorded removal, given the files that git holds. Each step can be made
+// again, and the folder stays a worktree until the last, so that a removal which is killed can be found.
+func (r remover) finish(ctx context.Context, record removal, held []string) (model.LandingResult, error) {
+	report(r.progress, "removing "+r.tree.root)
+	r.tree.deleteFiles(held)
+	err := moveContents(r.tree.root, record.SetAside, ".git")
+	if err == nil && record.Submodules != "" {
+		err = moveContents(r.tree.gitPath("modules"), record.Submodules)
+	}
+	if err != nil {
+		return model.LandingResult{}, fmt.Errorf("%s: %w", record.unfinished(), err)
+	}
+	branchErr := r.deleteBranch(ctx, record)
+	if err := os.Remove(r.tree.path(".git")); err != nil {
+		return model.LandingResult{}, fmt.Errorf("%s: %w", record.unfinished(), err)
+	}
+	// Unlike `git worktree remove`, this spares a file that has just been written.
+	leftErr := errors.Join(os.RemoveAll(r.tree.gitDir), os.Remove(r.tree.root))
+	return record.result(branchErr, leftErr), nil
+}
+
+// deleteBranch is not stopped by a cancel, since the files are gone by now.
+func (r remover) deleteBranch(ctx context.Context, record removal) error {
+	if record.Branch == "" {
+		return nil
+	}
+	ctx, cancel := undoing(ctx)
+	defer cancel()
+	return r.tree.repo.deleteBranch(ctx, record.Branch, string(record.Tip))
+}
+
+func (r removal) result(branchErr, leftErr error) model.LandingResult {
+	result := model.LandingResult{Ref: r.Ref}
+	note := func(format string, args ...any) { result.Notes = append(result.Notes, fmt.Sprintf(format, args...)) }
+	if r.Branch != "" && branchErr == nil {
+		note("Removed %s and the branch %s, which was at %s.", r.Root, r.Branch, short(string(r.Tip)))
+	} else {
+		note("Removed %s, which was at %s.", r.Root, short(string(r.Tip)))
+	}
+	if branchErr != nil {
+		note("The branch %s was kept: %v.", r.Branch, branchErr)
+	}
+	if leftErr != nil {
+		note("Some of it is still there: %v.", leftErr)
+	}
+	if names := workspace.List(r.SetAside); len(names) > 0 {
+		result.SetAside = r.SetAside
+		note("What git does not hold (%s) was moved to %s.", named(names), r.SetAside)
+	} else {
+		os.Remove(r.SetAside)
+	}
+	if r.Submodules != "" {
+		note("The repositories of its submodules were moved to %s.", r.Submodules)
+	}
+	if r.Ref != "" {
+		note("The work is kept in %s.", r.Ref)
+		note("To get it back, run this in the repository: agenttui discard --undo %s", shellquote.Line(r.name()))
+	}
+	return result
+}
