@@ -16,15 +16,3 @@ func groupMembers(group int) []int {
 	slices.Sort(members)
 	return members
 }
-
-// children returns the processes that a process has started.
-func children(parent int) []int {
-	processes, _ := unix.SysctlKinfoProcSlice("kern.proc.all")
-	var pids []int
-	for i := range processes {
-		if int(processes[i].Eproc.Ppid) == parent {
-			pids = append(pids, int(processes[i].Proc.P_pid))
-		}
-	}
-	return pids
-}

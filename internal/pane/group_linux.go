@@ -1,13 +1,6 @@
 package pane
 
-import (
-	"fmt"
-	"os"
-	"strconv"
-	"strings"
-
-	"github.com/agenttui/agenttui/internal/sys/proc"
-)
+import "github.com/agenttui/agenttui/internal/sys/proc"
 
 // maxGroupMembers is enough for any launcher, and avoids reading every process of a large build.
 const maxGroupMembers = 8
@@ -16,7 +9,7 @@ const maxGroupMembers = 8
 func groupMembers(group int) []int {
 	members := []int{group}
 	for i := 0; i < len(members); i++ {
-		for _, pid := range children(members[i]) {
+		for _, pid := range proc.Children(members[i]) {
 			if len(members) == maxGroupMembers {
 				return members
 			}
@@ -26,15 +19,4 @@ func groupMembers(group int) []int {
 		}
 	}
 	return members
-}
-
-// children returns the processes that a process's first thread has started.
-func children(parent int) []int {
-	list, _ := os.ReadFile(fmt.Sprintf("/proc/%[1]d/task/%[1]d/children", parent))
-	var pids []int
-	for field := range strings.FieldsSeq(string(list)) {
-		pid, _ := strconv.Atoi(field)
-		pids = append(pids, pid)
-	}
-	return pids
 }

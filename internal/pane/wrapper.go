@@ -91,7 +91,7 @@ func (w wrapper) innerForeground() int {
 	if !w.isOneOf(relays) {
 		return 0
 	}
-	for _, pid := range children(w.PID) {
+	for _, pid := range proc.Children(w.PID) {
 		if child, err := proc.Read(pid); err == nil && child.Terminal != 0 && child.Terminal != w.Terminal {
 			return child.Foreground
 		}
