@@ -1,6 +1,10 @@
 package model
 
-import "time"
+import (
+	"slices"
+	"strings"
+	"time"
+)
 
 // Cannot says why a session takes no message, interrupt or end, whatever its state.
 // Each is a sentence, and is empty if the session takes that.
@@ -27,13 +31,24 @@ type NewSession struct {
 type PastSession struct {
 	ID    SessionID `json:"id"`
 	Agent Agent     `json:"agent"`
-	// Title is the project's name, and Topic the session's own title or else its prompt.
+	// Title is the name that an operator gave it or else its project's, and Topic its own title or else its prompt.
 	Title  string    `json:"title"`
 	Topic  string    `json:"topic,omitempty"`
 	Cwd    string    `json:"cwd"`
 	Branch string    `json:"branch,omitempty"`
 	Active time.Time `json:"active"`
+	// Live says that it was running when it was listed.
+	Live bool `json:"live"`
 }
 
 // Key returns the session's identity.
 func (s PastSession) Key() SessionKey { return SessionKey{Agent: s.Agent, ID: s.ID} }
+
+// Matches reports whether each word of a query, in any letter case, is part of the session's text or begins its id.
+func (s PastSession) Matches(query string) bool {
+	text := strings.ToLower(strings.Join([]string{s.Title, s.Topic, s.Cwd, s.Branch, string(s.Agent)}, "\n"))
+	id := strings.ToLower(string(s.ID))
+	return !slices.ContainsFunc(strings.Fields(strings.ToLower(query)), func(word string) bool {
+		return !strings.Contains(text, word) && !strings.HasPrefix(id, strings.TrimPrefix(word, string(s.Agent)+":"))
+	})
+}

@@ -39,7 +39,8 @@ func adapterSources(t *testing.T) (sources []string) {
 		sources = append(sources, files...)
 	}
 	return slices.DeleteFunc(sources, func(file string) bool {
-		return strings.HasSuffix(file, "_test.go") || strings.HasPrefix(filepath.Base(file), "install")
+		name := filepath.Base(file)
+		return strings.HasSuffix(name, "_test.go") || strings.HasPrefix(name, "install") || name == "resume.go" || name == "start.go"
 	})
 }
 

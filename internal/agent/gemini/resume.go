@@ -1,0 +1,8 @@
+package gemini
+
+import "github.com/agenttui/agenttui/model"
+
+// ResumeCommand implements [agent.Resumer].
+func (Adapter) ResumeCommand(id model.SessionID) []string {
+	return []string{"gemini", "--resume", string(id)}
+}

@@ -1,0 +1,48 @@
+package jsonl
+
+import (
+	"bytes"
+	"io"
+	"iter"
+	"slices"
+)
+
+// headPiece is how much of a file's start is read at a time.
+const headPiece = 16 << 10
+
+// Head yields the lines in the first size bytes of a file, and reads no further than its
+// caller goes. The last may be cut short. A line is valid only until the next.
+func Head(file io.ReaderAt, size int64) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		var splitter Splitter
+		wanted := true
+		emit := func(line []byte) { wanted = wanted && yield(line) }
+		head, piece := io.NewSectionReader(file, 0, size), make([]byte, headPiece)
+		for wanted {
+			n, err := head.Read(piece)
+			if splitter.Feed(piece[:n], emit); err != nil {
+				splitter.Flush(emit)
+				return
+			}
+		}
+	}
+}
+
+// Tail yields the lines that begin in the last limit bytes of a file of this size, last first.
+func Tail(file io.ReaderAt, size, limit int64) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		// One byte more shows whether the first line is whole.
+		from := max(size-limit-1, 0)
+		tail := make([]byte, size-from)
+		n, _ := file.ReadAt(tail, from) // a file that has shrunk gives what it has
+		lines := bytes.Split(tail[:n], []byte("\n"))
+		if size > limit {
+			lines = lines[1:]
+		}
+		for _, line := range slices.Backward(lines) {
+			if len(line) > 0 && !yield(line) {
+				return
+			}
+		}
+	}
+}
