@@ -2,6 +2,8 @@
 package quarantine
 
 import (
+	"slices"
+
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agenttui/agenttui/model"
@@ -13,6 +15,8 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/screen"
 	"github.com/agenttui/agenttui/ui/internal/screens/conversation"
 	"github.com/agenttui/agenttui/ui/internal/screens/filter"
+	"github.com/agenttui/agenttui/ui/internal/screens/resume"
+	"github.com/agenttui/agenttui/ui/internal/screens/steer"
 )
 
 // Binding goes to this view.
@@ -35,12 +39,13 @@ func (v *view) Sync(underDialog bool) tea.Cmd { return v.Follow(underDialog, v.S
 
 // Actions includes the answers, so that their keys can say why nothing here is decided.
 func (v *view) Actions() []screen.Action {
-	return v.AllActions(answer.Actions(v.Browser), append(operate.Actions(v.Browser), v.MarkAction()), nil)
+	operations := slices.Concat(operate.Actions(v.Browser), steer.Actions(v.Browser), []screen.Action{v.MarkAction(), resume.Action(v.Env)})
+	return v.AllActions(answer.Actions(v.Browser), operations, nil)
 }
 
 func (v *view) Hints() []keymap.Name {
 	if v.Marking() {
 		return v.HintsFor(browser.Mark, operate.Restore, operate.Purge, screen.Back)
 	}
-	return v.HintsFor(operate.Restore, operate.Purge, browser.Mark, detail.Details, conversation.Binding, filter.Binding, screen.Copy)
+	return v.HintsFor(operate.Restore, operate.Purge, resume.Binding, browser.Mark, detail.Details, conversation.Binding, filter.Binding, screen.Copy)
 }
