@@ -72,7 +72,7 @@ func (r repository) open(ctx context.Context, root string, how access) (*checkou
 	}
 	c := &checkout{root: root, gitDir: gitDir, repo: r, access: how, git: newRunner(root)}
 	c.plumbing = c.git.withOptions("--work-tree="+root, "-c", "core.hooksPath="+os.DevNull, "-c", "core.fsmonitor=",
-		"-c", "core.splitIndex=false", "-c", "core.ignoreStat=false")
+		"-c", "core.splitIndex=false", "-c", "core.ignoreStat=false", "-c", "core.safecrlf=false")
 	if c.scratch, err = filepath.Abs(scratch); err == nil && how == looking {
 		err = c.onlyLook(ctx)
 	}

@@ -17,6 +17,7 @@ import (
 const (
 	// stopTime is how long git has to clear up once it is told to stop, and how long a hook's children may keep its output open.
 	stopTime       = 3 * time.Second
+	pollTime       = 20 * time.Millisecond
 	maxStderrBytes = 4 << 10
 	maxReasonLines = 12
 )
@@ -72,13 +73,24 @@ func (r runner) withPaths(paths []string) runner {
 }
 
 // command returns git in a session of its own, where it has no terminal to ask on.
-// A cancel sends SIGTERM to git and its hooks, on which git removes its lock files.
 func (r runner) command(ctx context.Context, args ...string) (*exec.Cmd, *lastBytes) {
 	cmd, stderr := exec.CommandContext(ctx, "git", slices.Concat(r.options, args)...), &lastBytes{}
 	cmd.Dir, cmd.Env, cmd.Stderr = r.dir, r.env, stderr
 	cmd.SysProcAttr, cmd.WaitDelay = &syscall.SysProcAttr{Setsid: true}, stopTime
-	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
+	cmd.Cancel = func() error { endGroup(cmd.Process.Pid); return nil }
 	return cmd, stderr
+}
+
+// endGroup sends SIGTERM to git and its hooks, on which git removes its lock files, and kills what is left after a while.
+// It returns once they have gone, so that nothing writes during the clearing up.
+func endGroup(group int) {
+	err := syscall.Kill(-group, syscall.SIGTERM)
+	for deadline := time.Now().Add(stopTime); err == nil && time.Now().Before(deadline); err = syscall.Kill(-group, 0) {
+		time.Sleep(pollTime)
+	}
+	if err == nil {
+		_ = syscall.Kill(-group, syscall.SIGKILL) // it may have just ended
+	}
 }
 
 // text runs git, and returns its output less the last newline, even if it failed.

@@ -18,7 +18,12 @@ import (
 // absent stands for the contents of a file that must not exist.
 const absent = "(absent)"
 
-func TestMain(m *testing.M) { os.Exit(gittest.Main(m)) }
+func TestMain(m *testing.M) {
+	if action := os.Getenv(childVariable); action != "" {
+		os.Exit(runChild(action, os.Args[1]))
+	}
+	os.Exit(gittest.Main(m))
+}
 
 func newProject(t *testing.T) *gittest.Repo {
 	t.Helper()

@@ -34,7 +34,7 @@ func Inspect(ctx context.Context, dir string) (model.Landing, error) {
 	if err != nil {
 		return model.Landing{}, err
 	}
-	ignored, err := tree.git.list(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", "--no-empty-directory")
+	ignored, err := tree.ignored(ctx)
 	if err != nil {
 		return model.Landing{}, err
 	}

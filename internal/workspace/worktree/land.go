@@ -77,14 +77,16 @@ func (l *lander) commitLoose(ctx context.Context) error {
 	}
 	if len(changed) > 0 {
 		report(l.progress, "committing "+count(len(changed), "file"))
-		if err := git.withIndex(l.index).withInput(cmp.Or(l.given, l.fallback)).run(ctx, "commit", "--quiet", "--file=-"); err != nil {
-			return err
-		}
+		err = git.withIndex(l.index).withInput(cmp.Or(l.given, l.fallback)).run(ctx, "commit", "--quiet", "--file=-")
 		l.note("Committed %s on %s.", count(len(changed), "file"), l.name())
 	}
 	ctx, cancel := undoing(ctx)
 	defer cancel()
-	return git.run(ctx, "reset", "--quiet", "--", ".")
+	// Git may have been stopped after it made the commit, and the index must then follow all the same.
+	if head, headErr := l.tree.head(ctx); err != nil && (headErr != nil || head == l.head) {
+		return err
+	}
+	return errors.Join(err, git.run(ctx, "reset", "--quiet", "--", "."))
 }
 
 // mergeOnce reads both sides afresh, since a hook may have changed the work, and anyone the base.

@@ -114,6 +114,10 @@ func (c *checkout) unmadeMove(ctx context.Context) (*move, error) {
 	if err != nil || head != string(m.From) {
 		return nil, err
 	}
+	// It may have been made, and then undone by the user.
+	if slices.ContainsFunc(c.reflog(ctx, branchPrefix+m.Branch), func(entry reflogEntry) bool { return entry.commit == string(m.To) }) {
+		return nil, nil
+	}
 	// Git clears away, in time, a commit that no branch took.
 	if to, err := c.git.resolve(ctx, string(m.To)+"^{commit}"); to == "" {
 		return nil, err
@@ -152,12 +156,12 @@ func (c *checkout) putBack(ctx context.Context, m move) error {
 	if err := git.withPaths(paths).run(ctx, "reset", "--quiet", string(m.From), "--pathspec-from-file=-", "--pathspec-file-nul"); err != nil {
 		return err
 	}
-	c.deleteFiles(without(paths, without(paths, same)))
+	moved := setOf(paths)
+	c.deleteFiles(slices.DeleteFunc(same, func(name string) bool { return !moved[name] }))
 	missing, err := diff(ctx, git, "diff-files")
 	if err != nil {
 		return err
 	}
-	moved := setOf(paths)
 	restore := slices.DeleteFunc(missing.with("D"), func(name string) bool { return !moved[name] || workspace.Exists(c.path(name)) })
 	return git.withPaths(restore).run(ctx, "checkout-index", "--index", "-z", "--stdin")
 }

@@ -11,10 +11,9 @@ import (
 
 // The records, each in git's folder for the checkout that it is about.
 const (
-	moveFile     = "agenttui-move.json"
-	squashFile   = "agenttui-squash.json"
-	removalFile  = "agenttui-removal.json"
-	recoveryFile = "agenttui-recovery.json"
+	moveFile    = "agenttui-move.json"
+	squashFile  = "agenttui-squash.json"
+	removalFile = "agenttui-removal.json"
 )
 
 func writeRecord[T any](path string, record T) error {

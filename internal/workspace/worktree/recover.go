@@ -56,11 +56,8 @@ func (r repository) recover(ctx context.Context, work Discarded) error {
 	if err := r.clearPlace(ctx, record.Root); err != nil {
 		return err
 	}
-	// The record stays until the files are back, so that a recovery which is killed goes on from here.
-	if !r.isRecovering(work) {
-		if err := r.rebuild(ctx, work); err != nil {
-			return err
-		}
+	if err := r.rebuild(ctx, record); err != nil {
+		return err
 	}
 	_, gitDir := workspace.Repository(record.Root)
 	for _, back := range []struct{ from, to string }{{record.Submodules, filepath.Join(gitDir, "modules")}, {record.SetAside, record.Root}} {
@@ -75,17 +72,7 @@ func (r repository) recover(ctx context.Context, work Discarded) error {
 	if err := r.git.run(ctx, "update-ref", "-d", work.Ref); err != nil {
 		return fmt.Errorf("the worktree is back, but its ref was not deleted: %w", err)
 	}
-	os.Remove(filepath.Join(gitDir, recoveryFile))
 	return nil
-}
-
-func (r repository) isRecovering(work Discarded) bool {
-	root, gitDir := workspace.Repository(work.Worktree)
-	if root != work.Worktree || !r.isLinked(gitDir) {
-		return false
-	}
-	ref, _ := readRecord[string](filepath.Join(gitDir, recoveryFile))
-	return ref != nil && *ref == work.Ref
 }
 
 // clearPlace finishes a removal that was killed at a path.
@@ -111,8 +98,10 @@ func (r repository) clearPlace(ctx context.Context, root string) error {
 }
 
 // rebuild makes the branch and the worktree with all that the ref holds, or else neither.
-func (r repository) rebuild(ctx context.Context, work Discarded) error {
-	record := work.record
+func (r repository) rebuild(ctx context.Context, record removal) error {
+	if r.isHalfRecovered(ctx, record) {
+		return restoreWork(ctx, record)
+	}
 	fresh := addition{root: record.Root, branch: record.Branch, commit: string(record.Tip)}
 	if record.Branch != "" {
 		tip, err := r.git.resolve(ctx, branchPrefix+record.Branch)
@@ -121,18 +110,40 @@ func (r repository) rebuild(ctx context.Context, work Discarded) error {
 		}
 		fresh.base = record.Base
 	}
-	return r.add(ctx, fresh, func() error {
-		git := newRunner(record.Root)
-		steps := [][]string{{"read-tree", "--reset", "-u", "--no-recurse-submodules", string(record.Tree)}, {"read-tree", "--reset", string(record.Staged)}}
-		for _, setting := range record.Settings {
-			steps = append(steps, []string{"config", "--local", "--replace-all", "branch." + record.Branch + "." + setting.Key, setting.Value})
+	return r.add(ctx, fresh, func() error { return restoreWork(ctx, record) })
+}
+
+// restoreWork gives a checkout the files, the index and the branch's settings that were discarded.
+func restoreWork(ctx context.Context, record removal) error {
+	git := newRunner(record.Root)
+	steps := [][]string{{"read-tree", "--reset", "-u", "--no-recurse-submodules", string(record.Tree)}, {"read-tree", "--reset", string(record.Staged)}}
+	for _, setting := range record.Settings {
+		steps = append(steps, []string{"config", "--local", "--replace-all", "branch." + record.Branch + "." + setting.Key, setting.Value})
+	}
+	for _, step := range steps {
+		if err := git.run(ctx, step...); err != nil {
+			return err
 		}
-		for _, step := range steps {
-			if err := git.run(ctx, step...); err != nil {
-				return err
-			}
-		}
-		_, gitDir := workspace.Repository(record.Root)
-		return cmp.Or(refresh(ctx, git), writeRecord(filepath.Join(gitDir, recoveryFile), work.Ref))
-	})
+	}
+	return refresh(ctx, git)
+}
+
+// isHalfRecovered reports whether the worktree is there again, with nothing in it that the discarded work lacks.
+// That is how a recovery which was killed leaves it, and restoring the work over it then loses nothing.
+func (r repository) isHalfRecovered(ctx context.Context, record removal) bool {
+	tree, err := r.open(ctx, record.Root, changing)
+	if err != nil {
+		return false
+	}
+	defer tree.close()
+	// Those that were set aside would take their place.
+	if ignored, err := tree.ignored(ctx); err != nil || len(ignored) > 0 && workspace.Exists(record.SetAside) {
+		return false
+	}
+	branch, branchErr := tree.git.branch(ctx)
+	now, snapshotErr := tree.snapshot(ctx)
+	tipTree, err := tree.git.resolve(ctx, string(record.Tip)+"^{tree}")
+	known := []string{tipTree, string(record.Staged), string(record.Tree)}
+	return cmp.Or(branchErr, snapshotErr, err) == nil && branch == record.Branch && now.head == string(record.Tip) &&
+		slices.Contains(known, now.staged) && slices.Contains(known, now.work)
 }

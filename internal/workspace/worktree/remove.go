@@ -81,6 +81,9 @@ func (r remover) remove(ctx context.Context) (model.LandingResult, error) {
 
 // resume finishes a removal that was stopped. Whatever has been written since is set aside.
 func (r remover) resume(ctx context.Context, record removal) (model.LandingResult, error) {
+	if err := r.tree.checkUnlocked(); err != nil {
+		return model.LandingResult{}, err
+	}
 	if r.options.BeforeRemoval != nil {
 		if err := r.options.BeforeRemoval(ctx); err != nil {
 			return model.LandingResult{}, err

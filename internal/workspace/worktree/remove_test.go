@@ -96,6 +96,20 @@ func TestTheSameBranchIsDiscardedTwice(t *testing.T) {
 	wantFiles(t, tree.Dir, "a", "first")
 }
 
+func TestRecoveryOverwritesNothingInANewWorktreeOfTheSameName(t *testing.T) {
+	t.Parallel()
+	main, tree := newTask(t)
+	result := do(t, tree.Write("a", "old", ".env", "old"), discard)
+	newWorktree(t, main, "task")
+	for _, name := range []string{".env", "new"} {
+		tree.Write(name, "mine")
+		_, err := Recover(t.Context(), main.Dir, "task", nil)
+		wantError(t, err, "already exists", result.Ref, result.SetAside)
+		wantFiles(t, tree.Dir, name, "mine", "a", "one\n")
+		tree.Remove(name)
+	}
+}
+
 func TestDiscardInTheMiddleOfARebase(t *testing.T) {
 	t.Parallel()
 	main, tree := newTask(t)

@@ -25,7 +25,6 @@ import (
 
 const (
 	branchPrefix = "refs/heads/"
-	lockRetry    = 25 * time.Millisecond
 	// undoTime limits the clearing up after a failure, which a cancel does not stop.
 	undoTime = time.Minute
 )
@@ -122,7 +121,7 @@ func (r repository) lock(ctx context.Context, progress Progress) (unlock func(),
 		case <-ctx.Done():
 			folder.Close()
 			return nil, context.Cause(ctx)
-		case <-time.After(lockRetry):
+		case <-time.After(pollTime):
 		}
 	}
 }

@@ -119,6 +119,11 @@ func (c *checkout) uncommitted(ctx context.Context) ([]string, error) {
 	return slices.Concat(staged, unstaged).paths(), cmp.Or(stagedErr, err)
 }
 
+// ignored returns the ignored files and folders.
+func (c *checkout) ignored(ctx context.Context) ([]string, error) {
+	return c.plumbing.list(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", "--no-empty-directory")
+}
+
 // sameAs returns the files on disk that a tree holds exactly. It reads each, and believes no index.
 func (c *checkout) sameAs(ctx context.Context, tree string) ([]string, error) {
 	index, err := c.newIndex()

@@ -140,12 +140,8 @@ func (s *state) tryLanding(ctx context.Context) error {
 
 // checkRemovable returns what keeps the worktree from being removed or discarded.
 func (s *state) checkRemovable() error {
-	if lock := s.tree.gitPath("locked"); workspace.Exists(lock) {
-		reason := readGitFile(lock)
-		if reason != "" {
-			reason = " (" + reason + ")"
-		}
-		return fmt.Errorf("the worktree is locked%s; run `git worktree unlock .` in %s to allow this", reason, s.tree.root)
+	if err := s.tree.checkUnlocked(); err != nil {
+		return err
 	}
 	if s.isDefault {
 		return fmt.Errorf("the worktree is on %s, the default branch", s.branch)
@@ -157,6 +153,17 @@ func (s *state) checkRemovable() error {
 		if strings.HasPrefix(other.root, s.tree.root+"/") && workspace.Exists(other.root) {
 			return fmt.Errorf("another worktree, %s, lies inside this one", other.root)
 		}
+	}
+	return nil
+}
+
+func (c *checkout) checkUnlocked() error {
+	if lock := c.gitPath("locked"); workspace.Exists(lock) {
+		reason := readGitFile(lock)
+		if reason != "" {
+			reason = " (" + reason + ")"
+		}
+		return fmt.Errorf("the worktree is locked%s; run `git worktree unlock .` in %s to allow this", reason, c.root)
 	}
 	return nil
 }
