@@ -32,11 +32,7 @@ type chooser struct {
 
 // New returns the dialog, to open over the top screen.
 func New(env *screen.Env) screen.Screen {
-	c := &chooser{Base: dialog.Base{Env: env}, listed: slices.Clone(env.Operations.Running())}
-	if len(c.listed) > 0 { // it is also built, with no stack, to list its keys
-		c.Base = dialog.Over(env)
-	}
-	return c
+	return &chooser{Base: dialog.Over(env), listed: slices.Clone(env.Operations.Running())}
 }
 
 func (c *chooser) runs(o *operation.Operation) bool {
@@ -54,7 +50,7 @@ func (c *chooser) Actions() []screen.Action {
 		}),
 	}
 	own := []screen.Action{cancel, {Binding: screen.Fixed("close", "esc"), Run: screen.Do(closeIt)}}
-	return append(own, dialog.Choosing(&c.cursor, len(c.listed), func() {})...)
+	return append(own, dialog.Arrows(func(by int) { c.cursor.Move(by, len(c.listed)) })...)
 }
 
 func (c *chooser) View(f *screen.Frame, room screen.Area) []string {

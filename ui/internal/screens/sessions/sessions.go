@@ -91,11 +91,11 @@ func (v *view) Actions() []screen.Action {
 func (v *view) Hints() []keymap.Name {
 	switch row := v.Selected(); {
 	case v.Marking():
-		return v.HintsFor(browser.Mark, answer.Approve, answer.Deny, operate.Seen, screen.Back, operate.Quarantine)
+		return v.HintsFor(browser.Mark, answer.Approve, answer.Deny, message.Binding, operate.Seen, screen.Back, operate.Quarantine)
 	case v.Selection.Fold() != nil:
 		return v.HintsFor(answer.Approve, answer.Deny, makerule.Binding, browser.Fold, browser.Mark, operate.Quarantine, filter.Binding)
 	case row == nil:
-		return append(v.HintsFor(start.Binding, idle, mutes.Binding), screen.Quit.Name)
+		return append(v.HintsFor(start.Binding, resume.Binding, idle, mutes.Binding), screen.Quit.Name)
 	case v.Selection.Request() == nil:
 		return v.sessionHints(row)
 	default:
@@ -114,7 +114,7 @@ func (v *view) Hints() []keymap.Name {
 
 // sessionHints are the hints for a row that asks nothing.
 func (v *view) sessionHints(row *rowset.Row) []keymap.Name {
-	names := v.HintsFor(conversation.Binding, review.Binding, message.Binding, operate.Seen, operate.Jump, browser.Layout,
+	names := v.HintsFor(message.Queue, conversation.Binding, review.Binding, message.Binding, land.Binding, operate.Seen, operate.Jump, browser.Layout,
 		operate.Quarantine, preview.Binding, filter.Binding, screen.Copy, detail.Details, browser.Mark, mutes.Binding, start.Binding)
 	// Changes are counted when a turn ends, so a working session may have some that its row lacks.
 	changed := row.State == model.StateWorking || row.Changes != nil && row.Changes.Files > 0
