@@ -84,8 +84,6 @@ func (m *Messages) Timing(session rowset.ID) Timing {
 		return Timing{Verb: "send", Words: "It goes now."}
 	case atPrompt(row):
 		return Timing{true, "queue", "It goes when the next turn ends: there is no verified pane to type it in."}
-	case row.State == model.StateBlocked: // which it can be in a turn or after one
-		return Timing{true, "send", "It goes once the turn has ended, which may be now."}
 	default:
 		return Timing{true, "queue", "It goes when the turn ends."}
 	}

@@ -43,7 +43,6 @@ func TestTheBoxFollowsItsSession(t *testing.T) {
 	t.Parallel()
 	r := newRig(t).put("billing", model.StateWorking)
 	r.Press("r", "hold on").WantText("when the turn ends")
-	r.put("billing", model.StateBlocked).WantText("which may be now")
 	r.put("billing", model.StateDone, r.message("m1", model.MessageQueued, "first")).WantText("after what is already queued")
 	paneless := r.session("billing", model.StateDone)
 	paneless.Pane = nil
