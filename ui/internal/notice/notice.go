@@ -8,6 +8,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/loop"
 	"github.com/agenttui/agenttui/ui/internal/page"
 	"github.com/agenttui/agenttui/ui/internal/paint"
+	"github.com/agenttui/agenttui/ui/internal/rowset"
 )
 
 // A notice stays for longer when there is more to read.
@@ -21,18 +22,38 @@ type Notice struct {
 	about string
 	tone  paint.Tone
 	until time.Time
+	// offered is the row that the message offers to act on, or nil.
+	offered *rowset.ID
 }
 
 // New returns a notice that says nothing yet.
 func New(l *loop.Loop) *Notice { return &Notice{loop: l} }
 
 func (n *Notice) say(tone paint.Tone, text string) {
-	n.text, n.about, n.tone = paint.Line(text), "", tone
+	n.text, n.about, n.tone, n.offered = paint.Line(text), "", tone, nil
 	n.until = n.loop.Now().Add(leastTime + time.Duration(min(len(n.text), countedCharacters))*timePerCharacter)
 }
 
-// Pending says that something is about to happen.
-func (n *Notice) Pending(text string) { n.say(paint.ToneMuted, text+"…") }
+// Pending says that something is about to happen. An offer stands meanwhile, since this may be its key.
+func (n *Notice) Pending(text string) {
+	offered := n.Offered()
+	n.say(paint.ToneMuted, text+"…")
+	n.offered = offered
+}
+
+// Offer says that a key now acts on a row other than the selected one. That is so only while the message shows.
+func (n *Notice) Offer(text string, row rowset.ID) {
+	n.say(paint.ToneUrgent, text)
+	n.offered, n.until = &row, n.until.Add(leastTime)
+}
+
+// Offered returns the row of the offer that stands, or nil.
+func (n *Notice) Offered() *rowset.ID {
+	if !n.loop.Now().Before(n.until) {
+		return nil
+	}
+	return n.offered
+}
 
 // Done says that something worked.
 func (n *Notice) Done(text string) { n.say(paint.ToneGood, text) }

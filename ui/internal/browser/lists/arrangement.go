@@ -11,6 +11,8 @@ import (
 type section struct {
 	name model.Section
 	rows []*rowset.Row
+	// headings counts its projects, if it is grouped.
+	headings int
 	// lines is the room for rows, shown the rows in it, and note the count of the others.
 	lines int
 	shown []*rowset.Row
@@ -55,7 +57,7 @@ func (a *arrangement) foldToFit(height int, selected *rowset.Row) int {
 func (a *arrangement) shareLines(spare int, fill bool) {
 	wanted := 0
 	for _, s := range a.open {
-		wanted += max(2*len(s.rows)-1, 0)
+		wanted += max(2*len(s.rows)+s.headings-1, 0)
 	}
 	if a.open[0].name != rowset.History && a.framed && wanted <= spare {
 		a.rowHeight = 2
@@ -67,7 +69,7 @@ func (a *arrangement) shareLines(spare int, fill bool) {
 			if s.name == model.SectionAttention {
 				share = 2
 			}
-			if share = min(share, spare, a.rowHeight*len(s.rows)-s.lines); share > 0 {
+			if share = min(share, spare, a.rowHeight*len(s.rows)+s.headings-s.lines); share > 0 {
 				s.lines, spare, given = s.lines+share, spare-share, true
 			}
 		}

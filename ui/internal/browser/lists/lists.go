@@ -29,15 +29,20 @@ type Lists struct {
 	env      *screen.Env
 	selected *selection.Selection
 	places   map[model.Section]*list.List
+	// tops has the first row in view of each list that is grouped.
+	tops     map[model.Section]*int
 	idleOpen bool
 	painter  painter
 }
 
 // New returns the lists of a selection's sections.
 func New(env *screen.Env, selected *selection.Selection) *Lists {
-	l := &Lists{env: env, selected: selected, places: map[model.Section]*list.List{}, painter: newPainter(env, &selected.Marks)}
+	l := &Lists{
+		env: env, selected: selected, painter: newPainter(env, &selected.Marks),
+		places: map[model.Section]*list.List{}, tops: map[model.Section]*int{},
+	}
 	for _, section := range selected.Sections {
-		l.places[section] = &list.List{}
+		l.places[section], l.tops[section] = &list.List{}, new(int)
 	}
 	return l
 }
@@ -78,7 +83,7 @@ func (l *Lists) Fit(height int) bool {
 	for _, name := range l.selected.Sections {
 		switch count := len(l.env.Store.Rows.Shown(name)); l.showing(name, count, selected) {
 		case asList:
-			height, rows = height-edges-max(count, 1), rows+count
+			height, rows = height-edges-max(count, 1)-l.env.Store.Rows.Projects(name), rows+count
 		case asTitle:
 			folded = 1
 		case notAtAll:
@@ -93,7 +98,7 @@ func (l *Lists) View(f *screen.Frame, room screen.Area, style Style) []string {
 	visible := make([]*rowset.Row, 0, room.Height)
 	for i := range layout.open {
 		section := &layout.open[i]
-		section.shown, section.note = list.Window(l.place(section.name), section.rows, section.lines/layout.rowHeight)
+		l.scroll(section, layout.rowHeight)
 		visible = append(visible, section.shown...)
 	}
 	l.Visible = len(visible)
@@ -117,6 +122,17 @@ func (l *Lists) View(f *screen.Frame, room screen.Area, style Style) []string {
 		lines = append(lines, paint.Fit("   "+strings.Join(titles, "   "), room.Width))
 	}
 	return lines[:min(len(lines), room.Height)]
+}
+
+// scroll picks the rows that a list shows. One with room for a single row spends none on a heading.
+func (l *Lists) scroll(s *section, rowHeight int) {
+	place := l.place(s.name)
+	if s.headings == 0 || s.lines <= rowHeight {
+		s.headings = 0
+		s.shown, s.note = list.Window(place, s.rows, s.lines/rowHeight)
+		return
+	}
+	s.shown, s.note = headed{s.rows, s.lines, rowHeight}.window(l.tops[s.name], min(place.At, len(s.rows)-1))
 }
 
 // place returns a section's list with its cursor on the selected row, or at the top if that is elsewhere.
@@ -158,7 +174,7 @@ func (l *Lists) arrange(room screen.Area, style Style) arrangement {
 		return rows > 0 && l.showing(name, rows, selected) == asList
 	})
 	for _, name := range l.selected.Sections {
-		s := section{name: name, rows: l.env.Store.Rows.Shown(name), lines: 1}
+		s := section{name: name, rows: l.env.Store.Rows.Shown(name), headings: l.env.Store.Rows.Projects(name), lines: 1}
 		switch how := l.showing(name, len(s.rows), selected); {
 		case how == notAtAll:
 		case how == asTitle, style.Dense && len(s.rows) == 0 && anyRow:
@@ -207,7 +223,11 @@ func (l *Lists) box(f *screen.Frame, s section, framed bool, at screen.Area) []s
 	}
 
 	lines := make([]string, 0, s.lines)
-	for _, row := range s.shown {
+	for i, row := range s.shown {
+		if s.headings > 0 && startsProject(s.shown, i) {
+			lines = append(lines, l.heading(row, at.Width-2))
+			at.Y++
+		}
 		lines = append(lines, l.painter.lines(row, selected != nil && row == selected.Line())...)
 		f.OnClick(at, func() { l.selected.Choose(row) })
 		at.Y += at.Height

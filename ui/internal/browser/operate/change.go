@@ -12,9 +12,11 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/browser"
 	"github.com/agenttui/agenttui/ui/internal/keymap"
 	"github.com/agenttui/agenttui/ui/internal/loop"
+	"github.com/agenttui/agenttui/ui/internal/page"
 	"github.com/agenttui/agenttui/ui/internal/rowset"
 	"github.com/agenttui/agenttui/ui/internal/screen"
 	"github.com/agenttui/agenttui/ui/internal/screens/batch"
+	"github.com/agenttui/agenttui/ui/internal/screens/steer"
 )
 
 // change is something that can be done to one session, or to several at once.
@@ -61,11 +63,28 @@ func onSeveral(b *browser.Browser, actions []screen.Action) {
 
 func (c change) confirm(b *browser.Browser) {
 	var items []batch.Item
+	var runOn int
+	runsOn := func(row *rowset.Row) bool { return c.binding.Name == Quarantine.Name && row.AtWork() }
 	for row := range b.SeveralRows() {
 		items = append(items, batch.Item{Row: row})
+		if runsOn(row) {
+			runOn++
+		}
 	}
 	b.Env.Stack.Open(batch.New(b.Env, batch.Setup{
 		Verb: c.verb, Past: c.past, Noun: "row", Confirm: c.binding, Items: items, Confirmed: b.SeveralDone,
+		Remark: func(item *batch.Item) string {
+			if runsOn(item.Row) {
+				return "its agent will run on"
+			}
+			return ""
+		},
+		Succeeded: func() string {
+			if runOn == 0 {
+				return ""
+			}
+			return "; " + page.Count(runOn, "agent") + " still at work, which " + b.Env.Keys.ToPress(steer.Interrupt) + " interrupts in Quarantine"
+		},
 		WhyNot: func(item *batch.Item, now *rowset.Row) string {
 			return cmp.Or(c.whyNot(now), screen.OffIf(hasNews(item.Row, now), "it has changed"))
 		},

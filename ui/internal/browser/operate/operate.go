@@ -18,6 +18,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/screens/message"
 	"github.com/agenttui/agenttui/ui/internal/screens/quit"
 	"github.com/agenttui/agenttui/ui/internal/screens/start"
+	"github.com/agenttui/agenttui/ui/internal/screens/steer"
 )
 
 // The bindings.
@@ -56,7 +57,7 @@ func Actions(b *browser.Browser) []screen.Action {
 			Off: cmp.Or(off, whyNotSeen(row)),
 		},
 		{
-			Binding: Quarantine, Needs: quarantineNeeds, Target: target, Run: o.calls("quarantine it", "quarantined", (*bridgeclient.Client).Quarantine),
+			Binding: Quarantine, Needs: quarantineNeeds, Target: target, Run: o.quarantine,
 			Off: cmp.Or(off, whyNotQuarantine(row)),
 		},
 		{
@@ -100,6 +101,19 @@ func (o operator) calls(verb, done string, method func(*bridgeclient.Client, con
 			return nil
 		})
 	}
+}
+
+func (o operator) quarantine() tea.Cmd {
+	row := o.selected.Row()
+	client, name := o.env.Store.Machine(row.Machine).Client, o.env.Store.Name(row)
+	return o.attempt("quarantine it", func(ctx context.Context) error { return client.Quarantine(ctx, row.Key()) }, func(worked bool) tea.Cmd {
+		if worked && row.AtWork() {
+			steer.OfferInterrupt(o.env, name, row)
+		} else if worked {
+			o.env.Notice.Done(name + ": quarantined")
+		}
+		return nil
+	})
 }
 
 func (o operator) markSeen() tea.Cmd {
