@@ -32,7 +32,7 @@ func newLogCommand(a *app) *cobra.Command {
 		Use:   "log",
 		Short: "Show how each request ended, and who ended it",
 		Long: "Show how each request ended, and who ended it, oldest first. The calls that an agent's auto mode\n" +
-			"blocked are listed too. It works while the bridge is down.",
+			"blocked are listed too, as are interrupts, ended sessions and undelivered messages.\nIt works while the bridge is down.",
 		Args: usage(cobra.NoArgs),
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object a line")
@@ -164,8 +164,12 @@ func printRecord(out io.Writer, record machineRecord) error {
 	if record.Outcome == model.Denied && record.Actor == model.ActorUser {
 		mark = "✗"
 	}
+	by := "by"
+	if record.Outcome == model.Undelivered { // its actor sent the message
+		by = "from"
+	}
 	lines := []string{fmt.Sprintf("%s %s %-28s %s  %s  %s", record.Time.Local().Format(time.DateTime), mark,
-		fmt.Sprintf("%s by %s", record.Outcome, record.Actor), record.Request, label(record.Remote, record.Title), record.Summary)}
+		fmt.Sprintf("%s %s %s", record.Outcome, by, record.Actor), record.Request, label(record.Remote, record.Title), record.Summary)}
 	note := func(name, text string) {
 		if text != "" {
 			lines = append(lines, "    "+name+": "+text)
