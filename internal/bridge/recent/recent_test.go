@@ -80,6 +80,7 @@ func TestEachRecordIsAnalysedOnce(t *testing.T) {
 	r.end("echo "+strings.Repeat("long ", 4000), model.Approved, model.ActorUser)
 	r.end("", model.Expired, model.ActorBridge)
 	r.end("make blocked", model.Blocked, model.ActorAgent)
+	r.end("make interrupted", model.Interrupted, model.ActorUser)
 	r.read(&requests)
 	r.read(&requests)
 	r.end("make b", model.Denied, model.ActorReaper)
