@@ -1,6 +1,9 @@
 package model
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+)
 
 // Landing is how a session's worktree stands, before its work is landed or discarded.
 // Pass its text through [Line] or [Text] before it reaches a terminal.
@@ -30,6 +33,20 @@ type Landing struct {
 // HasWork reports whether the worktree has anything that its base lacks.
 func (l Landing) HasWork() bool { return l.Commits > 0 || l.Loose > 0 }
 
+// Summary says in a few words how much work there is.
+func (l Landing) Summary() string {
+	count := func(n int, noun string) string {
+		if n == 1 {
+			return "1 " + noun
+		}
+		return fmt.Sprintf("%d %ss", n, noun)
+	}
+	if !l.HasWork() {
+		return "nothing that " + l.Base + " lacks"
+	}
+	return count(l.Commits, "commit") + ", " + count(l.Loose, "loose file")
+}
+
 // RebaseMessage returns a message that asks the session's agent to resolve the conflicts.
 func (l Landing) RebaseMessage() string {
 	const maxFiles = 20
@@ -55,6 +72,9 @@ const (
 	// LandingDiscard removes them whatever the base has, and keeps the work under a ref.
 	LandingDiscard LandingAction = "discard"
 )
+
+// Removes reports whether the action removes the worktree, and so ends its session.
+func (a LandingAction) Removes() bool { return a == LandingRemove || a == LandingDiscard }
 
 // LandingOrder asks for one action on a worktree.
 type LandingOrder struct {

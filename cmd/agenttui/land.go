@@ -1,5 +1,110 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
 
-func newLandCommand(*app) *cobra.Command { return &cobra.Command{Use: "land"} }
+	"github.com/spf13/cobra"
+
+	"github.com/agenttui/agenttui/model"
+)
+
+// landOptions say how work is landed.
+type landOptions struct {
+	squash, remove bool
+	message        string
+}
+
+func newLandCommand(a *app) *cobra.Command {
+	var options landOptions
+	cmd := &cobra.Command{
+		Use:   "land SESSION",
+		Short: "Merge a worktree's work into its base",
+		Long: "Commit what is loose in a session's worktree, and merge its branch into its base. On a terminal it shows\n" +
+			"what will happen and asks, and then offers to remove the worktree and end the session. With --yes it only\n" +
+			"merges, unless you add --remove. SESSION is an id from 'agenttui ls', a unique prefix of one, or AGENT:ID.",
+		Args:              oneID,
+		ValidArgsFunction: a.completeFromRows(worktreeCompletion),
+	}
+	cmd.Flags().BoolVar(&options.squash, "squash", false, "add the work to the base as one commit")
+	cmd.Flags().StringVarP(&options.message, "message", "m", "", "the commit message, as `text`")
+	cmd.Flags().BoolVar(&options.remove, "remove", false, "then remove the worktree and its branch, and end the session")
+	flags := addLandingFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if cmd.Flags().Changed("message") && strings.TrimSpace(options.message) == "" {
+			return usagef("the commit message is empty")
+		}
+		return a.withLander(cmd, *flags, args[0], func(ctx context.Context, l *lander) error { return l.land(ctx, options) })
+	}
+	return cmd
+}
+
+func (l *lander) land(ctx context.Context, options landOptions) error {
+	l.describe()
+	if of := l.landing; options.remove && of.CannotRemove != "" {
+		return fmt.Errorf("cannot land and remove %s: %s", of.Branch, of.CannotRemove)
+	}
+	if err := l.merge(ctx, options); err != nil {
+		return err
+	}
+	if l.yes && !options.remove {
+		return nil
+	}
+	if err := l.look(ctx); err != nil {
+		return err
+	}
+	switch of := l.landing; {
+	case of.CannotRemove != "" && !options.remove:
+		warn("the worktree stays: %s", of.CannotRemove)
+		return nil
+	case l.agrees("Remove the worktree and its branch, and end the session?"):
+		return l.order(ctx, model.LandingRemove, "")
+	default:
+		return nil
+	}
+}
+
+func (l *lander) merge(ctx context.Context, options landOptions) error {
+	of, action, verb := l.landing, model.LandingMerge, "Merge"
+	if options.squash {
+		action, verb = model.LandingSquash, "Squash"
+	}
+	switch {
+	case len(of.Conflicts) > 0:
+		l.offerRebase(ctx)
+		return fmt.Errorf("%s was not landed, since it conflicts with %s in %s", of.Branch, of.Base, model.Line(strings.Join(of.Conflicts, ", ")))
+	case of.CannotLand != "":
+		return fmt.Errorf("cannot land %s: %s", of.Branch, of.CannotLand)
+	case !of.HasWork():
+		return l.report(model.LandingResult{Notes: []string{of.Base + " has all the work on " + of.Branch + " already."}})
+	}
+	if !l.yes && (options.squash || of.Loose > 0) {
+		fmt.Fprintf(l.talk, "Commit message, which -m sets:\n%s\n", indented(cmp.Or(options.message, of.Message)))
+	}
+	if !l.agrees(verb + " " + of.Branch + " into " + of.Base + "?") {
+		return errDeclined
+	}
+	return l.order(ctx, action, options.message)
+}
+
+// offerRebase sends nothing unless a person has read the message and agreed.
+func (l *lander) offerRebase(ctx context.Context) {
+	if l.yes {
+		return
+	}
+	text := l.landing.RebaseMessage()
+	if fmt.Fprintf(l.talk, "It conflicts with %s. The agent can be told:\n%s\n", model.Line(l.landing.Base), indented(text)); !l.agrees("Send that?") {
+		return
+	}
+	if message, err := l.client.Send(ctx, l.key, text); err != nil {
+		warn("send the message: %v", err)
+	} else {
+		fmt.Fprintln(l.talk, model.Line(strings.TrimSuffix("The message is "+string(message.State)+": "+message.Reason, ": ")))
+	}
+}
+
+func indented(text string) string {
+	return "  " + strings.ReplaceAll(model.Text(strings.TrimSpace(text)), "\n", "\n  ")
+}

@@ -79,7 +79,7 @@ func TestSquashThenRemove(t *testing.T) {
 	r := newRig(t)
 	r.Press("W").WantText("Land billing", "round", "main", "/src/round", "2 commits, 1 loose file", ".env", "Merge into main", "Squash", "Discard the work, and end the session")
 	r.Press("s").WantText("Commit message", "Round once").Press(", at the end", "enter")
-	r.WantText("Squashed round into main", "main has all of it", "Remove the worktree and its branch, and end the session")
+	r.WantText("Squashed round into main", "nothing that main lacks", "Remove the worktree and its branch, and end the session")
 	r.Press("x").WantText("Removed the worktree of round").WantNoText("Branch  ")
 	r.wantOrders(
 		model.LandingOrder{Action: model.LandingSquash, Message: "Round once, at the end", Digest: "first"},
@@ -152,7 +152,7 @@ func TestALostBridgeLeavesTheResultUnknown(t *testing.T) {
 	r.Press("W", "s")
 	r.with(func() { r.Bridge.Broken = "landing" }).Press("enter").Lose().WantText("unknown result", "bridge is lost")
 	r.with(func() { r.Bridge.Broken, r.landing.Commits, r.landing.Loose = "", 0, 0 })
-	r.Put(r.session(model.StateDone)).WantText("unknown result", "main has all of it")
+	r.Put(r.session(model.StateDone)).WantText("unknown result", "nothing that main lacks")
 }
 
 func TestAResultBringsAClosedDialogBack(t *testing.T) {

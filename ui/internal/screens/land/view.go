@@ -75,11 +75,7 @@ func (d *landDialog) facts(l page.Layout) scroll.Text {
 	fact := func(label, value string) scroll.Text {
 		return l.Item(l.Muted.Paint(fmt.Sprintf("%-10s", label)), paint.Line(value), "")
 	}
-	work := of.Base + " has all of it"
-	if of.HasWork() {
-		work = page.Count(of.Commits, "commit") + ", " + page.Count(of.Loose, "loose file")
-	}
-	text := slices.Concat(fact("Branch", of.Branch), fact("Base", of.Base), fact("Worktree", of.Worktree), fact("Work", work))
+	text := slices.Concat(fact("Branch", of.Branch), fact("Base", of.Base), fact("Worktree", of.Worktree), fact("Work", of.Summary()))
 	if len(of.Ignored) > 0 {
 		text = append(text, fact("Ignored", names(of.Ignored)+" (set aside if the worktree is removed)")...)
 	}

@@ -54,7 +54,7 @@ func (d *landDialog) order(action model.LandingAction, message string) (cmd tea.
 	d.stage, d.outcome = ordering, outcome{}
 	d.work, cmd = d.Env.Operations.Start(words.doing, give, func(err error) tea.Cmd {
 		d.outcome = outcomeOf(words, result, err)
-		if d.stage = choosing; err == nil && (action == model.LandingRemove || action == model.LandingDiscard) {
+		if d.stage = choosing; err == nil && action.Removes() {
 			d.stage = removed
 		}
 		if d.closed {
