@@ -9,7 +9,7 @@ import (
 	"github.com/agenttui/agenttui/internal/client/remote"
 )
 
-// runRemotely runs agenttui on the one machine that is named, over ssh and on this terminal. It is for
+// runRemotely runs agenttui on the one machine that is named, over ssh and on this terminal, if any. It is for
 // a command that becomes an agent there, which no bridge can do for it. The caller checks the role,
 // since that machine cannot see whether an agent is above us.
 func (a *app) runRemotely(ctx context.Context, names []string, args ...string) error {
@@ -20,7 +20,7 @@ func (a *app) runRemotely(ctx context.Context, names []string, args ...string) e
 	if len(remotes) != 1 {
 		return usagef("name one machine with --remote")
 	}
-	argv, err := remote.TerminalCommand(remotes[0], args...)
+	argv, err := remote.RunCommand(remotes[0], needTerminal() == nil, args...)
 	if err != nil {
 		return err
 	}

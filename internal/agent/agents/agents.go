@@ -33,8 +33,7 @@ func All() []agent.Adapter {
 	return adapters
 }
 
-// Default returns the agent that the dashboard starts new sessions with. Its
-// program has the same name.
+// Default returns the agent that is meant where none is named.
 func Default() model.Agent { return claude.Adapter{}.Name() }
 
 // Lookup returns the adapter for an agent's name.

@@ -21,19 +21,23 @@ func AttachCommand(machine string, session model.Session) ([]string, error) {
 	if len(argv) == 0 {
 		return nil, errors.New("this session is in no tmux pane on " + machine)
 	}
-	return withTerminal(machine, onPath+" "+shellquote.Line(argv...))
+	return sshCommand(machine, "-t", onPath+" "+shellquote.Line(argv...))
 }
 
-// TerminalCommand returns the command that runs agenttui on another machine, with these arguments and a terminal.
-func TerminalCommand(remote config.Remote, args ...string) ([]string, error) {
-	return withTerminal(remote.Host, cmp.Or(remote.Command, onPath+" agenttui")+" "+shellquote.Line(args...))
+// RunCommand returns the command that runs agenttui on another machine, with these arguments.
+func RunCommand(remote config.Remote, withTerminal bool, args ...string) ([]string, error) {
+	terminalFlag := "-T"
+	if withTerminal {
+		terminalFlag = "-t"
+	}
+	return sshCommand(remote.Host, terminalFlag, cmp.Or(remote.Command, onPath+" agenttui")+" "+shellquote.Line(args...))
 }
 
-func withTerminal(machine, line string) ([]string, error) {
+func sshCommand(machine, terminalFlag, line string) ([]string, error) {
 	// A new window has the PATH of the tmux server, which may not be ours.
 	ssh, err := exec.LookPath("ssh")
 	if err != nil {
 		return nil, fmt.Errorf("find ssh: %w", err)
 	}
-	return []string{ssh, "-t", "-o", "RemoteCommand=none", "--", machine, line}, nil
+	return []string{ssh, terminalFlag, "-o", "RemoteCommand=none", "--", machine, line}, nil
 }

@@ -42,7 +42,7 @@ func jumpToPane(ctx context.Context, title string, pane model.Pane) error {
 	attachClient := []string{program, "-S", pane.Socket, "attach", "-t", string(pane.ID)}
 	switch {
 	case own == "" && len(layout.Clients) == 0:
-		return outsideTmux("", attachClient)
+		return outsideTmux(attachClient)
 	case own == "" || own == server:
 		return show(ctx, server, layout, pane.ID)
 	}

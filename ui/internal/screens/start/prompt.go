@@ -1,0 +1,39 @@
+package start
+
+import (
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/agenttui/agenttui/ui/internal/widget/editor"
+	"github.com/agenttui/agenttui/ui/internal/widget/editor/external"
+)
+
+const editorKey = "ctrl+g"
+
+func (f *form) editPrompt(key tea.KeyMsg) {
+	switch {
+	case f.prompt.Input == nil:
+		f.Env.Notice.Warn(f.whyPromptIsFixed())
+	case !f.prompt.Edit(key): // it is kept all the same, for the person's editor
+		f.prompt = editor.NewExact(f.prompt.String() + strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(key.Runes)))
+	}
+}
+
+func (f *form) breakLine() { f.editPrompt(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{'\n'}}) }
+
+func (f *form) whyPromptIsFixed() string { return f.prompt.WhyFixed("prompt") + "; press " + editorKey }
+
+func (f *form) openEditor() tea.Cmd {
+	f.at, f.held, f.inEditor = promptRow, nil, true
+	return external.Open("prompt.md", f.prompt.String(), func(text string, err error) tea.Cmd {
+		f.inEditor, f.touched = false, false // the enter that left the editor may repeat
+		if err != nil {
+			f.Env.Notice.Fail("The editor failed", err)
+		}
+		if err == nil || strings.TrimSpace(text) != "" {
+			f.prompt = editor.NewExact(text)
+		}
+		return nil
+	})
+}
