@@ -15,6 +15,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/keymap"
 	"github.com/agenttui/agenttui/ui/internal/loop"
 	"github.com/agenttui/agenttui/ui/internal/screen"
+	"github.com/agenttui/agenttui/ui/internal/screens/custom"
 	"github.com/agenttui/agenttui/ui/internal/store"
 	"github.com/agenttui/agenttui/ui/internal/tty"
 )
@@ -24,6 +25,7 @@ import (
 type dashboard struct {
 	env         *screen.Env
 	connections *store.Connections
+	commands    *custom.Runner
 	bars        bars.Bars
 	keyboard    keyboard
 	terminal    terminal
@@ -49,7 +51,8 @@ func newDashboard(ctx context.Context, t terminal, spawn func(func(context.Conte
 		env: env, connections: store.NewConnections(env.Store, spawn), bars: bars.Bars{Env: env, Tabs: tabs},
 		keyboard: keyboard{env: env}, terminal: t, bindings: bindings, light: t.light,
 	}
-	env.Clipboard = d.copy
+	d.commands = custom.NewRunner(env, d.connections.Pause)
+	env.Clipboard, env.Stack.Custom = d.copy, d.commands.Actions
 	return d
 }
 

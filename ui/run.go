@@ -58,6 +58,8 @@ type Options struct {
 	Mouse bool
 	// Keys replaces the keys of the actions that it names.
 	Keys map[string][]string
+	// Commands are the person's own, which the help and the palette list beside the actions.
+	Commands []Command
 	// Bell and Notify pass each alert on to the terminal.
 	Bell, Notify bool
 	// Notifier, if set, shows the notifications that Notify asks for, in place of a sequence on standard output.
@@ -81,7 +83,7 @@ type Options struct {
 	QuitAfterJump bool
 	// Changes, if set, yields options that replace these while the dashboard runs,
 	// until ctx ends. A [Host] whose Name and Client are unchanged stays connected.
-	// An error, or a mistake in Keys, changes nothing and is shown until the next
+	// An error, or a mistake in Keys or Commands, changes nothing and is shown until the next
 	// good options. The Changes of what it yields is not used.
 	Changes func(ctx context.Context) iter.Seq2[Options, error]
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/keymap"
 	"github.com/agenttui/agenttui/ui/internal/paint"
 	"github.com/agenttui/agenttui/ui/internal/screen"
+	"github.com/agenttui/agenttui/ui/internal/screens/custom"
 	"github.com/agenttui/agenttui/ui/internal/store"
 )
 
@@ -18,10 +19,13 @@ type changeMsg struct {
 
 // configure applies options, or returns their mistake and changes nothing.
 func (d *dashboard) configure(options Options) error {
-	keys, err := keymap.New(d.bindings, options.Keys)
+	commands := internalCommands(options.Commands)
+	bindings := custom.Bindings(commands, d.bindings)
+	keys, err := keymap.New(d.bindings, options.Keys, bindings...)
 	if err != nil {
 		return err
 	}
+	d.commands.Set(commands, bindings)
 	d.options, d.bars.Label = options, options.Label
 	d.env.Settings = screen.Settings{
 		Theme: d.theme(), Keys: keys, Installed: options.Installed, QuitAfterJump: options.QuitAfterJump,

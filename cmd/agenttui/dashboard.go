@@ -26,6 +26,7 @@ func newDashboardCommand(a *app) *cobra.Command {
 		Long: "With no command, agenttui opens the dashboard, and starts the bridge if none runs.\n" +
 			"Run `agenttui install` once first, or `agenttui demo` to look around.",
 	}
+	cmd.AddCommand(newPopupCommand())
 	remotes := remoteFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return a.dashboard(cmd.Context(), *remotes) }
 	return cmd
@@ -73,13 +74,19 @@ func (s *dashboardSetup) options(ctx context.Context, conf config.Config) (ui.Op
 			return ui.Options{}, config.BadBinding(s.folder.Config, action, err)
 		}
 	}
+	commands := customCommands(conf)
+	if len(commands) > 0 {
+		if index, err := ui.CheckCommands(commands, conf.Keys); err != nil {
+			return ui.Options{}, config.BadCommandKey(s.folder.Config, index, err)
+		}
+	}
 	remotes, err := parseRemotes(conf, slices.Concat(conf.Remotes, s.flagged))
 	if err != nil {
 		return ui.Options{}, err
 	}
 	s.remotes = remotes
 	options := ui.Options{
-		Theme: ui.Theme(conf.Theme), ASCII: conf.ASCII, Mouse: conf.Mouse, Keys: conf.Keys,
+		Theme: ui.Theme(conf.Theme), ASCII: conf.ASCII, Mouse: conf.Mouse, Keys: conf.Keys, Commands: commands,
 		Bell: conf.Bell, Notify: conf.NotifyTerminal, QuitAfterJump: s.inPopup, Copy: clipboard(), Installed: anyHooksInstalled,
 		Notifier: func(ctx context.Context, alert model.Alert) {
 			_, _ = notify.Send(ctx, os.Stdout, alert) // a terminal that has gone ends the dashboard anyway

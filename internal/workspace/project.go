@@ -65,6 +65,14 @@ func MainRoot(root string) string {
 	return main
 }
 
+// Branch returns the branch that is checked out in the tree that has this git folder, if any is.
+func Branch(gitDir string) string {
+	if head := firstLine(filepath.Join(gitDir, "HEAD")); strings.HasPrefix(head, "ref: ") {
+		return branch(head)
+	}
+	return ""
+}
+
 func find(cwd string) (root, gitDir string) {
 	cwd = filepath.Clean(cwd)
 	// A relative one would be taken from our own folder, which is unrelated.

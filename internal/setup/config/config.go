@@ -40,6 +40,7 @@ type Config struct {
 	NotifyCommand  []string `toml:"notify_command"` // a program and its arguments
 
 	Mutes     []model.Mute `toml:"mute"`
+	Commands  []Command    `toml:"command"`
 	Worktrees Worktrees    `toml:"worktrees"`
 }
 

@@ -21,6 +21,14 @@ func BadBinding(path, action string, cause error) error {
 	return found.Err()
 }
 
+// BadCommandKey is [BadBinding] for the key of a [[command]], counted from zero.
+func BadCommandKey(path string, index int, cause error) error {
+	data, _ := os.ReadFile(path)
+	found := mistakesIn(path, data)
+	found.addInTable("command", index, "key", cause)
+	return found.Err()
+}
+
 // mistakes finds the line of each mistake from its key.
 type mistakes struct{ tomlfile.Mistakes }
 

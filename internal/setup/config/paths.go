@@ -36,3 +36,13 @@ func coveringFolder(text string) (string, error) {
 	}
 	return folder, err
 }
+
+// expandHomeIn expands each argument of a list, which no shell will do.
+func expandHomeIn(argv []string) (err error) {
+	for i, arg := range argv {
+		if argv[i], err = expandHome(arg); err != nil {
+			return err
+		}
+	}
+	return nil
+}

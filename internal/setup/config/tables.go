@@ -12,7 +12,7 @@ import (
 )
 
 // tableNames are the settings that [tablesNamed] reads. An action may have the same name as one.
-func tableNames() []string { return []string{"mute", "worktrees"} }
+func tableNames() []string { return []string{"mute", "command", "worktrees"} }
 
 // tablesNamed returns the [[tables]] of a name, or the one [table]. It decodes the file
 // itself, because in a struct those under one spelling, such as [[Mute]], replace the others.
@@ -30,9 +30,9 @@ func tablesNamed(name, text string) (tables []any) {
 // fields are the keys that a table takes, each with what reads its value.
 type fields map[string]func(value any) error
 
-// read reads each key of the table under a heading, and reports what became of it.
-func (f fields) read(heading string, table map[string]any, report func(key string, cause error)) {
-	taken := map[string]bool{}
+// read reads each key of the table under a heading, and reports what became of it. It returns the keys in lower case.
+func (f fields) read(heading string, table map[string]any, report func(key string, cause error)) (taken map[string]bool) {
+	taken = map[string]bool{}
 	for _, key := range slices.Sorted(maps.Keys(table)) {
 		name := strings.ToLower(key)
 		switch read, known := f[name]; {
@@ -48,6 +48,7 @@ func (f fields) read(heading string, table map[string]any, report func(key strin
 		}
 		taken[name] = true
 	}
+	return taken
 }
 
 // asText reads a value that must be one text, without the spaces around it.
@@ -58,5 +59,15 @@ func asText(take func(string) error) func(any) error {
 			return errors.New("want text in quotes")
 		}
 		return take(strings.TrimSpace(text))
+	}
+}
+
+func asBool(setting *bool) func(any) error {
+	return func(value any) error {
+		on, isBool := value.(bool)
+		if *setting = on; !isBool {
+			return errors.New("want true or false, without quotes")
+		}
+		return nil
 	}
 }

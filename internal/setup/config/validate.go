@@ -31,6 +31,7 @@ type document struct {
 
 	// These only let the tables through, and [tablesNamed] reads them.
 	Mutes     any `toml:"mute"`
+	Commands  any `toml:"command"`
 	Worktrees any `toml:"worktrees"`
 }
 
@@ -48,6 +49,7 @@ func (d *document) validate(found *mistakes) {
 	found.add("theme", keyword(&c.Theme, "auto", "dark", "light"))
 	found.add("notify_command", command(&c.NotifyCommand, d.NotifyCommand))
 	c.addMutes(found)
+	c.addCommands(found)
 	c.Worktrees.read(found)
 	for action, keys := range d.Keys {
 		found.add("keys."+action, c.bind(strings.ToLower(action), keys))

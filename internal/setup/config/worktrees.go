@@ -88,10 +88,5 @@ func setupCommand(argv *[]string, value any) error {
 	if _, isLine := value.(string); isLine || err != nil {
 		return err
 	}
-	for i, arg := range *argv {
-		if (*argv)[i], err = expandHome(arg); err != nil {
-			return err
-		}
-	}
-	return nil
+	return expandHomeIn(*argv)
 }

@@ -1,4 +1,4 @@
-// Package background runs a program away from the terminal, and follows its output.
+// Package background runs a program that the person has named: on the terminal, or away from it.
 package background
 
 import (
@@ -29,8 +29,16 @@ type Program struct {
 	Env []string
 }
 
-// Command returns the command that runs p. Its error says plainly why there can be none.
-func (p Program) Command(ctx context.Context) (*exec.Cmd, error) {
+// Check returns what would keep p from starting, as far as that shows beforehand.
+func (p Program) Check() error {
+	_, err := p.command(context.Background())
+	return err
+}
+
+func (p Program) command(ctx context.Context) (*exec.Cmd, error) {
+	if len(p.Argv) == 0 {
+		return nil, errors.New("there is no program to run")
+	}
 	if info, err := os.Stat(p.Dir); err != nil || !info.IsDir() {
 		return nil, fmt.Errorf("the folder %s is not there", p.Dir)
 	}
@@ -47,7 +55,7 @@ func (p Program) Command(ctx context.Context) (*exec.Cmd, error) {
 // progress the latest line that p has printed, and returns the last lines. Both are foreign
 // text. When ctx ends it ends p's process group, and returns ctx's error.
 func (p Program) Run(ctx context.Context, progress func(line string)) (tail string, err error) {
-	cmd, err := p.Command(ctx)
+	cmd, err := p.command(ctx)
 	if err != nil {
 		return "", err
 	}
@@ -67,7 +75,7 @@ func (p Program) Run(ctx context.Context, progress func(line string)) (tail stri
 	err = cmd.Start()
 	writer.Close()
 	if err != nil {
-		return "", p.Failure(err)
+		return "", p.failure(err)
 	}
 	if err = cmd.Wait(); err != nil && ctx.Err() != nil {
 		await(drained, exitGrace)
@@ -75,11 +83,11 @@ func (p Program) Run(ctx context.Context, progress func(line string)) (tail stri
 		return out.end(), ctx.Err()
 	}
 	await(drained, outputGrace)
-	return out.end(), p.Failure(err)
+	return out.end(), p.failure(err)
 }
 
-// Failure puts the program's name to the error, if any, of its command.
-func (p Program) Failure(err error) error {
+// failure puts the program's name to the error, if any, of its command.
+func (p Program) failure(err error) error {
 	if err == nil {
 		return nil
 	}

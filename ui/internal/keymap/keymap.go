@@ -60,9 +60,18 @@ type Error struct {
 
 func (e *Error) Error() string { return "keys." + e.Action + ": " + e.Cause.Error() }
 
+// CustomError is a mistake in one of the person's own commands, which Index counts from zero.
+type CustomError struct {
+	Index int
+	Cause error
+}
+
+func (e *CustomError) Error() string { return fmt.Sprintf("command %d: %v", e.Index+1, e.Cause) }
+
 // New returns a map of these bindings, with the keys of each action in rebound
 // replaced. Several screens may declare one name, and the first of them counts.
-func New(bindings []Binding, rebound map[string][]string) (*Map, error) {
+// The keys of custom, which are the person's own commands, count as those in rebound do.
+func New(bindings []Binding, rebound map[string][]string, custom ...Binding) (*Map, error) {
 	m := &Map{keys: map[Name][]string{}}
 	for _, binding := range bindings {
 		if _, seen := m.keys[binding.Name]; !seen && binding.Name != "" {
@@ -80,6 +89,12 @@ func New(bindings []Binding, rebound map[string][]string) (*Map, error) {
 			return nil, &Error{name, err}
 		}
 	}
+	for i, binding := range custom {
+		if err := m.add(binding, owners); err != nil {
+			return nil, &CustomError{i, err}
+		}
+		rebound[string(binding.Name)] = m.keys[binding.Name]
+	}
 	chosen := slices.Concat(slices.Collect(maps.Values(rebound))...)
 	for name, keys := range m.keys {
 		if _, replaced := rebound[string(name)]; !replaced {
@@ -87,6 +102,15 @@ func New(bindings []Binding, rebound map[string][]string) (*Map, error) {
 		}
 	}
 	return m, nil
+}
+
+// add takes in the binding of a custom command.
+func (m *Map) add(binding Binding, owners map[string]Name) error {
+	if _, taken := m.keys[binding.Name]; taken || binding.Name == "" {
+		return fmt.Errorf("it needs a name of its own, not %q", binding.Name)
+	}
+	m.bindings, m.keys[binding.Name] = append(m.bindings, binding), nil
+	return m.rebind(binding.Name, respell(binding.Keys), owners)
 }
 
 // rebind gives an action these keys, unless owners says that one is another action's.
@@ -128,25 +152,30 @@ func TypeOf(name string) (tea.KeyType, bool) {
 	return 0, false
 }
 
-// respelled returns the keys with their names in lower case. A single character
-// keeps its case, since "X" and "x" are different keys.
 func respelled(rebound map[string][]string) map[string][]string {
-	const alt = "alt+"
 	all := map[string][]string{}
 	for name, keys := range rebound {
-		all[name] = slices.Clone(keys)
-		for i, key := range keys {
-			var prefix string
-			if len(key) > len(alt) && strings.EqualFold(key[:len(alt)], alt) {
-				prefix, key = alt, key[len(alt):]
-			}
-			if utf8.RuneCountInString(key) > 1 {
-				key = strings.ToLower(key)
-			}
-			all[name][i] = prefix + key
-		}
+		all[name] = respell(keys)
 	}
 	return all
+}
+
+// respell returns the keys with their names in lower case. A single character
+// keeps its case, since "X" and "x" are different keys.
+func respell(keys []string) []string {
+	const alt = "alt+"
+	keys = slices.Clone(keys)
+	for i, key := range keys {
+		var prefix string
+		if len(key) > len(alt) && strings.EqualFold(key[:len(alt)], alt) {
+			prefix, key = alt, key[len(alt):]
+		}
+		if utf8.RuneCountInString(key) > 1 {
+			key = strings.ToLower(key)
+		}
+		keys[i] = prefix + key
+	}
+	return keys
 }
 
 // nearest returns the name that takes the least editing to reach.

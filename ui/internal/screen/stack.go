@@ -13,6 +13,8 @@ type Stack struct {
 	Views []View
 	// Shared are the actions that work on every screen but a [Modal] one.
 	Shared []Shared
+	// Custom, if set, returns more of those, which come and go with the config.
+	Custom func() []Action
 
 	current int
 	over    []Screen
@@ -54,6 +56,16 @@ func (s *Stack) Selection() (*rowset.Row, model.RequestID) {
 		return s.Current().Selected(), view.SelectedRequest().ID
 	}
 	return s.Current().Selected(), ""
+}
+
+// WhyNotOne says why [Stack.Selection] is not all that a key would mean, if the view has marks or a fold.
+// A screen over it that is no dialog, such as the review, is about the one row.
+func (s *Stack) WhyNotOne() string {
+	view, several := s.Current().(interface{ WhyNotOne() string })
+	if !several || slices.ContainsFunc(s.over, func(screen Screen) bool { _, modal := screen.(Modal); return !modal }) {
+		return ""
+	}
+	return view.WhyNotOne()
 }
 
 // Show closes every screen, and goes to the view at this index.
@@ -112,6 +124,9 @@ func (s *Stack) WithShared(actions []Action) []Action {
 			shared.Off = shared.WhyOff()
 		}
 		actions = append(actions, shared.Action)
+	}
+	if s.Custom != nil {
+		actions = append(actions, s.Custom()...)
 	}
 	return actions
 }

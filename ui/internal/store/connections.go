@@ -60,7 +60,7 @@ func (c *Connections) Set(machines []Machine) {
 			next = before[at]
 			before = slices.Delete(before, at, at+1)
 		} else {
-			next.stop = c.spawn(func(ctx context.Context) { c.watch(ctx, machine) })
+			next.stop = c.startWatch(machine)
 		}
 		next.Machine, c.store.links = machine, append(c.store.links, next)
 	}
@@ -70,6 +70,24 @@ func (c *Connections) Set(machines []Machine) {
 		c.store.Answers.abandon(gone.Name)
 		c.store.Rules.version++
 	}
+}
+
+// Pause ends every watch, so that no bridge hides a permission prompt for a dashboard
+// that nobody sees. The rows stay as they are, until resume brings new snapshots.
+func (c *Connections) Pause() (resume func()) {
+	for _, l := range c.store.links {
+		l.stop()
+	}
+	return func() {
+		for _, l := range c.store.links {
+			l.stop() // in case it was set meanwhile
+			l.stop = c.startWatch(l.Machine)
+		}
+	}
+}
+
+func (c *Connections) startWatch(machine Machine) (stop context.CancelFunc) {
+	return c.spawn(func(ctx context.Context) { c.watch(ctx, machine) })
 }
 
 func (c *Connections) watch(ctx context.Context, machine Machine) {

@@ -70,7 +70,7 @@ func (p *finder) rank(action screen.Action) int {
 	switch {
 	case action.Name == "" || action.Name == Binding.Name:
 		return -1
-	case slices.Contains(p.Env.Keys.Keys(action.Binding), p.words):
+	case slices.Contains(p.Env.Keys.Keys(action.Binding), p.words), spelled(action) == p.words:
 		return 0
 	case p.named(action):
 		return 1
@@ -108,7 +108,7 @@ func (p *finder) Actions() []screen.Action {
 		if picked.Decides() {
 			enter.Needs = keyguard.PauseAfter
 		}
-		if picked.Decides() && !p.moved && (len(p.words) < leastName || !p.named(picked)) {
+		if picked.Decides() && !p.moved && (len(p.words) < min(leastName, len(picked.Name)) || !p.named(picked)) {
 			enter.Off = cmp.Or(enter.Off, "Type the start of its name, or pick it with the arrows")
 		}
 	}
