@@ -23,7 +23,7 @@ func TestAnInterruptEndsOnlyATurnThatAsksNothing(t *testing.T) {
 	call := claude.Asks("make").WantHeld()
 	s.MustFail("deny --stop", interrupt...)
 	call.Approve().WantPhase(steer.Ran)
-	if out := claude.Shell(strings.Join(interrupt, " ")); out.Status != 1 || !strings.Contains(out.Stderr, "under an agent") {
+	if out := claude.Shell(strings.Join(interrupt, " ")); out.Code != 1 || !strings.Contains(out.Stderr, "under an agent") {
 		t.Errorf("below the agent, it gave %+v", out)
 	}
 
@@ -36,7 +36,7 @@ func TestAnInterruptEndsOnlyATurnThatAsksNothing(t *testing.T) {
 	wantLog(t, s, "Bash: make approved script", "Bash: sleep 600 interrupted script")
 
 	claude.Prompt("go on").WantState(model.StateWorking)
-	if out := s.Run("agenttui", "quarantine", claude.Short()); out.Status != 0 || !strings.Contains(out.Stderr, "runs on; to interrupt it, run: agenttui interrupt "+string(claude.ID())) {
+	if out := s.Run("agenttui", "quarantine", claude.Short()); out.Code != 0 || !strings.Contains(out.Stderr, "runs on; to interrupt it, run: agenttui interrupt "+string(claude.ID())) {
 		t.Errorf("quarantine gave %+v", out)
 	}
 	s.Must(interrupt...)
