@@ -47,5 +47,6 @@ func (v *view) Hints() []keymap.Name {
 	if v.Marking() {
 		return v.HintsFor(browser.Mark, operate.Restore, operate.Purge, screen.Back)
 	}
-	return v.HintsFor(operate.Restore, operate.Purge, resume.Binding, browser.Mark, detail.Details, conversation.Binding, filter.Binding, screen.Copy)
+	return v.HintsFor(operate.Restore, operate.Purge, resume.Binding, browser.Mark, detail.Details, conversation.Binding, filter.Binding, screen.Copy,
+		steer.Interrupt, steer.End)
 }

@@ -72,7 +72,7 @@ func (v *view) Actions() []screen.Action {
 	mute := mutes.Action(v.Env, v.Selected(), func() { v.Selection.At.Chosen = false })
 	actions := v.AllActions(answer.Actions(v.Browser), slices.Concat(operate.Actions(v.Browser), steer.Actions(v.Browser)), []screen.Action{
 		message.QueueAction(v.Browser), land.Action(v.Env, v.Selected()), resume.Action(v.Env),
-		makerule.Action(v.Browser), v.MarkAction(), v.FoldAction(), mute,
+		makerule.Action(v.Browser), v.MarkAction(), v.FoldAction(), v.GroupAction(), mute,
 		{Binding: nextRequest, Run: screen.Do(func() { v.stepRequest(1) })},
 		{Binding: previousRequest, Run: screen.Do(func() { v.stepRequest(-1) })},
 		{Binding: idle, Needs: keyguard.NoTyping, Run: screen.Do(v.Lists.ToggleIdle)},
@@ -93,7 +93,7 @@ func (v *view) Hints() []keymap.Name {
 	case v.Marking():
 		return v.HintsFor(browser.Mark, answer.Approve, answer.Deny, message.Binding, operate.Seen, screen.Back, operate.Quarantine)
 	case v.Selection.Fold() != nil:
-		return v.HintsFor(answer.Approve, answer.Deny, makerule.Binding, browser.Fold, browser.Mark, operate.Quarantine, filter.Binding)
+		return v.HintsFor(answer.Approve, answer.Deny, makerule.Binding, browser.Fold, message.Binding, browser.Mark, operate.Quarantine, filter.Binding)
 	case row == nil:
 		return append(v.HintsFor(start.Binding, resume.Binding, idle, mutes.Binding), screen.Quit.Name)
 	case v.Selection.Request() == nil:
@@ -108,14 +108,18 @@ func (v *view) Hints() []keymap.Name {
 		if len(row.Requests) > 1 {
 			names = slices.Insert(names, afterDeny, nextRequest.Name)
 		}
+		if len(row.Queued) > 0 {
+			names = slices.Insert(names, afterDeny, message.Queue.Name)
+		}
 		return names
 	}
 }
 
 // sessionHints are the hints for a row that asks nothing.
 func (v *view) sessionHints(row *rowset.Row) []keymap.Name {
-	names := v.HintsFor(message.Queue, conversation.Binding, review.Binding, message.Binding, land.Binding, operate.Seen, operate.Jump, browser.Layout,
-		operate.Quarantine, preview.Binding, filter.Binding, screen.Copy, detail.Details, browser.Mark, mutes.Binding, start.Binding)
+	names := v.HintsFor(message.Queue, conversation.Binding, review.Binding, message.Binding, steer.Interrupt, land.Binding, operate.Seen, operate.Jump, browser.Layout,
+		operate.Quarantine, preview.Binding, filter.Binding, screen.Copy, detail.Details, browser.Mark, mutes.Binding, start.Binding,
+		steer.End, steer.Rename, browser.Group)
 	// Changes are counted when a turn ends, so a working session may have some that its row lacks.
 	changed := row.State == model.StateWorking || row.Changes != nil && row.Changes.Files > 0
 	return slices.DeleteFunc(names, func(name keymap.Name) bool {
@@ -161,13 +165,13 @@ func (v *view) mendSelection() {
 // mostUrgent returns the first row with a request that can be approved, or nil.
 // It runs for every message, so it does not read the rows that ask nothing.
 func (v *view) mostUrgent() *rowset.Row {
-	attention := v.Env.Store.Rows.Shown(model.SectionAttention)
+	attention := v.Env.Store.Rows.ByUrgency(model.SectionAttention)
 	// Rows that ask come first, except those in an unknown state, which come last.
 	unknown := len(attention)
 	for unknown > 0 && !attention[unknown-1].KnownState() {
 		unknown--
 	}
-	for i, rows := range [...][]*rowset.Row{attention[:unknown], attention[unknown:], v.Env.Store.Rows.Shown(rowset.Other)} {
+	for i, rows := range [...][]*rowset.Row{attention[:unknown], attention[unknown:], v.Env.Store.Rows.ByUrgency(rowset.Other)} {
 		for _, row := range rows {
 			request := row.FirstRequest()
 			if request == nil && i == 0 {
