@@ -31,6 +31,24 @@ func TestRulesAndBatchesOnASlowDisk(t *testing.T) {
 	})
 }
 
+func TestMessagesOnAFullDisk(t *testing.T) {
+	playMessageRounds(t, (*rounds+11)/12, func(seed int) messagePlan {
+		p := newMessagePlan(seed, nobody)
+		// Before the turn ends, the delivery cannot be noted. After it has begun, its end cannot.
+		p.plan = p.with(step{at: time.Duration(seed/2%2)*(span+1) - 1, action: fillDisk}, step{at: typingSpan + fullTime, action: freeDisk})
+		return p
+	})
+}
+
+// Here the hook is sure to wait for the sync, and so to be frozen before it has the message.
+func TestMessagesOnASlowDisk(t *testing.T) {
+	playMessageRounds(t, (*rounds+5)/6, func(seed int) messagePlan {
+		p := newMessagePlan(seed, messageVictim(seed))
+		p.slowSync = span / 2
+		return p
+	})
+}
+
 // limitDisk sets a limit on file size, which fails every write as a full disk does, and needs no privilege.
 func limitDisk(t *testing.T, bridge *scene.Process, full bool) {
 	limit := unix.Rlimit{Cur: unix.RLIM_INFINITY, Max: unix.RLIM_INFINITY}

@@ -24,6 +24,16 @@ var (
 func TestFaults(t *testing.T) { playRounds(t, *rounds, newPlan) }
 
 func playRounds(t *testing.T, count int, planOf func(seed int) plan) {
+	playSeeds(t, count, "requests", func(t *testing.T, seed int) (endings []string) {
+		for _, record := range play(t, planOf(seed)) {
+			endings = append(endings, fmt.Sprint(record.Outcome, " by ", record.Actor))
+		}
+		return endings
+	})
+}
+
+// playSeeds plays a round for each seed, and logs how often things ended in each way.
+func playSeeds(t *testing.T, count int, things string, playSeed func(t *testing.T, seed int) (endings []string)) {
 	var workers sync.WaitGroup
 	var mu sync.Mutex
 	endings := map[string]int{}
@@ -33,11 +43,11 @@ func playRounds(t *testing.T, count int, planOf func(seed int) plan) {
 		workers.Go(func() {
 			for seed := range seeds {
 				t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-					records := play(t, planOf(seed))
+					ended := playSeed(t, seed)
 					mu.Lock()
 					defer mu.Unlock()
-					for _, record := range records {
-						endings[fmt.Sprint(record.Outcome, " by ", record.Actor)]++
+					for _, ending := range ended {
+						endings[ending]++
 					}
 				})
 			}
@@ -48,7 +58,7 @@ func playRounds(t *testing.T, count int, planOf func(seed int) plan) {
 	}
 	close(seeds)
 	workers.Wait()
-	t.Logf("requests ended as: %v", endings)
+	t.Logf("%s ended as: %v", things, endings)
 }
 
 // attempt is what one run of `agenttui approve` or `agenttui deny` says to one request.
@@ -88,12 +98,7 @@ func play(t *testing.T, p plan) []model.Record {
 	if p.ruledFromStart {
 		r.writeRules()
 	}
-	if p.slowSync > 0 {
-		s.StartBridge(s.SlowDisk(p.slowSync)...)
-		r.bridge = s.Bridge()
-	} else {
-		r.bridge = s.StartBridge()
-	}
+	r.startBridge()
 	r.asker = ask(t, s, p)
 	if !p.early {
 		s.Eventually(r.allShown)
@@ -109,6 +114,15 @@ func play(t *testing.T, p plan) []model.Record {
 	r.check(records)
 	r.checkAfterCrash(records)
 	return records
+}
+
+func (r *round) startBridge() {
+	if r.slowSync > 0 {
+		r.scene.StartBridge(r.scene.SlowDisk(r.slowSync)...)
+		r.bridge = r.scene.Bridge()
+	} else {
+		r.bridge = r.scene.StartBridge()
+	}
 }
 
 // look notes the open requests, and returns how many there are.

@@ -41,6 +41,11 @@ const (
 	writeRules action = "write the rules"
 	fillDisk   action = "fill the disk"
 	freeDisk   action = "free the disk"
+	send       action = "send a message"
+	endTurn    action = "end the turn"
+	awaitTake  action = "wait for a delivery to begin"
+	freezeHook action = "freeze the hook"
+	thawHook   action = "thaw the hook"
 )
 
 // batchSeparator joins the commands of a step that answers several at once.

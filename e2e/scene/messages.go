@@ -17,6 +17,16 @@ func (c *Claude) Message(text string) model.Message {
 	return message
 }
 
+// StopAsync is [Claude.Stop] for a turn whose end may be cut short. The channel is closed once it is over, or the agent is gone.
+func (c *Claude) StopAsync(message string) <-chan struct{} {
+	over := make(chan struct{})
+	go func() {
+		defer close(over)
+		_ = c.peer.call("Stop", message, nil)
+	}()
+	return over
+}
+
 // WantMessages waits until the session's row has messages in exactly these states, and returns them.
 func (c *Claude) WantMessages(states ...model.MessageState) []model.Message {
 	c.scene.tb.Helper()
