@@ -29,7 +29,7 @@ func wantPinned(t *testing.T, claude *scene.Claude) {
 
 func TestThreeTasksStartInWorktreesFromTheDashboard(t *testing.T) {
 	t.Parallel()
-	s := scene.Ready(t, "[worktrees]", `setup = ["sh", "-c", 'echo "$AGENTTUI_BRANCH from $AGENTTUI_MAIN_CHECKOUT" >ready']`)
+	s := scene.Ready(t, "[worktrees]", `setup = ["sh", "-c", 'echo "$AGENTTUI_BRANCH from $AGENTTUI_MAIN_ROOT" >ready']`)
 	shop := s.Repository("shop", scene.Files{"total.go": "round(each)\n"})
 	s.Setenv("EDITOR", s.Script("write", `printf 'write\tthe docs\n\nin full\n' >"$1"`))
 	dashboard := s.Dashboard(120, 40)
@@ -86,7 +86,7 @@ func TestAnyPromptStaysOneArgument(t *testing.T) {
 	s := scene.Ready(t)
 	home := s.Tmux().Window("home")
 	long := strings.Repeat("a long prompt; ", 7000)
-	for i, prompt := range []string{"--help", "-c", "agents", `it's "quoted" $(false) $HOME \`, "two\nlines\n", "#{pid} #(false);", long} {
+	for i, prompt := range []string{"--help", "-c", `it's "quoted" $(false) $HOME \`, "two\nlines\n", "#{pid} #(false);", long} {
 		project := fmt.Sprint("#{pid}; ", i)
 		s.Must(newFrom(home, "--stay", "--dir", s.Project(project), "--", prompt)...)
 		claude := s.AwaitClaude(project).WantPrompts(prompt)

@@ -136,12 +136,21 @@ func TestCommandsFollowAChangeOfOptions(t *testing.T) {
 	h := withCommands(t, s.command("tig", "T"))
 	next := h.options
 	next.Commands = []Command{s.command("tig", "v")} // a later default, which gives way
-	h.send(changeMsg{options: next}).tap("T", "v")
+	h.send(changeMsg{options: next}).wantText("Your command tig takes v from review").tap("T", "v")
 	s.want(h, "billing")
+	h.tap("?", "G").wantText("Run tig (takes v from review)").tap("esc")
 
 	next.Commands = []Command{s.command("tig", "a")}
 	h.send(changeMsg{options: next}).wantText("is also the key of approve").tap("v")
 	s.want(h, "billing", "billing")
+}
+
+func TestAKeyThatACommandTakesIsToldAtTheStartUnlessItsActionHasAnother(t *testing.T) {
+	t.Parallel()
+	options := Options{Commands: []Command{new(spy).command("tig", "v")}}
+	newHarness(t, 120, 30, options).wantText("tig takes v from review")
+	options.Keys = map[string][]string{"review": {"V"}}
+	newHarness(t, 120, 30, options).wantNoText("takes")
 }
 
 func TestAMistakeInACommandsKeyNamesTheCommand(t *testing.T) {

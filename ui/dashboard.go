@@ -46,6 +46,7 @@ type wakeMsg struct{}
 
 func newDashboard(ctx context.Context, t terminal, spawn func(func(context.Context)) context.CancelFunc) *dashboard {
 	env := screen.NewEnv(ctx)
+	env.Loop.Begin(t.clock()) // a notice about the first options lasts from now
 	tabs, bindings := install(env, t.canSuspend)
 	d := &dashboard{
 		env: env, connections: store.NewConnections(env.Store, spawn), bars: bars.Bars{Env: env, Tabs: tabs},

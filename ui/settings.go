@@ -25,6 +25,9 @@ func (d *dashboard) configure(options Options) error {
 	if err != nil {
 		return err
 	}
+	if taken := keys.Taken(); taken != "" && taken != d.env.Keys.Taken() {
+		d.env.Notice.Warn("Your command " + taken + ". [keys] can give that another")
+	}
 	d.commands.Set(commands, bindings)
 	d.options, d.bars.Label = options, options.Label
 	d.env.Settings = screen.Settings{

@@ -9,7 +9,7 @@ import (
 
 	"github.com/agenttui/agenttui/internal/client/launch"
 	"github.com/agenttui/agenttui/internal/setup/config"
-	"github.com/agenttui/agenttui/internal/sys/background"
+	"github.com/agenttui/agenttui/internal/sys/child"
 	"github.com/agenttui/agenttui/ui"
 )
 
@@ -22,7 +22,7 @@ func customCommands(conf config.Config) (commands []ui.Command) {
 		}
 		if c.Where == config.Popup {
 			command.Popup = func(ctx context.Context, dir string, argv, env []string) error {
-				return launch.InPopup(ctx, background.Program{Argv: argv, Dir: dir, Env: env}, "popup", "--pause="+strconv.FormatBool(c.Pause))
+				return launch.InPopup(ctx, child.Program{Argv: argv, Dir: dir, Env: env}, "popup", "--pause="+strconv.FormatBool(c.Pause))
 			}
 		}
 		commands = append(commands, command)
@@ -39,7 +39,7 @@ func newPopupCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return background.Program{Argv: argv, Dir: os.Getenv("PWD")}.InForeground(cmd.Context(), *pause)
+		return child.Program{Argv: argv, Dir: os.Getenv("PWD")}.InForeground(cmd.Context(), *pause)
 	}
 	return cmd
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"github.com/agenttui/agenttui/internal/agent/agents"
 	"github.com/agenttui/agenttui/internal/setup/config"
 	"github.com/agenttui/agenttui/internal/setup/rulefile"
+	"github.com/agenttui/agenttui/internal/sys/tilde"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -157,21 +157,16 @@ func (f *ruleFlags) end(now time.Time) (time.Time, error) {
 // ruleFolder returns a folder's full path. Below the home folder it starts with ~, so that the file can serve several machines.
 func ruleFolder(folder string) (string, error) {
 	folder, err := fullPath(folder)
-	if home, _ := os.UserHomeDir(); filepath.IsAbs(home) && home != "/" {
-		if below, found := strings.CutPrefix(folder, filepath.Clean(home)+"/"); found {
-			return "~/" + below, err
-		}
-	}
-	return folder, err
+	return tilde.Short(folder), err
 }
 
 // fullPath also takes a ~ that no shell has expanded, as in --in=~/src.
 func fullPath(path string) (string, error) {
-	if path != "~" && !strings.HasPrefix(path, "~/") {
-		return filepath.Abs(path)
+	path, err := tilde.Expand(path)
+	if err != nil {
+		return "", err
 	}
-	home, err := os.UserHomeDir()
-	return filepath.Join(home, path[1:]), err
+	return filepath.Abs(path)
 }
 
 func addRule(ctx context.Context, client *bridgeclient.Client, rule model.Rule) (added addedRule, err error) {

@@ -7,6 +7,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"github.com/agenttui/agenttui/internal/pane/tmux"
 )
 
 // ReceiveFlag is the flag of `agenttui run` that makes its argument the buffer to [Receive] from.
@@ -44,7 +46,7 @@ func decode(text string) (handover, error) {
 // Receive is the new window's side of [Command.InWindow]. It gives this process
 // the caller's environment and the command's folder, and returns the command line.
 func Receive(ctx context.Context, buffer string) ([]string, error) {
-	text, err := ownServer().Take(ctx, buffer)
+	text, err := tmux.Own().Take(ctx, buffer)
 	if err != nil {
 		return nil, fmt.Errorf("get the command from tmux: %w", err)
 	}

@@ -60,23 +60,13 @@ type Window struct {
 }
 
 // InTmux reports whether this process has a tmux to open windows in.
-func InTmux() bool { return ownServer() != "" }
-
-func ownServer() tmux.Server { return tmux.Server(tmux.Claim(os.Getenv).Socket) }
+func InTmux() bool { return tmux.Own() != "" }
 
 // Check returns what would keep the command from starting, as far as that shows beforehand.
 // [Command.InWindow] and [Command.Here] check too.
 func (c Command) Check() error {
 	_, err := c.resolve()
 	return err
-}
-
-// CheckWindow is [Command.Check] for a new window. Outside tmux, its error says what to run instead.
-func (c Command) CheckWindow() error {
-	if err := c.Check(); err != nil || InTmux() {
-		return err
-	}
-	return fmt.Errorf("%w; run: %s && agenttui run -- %s", ErrOutsideTmux, shellquote.Line("cd", c.Dir), shellquote.Line(c.Argv...))
 }
 
 // resolve returns Argv with the program's whole path, which means the same in any folder.
@@ -104,22 +94,20 @@ func (c Command) resolve() ([]string, error) {
 }
 
 // InWindow runs the command in a new window, with this process's environment.
-// Unless the person is to stay, the window is selected.
+// Unless the person is to stay, the window is selected. Outside tmux, its error says what to run instead.
 func (c Command) InWindow(ctx context.Context, stay bool) (Window, error) {
-	if err := c.CheckWindow(); err != nil {
-		return Window{}, err
-	}
 	run, argv, err := c.commandLines()
 	if err != nil {
 		return Window{}, err
 	}
-	server := ownServer()
+	server := tmux.Own()
+	if server == "" {
+		return Window{}, fmt.Errorf("%w; run: %s && agenttui run -- %s", ErrOutsideTmux, shellquote.Line("cd", c.Dir), shellquote.Line(c.Argv...))
+	}
 	pane, err := server.Open(ctx, tmux.Window{
 		Name: cmp.Or(c.Name, filepath.Base(c.Dir)), Dir: c.Dir, Background: stay,
 		Input: handover{dir: c.Dir, env: os.Environ(), argv: argv}.encode(),
-		Argv: func(buffer string) []string {
-			return slices.Concat([]string{"/bin/sh", "-c", keepOpen, filepath.Base(argv[0])}, run, []string{"--" + ReceiveFlag, "--", buffer})
-		},
+		Argv:  slices.Concat([]string{"/bin/sh", "-c", keepOpen, filepath.Base(argv[0])}, run, []string{"--" + ReceiveFlag, "--"}),
 	})
 	return Window{Pane: model.Pane{ID: pane.ID, Address: pane.Address, Socket: string(server)}, PID: pane.PID}, err
 }

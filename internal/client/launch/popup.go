@@ -4,17 +4,16 @@ import (
 	"context"
 	"errors"
 	"os"
-	"slices"
 
 	"github.com/agenttui/agenttui/internal/pane/tmux"
 	"github.com/agenttui/agenttui/internal/setup/self"
-	"github.com/agenttui/agenttui/internal/sys/background"
+	"github.com/agenttui/agenttui/internal/sys/child"
 )
 
 // InPopup shows a program in a popup over this process's pane, and returns once that has closed.
 // The popup runs agenttui with receiver and then the buffer to [Receive] from, so that tmux
 // reads none of the program's arguments. An error means that the program has not run.
-func InPopup(ctx context.Context, program background.Program, receiver ...string) error {
+func InPopup(ctx context.Context, program child.Program, receiver ...string) error {
 	claim := tmux.Claim(os.Getenv)
 	if claim.ID == "" {
 		return errors.New("not in a tmux pane")
@@ -26,6 +25,6 @@ func InPopup(ctx context.Context, program background.Program, receiver ...string
 	return tmux.Server(claim.Socket).ShowPopup(ctx, tmux.Popup{
 		Over:  claim.ID,
 		Input: handover{dir: program.Dir, env: append(os.Environ(), program.Env...), argv: program.Argv}.encode(),
-		Argv:  func(buffer string) []string { return slices.Concat([]string{binary}, receiver, []string{buffer}) },
+		Argv:  append([]string{binary}, receiver...),
 	})
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/agenttui/agenttui/internal/client/launch"
 	"github.com/agenttui/agenttui/internal/setup/config"
 	"github.com/agenttui/agenttui/internal/setup/home"
+	"github.com/agenttui/agenttui/internal/sys/shellquote"
 	"github.com/agenttui/agenttui/internal/workspace"
 	"github.com/agenttui/agenttui/model"
 )
@@ -58,7 +59,10 @@ type Started struct {
 
 // InWindow starts a session in a new tmux window. It tells progress what it is doing, which is foreign text.
 func (s Starter) InWindow(ctx context.Context, session model.NewSession, progress func(step string)) (started Started, err error) {
-	err = s.start(ctx, session, progress, launch.Command.CheckWindow, func(command launch.Command, ready Started) error {
+	if !launch.InTmux() {
+		return Started{}, fmt.Errorf("%w; run: %s", launch.ErrOutsideTmux, asCommand(session))
+	}
+	err = s.start(ctx, session, progress, func(command launch.Command, ready Started) error {
 		// Once tmux has been asked, only its answer tells whether there is a window.
 		window, err := command.InWindow(context.WithoutCancel(ctx), session.Stay)
 		started, started.Pane = ready, &window.Pane
@@ -67,9 +71,21 @@ func (s Starter) InWindow(ctx context.Context, session model.NewSession, progres
 	return started, err
 }
 
+// asCommand returns the line that starts the same session in a terminal.
+func asCommand(session model.NewSession) string {
+	argv := []string{"agenttui", "new", "--agent", string(session.Agent), "--dir", session.Dir}
+	if session.Branch != "" {
+		argv = append(argv, "--worktree", session.Branch)
+	}
+	if session.Prompt != "" {
+		argv = append(argv, "--", session.Prompt)
+	}
+	return shellquote.Line(argv...)
+}
+
 // Here replaces this process with a session, and so returns only if it fails. It calls announce just before.
 func (s Starter) Here(ctx context.Context, session model.NewSession, progress func(step string), announce func(Started) error) error {
-	return s.start(ctx, session, progress, launch.Command.Check, func(command launch.Command, ready Started) error {
+	return s.start(ctx, session, progress, func(command launch.Command, ready Started) error {
 		if err := announce(ready); err != nil {
 			return err
 		}
@@ -78,13 +94,13 @@ func (s Starter) Here(ctx context.Context, session model.NewSession, progress fu
 }
 
 // start checks all that it can before it makes a worktree.
-func (s Starter) start(ctx context.Context, session model.NewSession, progress func(string), check func(launch.Command) error, run func(launch.Command, Started) error) error {
+func (s Starter) start(ctx context.Context, session model.NewSession, progress func(string), run func(launch.Command, Started) error) error {
 	argv, err := commandLine(session.Agent, session.Prompt)
 	if err != nil {
 		return err
 	}
 	command := launch.Command{Home: s.Home, Argv: argv, Dir: session.Dir, Name: session.Branch}
-	if err := check(command); err != nil {
+	if err := command.Check(); err != nil {
 		return err
 	}
 	if session.Branch == "" {

@@ -62,7 +62,7 @@ func (tr *trial) setUpWith(script string) { tr.Worktrees.Setup = []string{"sh", 
 
 func (tr *trial) try(ctx context.Context, dir, branch string) error {
 	session := model.NewSession{Agent: "claude", Dir: dir, Branch: branch}
-	return tr.start(ctx, session, func(step string) { tr.steps = append(tr.steps, step) }, launch.Command.Check, func(c launch.Command, started Started) error {
+	return tr.start(ctx, session, func(step string) { tr.steps = append(tr.steps, step) }, func(c launch.Command, started Started) error {
 		tr.ran = append(tr.ran, started)
 		return c.Check()
 	})
@@ -100,8 +100,17 @@ func TestNoPromptChangesWhatKindOfProcessAnAgentIs(t *testing.T) {
 	}
 }
 
+func TestAPromptIsNeverOneOfClaudesSubcommands(t *testing.T) {
+	t.Parallel()
+	for prompt, want := range map[string]string{"update": "update ", "update it": "update it", "continue": "continue"} {
+		if argv, err := commandLine("claude", prompt); err != nil || !slices.Equal(argv, []string{"claude", "--", want}) {
+			t.Errorf("%q gives %q, %v", prompt, argv, err)
+		}
+	}
+}
+
 func TestTheSetupRunsAtTheTopAndTheAgentInTheSameFolder(t *testing.T) {
-	tr := newTrial(t, `echo installing; printf '%s\n' "$AGENTTUI_MAIN_CHECKOUT" "$AGENTTUI_BRANCH" >seen`)
+	tr := newTrial(t, `echo installing; printf '%s\n' "$AGENTTUI_MAIN_ROOT" "$AGENTTUI_BRANCH" >seen`)
 	dir, base := tr.repo.Path("api"), "main"
 	// The second worktree is made from the first, and has the same main checkout.
 	for i, branch := range []string{"first", "$(second);"} {
@@ -176,12 +185,16 @@ func TestACancelledSetupStartsNothing(t *testing.T) {
 func TestNoWorktreeIsMadeForAStartThatCannotWork(t *testing.T) {
 	tr := newTrial(t, "true")
 	good := model.NewSession{Agent: "claude", Dir: tr.repo.Dir, Branch: "fix"}
+	// The line that it offers must not put the agent in the main checkout.
+	if _, err := tr.InWindow(t.Context(), good, func(string) {}); !errors.Is(err, launch.ErrOutsideTmux) || !strings.HasSuffix(err.Error(), " --worktree fix") {
+		t.Errorf("outside tmux: %v", err)
+	}
+	t.Setenv("TMUX", filepath.Join(t.TempDir(), "never-reached")+",0,0")
 	for want, spoil := range map[string]func(*model.NewSession){
 		"codex is not on the PATH": func(s *model.NewSession) { s.Agent = "codex" },
 		`no agent called "sh"`:     func(s *model.NewSession) { s.Agent = "sh" },
 		"is not a folder":          func(s *model.NewSession) { s.Dir += "/missing" },
 		"too long":                 func(s *model.NewSession) { s.Prompt = strings.Repeat("x", 1<<20) },
-		"not inside tmux":          func(*model.NewSession) {},
 	} {
 		session := good
 		spoil(&session)

@@ -7,7 +7,7 @@ import (
 	"os/exec"
 	"strings"
 
-	"github.com/agenttui/agenttui/internal/sys/background"
+	"github.com/agenttui/agenttui/internal/sys/child"
 	"github.com/agenttui/agenttui/internal/sys/shellquote"
 	"github.com/agenttui/agenttui/internal/workspace"
 	"github.com/agenttui/agenttui/internal/workspace/worktree"
@@ -34,8 +34,8 @@ func (s Starter) inWorktree(ctx context.Context, session model.NewSession, progr
 			return err
 		}
 	}
-	env := []string{"AGENTTUI_MAIN_CHECKOUT=" + main, "AGENTTUI_BRANCH=" + session.Branch}
-	output, err := setUp(ctx, background.Program{Argv: setup, Dir: made.Root, Env: env}, progress)
+	env := []string{"AGENTTUI_MAIN_ROOT=" + main, "AGENTTUI_BRANCH=" + session.Branch}
+	output, err := setUp(ctx, child.Program{Argv: setup, Dir: made.Root, Env: env}, progress)
 	if err == nil {
 		if output, err = "", run(made.Dir, made.Base); err == nil {
 			return nil
@@ -57,7 +57,7 @@ func checkSetup(argv []string) error {
 }
 
 // setUp runs the set-up command, if there is one, and returns the end of its output.
-func setUp(ctx context.Context, setup background.Program, progress func(string)) (output string, err error) {
+func setUp(ctx context.Context, setup child.Program, progress func(string)) (output string, err error) {
 	if len(setup.Argv) > 0 {
 		progress("setting up: " + shellquote.Line(setup.Argv...))
 		output, err = setup.Run(ctx, progress)

@@ -27,7 +27,7 @@ func Jump(ctx context.Context, session model.Session) error {
 }
 
 func jumpToPane(ctx context.Context, title string, pane model.Pane) error {
-	server, own := tmux.Server(pane.Socket), ownServer()
+	server, own := tmux.Server(pane.Socket), tmux.Own()
 	layout, err := server.Layout(ctx)
 	if err != nil {
 		return err
@@ -68,7 +68,7 @@ func jumpToPane(ctx context.Context, title string, pane model.Pane) error {
 
 // attach goes back to a window that it opened before, rather than open another.
 func attach(ctx context.Context, session model.Session) error {
-	if own := ownServer(); own != "" {
+	if own := tmux.Own(); own != "" {
 		layout, err := own.Layout(ctx)
 		if err != nil {
 			return err

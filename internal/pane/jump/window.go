@@ -12,9 +12,6 @@ import (
 	"github.com/agenttui/agenttui/internal/sys/shellquote"
 )
 
-// ownServer returns the server that this process runs under, or "" outside tmux.
-func ownServer() tmux.Server { return tmux.Server(tmux.Claim(os.Getenv).Socket) }
-
 // InPopup reports whether this process runs in a tmux popup, which covers the
 // pane that [Jump] goes to until the process exits.
 func InPopup() bool {
@@ -27,7 +24,7 @@ func OpenWindow(ctx context.Context, name string, argv []string) error {
 	if len(argv) == 0 {
 		return errors.New("no command to open a window with")
 	}
-	server := ownServer()
+	server := tmux.Own()
 	if server == "" {
 		return outsideTmux(argv)
 	}
@@ -35,7 +32,8 @@ func OpenWindow(ctx context.Context, name string, argv []string) error {
 	if _, err := exec.LookPath(argv[0]); err != nil {
 		return fmt.Errorf("%s is not on the PATH", argv[0])
 	}
-	return server.NewWindow(ctx, name, "", argv)
+	_, err := server.Open(ctx, tmux.Window{Name: name, Argv: argv})
+	return err
 }
 
 func outsideTmux(argv []string) error {

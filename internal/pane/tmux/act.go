@@ -1,11 +1,8 @@
 package tmux
 
 import (
-	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
-	"strings"
 
 	"github.com/agenttui/agenttui/model"
 )
@@ -33,23 +30,6 @@ func (s Server) Switch(ctx context.Context, client string, id model.PaneID) erro
 	return err
 }
 
-// NewWindow runs argv in a new window of the caller's session, and selects it.
-// An empty dir is the caller's.
-func (s Server) NewWindow(ctx context.Context, name, dir string, argv []string) error {
-	// tmux expands formats in -c, so the folder goes as the client's own. It would
-	// give a lone argument to a shell.
-	newWindow := append(command{"new-window", "-n", windowName(name), "--", "/bin/sh", "-c", `exec "$0" "$@"`}, argv...)
-	_, err := s.run(ctx, call{dir: dir, commands: []command{newWindow}})
-	return err
-}
-
-// windowName returns a name that every tmux takes as it is. All expand what
-// follows "#". Version 3.7 rejects ":", ".", an empty name, and bytes that are
-// not printable UTF-8.
-func windowName(name string) string {
-	return cmp.Or(strings.NewReplacer("#", "", ":", "_", ".", "_").Replace(model.Line(name)), "_")
-}
-
 // Paste writes text to a pane, in brackets if its program has asked for them.
 // The caller must keep control characters out of text.
 func (s Server) Paste(ctx context.Context, id model.PaneID, text string) error {
@@ -64,7 +44,7 @@ func (s Server) Enter(ctx context.Context, id model.PaneID) error {
 
 // write has tmux check the pane and paste in one step, so that no key can come between.
 func (s Server) write(ctx context.Context, id model.PaneID, text, flags string) error {
-	buffer := "agenttui-" + rand.Text()
+	buffer := newBuffer()
 	out, err := s.run(ctx, call{pane: &id, stdin: text, commands: []command{
 		{"load-buffer", "-b", buffer, "-"},
 		{

@@ -2,7 +2,6 @@ package tmux
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,9 +13,9 @@ import (
 // Popup is a popup to open over a pane.
 type Popup struct {
 	Over model.PaneID
-	// Input and Argv are as a [Window]'s.
+	// Argv and Input are as a [Window]'s, but there must be input.
+	Argv  []string
 	Input string
-	Argv  func(buffer string) []string
 }
 
 // ShowPopup returns once the popup has closed, so it alone has no time limit. An
@@ -30,15 +29,15 @@ func (s Server) ShowPopup(ctx context.Context, p Popup) error {
 	if err != nil {
 		return err
 	}
-	buffer := "agenttui-" + rand.Text()
+	buffer := newBuffer()
 	if _, err := s.run(ctx, call{stdin: p.Input, commands: []command{{"load-buffer", "-b", buffer, "-"}}}); err != nil {
 		return err
 	}
-	popup := append(command{"display-popup", "-E", "-w", "90%", "-h", "85%", "-c", client, "--"}, p.Argv(buffer)...)
+	popup := slices.Concat(command{"display-popup", "-E", "-w", "90%", "-h", "85%", "-c", client, "--"}, p.Argv, command{buffer})
 	_, err = s.runWith(ctx, program, call{commands: []command{popup}})
 	// The status is the program's as well as tmux's, so only the buffer tells whether the program started.
-	if _, taken := s.run(context.WithoutCancel(ctx), call{commands: []command{{"delete-buffer", "-b", buffer}}}); taken != nil {
-		return nil //nolint:nilerr // it started, or may have
+	if !s.drop(ctx, buffer) {
+		return nil // it started, or may have
 	}
 	return errors.Join(errors.New("the popup did not open"), err)
 }

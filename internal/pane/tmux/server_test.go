@@ -44,7 +44,7 @@ func TestNewWindowKeepsTextAsText(t *testing.T) {
 	report := filepath.Join(s.Dir, "report")
 	script := s.Script("report", `printf '%s\n' "$PWD" "$@" >`+report+`; exec cat`)
 
-	if err := tmux.Server(s.Tmux().Socket).NewWindow(t.Context(), "-n #{pid};", dir, append([]string{script}, args...)); err != nil {
+	if _, err := tmux.Server(s.Tmux().Socket).Open(t.Context(), tmux.Window{Name: "-n #{pid};", Dir: dir, Argv: append([]string{script}, args...)}); err != nil {
 		t.Fatal(err)
 	}
 	want := dir + "\n" + strings.Join(args, "\n") + "\n"
@@ -62,7 +62,7 @@ func TestNewWindowGivesANameThatEveryTmuxTakes(t *testing.T) {
 	s := scene.New(t)
 	s.Tmux().Window("a")
 	for name, want := range map[string]string{"a.b": "a_b", "host:8080": "host_8080", "..": "__", "#": "_", "": "_", "día\x01": "día<U+0001>", "\xff": "<0xFF>"} {
-		if err := tmux.Server(s.Tmux().Socket).NewWindow(t.Context(), name, "", []string{"/bin/cat"}); err != nil {
+		if _, err := tmux.Server(s.Tmux().Socket).Open(t.Context(), tmux.Window{Name: name, Argv: []string{"/bin/cat"}}); err != nil {
 			t.Fatalf("%q: %v", name, err)
 		}
 		if have := s.Tmux().Do("display-message", "-p", "-t", "work:", "#{window_name}"); have != want {

@@ -50,6 +50,9 @@ func Claim(getenv func(name string) string) model.PaneClaim {
 	return claim
 }
 
+// Own returns the server that this process runs under, or "" outside tmux.
+func Own() Server { return Server(Claim(os.Getenv).Socket) }
+
 // IsPaneID reports whether id has the form "%3", the only target that we use.
 func IsPaneID(id model.PaneID) bool {
 	digits, ok := strings.CutPrefix(string(id), "%")

@@ -1,10 +1,14 @@
 package tmux
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
+	"slices"
 	"strings"
+
+	"github.com/agenttui/agenttui/model"
 )
 
 // openedFormat ends with its only field that can contain a space.
@@ -15,27 +19,30 @@ type Window struct {
 	Name, Dir string
 	// Background leaves the current window selected.
 	Background bool
-	// Input is data of any size for the window's program, which a tmux command is too small for.
+	Argv       []string
+	// Input is data of any size for the program, which a tmux command is too small for. If there
+	// is any, the program gets one more argument: the buffer from which it can [Server.Take] it.
 	Input string
-	// Argv returns the program and at least one argument, given the buffer from which it can [Server.Take] Input.
-	Argv func(buffer string) []string
 }
 
 // Open opens a window, and returns its pane's ID, PID and Address.
 func (s Server) Open(ctx context.Context, w Window) (Pane, error) {
-	buffer := "agenttui-" + rand.Text()
 	newWindow := command{"new-window", "-P", "-F", openedFormat, "-n", windowName(w.Name)}
 	if w.Background {
 		newWindow = append(newWindow, "-d")
 	}
+	// tmux would give a lone argument to a shell.
+	newWindow = slices.Concat(newWindow, command{"--", "/bin/sh", "-c", `exec "$0" "$@"`}, w.Argv)
+	buffer, commands := newBuffer(), []command{newWindow}
+	if w.Input != "" {
+		commands = []command{{"load-buffer", "-b", buffer, "-"}, append(newWindow, buffer)}
+	}
 	// tmux expands formats in -c, so the folder goes as the client's own.
-	out, err := s.run(ctx, call{dir: w.Dir, stdin: w.Input, commands: []command{
-		{"load-buffer", "-b", buffer, "-"},
-		append(append(newWindow, "--"), w.Argv(buffer)...),
-	}})
+	out, err := s.run(ctx, call{dir: w.Dir, stdin: w.Input, commands: commands})
 	if err != nil {
-		// The buffer may never have been made, and the first error is the one to tell.
-		_, _ = s.run(context.WithoutCancel(ctx), call{commands: []command{{"delete-buffer", "-b", buffer}}})
+		if w.Input != "" {
+			s.drop(ctx, buffer)
+		}
 		return Pane{}, err
 	}
 	var pane Pane
@@ -45,7 +52,22 @@ func (s Server) Open(ctx context.Context, w Window) (Pane, error) {
 	return pane, nil
 }
 
+// windowName returns a name that every tmux takes as it is. All expand what
+// follows "#". Version 3.7 rejects ":", ".", an empty name, and bytes that are
+// not printable UTF-8.
+func windowName(name string) string {
+	return cmp.Or(strings.NewReplacer("#", "", ":", "_", ".", "_").Replace(model.Line(name)), "_")
+}
+
+func newBuffer() string { return "agenttui-" + rand.Text() }
+
 // Take returns what a buffer holds, and deletes it.
 func (s Server) Take(ctx context.Context, buffer string) (string, error) {
 	return s.run(ctx, call{commands: []command{{"save-buffer", "-b", buffer, "-"}, {"delete-buffer", "-b", buffer}}})
+}
+
+// drop deletes a buffer even after ctx has ended, and reports whether it was certainly still there.
+func (s Server) drop(ctx context.Context, buffer string) bool {
+	_, err := s.run(context.WithoutCancel(ctx), call{commands: []command{{"delete-buffer", "-b", buffer}}})
+	return err == nil
 }

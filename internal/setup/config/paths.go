@@ -3,25 +3,14 @@ package config
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/agenttui/agenttui/internal/sys/tilde"
 )
 
-// expandHome replaces a leading ~ as a shell would.
-func expandHome(path string) (string, error) {
-	if path != "~" && !strings.HasPrefix(path, "~/") {
-		return path, nil
-	}
-	home, err := os.UserHomeDir()
-	if err != nil {
-		return "", fmt.Errorf("cannot tell what ~ stands for: %w", err)
-	}
-	return home + path[1:], nil
-}
-
 func absoluteFolder(text string) (string, error) {
-	folder, err := expandHome(text)
+	folder, err := tilde.Expand(text)
 	if err == nil && !filepath.IsAbs(folder) {
 		err = fmt.Errorf("want a path that starts with / or ~/, not %q", text)
 	}
@@ -40,7 +29,7 @@ func coveringFolder(text string) (string, error) {
 // expandHomeIn expands each argument of a list, which no shell will do.
 func expandHomeIn(argv []string) (err error) {
 	for i, arg := range argv {
-		if argv[i], err = expandHome(arg); err != nil {
+		if argv[i], err = tilde.Expand(arg); err != nil {
 			return err
 		}
 	}

@@ -2,17 +2,32 @@
 package tilde
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 )
 
-// Absolute reads a path as a shell would: ~ is the home, and the rest is relative to this process's folder.
-func Absolute(path string) string {
-	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
-		path = home + path[1:]
+// Expand replaces a leading ~ as a shell would.
+func Expand(path string) (string, error) {
+	if path != "~" && !strings.HasPrefix(path, "~/") {
+		return path, nil
 	}
-	if absolute, err := filepath.Abs(path); err == nil {
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return "", fmt.Errorf("cannot tell what ~ stands for: %w", err)
+	}
+	return home + path[1:], nil
+}
+
+// Absolute expands a path, and takes it as relative to this process's folder. It leaves
+// one that it cannot work out as it is, for whoever opens it to report.
+func Absolute(path string) string {
+	expanded, err := Expand(path)
+	if err != nil {
+		return path
+	}
+	if absolute, err := filepath.Abs(expanded); err == nil {
 		return absolute
 	}
 	return path
@@ -21,8 +36,7 @@ func Absolute(path string) string {
 // Short writes the home as ~ in a path that is in it.
 func Short(path string) string {
 	home, _ := os.UserHomeDir()
-	home = strings.TrimSuffix(home, "/")
-	if rest, ok := strings.CutPrefix(path, home); ok && home != "" && (rest == "" || rest[0] == '/') {
+	if rest, ok := strings.CutPrefix(path, filepath.Clean(home)); ok && filepath.IsAbs(home) && home != "/" && (rest == "" || rest[0] == '/') {
 		return "~" + rest
 	}
 	return path

@@ -23,3 +23,13 @@ func TestOtherPathsAreRelativeToOurFolder(t *testing.T) {
 		}
 	}
 }
+
+func TestWithNoHomeATildeIsAnErrorAndNeverAFolderHere(t *testing.T) {
+	t.Setenv("HOME", "")
+	if path, err := tilde.Expand("~/src"); err == nil {
+		t.Errorf("it is read as %s", path)
+	}
+	if absolute, short := tilde.Absolute("~/src"), tilde.Short("/src"); absolute != "~/src" || short != "/src" {
+		t.Errorf("got %s and %s", absolute, short)
+	}
+}

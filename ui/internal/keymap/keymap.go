@@ -50,6 +50,8 @@ type Binding struct {
 type Map struct {
 	bindings []Binding
 	keys     map[Name][]string
+	// taken says, for each custom command that has a key of a built-in action, which key and whose.
+	taken []string
 }
 
 // Error is a mistake in the keys given for one action.
@@ -95,6 +97,9 @@ func New(bindings []Binding, rebound map[string][]string, custom ...Binding) (*M
 		}
 		rebound[string(binding.Name)] = m.keys[binding.Name]
 	}
+	for i := len(m.bindings) - len(custom); i < len(m.bindings); i++ {
+		m.noteTaken(&m.bindings[i])
+	}
 	chosen := slices.Concat(slices.Collect(maps.Values(rebound))...)
 	for name, keys := range m.keys {
 		if _, replaced := rebound[string(name)]; !replaced {
@@ -112,6 +117,26 @@ func (m *Map) add(binding Binding, owners map[string]Name) error {
 	m.bindings, m.keys[binding.Name] = append(m.bindings, binding), nil
 	return m.rebind(binding.Name, respell(binding.Keys), owners)
 }
+
+// noteTaken adds to a custom command's help the default keys that give way to it.
+func (m *Map) noteTaken(command *Binding) {
+	for _, key := range m.keys[command.Name] {
+		var losers []string
+		for _, other := range m.bindings {
+			if other.Name != command.Name && slices.Contains(m.keys[other.Name], key) {
+				losers = append(losers, string(other.Name))
+			}
+		}
+		if len(losers) > 0 {
+			taken := "takes " + key + " from " + strings.Join(losers, " and ")
+			command.Help += " (" + taken + ")"
+			m.taken = append(m.taken, command.Hint+" "+taken)
+		}
+	}
+}
+
+// Taken says which default keys have given way to custom commands, and is empty if none has.
+func (m *Map) Taken() string { return strings.Join(m.taken, "; ") }
 
 // rebind gives an action these keys, unless owners says that one is another action's.
 func (m *Map) rebind(name Name, keys []string, owners map[string]Name) error {

@@ -7,7 +7,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/agenttui/agenttui/internal/sys/background"
+	"github.com/agenttui/agenttui/internal/sys/child"
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/keyguard"
 	"github.com/agenttui/agenttui/ui/internal/loop"
@@ -26,7 +26,7 @@ type job struct {
 	command Command
 	row     *rowset.Row
 	// program is set once the job is prepared.
-	program background.Program
+	program child.Program
 }
 
 type jobID struct {
@@ -54,20 +54,20 @@ func (j job) whyOff() string {
 func (j job) prepare() tea.Cmd {
 	env := j.runner.env
 	client, top := env.Store.Machine("").Client, env.Stack.Top()
-	return loop.Call(env.Loop, func(ctx context.Context) (background.Program, error) {
+	return loop.Call(env.Loop, func(ctx context.Context) (child.Program, error) {
 		// The store does not know this just after it connects, and no bridge stands between us and the command.
 		if info, err := client.Info(ctx); err != nil {
-			return background.Program{}, err
+			return child.Program{}, err
 		} else if info.ReadOnly != "" {
-			return background.Program{}, errors.New("this dashboard is read-only: " + info.ReadOnly)
+			return child.Program{}, errors.New("this dashboard is read-only: " + info.ReadOnly)
 		}
 		argv, variables, err := j.command.Expand(j.row.Session)
 		if err != nil {
-			return background.Program{}, err
+			return child.Program{}, err
 		}
-		program := background.Program{Argv: argv, Dir: j.row.Cwd, Env: variables}
+		program := child.Program{Argv: argv, Dir: j.row.Cwd, Env: variables}
 		return program, program.Check()
-	}, func(program background.Program, err error) tea.Cmd {
+	}, func(program child.Program, err error) tea.Cmd {
 		switch j.program = program; {
 		case err != nil:
 			env.Notice.Fail("Cannot run "+j.command.Name, err)

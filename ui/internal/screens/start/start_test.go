@@ -188,7 +188,7 @@ func TestFailedStartsComeBackInTurnWithTheirWholeError(t *testing.T) {
 	r.Press("ctrl+o").WantText("the set-up failed<", "line 0.", "line 19.").Press("esc", "esc")
 	r.Press("n").WantText("line 19.", "second").Press("ctrl+x").WantText("first", "one").Press("enter")
 	r.wantLaunched(model.NewSession{Agent: "claude", Dir: "/src/api", Prompt: "first", Branch: "one"})
-	r.Press("n").WantNoText("failed").WantNoText("first")
+	r.Press("n").WantNoText("failed").WantNoText("kept").WantText("Prompt  optional")
 }
 
 func TestABadFolderIsNotOfferedOnceItsFormIsClosed(t *testing.T) {

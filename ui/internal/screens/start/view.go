@@ -68,14 +68,16 @@ type sheet struct {
 // inner is the width beside the labels.
 func (s *sheet) inner() int { return max(s.Width-labelWidth-2, 1) }
 
-// add puts lines beside a label. If the field has the cursor, the line at focus stays in view.
+// add puts lines beside a label. If the field has the cursor, the line at focus has the pointer, and stays in view.
 func (s *sheet) add(row field, label string, lines []string, focus int) {
 	ink := s.Muted
 	if row == s.at {
 		ink = s.Strong
 	}
-	mark := page.Pointer(s.Theme, row == s.at) + ink.Paint(paint.Fit(label, labelWidth))
-	lines = paint.Hang(mark, paint.Spaces(labelWidth+2), lines)
+	lines = paint.Hang(ink.Paint(paint.Fit(label, labelWidth)), paint.Spaces(labelWidth), lines)
+	for i, line := range lines {
+		lines[i] = page.Pointer(s.Theme, row == s.at && i == focus) + line
+	}
 	if s.form.Add(scroll.Lines(lines[:focus+1]...)); row == s.at {
 		s.form.Focus()
 	}

@@ -1,4 +1,4 @@
-package background
+package child
 
 import (
 	"bytes"
@@ -29,7 +29,7 @@ func (o *output) Write(p []byte) (int, error) {
 		}
 	}
 	if o.progress != nil {
-		if line := LastLine(plain(o.kept)); line != "" {
+		if line := lastLine(plain(o.kept)); line != "" {
 			o.progress(line)
 		}
 	}
@@ -54,7 +54,6 @@ func plain(output []byte) string {
 	return strings.Trim(strings.Join(lines, "\n"), "\n")
 }
 
-// LastLine returns the last line of a tail from [Program.Run].
-func LastLine(tail string) string {
+func lastLine(tail string) string {
 	return strings.TrimSpace(tail[strings.LastIndexByte(tail, '\n')+1:])
 }

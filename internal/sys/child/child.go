@@ -1,5 +1,5 @@
-// Package background runs a program that the person has named: on the terminal, or away from it.
-package background
+// Package child runs a program that the person has named: on the terminal, or away from it.
+package child
 
 import (
 	"context"

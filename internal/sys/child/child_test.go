@@ -1,4 +1,4 @@
-package background
+package child
 
 import (
 	"context"
@@ -39,7 +39,7 @@ func TestAFailureKeepsTheEndOfAFloodInPlainText(t *testing.T) {
 	}
 	first, _, _ := strings.Cut(tail, "\n")
 	if len(tail) > tailBytes || len(first) != len("99999") || !strings.HasSuffix(tail, "\n100000\n99%") || last != "99%" {
-		t.Errorf("kept %d bytes from %q to %q, and last reported %q", len(tail), first, LastLine(tail), last)
+		t.Errorf("kept %d bytes from %q to %q, and last reported %q", len(tail), first, lastLine(tail), last)
 	}
 }
 
