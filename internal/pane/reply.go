@@ -128,10 +128,16 @@ func echoes(text string, before, after []string) bool {
 			fresh = slices.Delete(fresh, at, at+1)
 		}
 	}
-	shown, pasted := words(ansi.Strip(strings.Join(fresh, " "))), words(text)
+	shown := words(ansi.Strip(strings.Join(fresh, " ")))
 	if slices.ContainsFunc(shown, func(word string) bool { return strings.Contains(word, foldedPaste) }) {
 		return true
 	}
+	// A last line, such as a closing tag, does not seem new if it has pushed its like off the screen.
+	allButLastLine := words(text[:max(strings.LastIndexByte(text, '\n'), 0)])
+	return showsEnd(shown, words(text)) || (len(allButLastLine) > 0 && showsEnd(shown, allButLastLine))
+}
+
+func showsEnd(shown, pasted []string) bool {
 	// A long text may be wrapped in mid-word, and a short one could be part of any word.
 	if letters := []rune(strings.Join(pasted, "")); len(letters) >= echoLength {
 		return strings.Contains(strings.Join(shown, ""), string(letters[len(letters)-echoLength:]))
