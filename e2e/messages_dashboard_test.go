@@ -39,7 +39,8 @@ func TestOneContinueReachesEveryMarkedSession(t *testing.T) {
 	}
 	api, billing, working := limited("api"), limited("billing"), s.Claude("web").Prompt("go")
 
-	dashboard := s.Dashboard(80, 24).WantText("Needs attention (2)", "Working (1)").Press("Home", "Space", "Space", "Space").WantText("3 marked")
+	dashboard := s.Dashboard(80, 24).WantText("Needs attention (2)", "Working (1)").Press("Home")
+	dashboard.Decide("Space").WantText("1 marked").Decide("Space").WantText("2 marked").Decide("Space").WantText("3 marked")
 	dashboard.Decide("r").WantText("2 now, 1 when the turn ends").Paste("continue").WantText("› continue").Decide("Enter")
 	dashboard.WantText("Message 3 sessions").Decide("Enter").WantText("2 sent, 1 queued")
 	api.WantPrompts("go", "continue")

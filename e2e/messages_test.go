@@ -3,6 +3,7 @@ package e2e_test
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -93,7 +94,9 @@ func TestAMessageIsTypedOnlyAtThePrompt(t *testing.T) {
 	claude.Message("/exit")
 	claude.Fail("rate_limit").WantMessages()
 	row := claude.WantState(model.StateWorking)
-	s.Eventually(func() error { return scene.Unless(len(claude.Status().Prompts) == 3, "the script's text was not submitted") })
+	s.Eventually(func() error {
+		return scene.Unless(len(claude.Status().Prompts) == 3, "the script's text was not submitted")
+	})
 	if typed := claude.Status().Prompts[2]; !strings.HasPrefix(typed, "<script-message ") || row.Topic != "stop that" {
 		t.Errorf("%q was typed, and the topic is %q", typed, row.Topic)
 	}
@@ -194,6 +197,38 @@ func TestAHookThatGaveUpOnTheBridgeTakesNoMessage(t *testing.T) {
 	claude.Prompt("again").Stop("Done.").WantFeedback("later").WantMessages()
 }
 
+func TestAProcessBelowAnAgentNeitherChangesNorTakesAnothersMessage(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	billing := s.Claude("billing").Prompt("go")
+	message := billing.Message("for billing")
+	_, other := inOwnPane(s)
+
+	if out := other.Shell("agenttui send " + billing.Short() + " hello"); out.Code != 1 || !strings.Contains(out.Stderr, "under an agent") {
+		t.Errorf("below the agent: %+v", out)
+	}
+	messages := "/v1/sessions/" + string(billing.ID()) + "/messages"
+	one, text, nothing := messages+"/"+string(message.ID), `{"text":"changed"}`, "{}"
+	for _, call := range []scene.Request{{Path: messages}, {Path: one, Body: &text}, {Path: one + "/withdraw", Body: &nothing}, {Path: one + "/resend", Body: &nothing}} {
+		for _, call.From = range []*scene.Claude{billing, other} {
+			s.Curl(call).WantStatus(http.StatusForbidden).WantBody("under an agent")
+		}
+	}
+	if runs := other.Fire("Stop", scene.Fields{"session_id": billing.ID()}); len(runs) != 1 || runs[0].Stdout != "" {
+		t.Errorf("a hook that names another's session gave %+v", runs)
+	}
+
+	// Resuming the session takes its row, but not what was sent before: neither by hook nor in the pane.
+	other.Resume(billing.ID()).Prompt("mine now").Stop("Done.").WantFeedback()
+	wantWaiting(other, "sent to the other one")
+	if behind := other.Message("for the second"); behind.State != model.MessageQueued || !strings.Contains(behind.Reason, "an earlier message waits") {
+		t.Errorf("a later message is %+v", behind)
+	}
+	other.WantPrompts("mine now")
+	billing.Prompt("back").Stop("Done.").WantFeedback("for billing")
+	wantWaiting(billing, "sent to the other one")
+}
+
 func TestSendRefusesWhatItCannotDeliver(t *testing.T) {
 	t.Parallel()
 	s := scene.Ready(t)
@@ -208,9 +243,6 @@ func TestSendRefusesWhatItCannotDeliver(t *testing.T) {
 		if out := s.Run(append([]string{"agenttui", "send"}, args...)...); out.Code != 64 {
 			t.Errorf("%q: %+v", args, out)
 		}
-	}
-	if out := claude.Shell("agenttui send " + id + " hello"); out.Code != 1 || !strings.Contains(out.Stderr, "under an agent") {
-		t.Errorf("below the agent: %+v", out)
 	}
 	claude.WantMessages()
 

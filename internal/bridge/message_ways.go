@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/agenttui/agenttui/internal/agent"
 	"github.com/agenttui/agenttui/internal/agent/agents"
@@ -9,7 +10,10 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-const tooLongForHook = "the message is too long for the agent's hook, and the session is in no tmux pane of its own to type it in"
+const (
+	tooLongForHook = "the message is too long for the agent's hook, and the session is in no tmux pane of its own to type it in"
+	sentElsewhere  = "the session is also open in a second process, and the message was sent to the other one"
+)
 
 // ways are those by which a session can take a message.
 type ways struct {
@@ -17,6 +21,9 @@ type ways struct {
 	hook agent.Continuer
 	// pane says that the agent has a pane's terminal.
 	pane bool
+	// owner is the process that both lead to. shared says that another has the session open too.
+	owner  model.Process
+	shared bool
 }
 
 func (s *Service) waysLocked(row model.Session) ways {
@@ -26,16 +33,23 @@ func (s *Service) waysLocked(row model.Session) ways {
 		return ways{}
 	}
 	found := ways{pane: row.Pane != nil && row.Pane.Source == model.SourceTerminal && !p.Headless && !p.Traits.Headless}
+	found.owner, found.shared = owner.Process, s.owners.IsShared(row.Key())
 	if onlyProxied := p.Headless && !p.Hooked; !row.Hookless && !onlyProxied {
 		found.hook, _ = agents.Ability[agent.Continuer](row.Agent)
 	}
 	return found
 }
 
+// reaches reports whether these messages would go where they were sent. Any agent's process
+// can say that it has resumed a session, which must not bring it what was meant for another.
+func (w ways) reaches(messages queue.List) bool {
+	return !w.shared || !slices.ContainsFunc(messages, func(m queue.Message) bool { return m.To != w.owner })
+}
+
 // fitsHook reports whether a hook should take these messages. The model would
 // get a command as mere text, so that is left to be typed where it can be.
 func (w ways) fitsHook(messages queue.List) bool {
-	if w.hook == nil || (w.pane && messages[0].IsCommand()) {
+	if w.hook == nil || !w.reaches(messages) || (w.pane && messages[0].IsCommand()) {
 		return false
 	}
 	_, whole := w.hook.ContinueWith(agent.Attributed(messages.Text(), messages[0].Actor))

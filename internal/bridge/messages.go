@@ -66,14 +66,14 @@ func (m *Messages) Send(ctx context.Context, prefix model.SessionKey, text strin
 	}
 	s := m.service
 	message := model.Message{ID: model.MessageID("m" + journal.MintID()), State: model.MessageQueued, Text: text, Actor: by.Actor, Via: by.Via, Sent: s.clock().Round(0)}
-	row, err := m.recipient(ctx, prefix, message)
+	row, owner, err := m.recipient(ctx, prefix, message)
 	if err != nil {
 		return model.Message{}, err
 	}
 	// After a crash, a session that the journal lacks would seem to have ended.
 	s.update(func(time.Time) { s.saver.saveNow(row.Key()) })
 	saved := s.journal.Written()
-	if err := m.queue.Add(queue.Session{Key: row.Key(), Title: row.Title, Cwd: row.Cwd, Branch: row.Branch}, message); err != nil {
+	if err := m.queue.Add(queue.Session{Key: row.Key(), Title: row.Title, Cwd: row.Cwd, Branch: row.Branch}, queue.Message{Message: message, To: owner}); err != nil {
 		return model.Message{}, err
 	}
 	awaitWrite(saved)
@@ -110,11 +110,11 @@ func (m *Messages) Withdraw(prefix model.SessionKey, id model.MessageID) error {
 
 // Resend sends an unconfirmed or undelivered message again.
 func (m *Messages) Resend(ctx context.Context, prefix model.SessionKey, id model.MessageID, by model.Operator) (model.Message, error) {
-	row, err := m.recipient(ctx, prefix, model.Message{})
+	row, owner, err := m.recipient(ctx, prefix, model.Message{})
 	if err != nil {
 		return model.Message{}, err
 	}
-	message, err := m.changeOne(row.Key(), id, func(list *queue.List) error { return list.Resend(id, by) })
+	message, err := m.changeOne(row.Key(), id, func(list *queue.List) error { return list.Resend(id, owner, by) })
 	if err != nil {
 		return model.Message{}, err
 	}
@@ -144,27 +144,29 @@ func checkMessage(text string) (string, error) {
 	return text, nil
 }
 
-// recipient returns the row of a session that has some way to take this message.
-func (m *Messages) recipient(ctx context.Context, prefix model.SessionKey, message model.Message) (model.Session, error) {
-	row, err := m.service.Locate(ctx, prefix)
-	if err != nil {
-		return row, err
+// recipient returns the row and the process of a session that has some way to take this message.
+func (m *Messages) recipient(ctx context.Context, prefix model.SessionKey, message model.Message) (row model.Session, owner model.Process, err error) {
+	if row, err = m.service.Locate(ctx, prefix); err != nil {
+		return row, owner, err
 	}
 	if row.Cannot.Send != "" {
-		return row, Refuse(bridgeclient.CodeConflict, "%s", row.Cannot.Send)
+		return row, owner, Refuse(bridgeclient.CodeConflict, "%s", row.Cannot.Send)
 	}
-	return row, m.service.try(func(time.Time) error {
-		if ways := m.service.waysLocked(row); !ways.pane && !ways.fitsHook(queue.List{{Message: message}}) {
+	err = m.service.try(func(time.Time) error {
+		ways := m.service.waysLocked(row)
+		if owner = ways.owner; !ways.pane && !ways.fitsHook(queue.List{{Message: message, To: owner}}) {
 			return Refuse(bridgeclient.CodeTooLarge, "%s", tooLongForHook)
 		}
 		return nil
 	})
+	return row, owner, err
 }
 
 // deliver types a queued message if it can, and returns what has become of it.
 func (m *Messages) deliver(row model.Session, message model.Message, by model.Operator) model.Message {
 	typed := m.typist.typeNext(row.Key(), by.Actor == model.ActorUser)
-	if m.changed(row.Key()); typed.Find(message.ID) != nil {
+	m.changed(row.Key())
+	if typed.Find(message.ID) != nil {
 		message.State = model.MessageDelivered
 		return message
 	}
@@ -208,6 +210,10 @@ func (m *Messages) waitsForLocked(row model.Session, message queue.Message) stri
 		return "it is being delivered"
 	case row.State == model.StateQuarantined:
 		return "it waits until the session is restored from quarantine"
+	case !row.Alive:
+		return "the session has ended"
+	case !ways.reaches(queue.List{message}):
+		return sentElsewhere
 	case !ways.pane && ways.hook == nil:
 		return "it can only be typed, and " + noPane
 	case !ways.pane && !ways.fitsHook(queue.List{message}):

@@ -25,7 +25,10 @@ const (
 	typingTimeout = 10 * time.Second
 )
 
-var errPersonTypes = errors.New("someone is typing in the pane")
+var (
+	errPersonTypes   = errors.New("someone is typing in the pane")
+	errSentElsewhere = errors.New("an earlier message waits for another process")
+)
 
 // typist types queued messages at the prompts of sessions that are at rest.
 type typist struct {
@@ -103,13 +106,15 @@ func (t *typist) hasWorkLocked(key model.SessionKey) bool {
 func (t *typist) typeNext(key model.SessionKey, askedNow bool) (submitted queue.List) {
 	s := t.messages.service
 	var state *typing
+	var found ways
 	s.update(func(now time.Time) {
 		if !t.hasWorkLocked(key) {
 			return
 		}
-		if found := t.stateLocked(key); !found.busy && now.Sub(found.typed) >= turnStartWait {
+		if last := t.stateLocked(key); !last.busy && now.Sub(last.typed) >= turnStartWait {
+			row, _ := s.board.Row(key)
 			// The turn can begin before Enter is known to be pressed, so typed is set beforehand.
-			state, found.busy, found.typed = found, true, now
+			state, found, last.busy, last.typed = last, s.waysLocked(row), true, now
 		}
 	})
 	if state == nil {
@@ -117,9 +122,9 @@ func (t *typist) typeNext(key model.SessionKey, askedNow bool) (submitted queue.
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), typingTimeout)
 	defer cancel()
-	obstacle := t.checkPane(ctx, key, askedNow)
+	obstacle := t.checkPane(ctx, key, found, askedNow)
 	if obstacle == nil {
-		submitted, obstacle = t.submit(ctx, key)
+		submitted, obstacle = t.submit(ctx, key, found)
 	}
 	s.update(func(now time.Time) {
 		switch state.busy, state.obstacle = false, ""; {
@@ -133,9 +138,12 @@ func (t *typist) typeNext(key model.SessionKey, askedNow bool) (submitted queue.
 }
 
 // checkPane finds most obstacles before anything is written to disk.
-func (t *typist) checkPane(ctx context.Context, key model.SessionKey, askedNow bool) error {
+func (t *typist) checkPane(ctx context.Context, key model.SessionKey, w ways, askedNow bool) error {
 	s := t.messages.service
-	if err := t.checkInputLine(key); err != nil {
+	if w.shared && len(t.messages.queue.Of(key).Next(w.reaches)) == 0 {
+		return errSentElsewhere
+	}
+	if err := t.checkInputLine(key, w.owner); err != nil {
 		return err
 	}
 	// A paste would join what they have written, and Enter would submit both.
@@ -148,7 +156,7 @@ func (t *typist) checkPane(ctx context.Context, key model.SessionKey, askedNow b
 }
 
 // checkInputLine also accepts a session that has had no turn yet, if its agent's registry says that it is idle.
-func (t *typist) checkInputLine(key model.SessionKey) error {
+func (t *typist) checkInputLine(key model.SessionKey, owner model.Process) error {
 	s := t.messages.service
 	listedIdle, err := s.checkListedAtRest(key)
 	if err != nil {
@@ -156,6 +164,9 @@ func (t *typist) checkInputLine(key model.SessionKey) error {
 	}
 	s.spool.Drain()
 	return s.try(func(time.Time) error {
+		if now, _ := s.board.Owner(key); now.Process != owner {
+			return errors.New("the session has left its process")
+		}
 		if row, _ := s.board.Row(key); listedIdle && row.State == model.StateIdle {
 			return nil
 		}
@@ -164,9 +175,9 @@ func (t *typist) checkInputLine(key model.SessionKey) error {
 }
 
 // submit returns an error only if nothing was typed, and the messages wait on.
-func (t *typist) submit(ctx context.Context, key model.SessionKey) (submitted queue.List, _ error) {
+func (t *typist) submit(ctx context.Context, key model.SessionKey, w ways) (submitted queue.List, _ error) {
 	m, delivery := t.messages, journal.MintID()
-	taken, err := m.queue.Take(key, delivery, func(queue.List) bool { return true })
+	taken, err := m.queue.Take(key, delivery, w.reaches)
 	if len(taken) == 0 {
 		return nil, err
 	}
@@ -175,7 +186,7 @@ func (t *typist) submit(ctx context.Context, key model.SessionKey) (submitted qu
 	if sender := taken[0].Actor; sender != model.ActorUser {
 		text = agent.Attributed(text, sender) // or it could lift a quarantine, or run as a command
 	}
-	err = m.service.followers.panes.Paste(ctx, key, text, func() error { return t.checkInputLine(key) })
+	err = m.service.followers.panes.Paste(ctx, key, text, func() error { return t.checkInputLine(key, w.owner) })
 	switch {
 	case err == nil:
 		m.queue.Confirm(key, delivery)

@@ -19,6 +19,8 @@ const (
 // Message is a message as it is stored.
 type Message struct {
 	model.Message
+	// To is the process that the session's row followed when the message was sent.
+	To model.Process `json:"to"`
 	// Delivery names the attempt that has taken the message. Once set, no other can take it unasked.
 	Delivery string `json:"delivery,omitempty"`
 }
@@ -100,7 +102,7 @@ func (l *List) Withdraw(id model.MessageID) error {
 }
 
 // Resend has an unconfirmed or undelivered message wait again. It is the user's only if the user both wrote and resends it.
-func (l List) Resend(id model.MessageID, by model.Operator) error {
+func (l List) Resend(id model.MessageID, to model.Process, by model.Operator) error {
 	message, err := l.changeable(id)
 	if err != nil {
 		return err
@@ -108,7 +110,7 @@ func (l List) Resend(id model.MessageID, by model.Operator) error {
 	if message.IsWaiting() {
 		return refusedError{model.ErrConflict, "the message is still queued"}
 	}
-	message.State, message.Reason, message.Delivery = model.MessageQueued, "", ""
+	message.State, message.Reason, message.Delivery, message.To = model.MessageQueued, "", "", to
 	if by.Actor != model.ActorUser {
 		message.Actor, message.Via = by.Actor, by.Via
 	}

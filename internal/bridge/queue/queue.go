@@ -72,12 +72,12 @@ func (q *Queue) Of(key model.SessionKey) List {
 }
 
 // Add puts a message last, and returns once it would survive a power cut.
-func (q *Queue) Add(to Session, message model.Message) error {
+func (q *Queue) Add(to Session, message Message) error {
 	return q.change(to.Key, func(saved *file) error {
 		if len(saved.Messages) >= MaxMessages {
 			return refusedError{model.ErrLimit, fmt.Sprintf("the session has %d messages waiting, which is the limit; withdraw one first", MaxMessages)}
 		}
-		saved.Session, saved.Messages = to, append(saved.Messages, Message{Message: message})
+		saved.Session, saved.Messages = to, append(saved.Messages, message)
 		return nil
 	}, q.folder.writeDurably)
 }
