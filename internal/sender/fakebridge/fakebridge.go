@@ -32,6 +32,8 @@ type Bridge struct {
 	Reports  chan bridgeclient.Report
 	Launches chan bridgeclient.Launch
 	Receipts chan model.Receipt
+	// MessageReceipts are for what [Bridge.HandOver] gives.
+	MessageReceipts chan bridgeclient.MessageReceipt
 
 	tb     testing.TB
 	server *http.Server
@@ -41,6 +43,8 @@ type Bridge struct {
 	mu       sync.Mutex
 	requests map[model.RequestID]*request
 	refusal  string
+	handover bridgeclient.Handover
+	synced   <-chan struct{}
 }
 
 type request struct {
@@ -57,6 +61,8 @@ func Start(tb testing.TB) *Bridge {
 		Reports:  make(chan bridgeclient.Report, backlog),
 		Launches: make(chan bridgeclient.Launch, backlog),
 		Receipts: make(chan model.Receipt, backlog),
+
+		MessageReceipts: make(chan bridgeclient.MessageReceipt, backlog),
 	}
 	must(b.tb, err)
 	must(tb, os.Mkdir(b.Home.Spool(), 0o700))
@@ -88,12 +94,18 @@ func (b *Bridge) Restart() {
 		launched.Store(true)
 		b.Launches <- launch
 	}))
-	mux.Handle("POST /v1/reports", serve(b, func(w http.ResponseWriter, _ *http.Request, report bridgeclient.Report) {
+	mux.Handle("POST /v1/reports", serve(b, func(w http.ResponseWriter, r *http.Request, report bridgeclient.Report) {
 		if report.Child != 0 && !launched.Load() {
 			refuse(w, "this agent was not launched")
 			return
 		}
 		b.Reports <- report
+		if report.Continuation != nil {
+			b.endTurn(w, r)
+		}
+	}))
+	mux.Handle("POST /v1/messages/receipt", serve(b, func(_ http.ResponseWriter, _ *http.Request, receipt bridgeclient.MessageReceipt) {
+		b.MessageReceipts <- receipt
 	}))
 	mux.Handle("POST /v1/requests", serve(b, b.hold))
 	mux.Handle("POST /v1/requests/{id}/receipt", serve(b, b.takeReceipt))
@@ -115,6 +127,31 @@ func (b *Bridge) Refuse(message string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.refusal = message
+}
+
+// HandOver gives this text to every later hook that ends a turn. If synced is not nil, the text waits until that is closed.
+func (b *Bridge) HandOver(text string, synced <-chan struct{}) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.handover.Text, b.synced = text, synced
+}
+
+func (b *Bridge) endTurn(w http.ResponseWriter, r *http.Request) {
+	b.mu.Lock()
+	handover, synced := b.handover, b.synced
+	b.mu.Unlock()
+	if handover.Text == "" {
+		w.WriteHeader(http.StatusNoContent)
+		return
+	}
+	if synced != nil {
+		_ = http.NewResponseController(w).Flush()
+		select {
+		case <-synced:
+		case <-r.Context().Done():
+		}
+	}
+	reply(w, handover)
 }
 
 // NextRequest waits for a request, skipping events.
