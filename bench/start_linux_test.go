@@ -16,12 +16,13 @@ func BenchmarkKeysBesideSetup(b *testing.B) {
 		s.Repository("billing", scene.Files{"total.go": "round(each)\n"})
 		s.Claude("billing").Prompt("round once").Stop("Rounded").WantState(model.StateDone)
 		s.Claude("search").Prompt("index").Stop("Indexed").WantState(model.StateDone)
-		dashboard := openTerminal(b, s, "env", "TMUX="+s.Tmux().Window("home").Tmux.Socket+",0,0", "TMUX_PANE=%0", "agenttui")
-		dashboard.await(showing("› round once"))
+		pane := s.Tmux().Window("home")
+		dashboard := openTerminal(b, s, "env", "TMUX="+pane.Tmux.Socket+",0,0", "TMUX_PANE="+string(pane.ID), "agenttui")
+		dashboard.await(showing("▌✓ billing"))
 		if settingUp {
 			startEndlessSetup(b, dashboard)
 		}
-		keys, shows, turn := [2]string{"j", "k"}, [2]string{"› index", "› round once"}, 1
+		keys, shows, turn := [2]string{"j", "k"}, [2]string{"▌✓ search", "▌✓ billing"}, 1
 		return func() time.Duration {
 			rest(frame, frame)
 			turn = 1 - turn

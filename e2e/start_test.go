@@ -210,7 +210,10 @@ func TestNewStartsOnAnotherMachine(t *testing.T) {
 	s := scene.Ready(t)
 	lab := s.Remote("lab")
 	lab.StartBridge()
-	s.MustFail("is not a folder", "agenttui", "new", "--remote", "lab", "--dir", "/no/such folder")
+	// Off a terminal ssh must not ask for one, or it would add a warning.
+	if output := s.Run("agenttui", "new", "--remote", "lab", "--dir", "/no/such folder"); output.Code != 1 || output.Stderr != "agenttui: /no/such folder is not a folder\n" {
+		t.Errorf("off a terminal it gave %+v", output)
+	}
 
 	const prompt = "-it's \"$HOME\";\n`false`"
 	terminal := s.Tmux().Window("home", "agenttui", "new", "--remote", "lab", "--dir", lab.Project("a shop"), "--", prompt)

@@ -26,7 +26,7 @@ func (d *dashboard) configure(options Options) error {
 		return err
 	}
 	if taken := keys.Taken(); taken != "" && taken != d.env.Keys.Taken() {
-		d.env.Notice.Warn("Your command " + taken + ". [keys] can give that another")
+		d.env.Notice.Warn("Your command " + taken + "; see [keys] in config.toml")
 	}
 	d.commands.Set(commands, bindings)
 	d.options, d.bars.Label = options, options.Label

@@ -69,8 +69,9 @@ func (c *Command) fields() fields {
 	}
 }
 
+// setName makes every space a plain one, since the name has to be typed.
 func (c *Command) setName(name string) error {
-	if c.Name = name; name == "" {
+	if c.Name = strings.Join(strings.Fields(name), " "); c.Name == "" {
 		return errors.New("is empty")
 	}
 	return nil

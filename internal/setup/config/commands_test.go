@@ -17,10 +17,11 @@ func TestACommandIsReadAsPeopleTypeIt(t *testing.T) {
 	t.Setenv("HOME", "/home/me")
 	tig := placeholder.Template{{{Text: "tig"}}}
 	for text, want := range map[string]Command{
-		goodCommand:                               {Name: "git log", Run: tig, Where: Foreground},
-		"[command]\nname = ' a '\nrun = 'tig'":    {Name: "a", Run: tig, Where: Foreground},
-		"command = [{ name = 'a', run = 'tig' }]": {Name: "a", Run: tig, Where: Foreground},
-		goodCommand + "key = ['T', 'f5']":         {Name: "git log", Run: tig, Where: Foreground, Keys: []string{"T", "f5"}},
+		goodCommand:                                  {Name: "git log", Run: tig, Where: Foreground},
+		"[command]\nname = ' a '\nrun = 'tig'":       {Name: "a", Run: tig, Where: Foreground},
+		"[command]\nname = 'a\u00a0 b'\nrun = 'tig'": {Name: "a b", Run: tig, Where: Foreground},
+		"command = [{ name = 'a', run = 'tig' }]":    {Name: "a", Run: tig, Where: Foreground},
+		goodCommand + "key = ['T', 'f5']":            {Name: "git log", Run: tig, Where: Foreground, Keys: []string{"T", "f5"}},
 		"[[Command]]\nName = 'A'\nDescription = 'B'\nKEY = 'T'\nRun = ['~/bin/x', '{cwd}']\nWhere = 'Popup'\nconfirm = true\npause = true": {
 			Name: "A", Description: "B", Keys: []string{"T"}, Where: Popup, Confirm: true, Pause: true,
 			Run: placeholder.Template{{{Text: "/home/me/bin/x"}}, {{Name: "cwd"}}},

@@ -105,6 +105,9 @@ func (s *sheet) addText(row field, label string, t *editor.Editor, whenEmpty str
 
 func (s *sheet) addFolders(folder *folderField) {
 	choices := folder.choices()
+	if len(choices) == 1 && choices[0] == folder.value() {
+		return // it would only repeat the field
+	}
 	folder.cursor.Move(0, len(choices)) // the list may have become shorter
 	shown, note := list.Window(&folder.cursor, choices, choiceLines)
 	indent := paint.Spaces(labelWidth)
