@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,9 +24,15 @@ func TestAnInterruptEndsOnlyATurnThatAsksNothing(t *testing.T) {
 	call := claude.Asks("make").WantHeld()
 	s.MustFail("deny --stop", interrupt...)
 	call.Approve().WantPhase(steer.Ran)
-	if out := claude.Shell(strings.Join(interrupt, " ")); out.Code != 1 || !strings.Contains(out.Stderr, "under an agent") {
-		t.Errorf("below the agent, it gave %+v", out)
+	for _, line := range []string{"interrupt %s", "end %s", "rename %s mine"} {
+		if out := claude.Shell(fmt.Sprintf("agenttui "+line, claude.Short())); out.Code != 1 || !strings.Contains(out.Stderr, "under an agent") {
+			t.Errorf("below the agent, %q gave %+v", line, out)
+		}
 	}
+
+	claude.List(`{"status":"waiting","waitingFor":"dialog open"}`) // which fires no hook, and which Esc would close
+	s.MustFail("wait", interrupt...)
+	claude.List(`{}`)
 
 	running := claude.Runs("sleep 600")
 	wantOnlyRow(t, s, model.StateWorking, "Bash: sleep 600")

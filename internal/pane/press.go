@@ -2,7 +2,6 @@ package pane
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/agenttui/agenttui/internal/agent"
@@ -15,12 +14,9 @@ const keyGap = 200 * time.Millisecond
 // Press presses keys for an agent that has its pane's terminal, and returns how many
 // it pressed. check is called just before each, and its error stops the rest.
 func (t *Tracker) Press(ctx context.Context, key model.SessionKey, keys []agent.Key, check func() error) (pressed int, err error) {
-	found, err := t.locate(ctx, key)
+	found, err := t.locateTerminal(ctx, key)
 	if err != nil {
 		return 0, err
-	}
-	if found.place.Source != model.SourceTerminal || found.session.Headless {
-		return 0, errors.New("the pane is not known to be the agent's own terminal, so no key is pressed there; go to the pane instead")
 	}
 	err = found.server.exclusively(ctx, func() error {
 		// A caller that hangs up now must not leave it unknown whether a key was pressed.

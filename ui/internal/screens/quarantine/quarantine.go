@@ -47,6 +47,10 @@ func (v *view) Hints() []keymap.Name {
 	if v.Marking() {
 		return v.HintsFor(browser.Mark, operate.Restore, operate.Purge, screen.Back)
 	}
-	return v.HintsFor(operate.Restore, operate.Purge, resume.Binding, browser.Mark, detail.Details, conversation.Binding, filter.Binding, screen.Copy,
-		steer.Interrupt, steer.End)
+	agent := []keymap.Binding{resume.Binding}
+	if row := v.Selected(); row != nil && row.Alive {
+		agent = []keymap.Binding{steer.Interrupt, steer.End}
+	}
+	return v.HintsFor(slices.Concat([]keymap.Binding{operate.Restore, operate.Purge}, agent,
+		[]keymap.Binding{browser.Mark, detail.Details, conversation.Binding, filter.Binding, screen.Copy})...)
 }

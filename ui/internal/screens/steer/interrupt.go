@@ -52,5 +52,5 @@ func offeredAction(env *screen.Env) (action screen.Action, offered bool) {
 	if row == nil {
 		return screen.Action{Binding: Interrupt, Off: "That session has gone"}, true
 	}
-	return interrupting().actionOn(env, row, cmp.Or(env.Store.WhyStale(row), whyNotInterrupt(env, row))), true
+	return interrupting().actionOn(env, row, cmp.Or(env.Store.WhyStale(row), whyNotInterrupt(env, row)), func() {}), true
 }

@@ -73,13 +73,14 @@ func (s stop) action(b *browser.Browser) screen.Action {
 	if off == "" {
 		off = s.whyNot(env, row)
 	}
-	return s.actionOn(env, row, off)
+	// The cursor follows the row into Idle, where the next step is often a message to it.
+	return s.actionOn(env, row, off, func() { b.Selection.At.Chosen = true })
 }
 
-func (s stop) actionOn(env *screen.Env, row *rowset.Row, off string) screen.Action {
+func (s stop) actionOn(env *screen.Env, row *rowset.Row, off string, confirmed func()) screen.Action {
 	return screen.Action{
 		Binding: s.binding, Needs: keyguard.NoRepeat, Target: &screen.Target{Row: row.Ref()}, Off: off,
-		Run: screen.Do(func() { s.confirm(env, []*rowset.Row{row}, func() {}) }),
+		Run: screen.Do(func() { s.confirm(env, []*rowset.Row{row}, confirmed) }),
 	}
 }
 

@@ -161,6 +161,8 @@ func (v *view) line(e *entry, nameWidth, width int) string {
 	switch {
 	case e.Kind == model.TimelineFinished && summary != "": // the sign says it
 		words = ""
+	case e.Kind == model.TimelineUndelivered: // the words say that it is a message
+		summary = strings.TrimPrefix(strings.TrimPrefix(summary, "Message"), ": ")
 	case e.Kind == model.TimelineFinished || summary != "":
 		summary = cmp.Or(summary, paint.Line(e.Task))
 		words = strings.TrimSuffix(words, " in mid-turn")

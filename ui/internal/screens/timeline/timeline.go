@@ -132,6 +132,8 @@ func (v *view) copying() screen.Action {
 	switch at := v.entries.selected(); {
 	case at == nil:
 		return v.env.CopyAction("", "")
+	case at.Kind == model.TimelineUndelivered:
+		return v.env.CopyAction("the message", v.detail.message())
 	case len(at.Calls) > 0:
 		return v.env.CopyAction("the command", v.detail.command())
 	case at.Kind == model.TimelineFailed:

@@ -135,6 +135,26 @@ func TestACallShowsItsEnding(t *testing.T) {
 	}
 }
 
+func TestAnUndeliveredMessageCanBeReadAndCopiedWhole(t *testing.T) {
+	t.Parallel()
+	const text = "use the new rates\nand test them"
+	content := model.Content{Tool: "Message", Text: text}
+	lost, stopped := calls("billing", model.TimelineUndelivered, 1, "lost", 1), calls("web", model.TimelineInterrupted, 1, "make", 2)
+	lost.Calls[0].Summary = content.Summary()
+	r, b := visit(t)
+	b.Edit(func() {
+		b.Details["billing"] = model.Detail{Content: content}
+		b.History = []model.Record{{Request: "billing", Ending: model.Ending{Outcome: model.Undelivered, Actor: model.ActorUser, Reason: "the session ended"}}}
+		b.timeline.Entries = []model.TimelineEntry{stopped}
+	})
+	b.add(r.Wait(time.Second), lost).Press("y").WantText("1 message undelivered, 1 interrupted").
+		WantText("! billing  Message undelivered: use the new rates", "○ web      Interrupted: Bash: make").
+		WantText("│ and test them", "From", "user", "the session ended")
+	if r.Copied != text {
+		t.Errorf("copied %q", r.Copied)
+	}
+}
+
 func TestItFollowsLiveAndKeepsItsPlace(t *testing.T) {
 	t.Parallel()
 	r, b := visit(t, afternoon()...)

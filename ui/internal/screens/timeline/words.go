@@ -22,6 +22,11 @@ var digestOrder = [...]model.TimelineKind{
 
 // happened puts a kind in words, for so many turns or calls.
 func happened(kind model.TimelineKind, count int) string {
+	if kind == model.TimelineUndelivered && count == 1 {
+		return "message undelivered"
+	} else if kind == model.TimelineUndelivered {
+		return "messages undelivered"
+	}
 	words := paint.Line(strings.ReplaceAll(string(kind), "_", " "))
 	if decision, byRule := strings.CutSuffix(words, " by rule"); byRule && count == 1 {
 		return decision + " by a rule"
