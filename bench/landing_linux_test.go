@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"fmt"
 	"testing"
 	"time"
 
@@ -29,7 +30,9 @@ func BenchmarkKeysBesideLanding(b *testing.B) {
 		}
 	}
 	taken := inTurns(scaled(250), moving(true), moving(false))
-	comparison{"A key to its frame, while a landing runs", "with none running", taken[0], taken[1], 1.5}.report(b)
+	allowance := float64(frame) / float64(taken[1].percentile(95))
+	against := fmt.Sprintf("with none running (a frame is %.3g of those)", allowance)
+	comparison{"A key to its frame, while a landing runs", against, taken[0], taken[1], allowance}.reportAt(b, 95)
 }
 
 func startHeldLanding(s *scene.Scene, dashboard *terminal) {

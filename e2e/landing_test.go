@@ -95,7 +95,7 @@ func TestAnExitedSessionsWorkIsDiscardedAndBroughtBack(t *testing.T) {
 	w.Exit()
 
 	dashboard := s.Dashboard(100, 30).Decide("4").WantText("Rounded", "session ended").Decide("W").WantText("Discard the work")
-	dashboard.Decide("d").WantText("Discard the work on round?").Decide("Enter").WantText("Discarded the work on round", "--undo")
+	dashboard.Decide("d").WantText("Discard the work on round?").Decide("Enter").WantText("Discarded the work on round", "To get it back", "--undo round")
 	w.wantRemoved()
 	w.wantTotal(w.main, "each")
 	s.MustFail("discard --undo", "agenttui", "land", w.id, "--yes")
@@ -111,6 +111,13 @@ func TestAnExitedSessionsWorkIsDiscardedAndBroughtBack(t *testing.T) {
 	wantPrinted(t, undo(), "round")
 	wantPrinted(t, undo("round"), w.dir)
 	w.wantTotal(w.dir, "sum")
+	wantPrinted(t, s.ReadFile(filepath.Join(w.dir, ".env")), "KEY=1")
+	wantPrinted(t, undo("--json"), `{"discarded":[]}`)
+
+	wantPrinted(t, s.Must("agenttui", "land", w.id, "--yes"), "Merged 1 commit")
+	w.wantTotal(w.dir, "sum")
+	wantPrinted(t, s.Must("agenttui", "land", w.id, "--yes", "--remove"), "main has all the work", "Removed")
+	w.wantRemoved()
 }
 
 func TestKeysAnswerWhileAGitHookRunsAndTheResultIsNotMissed(t *testing.T) {
@@ -161,7 +168,7 @@ func TestALandingThatIsCutShortLosesNothing(t *testing.T) {
 		hook.WantGone()
 	}, "unknown")
 	s.StartBridge()
-	cutShort(func(_, _ *scene.Process) { s.Bridge().Kill() }, "unknown", "Run this again")
+	cutShort(func(_, _ *scene.Process) { s.Bridge().Kill() }, "unknown", "the work is in "+w.dir, "Run this again")
 
 	hook.Release()
 	s.StartBridge()
@@ -189,8 +196,10 @@ func TestLandingIsRefusedWithItsCause(t *testing.T) {
 			t.Errorf("%s, below an agent: %+v", line, below)
 		}
 	}
-	if unasked := s.Run("agenttui", "land", w.id); unasked.Code != 64 || !strings.Contains(unasked.Stderr, "--yes") {
-		t.Errorf("off a terminal: %+v", unasked)
+	for _, command := range []string{"land", "discard"} {
+		if unasked := s.Run("agenttui", command, w.id); unasked.Code != 64 || !strings.Contains(unasked.Stderr, "--yes") {
+			t.Errorf("%s, off a terminal: %+v", command, unasked)
+		}
 	}
 	for order, status := range map[string]int{`{"action":"push"}`: 400, `{"action":"merge","force":true}`: 400} {
 		s.Curl(scene.Request{Path: "/v1/sessions/" + w.id + "/landing", Body: &order}).WantStatus(status)
@@ -241,6 +250,10 @@ func TestWorkLandsOnAnotherMachine(t *testing.T) {
 	held.WantGone()
 	wantPrinted(t, cancelled.Wait().Stderr, "lab: cancelled")
 	hook.Release()
+
+	_, undo, _ := strings.Cut(s.Must("agenttui", "discard", w.id, "--yes", "--remote", "lab"), "To get it back: ")
+	w.wantRemoved()
+	wantPrinted(t, s.Must("sh", "-c", undo), "Brought back round")
 
 	var result model.LandingResult
 	printed := s.Must("agenttui", "land", w.id, "--squash", "-m", "Round once", "--remove", "--yes", "--json", "--remote", "lab")

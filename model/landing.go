@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 )
@@ -8,7 +9,7 @@ import (
 // Landing is how a session's worktree stands, before its work is landed or discarded.
 // Pass its text through [Line] or [Text] before it reaches a terminal.
 type Landing struct {
-	// Worktree is the top of the worktree, and Branch what it has checked out.
+	// Worktree is the top of the worktree, and Branch what it has checked out, if any.
 	Worktree string `json:"worktree"`
 	Branch   string `json:"branch"`
 	// Base is the branch that the work would go into, and Target the folder that has it checked out, if any.
@@ -17,6 +18,8 @@ type Landing struct {
 	// Commits counts those that the base lacks, and Loose the files with changes that are not committed.
 	Commits int `json:"commits"`
 	Loose   int `json:"loose"`
+	// Landed says that the base has all the work, so that the worktree can be removed with no loss.
+	Landed bool `json:"landed"`
 	// Message is the commit message that is used if none is given.
 	Message string `json:"message,omitempty"`
 	// Conflicts are the files that would not merge.
@@ -30,8 +33,8 @@ type Landing struct {
 	Digest string `json:"digest"`
 }
 
-// HasWork reports whether the worktree has anything that its base lacks.
-func (l Landing) HasWork() bool { return l.Commits > 0 || l.Loose > 0 }
+// Name is what a sentence calls the work.
+func (l Landing) Name() string { return cmp.Or(l.Branch, "the detached HEAD") }
 
 // Summary says in a few words how much work there is.
 func (l Landing) Summary() string {
@@ -41,10 +44,29 @@ func (l Landing) Summary() string {
 		}
 		return fmt.Sprintf("%d %ss", n, noun)
 	}
-	if !l.HasWork() {
+	switch {
+	case l.Landed:
 		return "nothing that " + l.Base + " lacks"
+	case l.Base == "":
+		return count(l.Loose, "loose file") + ", and any commits"
+	case l.Commits == 0 && l.Loose == 0: // git has stopped part of the way, as CannotLand says
+		return "not known"
+	default:
+		return count(l.Commits, "commit") + ", " + count(l.Loose, "loose file")
 	}
-	return count(l.Commits, "commit") + ", " + count(l.Loose, "loose file")
+}
+
+// WhereAfterStop says where the work is, whatever part of an action was done before it was stopped.
+func (l Landing) WhereAfterStop(action LandingAction) string {
+	where := "Nothing is lost: the work is in " + l.Worktree
+	switch action {
+	case LandingDiscard:
+		return where + ", or else 'agenttui discard --undo' in the repository lists it."
+	case LandingRemove:
+		return "Nothing is lost: " + l.Base + " has the work, and ignored files are in " + l.Worktree + " or set aside."
+	default:
+		return where + ", and may have reached " + l.Base + "."
+	}
 }
 
 // RebaseMessage returns a message that asks the session's agent to resolve the conflicts.
@@ -93,6 +115,8 @@ type LandingResult struct {
 	Ref string `json:"ref,omitempty"`
 	// SetAside is the folder that the worktree's ignored files were moved to.
 	SetAside string `json:"set_aside,omitempty"`
-	// Notes are sentences for the person: what was done, and how to get back what was put away.
+	// Undo is the shell command that brings discarded work back, on the session's machine.
+	Undo string `json:"undo,omitempty"`
+	// Notes are sentences for the person: what was done, and where things went.
 	Notes []string `json:"notes"`
 }

@@ -44,7 +44,7 @@ func newLandCommand(a *app) *cobra.Command {
 func (l *lander) land(ctx context.Context, options landOptions) error {
 	l.describe()
 	if of := l.landing; options.remove && of.CannotRemove != "" {
-		return fmt.Errorf("cannot land and remove %s: %s", of.Branch, of.CannotRemove)
+		return l.refusal("land and remove", of.CannotRemove)
 	}
 	if err := l.merge(ctx, options); err != nil {
 		return err
@@ -73,27 +73,28 @@ func (l *lander) merge(ctx context.Context, options landOptions) error {
 	}
 	switch {
 	case len(of.Conflicts) > 0:
-		l.offerRebase(ctx)
-		return fmt.Errorf("%s was not landed, since it conflicts with %s in %s", of.Branch, of.Base, model.Line(strings.Join(of.Conflicts, ", ")))
+		why := "it conflicts with " + of.Base + " in " + model.Line(strings.Join(of.Conflicts, ", "))
+		if l.yes { // it does not stand for a message that nobody has read
+			why += "; without --yes, this offers to ask the agent to rebase"
+		} else {
+			l.offerRebase(ctx)
+		}
+		return l.refusal("land", why)
 	case of.CannotLand != "":
-		return fmt.Errorf("cannot land %s: %s", of.Branch, of.CannotLand)
-	case !of.HasWork():
-		return l.report(model.LandingResult{Notes: []string{of.Base + " has all the work on " + of.Branch + " already."}})
+		return l.refusal("land", of.CannotLand)
+	case of.Landed:
+		return l.report(model.LandingResult{Notes: []string{of.Base + " has all the work on " + of.Name() + " already."}})
 	}
 	if !l.yes && (options.squash || of.Loose > 0) {
 		fmt.Fprintf(l.talk, "Commit message, which -m sets:\n%s\n", indented(cmp.Or(options.message, of.Message)))
 	}
-	if !l.agrees(verb + " " + of.Branch + " into " + of.Base + "?") {
+	if !l.agrees(verb + " " + of.Name() + " into " + of.Base + "?") {
 		return errDeclined
 	}
 	return l.order(ctx, action, options.message)
 }
 
-// offerRebase sends nothing unless a person has read the message and agreed.
 func (l *lander) offerRebase(ctx context.Context) {
-	if l.yes {
-		return
-	}
 	text := l.landing.RebaseMessage()
 	if fmt.Fprintf(l.talk, "It conflicts with %s. The agent can be told:\n%s\n", model.Line(l.landing.Base), indented(text)); !l.agrees("Send that?") {
 		return

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/internal/sys/shellquote"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -43,6 +45,8 @@ func worktreeCompletion(s model.Session) []cobra.Completion {
 type lander struct {
 	landingFlags
 	client *bridgeclient.Client
+	// remote names the session's machine, unless that is this one.
+	remote string
 	key    model.SessionKey
 	// out takes results, and talk all else that the person is shown or asked.
 	out, talk io.Writer
@@ -65,7 +69,7 @@ func (a *app) withLander(cmd *cobra.Command, flags landingFlags, id string, work
 	defer closeAll()
 	return onTarget(cmd.Context(), machines, hasWork(id), func(ctx context.Context, target machine) error {
 		l := &lander{
-			landingFlags: flags, client: target.Client, key: model.SessionKey{ID: model.SessionID(id)},
+			landingFlags: flags, client: target.Client, remote: target.Name, key: model.SessionKey{ID: model.SessionID(id)},
 			out: cmd.OutOrStdout(), talk: cmd.ErrOrStderr(), answers: bufio.NewReader(cmd.InOrStdin()),
 		}
 		if err := target.need(ctx, bridgeclient.FeatureLanding, "lands no work"); err != nil {
@@ -93,14 +97,19 @@ func (l *lander) describe() {
 		return
 	}
 	of, facts := l.landing, newTable(l.talk)
-	facts.row("Branch", of.Branch)
-	facts.row("Base", of.Base)
+	facts.row("Branch", cmp.Or(of.Branch, "none"))
+	facts.row("Base", cmp.Or(of.Base, "none"))
 	facts.row("Worktree", of.Worktree)
 	facts.row("Work", of.Summary())
 	if len(of.Ignored) > 0 {
 		facts.row("Ignored", strings.Join(of.Ignored, ", ")+" (set aside if the worktree is removed)")
 	}
 	_ = facts.Flush() // the question goes to the same place, and no answer is a no
+}
+
+// refusal says why nothing was done, and where the work is.
+func (l *lander) refusal(verb, why string) error {
+	return fmt.Errorf("cannot %s %s: %s\nThe work is still in %s", verb, l.landing.Name(), why, l.landing.Worktree)
 }
 
 // agrees asks a question, unless --yes has answered it.
@@ -117,7 +126,9 @@ func (l *lander) agrees(question string) bool {
 // order acts on the worktree, unless that has changed since the last look. A signal cancels it.
 func (l *lander) order(ctx context.Context, action model.LandingAction, message string) error {
 	ordering, stop := untilInterrupted(ctx)
-	result, err := l.client.Land(ordering, l.key, model.LandingOrder{Action: action, Message: message, Digest: l.landing.Digest}, l.showStep)
+	progress := newProgressLine()
+	result, err := l.client.Land(ordering, l.key, model.LandingOrder{Action: action, Message: message, Digest: l.landing.Digest}, progress.show)
+	progress.clear()
 	stop()
 	switch {
 	case err == nil:
@@ -125,15 +136,9 @@ func (l *lander) order(ctx context.Context, action model.LandingAction, message 
 	case errors.Is(err, context.Canceled):
 		return fmt.Errorf("cancelled; %s", l.afterCancel(ctx))
 	case errors.Is(err, bridgeclient.ErrUnreachable):
-		return fmt.Errorf("%w\nNothing is lost. Run this again without --yes to see how the worktree stands; 'agenttui discard --undo' in the repository lists discarded work", err)
+		return fmt.Errorf("%w\n%s", err, l.landing.WhereAfterStop(action)+" Run this again to go on.")
 	default:
 		return err
-	}
-}
-
-func (l *lander) showStep(step string) {
-	if term.IsTerminal(int(os.Stderr.Fd())) {
-		fmt.Fprintln(l.talk, "  "+model.Line(step))
 	}
 }
 
@@ -144,12 +149,18 @@ func (l *lander) afterCancel(ctx context.Context) string {
 	if err := l.look(ctx); err != nil {
 		return "some or all of it may have been done: " + err.Error()
 	}
-	return "the work on " + l.landing.Branch + " is now: " + l.landing.Summary()
+	return "the work in " + l.landing.Worktree + " is now: " + l.landing.Summary()
 }
 
 // report prints a result's notes, or keeps it for the JSON.
 func (l *lander) report(result model.LandingResult) error {
+	if result.Undo != "" && l.remote != "" {
+		result.Undo += " " + shellquote.Line("--remote", l.remote)
+	}
 	if !l.asJSON {
+		if result.Undo != "" {
+			result.Notes = append(result.Notes, "To get it back: "+result.Undo)
+		}
 		return printLines(l.out, result.Notes)
 	}
 	if l.done != nil {

@@ -183,7 +183,7 @@ func (l *Landings) endSession(ctx context.Context, session subject, by model.Ope
 	if !l.row(session.key).Alive {
 		return nil
 	}
-	progress("Ending the session")
+	progress("ending the session")
 	err := l.service.steering.End(ctx, session.key, by)
 	if errors.Is(err, model.ErrNotFound) { // it has just exited by itself
 		return nil

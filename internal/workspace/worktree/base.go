@@ -37,7 +37,7 @@ func (c *checkout) findBase(ctx context.Context, branch, defaultBranch string) (
 
 // tipOf returns "" for anything but the exact name of a local branch, such as main~2.
 func (c *checkout) tipOf(ctx context.Context, branch string) (string, error) {
-	if checkBranchName(ctx, c.git, branch) != nil {
+	if c.git.run(ctx, "check-ref-format", branchPrefix+branch) != nil {
 		return "", context.Cause(ctx)
 	}
 	return c.git.resolve(ctx, branchPrefix+branch)

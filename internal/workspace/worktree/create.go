@@ -134,7 +134,7 @@ func (r repository) checkOut(ctx context.Context, fresh *addition) error {
 		return r.git.run(ctx, "worktree", "add", "--quiet", "--detach", "--", fresh.root, fresh.commit)
 	}
 	if !fresh.branchExists {
-		err := r.git.run(ctx, "branch", "--no-track", "--", fresh.branch, fresh.commit)
+		err := r.git.run(ctx, "update-ref", "-m", "agenttui: new worktree", branchPrefix+fresh.branch, fresh.commit, "")
 		// If git refused, any branch of that name is somebody else's.
 		if _, fresh.branchExists = errors.AsType[*exitError](err); err != nil {
 			return err
@@ -145,7 +145,14 @@ func (r repository) checkOut(ctx context.Context, fresh *addition) error {
 			return err
 		}
 	}
-	return r.git.run(ctx, "worktree", "add", "--quiet", "--", fresh.root, fresh.branch)
+	if !strings.HasPrefix(fresh.branch, "-") {
+		return r.git.run(ctx, "worktree", "add", "--quiet", "--", fresh.root, fresh.branch)
+	}
+	// Only git's plumbing takes such a name, which discarded work can have.
+	if err := r.git.run(ctx, "worktree", "add", "--quiet", "--detach", "--", fresh.root, fresh.commit); err != nil {
+		return err
+	}
+	return newRunner(fresh.root).run(ctx, "symbolic-ref", "HEAD", branchPrefix+fresh.branch)
 }
 
 func (r repository) takeBack(ctx context.Context, fresh addition) error {

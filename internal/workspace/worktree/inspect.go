@@ -46,21 +46,16 @@ func Inspect(ctx context.Context, dir string) (model.Landing, error) {
 	if err := s.checkRemovable(); err != nil {
 		landing.CannotRemove = err.Error()
 	}
-	if err := s.whyNotLand(ctx); err != nil {
+	if err = s.checkLandable(); err == nil {
+		if landing.Landed = s.landed(); !landing.Landed {
+			err = s.tryLanding(ctx)
+		}
+	}
+	if err != nil {
 		landing.CannotLand = err.Error()
 		if conflict, ok := errors.AsType[*ConflictError](err); ok {
 			landing.Conflicts = conflict.Files
 		}
 	}
 	return landing, context.Cause(ctx)
-}
-
-func (s *state) whyNotLand(ctx context.Context) error {
-	if err := s.checkLandable(); err != nil {
-		return err
-	}
-	if s.landed() {
-		return errors.New("there is nothing to land: " + s.base.name + " has all the work")
-	}
-	return s.tryLanding(ctx)
 }

@@ -14,7 +14,7 @@ import (
 func TestInspectDescribesTheWork(t *testing.T) {
 	t.Parallel()
 	main, tree := newTask(t)
-	wantText(t, inspect(t, tree).CannotLand, "nothing to land")
+	want(t, inspect(t, tree).Landed, true)
 	tree.Commit("src/c", "three\n")
 	want(t, inspect(t, tree).Message, "work")
 	tree.Remove("b").Write("a", "edited\n", "new", "", ".env", "secret")

@@ -82,9 +82,7 @@ func TestALandingThatIsKilledIsFinishedByTheNext(t *testing.T) {
 				wantText(t, said, "killed", "still in "+tree.Dir)
 				want(t, status(main)+status(tree), "")
 			}
-			if reason := inspect(t, tree).CannotLand; reason != "" {
-				wantText(t, reason, "nothing to land")
-			}
+			want(t, inspect(t, tree).CannotLand, "")
 			do(t, tree, squashIt)
 			wantFiles(t, main.Dir, "a", "work\n", "b", absent, "c", "new\n", "d", "theirs\n")
 			want(t, main.Git("rev-list", "--count", "main")+status(main)+status(tree), "3")
@@ -129,6 +127,7 @@ func TestADiscardThatIsKilledLosesNothing(t *testing.T) {
 				runStopped(t, tree, discard, test.words, test.script)
 				if test.unfinished {
 					wantText(t, inspect(t, tree).CannotLand, "did not finish", discardedPrefix+"task-")
+					want(t, inspect(t, tree).Landed, false)
 					wantError(t, try(t, tree, merge), "did not finish")
 				}
 				if again {
@@ -148,7 +147,7 @@ func TestADiscardThatIsKilledLosesNothing(t *testing.T) {
 func TestARecoveryThatIsKilledGoesOn(t *testing.T) {
 	t.Parallel()
 	for name, test := range map[string]struct{ words, script string }{
-		"after the branch":   {"branch", killAfter},
+		"after the branch":   {"update-ref -m", killAfter},
 		"after the checkout": {"worktree add", killAfter},
 		"among the files":    {"read-tree --reset", killAfter},
 		"before the ref":     {"update-ref -d", killBefore},

@@ -83,8 +83,7 @@ func TestMergeAndSquashIntoABaseThatHasMoved(t *testing.T) {
 			want(t, main.Git("log", "-1", "--format=%an %B", "main"), "Ada -m Fix #1\n\n# why\n\nChecked: yes")
 			want(t, main.Git("show", "main:a", "main:b", "main:c"), "ours\ntheirs\nloose")
 			want(t, status(main) == "", checkedOut)
-			after := inspect(t, tree)
-			want(t, after.Commits+after.Loose, 0)
+			want(t, inspect(t, tree).Landed, true)
 		}
 	}
 }
@@ -208,6 +207,35 @@ func TestAnOrderIsRefusedOnceWhatWasShownHasChanged(t *testing.T) {
 		}
 	}
 	wantError(t, try(t, tree, "push"), `"push" is not`)
+}
+
+func TestWithNoIdentityNothingIsCommittedButADiscardComesBack(t *testing.T) {
+	t.Parallel()
+	main, tree := newTask(t)
+	main.Git("config", "--remove-section", "user")
+	main.Git("config", "user.useConfigOnly", "true")
+	wantError(t, try(t, tree.Write("a", "work\n"), merge), "user.email", "still in "+tree.Dir)
+	do(t, tree, discard)
+	recoverWork(t, main, "task")
+	wantFiles(t, tree.Dir, "a", "work\n")
+}
+
+func TestBranchesThatStartWithADash(t *testing.T) {
+	t.Parallel()
+	main, tree := newTask(t)
+	for repo, ref := range map[*gittest.Repo]string{main: "refs/heads/--all", tree: "refs/heads/-f"} {
+		repo.Git("update-ref", ref, "HEAD")
+		repo.Git("symbolic-ref", "HEAD", ref)
+	}
+	main.Git("config", baseSetting("-f"), "--all")
+	result := do(t, tree.Commit("a", "work\n").Write("c", "loose\n"), discard)
+	wantText(t, result.Undo, "--undo "+result.Ref)
+	recoverWork(t, main, result.Ref)
+	want(t, tree.Git("symbolic-ref", "HEAD"), "refs/heads/-f")
+	wantText(t, notes(do(t, tree, merge)), "Merged 2 commits of -f into --all")
+	wantFiles(t, main.Dir, "a", "work\n", "c", "loose\n")
+	do(t, tree, remove)
+	want(t, main.Git("for-each-ref", "--format=%(refname:short)"), "--all\nmain\ntask")
 }
 
 func TestEveryCommitIsSignedIfTheUserSigns(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -66,7 +67,7 @@ func (r remover) remove(ctx context.Context) (model.LandingResult, error) {
 		return model.LandingResult{}, err
 	}
 	report(r.progress, "saving the work")
-	held, err := r.tree.sameAs(ctx, s.work)
+	held, err := r.tree.heldBy(ctx, s.work)
 	if err != nil {
 		return model.LandingResult{}, err
 	}
@@ -89,7 +90,7 @@ func (r remover) resume(ctx context.Context, record removal) (model.LandingResul
 			return model.LandingResult{}, err
 		}
 	}
-	held, err := r.tree.sameAs(ctx, string(record.Tree))
+	held, err := r.tree.heldBy(ctx, string(record.Tree))
 	if err != nil {
 		return model.LandingResult{}, fmt.Errorf("%s: %w", record.unfinished(), err)
 	}
@@ -112,6 +113,19 @@ func (r remover) check(ctx context.Context, digest string) (*state, error) {
 			r.tree.root, s.base.name, count(s.commits, "commit"), count(len(s.loose), "uncommitted file"))
 	}
 	return s, r.tree.checkSubmodules(ctx)
+}
+
+// heldBy returns the files on disk that can be made again from a tree. A filter may store less
+// than a file has, as one that strips a notebook's output does, so only that of LFS is trusted.
+func (c *checkout) heldBy(ctx context.Context, tree string) ([]string, error) {
+	same, err := c.sameAs(ctx, tree)
+	if err != nil {
+		return nil, err
+	}
+	lossy, err := filtered(ctx, c.plumbing, same, func(filter string) bool {
+		return !slices.Contains([]string{"unspecified", "unset", "lfs"}, filter)
+	})
+	return without(same, lossy), err
 }
 
 // checkSubmodules refuses work that exists only in this worktree's copy of a submodule.
@@ -183,7 +197,11 @@ func (r remover) finish(ctx context.Context, record removal, held []string) (mod
 	}
 	// Unlike `git worktree remove`, this spares a file that has just been written.
 	leftErr := errors.Join(os.RemoveAll(r.tree.gitDir), os.Remove(r.tree.root))
-	return record.result(branchErr, leftErr), nil
+	result := record.result(branchErr, leftErr)
+	if record.Ref != "" {
+		result.Undo = record.undoCommand(r.tree.repo.home())
+	}
+	return result, nil
 }
 
 // deleteBranch is not stopped by a cancel, since the files are gone by now.
@@ -221,7 +239,15 @@ func (r removal) result(branchErr, leftErr error) model.LandingResult {
 	}
 	if r.Ref != "" {
 		note("The work is kept in %s.", r.Ref)
-		note("To get it back, run this in the repository: agenttui discard --undo %s", shellquote.Line(r.name()))
 	}
 	return result
+}
+
+// undoCommand works from any folder.
+func (r removal) undoCommand(repository string) string {
+	name := r.name()
+	if strings.HasPrefix(name, "-") { // it would be read as a flag
+		name = r.Ref
+	}
+	return shellquote.Line("agenttui", "discard", "--undo", name, "--dir", repository)
 }

@@ -58,7 +58,8 @@ func TestDiscardedWorkComesBackAsItWas(t *testing.T) {
 
 	result := do(t, tree, discard)
 	wantGone(t, main, tree)
-	wantText(t, notes(result), result.Ref, result.SetAside, "agenttui discard --undo task")
+	wantText(t, notes(result), result.Ref, result.SetAside)
+	wantText(t, result.Undo, "agenttui discard --undo task --dir ", main.Dir)
 	main.Git("reflog", "expire", "--expire=now", "--all")
 	main.Git("gc", "-q", "--prune=now")
 	recoverWork(t, main, "task")
@@ -70,6 +71,29 @@ func TestDiscardedWorkComesBackAsItWas(t *testing.T) {
 	wantFiles(t, result.SetAside, ".", absent)
 	_, err := Recover(t.Context(), main.Dir, "task", nil)
 	wantError(t, err, "has no discarded work")
+}
+
+func TestWhatAFilterLeavesOutIsKept(t *testing.T) {
+	t.Parallel()
+	main, tree := newTask(t)
+	main.Git("config", "filter.strip.clean", "grep -v output")
+	tree.Commit(".gitattributes", "*.ipynb filter=strip\n", "a.ipynb", "code\noutput\n")
+	do(t, tree, discard)
+	recoverWork(t, main, "task")
+	wantFiles(t, tree.Dir, "a.ipynb", "code\noutput\n")
+	do(t, tree, merge)
+	wantFiles(t, do(t, tree, remove).SetAside, "a.ipynb", "code\noutput\n", "a", absent)
+}
+
+func TestWorkWithNoBaseIsNotTakenForLanded(t *testing.T) {
+	t.Parallel()
+	main, tree := newTask(t)
+	main.Git("branch", "-m", "odd")
+	want(t, inspect(t, tree.Commit("a", "work")).Summary(), "0 loose files, and any commits")
+	wantError(t, try(t, tree, remove), "has no base")
+	do(t, tree, discard)
+	recoverWork(t, main, "task")
+	wantFiles(t, tree.Dir, "a", "work")
 }
 
 func TestTheSameBranchIsDiscardedTwice(t *testing.T) {

@@ -90,17 +90,22 @@ func (c *checkout) workingIndex(ctx context.Context) (string, error) {
 		return "", err
 	}
 	touched, touchedErr := diff(ctx, git.withIndex(later), "diff-files")
-	attributes, err := git.withPaths(changed.with("M")).text(ctx, "check-attr", "-z", "--stdin", "filter")
+	skipped, err := filtered(ctx, git, changed.with("M"), func(filter string) bool { return slices.Contains(c.skippedFilters, filter) })
 	if err = cmp.Or(touchedErr, err); err != nil {
 		return "", err
 	}
-	var filtered []string
+	return index, git.withPaths(without(skipped, touched.paths())).run(ctx, "update-index", "--assume-unchanged", "-z", "--stdin")
+}
+
+// filtered returns the paths whose filter attribute matches.
+func filtered(ctx context.Context, git runner, paths []string, matches func(filter string) bool) (found []string, err error) {
+	attributes, err := git.withPaths(paths).text(ctx, "check-attr", "-z", "--stdin", "filter")
 	for fields := range slices.Chunk(strings.Split(attributes, "\x00"), 3) { // the path, the attribute and its value
-		if len(fields) == 3 && slices.Contains(c.skippedFilters, fields[2]) {
-			filtered = append(filtered, fields[0])
+		if len(fields) == 3 && matches(fields[2]) {
+			found = append(found, fields[0])
 		}
 	}
-	return index, git.withPaths(without(filtered, touched.paths())).run(ctx, "update-index", "--assume-unchanged", "-z", "--stdin")
+	return found, err
 }
 
 // uncommitted returns the tracked files that differ from HEAD, in the index or on disk.

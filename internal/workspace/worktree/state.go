@@ -10,6 +10,7 @@ import (
 
 	"github.com/agenttui/agenttui/internal/workspace"
 	"github.com/agenttui/agenttui/internal/workspace/git"
+	"github.com/agenttui/agenttui/model"
 )
 
 // state is how a worktree stands at one moment.
@@ -61,12 +62,7 @@ func (s *state) digest() string {
 }
 
 // name is what a sentence calls the work.
-func (s *state) name() string {
-	if s.branch == "" {
-		return "the detached HEAD"
-	}
-	return s.branch
-}
+func (s *state) name() string { return model.Landing{Branch: s.branch}.Name() }
 
 func (s *state) landed() bool { return s.base.name != "" && s.commits == 0 && len(s.loose) == 0 }
 

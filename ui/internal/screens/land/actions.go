@@ -42,7 +42,9 @@ func (d *landDialog) Actions() []screen.Action {
 		actions = append(actions, screen.Action{Binding: screen.Fixed("cancel it", "c"), Needs: keyguard.NoRepeat, Run: screen.Do(d.work.Cancel)})
 		leave.Hint = "let it run"
 	}
-	if len(d.outcome.lines) > 0 {
+	if d.outcome.undo != "" {
+		actions = append(actions, d.Env.CopyAction("the command", d.outcome.undo))
+	} else if len(d.outcome.lines) > 0 {
 		actions = append(actions, d.Env.CopyAction("the result", strings.Join(d.outcome.lines, "\n")))
 	}
 	actions = append(actions, leave)
@@ -70,7 +72,7 @@ func (d *landDialog) choices() []choice {
 	if d.session.runs() {
 		ending = ", and end the session"
 	}
-	if !l.HasWork() {
+	if l.Landed {
 		remove := func() tea.Cmd { return d.order(model.LandingRemove, "") }
 		return []choice{{d.deciding("remove", "x", l.CannotRemove, remove), "Remove the worktree and its branch" + ending}}
 	}

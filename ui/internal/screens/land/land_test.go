@@ -40,7 +40,7 @@ func newRig(t *testing.T) *rig {
 		var order model.LandingOrder
 		_ = json.NewDecoder(call.Body).Decode(&order)
 		if r.orders = append(r.orders, order); r.reply.Result != nil {
-			r.landing.Commits, r.landing.Loose, r.landing.Digest = 0, 0, "landed"
+			r.landing.Landed, r.landing.Digest = true, "landed"
 		}
 		_ = json.NewEncoder(w).Encode(r.reply)
 	})
@@ -107,14 +107,21 @@ func TestAFailureShowsWholeAndKeepsTheMessage(t *testing.T) {
 func TestADiscardAsksAgainAndItsResultStays(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
-	r.with(func() { r.reply.Result.Notes = []string{"Get it back with: agenttui discard --undo round"} })
+	r.with(func() { r.reply.Result.Undo = "agenttui discard --undo round" })
 	r.Press("W", "d").WantText("Discard the work on round?", "ends the session").Press("esc").WantText("Merge into main")
 	r.wantOrders()
 	r.Press("d", "enter").Update(model.Update{Removed: []model.SessionKey{r.session("").Key()}}).Wait(time.Hour)
-	if r.WantText("Discarded the work on round", "--undo round").Press("y"); !strings.Contains(r.Copied, "agenttui discard --undo round") {
+	if r.WantText("Discarded the work on round", "To get it back", "--undo round").Press("y"); r.Copied != "agenttui discard --undo round" {
 		t.Errorf("copied %q", r.Copied)
 	}
 	r.wantOrders(model.LandingOrder{Action: model.LandingDiscard, Digest: "first"})
+}
+
+func TestWorkWithNoBaseCanOnlyBeDiscarded(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.with(func() { r.landing = model.Landing{Worktree: "/src/round", CannotLand: "it has no base"} })
+	r.Press("W").WantText("Cannot land: it has no base").WantNoText("Remove").WantNoText("nothing that").Press("d").WantText("Discard the work on the detached HEAD?")
 }
 
 func TestAConflictOffersARebase(t *testing.T) {
@@ -150,8 +157,8 @@ func TestALostBridgeLeavesTheResultUnknown(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
 	r.Press("W", "s")
-	r.with(func() { r.Bridge.Broken = "landing" }).Press("enter").Lose().WantText("unknown result", "bridge is lost")
-	r.with(func() { r.Bridge.Broken, r.landing.Commits, r.landing.Loose = "", 0, 0 })
+	r.with(func() { r.Bridge.Broken = "landing" }).Press("enter").Lose().WantText("unknown result", "the work is in /src/round", "bridge is lost")
+	r.with(func() { r.Bridge.Broken, r.landing.Landed = "", true })
 	r.Put(r.session(model.StateDone)).WantText("unknown result", "nothing that main lacks")
 }
 

@@ -1,6 +1,7 @@
 package land
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -64,6 +65,9 @@ func (o outcome) text(l page.Layout) scroll.Text {
 	for _, line := range o.lines[1:] {
 		text = append(text, l.Item("  ", line, "")...)
 	}
+	if o.undo != "" {
+		return l.Parts(text, slices.Concat(l.Item("", "To get it back:", ""), l.Item("  ", paint.Line(o.undo), l.Key)))
+	}
 	return text
 }
 
@@ -75,7 +79,10 @@ func (d *landDialog) facts(l page.Layout) scroll.Text {
 	fact := func(label, value string) scroll.Text {
 		return l.Item(l.Muted.Paint(fmt.Sprintf("%-10s", label)), paint.Line(value), "")
 	}
-	text := slices.Concat(fact("Branch", of.Branch), fact("Base", of.Base), fact("Worktree", of.Worktree), fact("Work", of.Summary()))
+	text := slices.Concat(
+		fact("Branch", cmp.Or(of.Branch, "none")), fact("Base", cmp.Or(of.Base, "none")),
+		fact("Worktree", of.Worktree), fact("Work", of.Summary()),
+	)
 	if len(of.Ignored) > 0 {
 		text = append(text, fact("Ignored", names(of.Ignored)+" (set aside if the worktree is removed)")...)
 	}
@@ -94,7 +101,7 @@ func (d *landDialog) obstacles(l page.Layout) (text scroll.Text) {
 		warn("", lost)
 	case of == nil:
 		warn("Nothing to show: ", d.lookFailure)
-	case !of.HasWork():
+	case of.Landed:
 		warn("Cannot remove: ", of.CannotRemove)
 	case len(of.Conflicts) > 0:
 		warn("Conflicts with "+of.Base+": ", paint.Line(names(of.Conflicts)))
@@ -123,7 +130,7 @@ func (d *landDialog) discardWarning(l page.Layout) scroll.Text {
 	if d.session.runs() {
 		removal = "This ends the session, and removes the worktree and its branch."
 	}
-	return scroll.Lines(l.Warning("Discard the work on " + d.landing.Branch + "? " + removal + " The work is kept in git, and 'agenttui discard --undo' brings it back.")...)
+	return scroll.Lines(l.Warning("Discard the work on " + d.landing.Name() + "? " + removal + " The work is kept in git, and 'agenttui discard --undo' brings it back.")...)
 }
 
 func names(files []string) string {

@@ -8,6 +8,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/internal/sys/shellquote"
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/loop"
 	"github.com/agenttui/agenttui/ui/internal/screen"
@@ -22,6 +23,8 @@ type outcome struct {
 	worked bool
 	// lines are foreign text, and the first sums them up.
 	lines []string
+	// undo is the command that brings discarded work back.
+	undo string
 }
 
 // look asks the bridge how the worktree stands.
@@ -54,6 +57,9 @@ func (d *landDialog) order(action model.LandingAction, message string) (cmd tea.
 	d.stage, d.outcome = ordering, outcome{}
 	d.work, cmd = d.Env.Operations.Start(words.doing, give, func(err error) tea.Cmd {
 		d.outcome = outcomeOf(words, result, err)
+		if machine := d.session.opened.Machine; d.outcome.undo != "" && machine != "" {
+			d.outcome.undo += " " + shellquote.Line("--remote", machine)
+		}
 		if d.stage = choosing; err == nil && action.Removes() {
 			d.stage = removed
 		}
@@ -65,34 +71,33 @@ func (d *landDialog) order(action model.LandingAction, message string) (cmd tea.
 	return cmd
 }
 
-// words tell of an order while it runs, and once it has worked or not.
-type words struct{ doing, done, failed string }
+// words tell of an order while it runs, and once it has worked, failed or been stopped.
+type words struct{ doing, done, failed, stopped string }
 
 func wordsFor(action model.LandingAction, l *model.Landing) words {
 	say := func(doing, done, do, what string) words {
-		return words{doing + " " + what, done + " " + what, "Could not " + do + " " + what}
+		return words{doing + " " + what, done + " " + what, "Could not " + do + " " + what, l.WhereAfterStop(action)}
 	}
 	switch action {
 	case model.LandingMerge:
-		return say("Merging", "Merged", "merge", l.Branch+" into "+l.Base)
+		return say("Merging", "Merged", "merge", l.Name()+" into "+l.Base)
 	case model.LandingSquash:
-		return say("Squashing", "Squashed", "squash", l.Branch+" into "+l.Base)
+		return say("Squashing", "Squashed", "squash", l.Name()+" into "+l.Base)
 	case model.LandingRemove:
-		return say("Removing", "Removed", "remove", "the worktree of "+l.Branch)
+		return say("Removing", "Removed", "remove", "the worktree of "+l.Name())
 	default:
-		return say("Discarding", "Discarded", "discard", "the work on "+l.Branch)
+		return say("Discarding", "Discarded", "discard", "the work on "+l.Name())
 	}
 }
 
 func outcomeOf(w words, result model.LandingResult, err error) outcome {
-	const partly = "Nothing is lost, but some or all of it may have been done."
 	switch {
 	case err == nil:
-		return outcome{worked: true, lines: append([]string{w.done}, result.Notes...)}
+		return outcome{worked: true, lines: append([]string{w.done}, result.Notes...), undo: result.Undo}
 	case errors.Is(err, context.Canceled):
-		return outcome{lines: []string{w.doing + " was cancelled", partly}}
+		return outcome{lines: []string{w.doing + " was cancelled", w.stopped}}
 	case errors.Is(err, bridgeclient.ErrUnreachable):
-		return outcome{lines: []string{w.doing + " has an unknown result, since the bridge was lost", partly + " How the worktree stands shows here once the bridge is back."}}
+		return outcome{lines: []string{w.doing + " has an unknown result, since the bridge was lost", w.stopped + " How the worktree stands shows here once the bridge is back."}}
 	default:
 		return outcome{lines: []string{w.failed, err.Error()}}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/keyguard"
 	"github.com/agenttui/agenttui/ui/internal/keymap"
 	"github.com/agenttui/agenttui/ui/internal/screen"
+	"github.com/agenttui/agenttui/ui/internal/screens/land"
 )
 
 const group keymap.Group = "Review"
@@ -37,14 +38,14 @@ var (
 func (*review) Hints() []keymap.Name {
 	return []keymap.Name{
 		screen.Back.Name, writeComment.Name, deleteComment.Name, sendComments.Name, wholeOrRequest.Name, markViewed.Name,
-		nextFile.Name, nextHunk.Name, narrow.Name, readAgain.Name, screen.Copy.Name, toggleFiles.Name,
+		nextFile.Name, nextHunk.Name, land.Binding.Name, narrow.Name, readAgain.Name, screen.Copy.Name, toggleFiles.Name,
 	}
 }
 
 // Actions implements [screen.Screen].
 func (r *review) Actions() []screen.Action {
 	back := screen.Action{Binding: screen.Back, Run: screen.Do(func() { r.env.Stack.Close(r) })}
-	return append(slices.Concat(r.commenting(), r.moving(), r.choosing()), back)
+	return append(slices.Concat(r.commenting(), r.moving(), r.choosing()), land.Action(r.env, r.session.opened), back)
 }
 
 func (r *review) moving() []screen.Action {
