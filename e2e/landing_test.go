@@ -230,7 +230,7 @@ func TestLandAsksOnATerminalAndThenOffersTheRemoval(t *testing.T) {
 	shell := s.Tmux().Window("billing")
 
 	shell.Enter("agenttui discard "+w.id).WantText("1 loose file", "Discard the work on round").Enter("").WantText("nothing was done")
-	shell.Enter("agenttui land " + w.id).WantText("Merge round into main? [y/N]").Enter("y").WantText("end the session? [y/N]")
+	shell.Enter("agenttui land " + w.id).WantText("Merge round into main? [y/N]").Enter("y").WantText("its branch, and end the session? [y/N]")
 	w.wantTotal(w.main, "sum")
 	shell.Enter("y").WantText("set-aside")
 	w.wantRemoved()
