@@ -18,11 +18,11 @@ func BenchmarkKeysBesideLanding(b *testing.B) {
 		s.Claude("round").Prompt("round once").Edits("total.go", "each", "sum").Stop("Rounded").WantState(model.StateDone)
 		s.Claude("search").Prompt("index").Stop("Indexed").WantState(model.StateDone)
 		dashboard := openDashboard(b, s)
-		dashboard.await(showing("› round once"))
+		dashboard.await(showing("▌✓ billing"))
 		if landing {
 			startHeldLanding(s, dashboard)
 		}
-		keys, shows, turn := [2]string{"j", "k"}, [2]string{"› index", "› round once"}, 1
+		keys, shows, turn := [2]string{"j", "k"}, [2]string{"▌✓ search", "▌✓ billing"}, 1
 		return func() time.Duration {
 			rest(frame, frame)
 			turn = 1 - turn

@@ -128,7 +128,7 @@ func TestKeysAnswerWhileAGitHookRunsAndTheResultIsNotMissed(t *testing.T) {
 
 	dashboard := s.Dashboard(100, 30).WantText("Rounded").Decide("W").WantText("Merge into main")
 	merge := func() *scene.Process {
-		dashboard.Decide("m").WantText("Commit message").Decide("Enter").WantText("Merging round into main")
+		dashboard.Decide("m").WantText("Commit message").Decide("Enter").WantText("Merging round into main", "committing 1 file")
 		return hook.WantRunning()
 	}
 	first := merge()
@@ -206,6 +206,15 @@ func TestLandingIsRefusedWithItsCause(t *testing.T) {
 	}
 	outdated := `{"action":"discard","digest":"of other work"}`
 	s.Curl(scene.Request{Path: "/v1/sessions/" + w.id + "/landing", Body: &outdated}).WantBody(`"failure"`)
+
+	s.WriteFile(filepath.Join(w.main, "total.go"), "round(mine)\n")
+	s.MustFail("commit or stash them first\nThe work is still in "+w.dir, "agenttui", "land", w.id, "--yes")
+	w.wantTotal(w.main, "mine")
+	s.Git("billing", "checkout", ".")
+	s.Git("round", "worktree", "lock", ".")
+	s.MustFail("is locked", "agenttui", "land", w.id, "--yes", "--remove")
+	s.MustFail("is locked", "agenttui", "discard", w.id, "--yes")
+	s.Git("round", "worktree", "unlock", ".")
 
 	w.Prompt("and the tax").WantState(model.StateWorking)
 	refused("is working")

@@ -12,9 +12,8 @@ type Landing struct {
 	// Worktree is the top of the worktree, and Branch what it has checked out, if any.
 	Worktree string `json:"worktree"`
 	Branch   string `json:"branch"`
-	// Base is the branch that the work would go into, and Target the folder that has it checked out, if any.
-	Base   string `json:"base"`
-	Target string `json:"target,omitempty"`
+	// Base is the branch that the work would go into, if there is one.
+	Base string `json:"base"`
 	// Commits counts those that the base lacks, and Loose the files with changes that are not committed.
 	Commits int `json:"commits"`
 	Loose   int `json:"loose"`
@@ -58,14 +57,13 @@ func (l Landing) Summary() string {
 
 // WhereAfterStop says where the work is, whatever part of an action was done before it was stopped.
 func (l Landing) WhereAfterStop(action LandingAction) string {
-	where := "Nothing is lost: the work is in " + l.Worktree
 	switch action {
 	case LandingDiscard:
-		return where + ", or else 'agenttui discard --undo' in the repository lists it."
+		return "Nothing is lost: the work is in " + l.Worktree + ", or else 'agenttui discard --undo' in the repository lists it."
 	case LandingRemove:
 		return "Nothing is lost: " + l.Base + " has the work, and ignored files are in " + l.Worktree + " or set aside."
 	default:
-		return where + ", and may have reached " + l.Base + "."
+		return "Nothing is lost: the work is in " + l.Worktree + ", and may have reached " + l.Base + "."
 	}
 }
 

@@ -16,7 +16,6 @@ const (
 
 // Inspect says how the linked worktree that contains a folder stands. It only looks: it takes
 // no lock, changes no tree, index or ref, and runs none of the repository's configured programs.
-// Once the base has all the work, Commits and Loose are 0, after a squash too.
 func Inspect(ctx context.Context, dir string) (model.Landing, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, inspectTime, errors.New("git took too long, and was stopped"))
 	defer cancel()
@@ -40,7 +39,7 @@ func Inspect(ctx context.Context, dir string) (model.Landing, error) {
 	}
 	ignored = slices.Concat(s.nested, ignored)
 	landing := model.Landing{
-		Worktree: tree.root, Branch: s.branch, Base: s.base.name, Target: checkedOut(s.others, s.base.name),
+		Worktree: tree.root, Branch: s.branch, Base: s.base.name,
 		Commits: s.commits, Loose: len(s.loose), Message: s.message(ctx), Ignored: ignored[:min(len(ignored), maxIgnored)], Digest: s.digest(),
 	}
 	if err := s.checkRemovable(); err != nil {

@@ -20,7 +20,7 @@ func TestInspectDescribesTheWork(t *testing.T) {
 	tree.Remove("b").Write("a", "edited\n", "new", "", ".env", "secret")
 	got := inspect(t, tree.At("src"))
 	want(t, got, model.Landing{
-		Worktree: tree.Dir, Branch: "task", Base: "main", Target: main.Dir, Commits: 1, Loose: 3,
+		Worktree: tree.Dir, Branch: "task", Base: "main", Commits: 1, Loose: 3,
 		Message: "Add the work from task", Ignored: []string{".env"}, Digest: got.Digest,
 	})
 	tree.Write("a", "edited\n", ".env", "another")
