@@ -182,6 +182,7 @@ func (r *messageRound) take(step step) {
 	case step.action == thawHook:
 		r.signalStopHook(syscall.SIGCONT)
 	case step.action == kill && r.victim == agent:
+		r.mustSend() // so that there is one that no delivery has taken
 		r.claude.Kill()
 	case step.action == kill && r.victim == sender:
 		r.killHooks()
