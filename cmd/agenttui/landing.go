@@ -149,7 +149,7 @@ func (l *lander) afterCancel(ctx context.Context) string {
 	if err := l.look(ctx); err != nil {
 		return "some or all of it may have been done: " + err.Error()
 	}
-	return "the work in " + l.landing.Worktree + " is now: " + l.landing.Summary()
+	return strings.TrimSpace("the work in " + l.landing.Worktree + " is now: " + l.landing.Summary() + "\n" + l.landing.CannotLand)
 }
 
 // report prints a result's notes, or keeps it for the JSON.

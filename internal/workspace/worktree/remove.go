@@ -67,20 +67,16 @@ func (r remover) remove(ctx context.Context) (model.LandingResult, error) {
 		return model.LandingResult{}, err
 	}
 	report(r.progress, "saving the work")
-	held, err := r.tree.heldBy(ctx, s.work)
-	if err != nil {
-		return model.LandingResult{}, err
-	}
 	record, err := r.prepare(ctx, s)
 	if err != nil {
 		os.Remove(record.SetAside)
 		os.Remove(record.Submodules)
 		return model.LandingResult{}, fmt.Errorf("%s was left as it is: %w", r.tree.root, err)
 	}
-	return r.finish(ctx, record, held)
+	return r.finish(ctx, record)
 }
 
-// resume finishes a removal that was stopped. Whatever has been written since is set aside.
+// resume finishes a removal that was stopped.
 func (r remover) resume(ctx context.Context, record removal) (model.LandingResult, error) {
 	if err := r.tree.checkUnlocked(); err != nil {
 		return model.LandingResult{}, err
@@ -90,11 +86,7 @@ func (r remover) resume(ctx context.Context, record removal) (model.LandingResul
 			return model.LandingResult{}, err
 		}
 	}
-	held, err := r.tree.heldBy(ctx, string(record.Tree))
-	if err != nil {
-		return model.LandingResult{}, fmt.Errorf("%s: %w", record.unfinished(), err)
-	}
-	return r.finish(ctx, record, held)
+	return r.finish(ctx, record)
 }
 
 func (r remover) check(ctx context.Context, digest string) (*state, error) {
@@ -179,12 +171,15 @@ func (c *checkout) branchSettings(ctx context.Context, branch string) (settings 
 	return settings, err
 }
 
-// finish carries out a recorded removal, given the files that git holds. Each step can be made
-// again, and the folder stays a worktree until the last, so that a removal which is killed can be found.
-func (r remover) finish(ctx context.Context, record removal, held []string) (model.LandingResult, error) {
+// finish carries out a recorded removal, and sets aside whatever has been written since the record. Each step
+// can be made again, and the folder stays a worktree until the last, so that a removal which is killed can be found.
+func (r remover) finish(ctx context.Context, record removal) (model.LandingResult, error) {
 	report(r.progress, "removing "+r.tree.root)
-	r.tree.deleteFiles(held)
-	err := moveContents(r.tree.root, record.SetAside, ".git")
+	held, err := r.tree.heldBy(ctx, string(record.Tree))
+	if err == nil {
+		r.tree.deleteFiles(held)
+		err = moveContents(r.tree.root, record.SetAside, ".git")
+	}
 	if err == nil && record.Submodules != "" {
 		err = moveContents(r.tree.gitPath("modules"), record.Submodules)
 	}

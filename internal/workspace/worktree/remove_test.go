@@ -182,6 +182,15 @@ func TestWhatIsWrittenAsTheSessionEndsIsKept(t *testing.T) {
 	wantFiles(t, tree.Dir, "last", "three")
 }
 
+func TestWhatIsWrittenWhileTheWorkIsSavedIsKept(t *testing.T) {
+	t.Parallel()
+	main, tree := newTask(t)
+	setHook(main, "reference-transaction", `rm "$0"; echo late >a`)
+	do(t, tree, discard)
+	recoverWork(t, main, "task")
+	wantFiles(t, tree.Dir, "a", "late\n")
+}
+
 func TestFilesGoBesideTheWorktreeIfTheyCannotGoWhereAsked(t *testing.T) {
 	t.Parallel()
 	main := newProject(t)
