@@ -112,14 +112,14 @@ var openings = []string{
 	"The user doesn't want to proceed with this tool use.", "The user doesn’t want to proceed with this tool use.",
 	"The user doesn't want to take this action right now.", "The user doesn’t want to take this action right now.",
 	"Permission for this tool use was denied. The tool use was rejected", "Tool permission request failed",
-	"Another Claude session sent a message", "[SYSTEM NOTIFICATION", apiError,
+	"The user sent this message through agenttui:", "Another Claude session sent a message", "[SYSTEM NOTIFICATION", apiError,
 }
 
 const apiError = "API Error: "
 
 // tagWords make up the names of the tags in which an agent wraps what no person typed.
 const tagWords = `system reminder ide command name message args local bash input stdout stderr caveat persisted output tool use error
-	agent cross session teammate task notification channel hook context skill prompt send user question reply`
+	agent cross session teammate task notification channel hook context skill script prompt send user question reply`
 
 var noticePhrases = []string{"needs your permission", "waiting for your input"}
 

@@ -124,6 +124,14 @@ func TestTextThatClaudeCodeJudgesMeansTheSameMasked(t *testing.T) {
 	}
 }
 
+func TestAMessageThatComesBackAsAPromptMeansTheSameMasked(t *testing.T) {
+	t.Parallel()
+	for _, sender := range []model.Actor{model.ActorUser, model.ActorScript} {
+		payload := fmt.Appendf(nil, `{"hook_event_name":"BeforeAgent","session_id":"s","prompt":%s}`, quoted(agent.Attributed("go on", sender)))
+		checkMeansTheSame(t, New(), "gemini", agent.HookCall{Payload: payload}, false)
+	}
+}
+
 func TestCodexsThreadsAreToldApartMasked(t *testing.T) {
 	t.Parallel()
 	const session, reviewer = "0199aaaa-0000-4000-8000-000000000001", "0199bbbb-0000-4000-8000-000000000002"
