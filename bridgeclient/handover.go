@@ -36,7 +36,7 @@ func (c *Client) ReportTurnEnd(ctx context.Context, report Report) (await func()
 	if err != nil {
 		return nil, err
 	}
-	reply, err := c.do(ctx, http.MethodPost, "/v1/reports", body)
+	reply, err := c.do(ctx, http.MethodPost, "/v1/reports", body) //nolint:bodyclose // await closes it
 	if err != nil {
 		return nil, err
 	}

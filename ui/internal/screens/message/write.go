@@ -25,12 +25,6 @@ func write(env *screen.Env, to recipient, delivered func()) {
 	openBox(env, &toOne{messages: messages, env: env, to: to, delivered: delivered}, messages.Draft(to.id).Text)
 }
 
-// Write opens the box on a session's draft, with some text added to it.
-func Write(env *screen.Env, row *rowset.Row, text string) {
-	addToDraft(env, row.Ref(), text)
-	write(env, recipient{row.Ref(), env.Store.Name(row)}, func() {})
-}
-
 func addToDraft(env *screen.Env, session rowset.ID, text string) {
 	draft := env.Store.Messages.Draft(session)
 	if draft.Text != "" {

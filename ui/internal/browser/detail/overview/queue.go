@@ -13,10 +13,10 @@ import (
 func queue(l page.Layout, messages []model.Message) part {
 	sign := l.Muted.Paint("» ")
 	var whole, brief []string
-	for _, message := range messages {
+	for i, message := range messages {
 		line := paint.Cut(sign+l.MessageLabel(message)+l.Muted.Paint(": ")+paint.Line(page.MessageText(message)), l.Width)
 		whole, brief = append(whole, line), append(brief, line)
-		if message.Reason != "" {
+		if nextSaysIt := i+1 < len(messages) && messages[i+1].Reason == message.Reason; message.Reason != "" && !nextSaysIt {
 			whole = append(whole, paint.Item("  ", paint.Line(message.Reason), l.Muted, l.Width)...)
 		}
 	}
