@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	tea "github.com/charmbracelet/bubbletea"
-
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/keyguard"
 	"github.com/agenttui/agenttui/ui/internal/keymap"
@@ -75,7 +73,7 @@ func (r *Runner) Actions() (actions []screen.Action) {
 		j := job{runner: r, command: command, row: row}
 		actions = append(actions, screen.Action{
 			Binding: r.bindings[i], Needs: keyguard.NoRepeat, Target: &screen.Target{Row: row.Ref()},
-			Off: cmp.Or(off, j.whyOff()), Run: func() tea.Cmd { return j.prepare() },
+			Off: cmp.Or(off, j.whyOff()), Run: j.prepare,
 		})
 	}
 	return actions
