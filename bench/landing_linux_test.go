@@ -22,12 +22,7 @@ func BenchmarkKeysBesideLanding(b *testing.B) {
 		if landing {
 			startHeldLanding(s, dashboard)
 		}
-		keys, shows, turn := [2]string{"j", "k"}, [2]string{"▌✓ search", "▌✓ billing"}, 1
-		return func() time.Duration {
-			rest(frame, frame)
-			turn = 1 - turn
-			return dashboard.answer(keys[turn], shows[turn])
-		}
+		return dashboard.between("▌✓ billing", "▌✓ search")
 	}
 	taken := inTurns(scaled(250), moving(true), moving(false))
 	allowance := float64(frame) / float64(taken[1].percentile(95))

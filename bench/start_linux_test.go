@@ -22,12 +22,7 @@ func BenchmarkKeysBesideSetup(b *testing.B) {
 		if settingUp {
 			startEndlessSetup(b, dashboard)
 		}
-		keys, shows, turn := [2]string{"j", "k"}, [2]string{"▌✓ search", "▌✓ billing"}, 1
-		return func() time.Duration {
-			rest(frame, frame)
-			turn = 1 - turn
-			return dashboard.answer(keys[turn], shows[turn])
-		}
+		return dashboard.between("▌✓ billing", "▌✓ search")
 	}
 	taken := inTurns(scaled(250), moving(true), moving(false))
 	comparison{"A key to its frame, while a set-up command runs", "with none running", taken[0], taken[1], 1.5}.report(b)

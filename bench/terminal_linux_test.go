@@ -120,3 +120,13 @@ func (t *terminal) press(key string) {
 	_, err := t.keyboard.WriteString(key)
 	check(t.b, err)
 }
+
+// between returns a sample that times j and k in turn, given what shows with the cursor on its row and on the one below.
+func (t *terminal) between(upper, lower string) func() time.Duration {
+	keys, shows, turn := [2]string{"j", "k"}, [2]string{lower, upper}, 1
+	return func() time.Duration {
+		rest(frame, frame)
+		turn = 1 - turn
+		return t.answer(keys[turn], shows[turn])
+	}
+}
