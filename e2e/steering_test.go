@@ -50,6 +50,25 @@ func TestAnInterruptEndsOnlyATurnThatAsksNothing(t *testing.T) {
 	pane.WantScreen("two interrupts", func(screen string) bool { return strings.Count(screen, "Interrupted") == 2 })
 }
 
+func TestATurnThatAMessageContinuedIsInterruptedButNotSubagents(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	pane := s.Tmux().Window("billing")
+	claude := pane.Claude("claude").Prompt("round once")
+	claude.WantPane(pane, model.SourceTerminal)
+	subagent := claude.BackgroundSubagent("Explore")
+	claude.Stop("Waiting for the subagent.")
+	wantOnlyRow(t, s, model.StateWorking, "Subagents at work")
+	s.MustFail("only its subagents work on", "agenttui", "interrupt", claude.Short())
+
+	subagent.End()
+	claude.Prompt("go on").Message("use the new rates")
+	claude.Stop("Done.").WantMessages()
+	claude.WantState(model.StateWorking)
+	s.Must("agenttui", "interrupt", claude.Short())
+	claude.WantState(model.StateIdle)
+}
+
 func TestAnAgentThatDoesNotReportAnInterruptGetsNoSecond(t *testing.T) {
 	t.Parallel()
 	s := scene.Ready(t)

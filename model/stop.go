@@ -15,6 +15,8 @@ func (b *Board) Working(key SessionKey) (lastTurnEnded time.Time, err error) {
 		err = failure(ErrConflict, "the session waits for an answer, and an interrupt would refuse in your name; %s", e.wayToStop())
 	case e.Phase != StateWorking:
 		err = failure(ErrConflict, "the session is not working, so it has no turn to interrupt")
+	case e.Background: // the key would land at its input line
+		err = failure(ErrConflict, "the session's turn has ended and only its subagents work on, which an interrupt does not stop")
 	}
 	return e.TurnEnded, err
 }

@@ -36,9 +36,14 @@ func isAtWork(s model.Session) bool {
 // quarantine says so if the agent works, since its row then no longer shows that.
 func quarantine(ctx context.Context, target machine, key model.SessionKey) error {
 	row, _ := target.Client.Locate(ctx, key) // the call that follows reports any failure
-	if err := target.Client.Quarantine(ctx, key); err != nil || !isAtWork(row) {
-		return err
+	err := target.Client.Quarantine(ctx, key)
+	if err == nil && isAtWork(row) {
+		warn("%s", model.Line("the session is in quarantine, but its agent runs on; "+howToStop(ctx, target, row)))
 	}
+	return err
+}
+
+func howToStop(ctx context.Context, target machine, row model.Session) string {
 	advice := "stop it in its own terminal"
 	switch command := commandFor(target, row); {
 	case target.needSteering(ctx) != nil:
@@ -47,8 +52,7 @@ func quarantine(ctx context.Context, target machine, key model.SessionKey) error
 	case row.Cannot.End == "":
 		advice = "to end it, run: agenttui end " + command
 	}
-	warn("%s", model.Line("the session is in quarantine, but its agent runs on; "+advice))
-	return nil
+	return advice
 }
 
 // commandFor returns the arguments that name a session on a machine.
