@@ -292,7 +292,7 @@ func (r *messageRound) checkMessage(text string, acknowledged bool) (ending stri
 	case !acknowledged && r.sends[text].Wait().Stderr != "":
 		return "refused"
 	case (r.victim == agent || r.victim == sender) && strings.Contains(r.handedOver(), text):
-		return "killed with its reader" // nothing can tell this from a death just after the reading
+		return "handed to the killed " + string(r.victim) // the bridge cannot tell this from a death just after the reading
 	default:
 		r.t.Errorf("lost without a word: %s is not in the transcript, on the row or in the log", text)
 	}
