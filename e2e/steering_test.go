@@ -62,6 +62,12 @@ func TestATurnThatAMessageContinuedIsInterruptedButNotSubagents(t *testing.T) {
 	s.MustFail("only its subagents work on", "agenttui", "interrupt", claude.Short())
 
 	subagent.End()
+	running := claude.Runs("sleep 600")
+	wantOnlyRow(t, s, model.StateWorking, "Bash: sleep 600")
+	s.Must("agenttui", "interrupt", claude.Short())
+	running.WantPhase(steer.Interrupted)
+	claude.WantState(model.StateIdle)
+
 	claude.Prompt("go on").Message("use the new rates")
 	claude.Stop("Done.").WantMessages()
 	claude.WantState(model.StateWorking)

@@ -1,6 +1,9 @@
 package model
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Working returns nil if, by all that it has reported, a session is at work and asks
 // nothing, in quarantine or not. lastTurnEnded tells this turn from the next.
@@ -15,7 +18,7 @@ func (b *Board) Working(key SessionKey) (lastTurnEnded time.Time, err error) {
 		err = failure(ErrConflict, "the session waits for an answer, and an interrupt would refuse in your name; %s", e.wayToStop())
 	case e.Phase != StateWorking:
 		err = failure(ErrConflict, "the session is not working, so it has no turn to interrupt")
-	case e.Background: // the key would land at its input line
+	case e.Background && !slices.ContainsFunc(e.Calls, func(c call) bool { return c.Subagent == "" }): // the key would land at its input line
 		err = failure(ErrConflict, "the session's turn has ended and only its subagents work on, which an interrupt does not stop")
 	}
 	return e.TurnEnded, err
