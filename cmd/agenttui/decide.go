@@ -79,7 +79,7 @@ func (a *app) completeRequests(cmd *cobra.Command, named []string, partial strin
 
 // decideEach logs in to each machine once, and gives each request a time limit of its own.
 func (a *app) decideEach(cmd *cobra.Command, remotes, ids []string, decide decider) error {
-	machines, closeAll, err := a.machines(cmd.Context(), remotes, model.ViaCommand)
+	machines, closeAll, err := a.machines(cmd.Context(), remotes)
 	if err != nil {
 		return err
 	}

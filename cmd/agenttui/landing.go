@@ -62,7 +62,7 @@ func (a *app) withLander(cmd *cobra.Command, flags landingFlags, id string, work
 	if !flags.yes && !term.IsTerminal(int(os.Stdin.Fd())) {
 		return usagef("there is no terminal to ask on; give --yes to go ahead")
 	}
-	machines, closeAll, err := a.machines(cmd.Context(), *flags.remotes, model.ViaCommand)
+	machines, closeAll, err := a.machines(cmd.Context(), *flags.remotes)
 	if err != nil {
 		return err
 	}

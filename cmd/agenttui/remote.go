@@ -26,8 +26,8 @@ func remoteFlag(cmd *cobra.Command) *[]string {
 
 // machines returns the local bridge and then each named one, and the function that
 // closes them. It does not log in to a machine until its client is used.
-func (a *app) machines(ctx context.Context, names []string, via model.Via) ([]machine, func(), error) {
-	local, err := a.client(via)
+func (a *app) machines(ctx context.Context, names []string) ([]machine, func(), error) {
+	local, err := a.client(model.ViaCommand)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -35,7 +35,7 @@ func (a *app) machines(ctx context.Context, names []string, via model.Via) ([]ma
 	if err != nil {
 		return nil, nil, err
 	}
-	all := a.connections(local, via)
+	all := a.connections(local, model.ViaCommand)
 	return all.machines(ctx, remotes), all.close, nil
 }
 

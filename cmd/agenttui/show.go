@@ -33,7 +33,7 @@ func newShowCommand(a *app) *cobra.Command {
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		// A long conversation takes many calls, so each has a time limit of its own.
-		machines, closeAll, err := a.machines(cmd.Context(), *remotes, model.ViaCommand)
+		machines, closeAll, err := a.machines(cmd.Context(), *remotes)
 		if err != nil {
 			return err
 		}

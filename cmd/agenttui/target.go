@@ -20,7 +20,7 @@ const callTimeout = 30 * time.Second
 func (a *app) withMachines(cmd *cobra.Command, remotes []string, work func(context.Context, []machine) error) error {
 	ctx, cancel := context.WithTimeout(cmd.Context(), callTimeout)
 	defer cancel()
-	machines, closeAll, err := a.machines(ctx, remotes, model.ViaCommand)
+	machines, closeAll, err := a.machines(ctx, remotes)
 	if err != nil {
 		return err
 	}

@@ -67,11 +67,12 @@ func (c *confirmation) View(f *screen.Frame, room screen.Area) []string {
 	why = cmp.Or(c.whyOutdated(), why)
 	title := "Send " + page.Count(len(c.comments), "comment") + " to " + c.session.name()
 	var above []string
-	if c.draft.Sending() {
+	switch {
+	case c.draft.Sending():
 		title = paint.Dotted(title, "sending…")
-	} else if why != "" {
+	case why != "":
 		above = append(l.Warning(why), "")
-	} else {
+	default:
 		above = append(l.Prose(env.Store.Messages.Timing(c.session.id()).Words, l.Muted), "")
 	}
 	f.Shown, f.Legible = screen.Shown{Row: c.session.id(), Choice: why}, room.Height >= paint.MinBoxHeight

@@ -120,10 +120,11 @@ func (v *view) sessionHints(row *rowset.Row) []keymap.Name {
 	names := v.HintsFor(message.Queue, conversation.Binding, review.Binding, message.Binding, steer.Interrupt, land.Binding, operate.Seen, operate.Jump, browser.Layout,
 		operate.Quarantine, preview.Binding, filter.Binding, screen.Copy, detail.Details, browser.Mark, mutes.Binding, start.Binding,
 		steer.End, steer.Rename, browser.Group)
+	working := row.State == model.StateWorking
 	// Changes are counted when a turn ends, so a working session may have some that its row lacks.
-	changed := row.State == model.StateWorking || row.Changes != nil && row.Changes.Files > 0
+	changed := working || row.Changes != nil && row.Changes.Files > 0
 	return slices.DeleteFunc(names, func(name keymap.Name) bool {
-		return name == review.Binding.Name && !changed || name == browser.Layout.Name && !v.Crowded()
+		return name == review.Binding.Name && !changed || name == land.Binding.Name && working || name == browser.Layout.Name && !v.Crowded()
 	})
 }
 
