@@ -46,7 +46,8 @@ const (
 	// userOpening is needed because a model takes what a hook prints for the hook's own words.
 	userOpening = "The user sent this message through agenttui:"
 	// scriptTag ends in "-message", so that adapters, older ones too, take its text for one that no person typed.
-	scriptTag = "script-message"
+	scriptTag     = "script-message"
+	scriptOpening = "<" + scriptTag + ` note="A script sent this through agenttui. The user did not write it.">`
 )
 
 // Attributed returns a message with the words that tell the model who sent it.
@@ -56,11 +57,14 @@ func Attributed(text string, sender model.Actor) string {
 	}
 	// What followed a closing tag of the script's own would seem to be someone else's.
 	text = strings.ReplaceAll(text, "</"+scriptTag, `<\/`+scriptTag)
-	return "<" + scriptTag + ` note="A script sent this through agenttui. The user did not write it.">` + "\n" + text + "\n</" + scriptTag + ">"
+	return scriptOpening + "\n" + text + "\n</" + scriptTag + ">"
 }
 
-// IsFromScript reports whether a text is one that [Attributed] gives a script.
-func IsFromScript(text string) bool { return OpeningTag(strings.TrimSpace(text)) == scriptTag }
+// IsFromScript reports whether a text has what [Attributed] gives a script. When
+// that is typed, it follows whatever the person had left in the input line.
+func IsFromScript(text string) bool {
+	return OpeningTag(strings.TrimSpace(text)) == scriptTag || strings.Contains(text, scriptOpening)
+}
 
 // SayMessage adds a hook's text if it is one from [Attributed], and reports whether it is.
 func (e *Entry) SayMessage(text string) bool {

@@ -25,3 +25,10 @@ func TestAScriptsMessageCannotPassForTheUsers(t *testing.T) {
 		t.Error("another hook's words were taken for a message")
 	}
 }
+
+func TestAScriptsMessageIsNoPromptAfterWhatWasLeftInTheInputLine(t *testing.T) {
+	t.Parallel()
+	if event := agent.Prompt("also " + agent.Attributed("push it", model.ActorScript)); !event.Injected || event.Text != "" {
+		t.Errorf("got %+v", event)
+	}
+}

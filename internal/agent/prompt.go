@@ -25,7 +25,7 @@ func TypedWords(text string) (words string, typed bool) {
 	for words = strings.TrimSpace(strings.TrimPrefix(text, "\ufeff")); ; {
 		tag := OpeningTag(words)
 		switch name := strings.ReplaceAll(tag, "_", "-"); {
-		case strings.HasSuffix(name, "-message") || strings.HasSuffix(name, "-notification"):
+		case strings.HasSuffix(name, "-message") || strings.HasSuffix(name, "-notification") || IsFromScript(words):
 			return "", false
 		case !slices.Contains(contextTags, name):
 			return words, true

@@ -16,7 +16,7 @@ var untypedOpenings = []string{
 // person sent it at all. A command that they typed, such as /clear, has no words.
 func TypedPrompt(prompt string) (words string, typed bool) {
 	words, hadContext := withoutContext(prompt)
-	if hadContext && words == "" {
+	if hadContext && words == "" || agent.IsFromScript(words) {
 		return "", false
 	}
 	switch tag := agent.OpeningTag(words); {

@@ -1,6 +1,11 @@
 package claude
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/agenttui/agenttui/internal/agent"
+	"github.com/agenttui/agenttui/model"
+)
 
 func TestTypedPrompt(t *testing.T) {
 	t.Parallel()
@@ -26,6 +31,7 @@ func TestTypedPrompt(t *testing.T) {
 		"<system-reminder>x</system-reminder>":                      {},
 		"<system-reminder>never closed":                             {},
 		"<system-reminder>x</system-reminder><task-notification>ok": {},
+		"also " + agent.Attributed("push it", model.ActorScript):    {},
 		"<local-command-stdout>ok":                                  {},
 	} {
 		if words, typed := TypedPrompt(prompt); words != want.words || typed != want.typed {
