@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/model"
@@ -22,7 +24,8 @@ func newSendCommand(a *app) *cobra.Command {
 		Short: "Give a session a message, now or when its turn ends",
 		Long: "Give a session a message. One that is at its prompt gets it at once, and any other when its turn ends.\n" +
 			"SESSION is an id from 'agenttui ls', a unique prefix of one, or AGENT:ID.\n" +
-			"TEXT is one argument, and may start with a dash. A dash alone reads it from standard input.",
+			"TEXT is one argument, and may start with a dash. A dash alone reads it from standard input,\n" +
+			"and the model is told that a script sent what was piped there.",
 		Example: "  agenttui send 3f2a 'Use the new API instead'\n  go test ./... 2>&1 | agenttui send 3f2a -",
 		ValidArgsFunction: a.completeFromRows(func(s model.Session) []cobra.Completion {
 			if s.Cannot.Send != "" {
@@ -39,11 +42,24 @@ func newSendCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if help, _ := cmd.Flags().GetBool("help"); help { // cobra stopped looking for it at SESSION
+			return cmd.Help()
+		}
+		piped := text == "-" && !term.IsTerminal(int(os.Stdin.Fd()))
+		if text == "-" {
+			if text, err = readMessage(cmd.InOrStdin()); err != nil {
+				return err
+			}
+		}
 		return a.withTarget(cmd, *remotes, hasID(session), func(ctx context.Context, target machine) error {
 			if err := target.need(ctx, bridgeclient.FeatureMessages, "takes no message"); err != nil {
 				return err
 			}
-			message, err := target.Client.Send(ctx, model.SessionKey{ID: model.SessionID(session)}, text)
+			client := target.Client
+			if piped { // a program's output is not the user's words, and must not run as their command
+				client = client.As(model.Operator{Actor: model.ActorScript, Via: model.ViaCommand})
+			}
+			message, err := client.Send(ctx, model.SessionKey{ID: model.SessionID(session)}, text)
 			if err != nil {
 				return err
 			}
@@ -67,17 +83,18 @@ func sendArguments(cmd *cobra.Command, args []string) (session, text string, err
 	if cmd.Flags().NArg() > 0 && len(args) > 2 {
 		return "", "", usagef("give the text as one argument, in quotes, straight after the session")
 	}
-	if args[1] != "-" {
-		return args[0], args[1], nil
-	}
-	input, err := io.ReadAll(io.LimitReader(cmd.InOrStdin(), maxStdinBytes+1))
+	return args[0], args[1], nil
+}
+
+func readMessage(stdin io.Reader) (string, error) {
+	input, err := io.ReadAll(io.LimitReader(stdin, maxStdinBytes+1))
 	if err == nil && len(input) > maxStdinBytes {
 		err = errors.New("it is too long for a message; put it in a file, and name that")
 	}
 	if err != nil {
-		return "", "", fmt.Errorf("read standard input: %w", err)
+		return "", fmt.Errorf("read standard input: %w", err)
 	}
-	return args[0], string(input), nil
+	return string(input), nil
 }
 
 // printSent fails for a message that is neither delivered nor queued.
