@@ -126,6 +126,64 @@ func TestNothingIsTypedIntoTheShellOfASuspendedAgent(t *testing.T) {
 	pane.WantNoText("touch typed")
 }
 
+func TestNothingIsTypedAfterAMessageThatMayBeInTheInputLine(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	copilot := startCopilotAtRest(t, s)
+	setEcho := func(setting string) {
+		s.Must("/bin/sh", "-c", `/bin/stty "$0" <"$1"`, setting, copilot.pane.Do("display-message", "-p", "#{pane_tty}"))
+	}
+	setEcho("-echo") // as a menu shows nothing of a paste
+	s.MustFail("pasted but not submitted", "agenttui", "send", "s-1", "the first")
+	setEcho("echo")
+	s.Must("agenttui", "send", "s-1", "the second")
+	row := s.WantRow("a second message that waits", func(row model.Session) bool {
+		return len(row.Queued) == 2 && strings.Contains(row.Queued[1].Reason, "may still be in the input line")
+	})
+	copilot.pane.WantNoText("the second")
+	must(t, s.Client().WithdrawMessage(t.Context(), row.Key(), row.Queued[0].ID))
+	copilot.pane.WantText("the second")
+}
+
+func TestNoKeyGoesToAPaneThatMayShowAnotherSession(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	copilot := startCopilotAtRest(t, s)
+	copilot.session = "s-2"
+	copilot.fire("userPromptSubmitted", `"prompt":"another"`)
+	s.MustFail("which of them its pane shows", "agenttui", "interrupt", "s-2")
+	if err := s.Client().Reply(t.Context(), model.SessionKey{ID: "s-1"}, "for the first"); err == nil || !strings.Contains(err.Error(), "which of them") {
+		t.Errorf("a reply gave %v", err)
+	}
+	if said := s.Must("agenttui", "send", "s-1", "for the first"); !strings.Contains(said, "no tmux pane of its own") {
+		t.Errorf("send says %q", said)
+	}
+	copilot.pane.WantNoText("for the first")
+	copilot.fire("sessionEnd", `"reason":"user_exit"`)
+	copilot.pane.WantText("for the first")
+}
+
+func TestASessionThatIsBeingEndedTakesNoMessage(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	startCopilotAtRest(t, s)
+	ended := make(chan error, 1)
+	go func() { ended <- s.Client().End(t.Context(), model.SessionKey{ID: "s-1"}) }()
+	wantLog(t, s, "Done ended script")
+	s.MustFail("", "agenttui", "send", "s-1", "touch typed") // on a slow machine it has been killed by now
+	must(t, <-ended)
+}
+
+// startCopilotAtRest starts one whose pane echoes what is typed, and which is slow to exit.
+func startCopilotAtRest(t *testing.T, s *scene.Scene) *hookedAgent {
+	t.Helper()
+	copilot := startHookedBy(t, s, "copilot", ".copilot/hooks/agenttui.json", "/bin/sh", "-c", `trap "" TERM; exec copilot direct`)
+	copilot.fire("userPromptSubmitted", `"prompt":"ship it"`)
+	copilot.fire("agentStop", `"stopReason":"end_turn"`)
+	copilot.wantOwnPane()
+	return copilot
+}
+
 func TestAHookTakesNoMoreThanItsAgentWouldPassOn(t *testing.T) {
 	t.Parallel()
 	s := scene.Ready(t)
@@ -247,8 +305,13 @@ func TestSendRefusesWhatItCannotDeliver(t *testing.T) {
 	claude.WantMessages()
 
 	s.Must("agenttui", "send", id, "--help", "--json")
-	s.Must("/bin/sh", "-c", `printf 'from\r\nstdin\n' | agenttui send "$0" -`, id)
-	if queued := s.Ls().Sessions[0].Queued; len(queued) != 2 || queued[0].Text != "--help" || queued[1].Text != "from\nstdin" {
+	if help := s.Must("agenttui", "send", id, "not this", "--help"); !strings.Contains(help, "Usage:") {
+		t.Errorf("--help after the text gave %q", help)
+	}
+	// Though a person runs it, what is piped is a program's.
+	s.Terminal(nil, "/bin/sh", "-c", `printf 'from\r\nstdin\n' | agenttui send "$0" -`, id).WantWritten("queued")
+	queued := s.Ls().Sessions[0].Queued
+	if len(queued) != 2 || queued[0].Text != "--help" || queued[1].Text != "from\nstdin" || queued[1].Actor != model.ActorScript {
 		t.Errorf("ls --json has %+v", queued)
 	}
 }

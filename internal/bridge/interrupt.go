@@ -25,7 +25,7 @@ type interrupt struct {
 	pressed time.Time
 }
 
-func whyNoInterrupt(row model.Session, p *identity.Process) string {
+func (st *Steering) whyNoInterruptLocked(row model.Session, p *identity.Process) string {
 	switch _, able := agents.Ability[agent.Interrupter](row.Agent); {
 	case !able:
 		return fmt.Sprintf("There is no telling which key interrupts %s", row.Agent)
@@ -33,6 +33,8 @@ func whyNoInterrupt(row model.Session, p *identity.Process) string {
 		return "It runs with no terminal to press a key in"
 	case row.Pane == nil || row.Pane.Source != model.SourceTerminal:
 		return "An interrupt needs a tmux pane that is verified as the agent's own terminal"
+	case st.servers.hostsOthers(p.Process, row.Key()):
+		return "Its process hosts other sessions too, and nothing tells which of them its pane shows"
 	default:
 		return ""
 	}
@@ -115,7 +117,7 @@ func (st *Steering) checkWorking(key model.SessionKey) error {
 	}
 	return s.try(func(time.Time) error {
 		_, err := s.board.Working(key)
-		return err
+		return cmp.Or(err, st.checkKeysLocked(key))
 	})
 }
 

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -19,7 +20,7 @@ const (
 type ways struct {
 	// hook is nil unless the session's hooks can continue a turn.
 	hook agent.Continuer
-	// pane says that the agent has a pane's terminal.
+	// pane says that the agent has a pane's terminal, and that this session is the one there.
 	pane bool
 	// owner is the process that both lead to. shared says that another has the session open too.
 	owner  model.Process
@@ -29,10 +30,11 @@ type ways struct {
 func (s *Service) waysLocked(row model.Session) ways {
 	owner, _ := s.board.Owner(row.Key())
 	p := s.owners.Lookup(owner.Process)
-	if _, known := agents.Lookup(row.Agent); !known || p == nil {
+	noKeys := s.steering.checkKeysLocked(row.Key())
+	if _, known := agents.Lookup(row.Agent); !known || p == nil || errors.Is(noKeys, errBeingEnded) {
 		return ways{}
 	}
-	found := ways{pane: row.Pane != nil && row.Pane.Source == model.SourceTerminal && !p.Headless && !p.Traits.Headless}
+	found := ways{pane: noKeys == nil && row.Pane != nil && row.Pane.Source == model.SourceTerminal && !p.Headless && !p.Traits.Headless}
 	found.owner, found.shared = owner.Process, s.owners.IsShared(row.Key())
 	if onlyProxied := p.Headless && !p.Hooked; !row.Hookless && !onlyProxied {
 		found.hook, _ = agents.Ability[agent.Continuer](row.Agent)
@@ -60,7 +62,7 @@ func (w ways) fitsHook(messages queue.List) bool {
 func (s *Service) cannotSendLocked(row model.Session) string {
 	_, known := agents.Lookup(row.Agent)
 	_, continues := agents.Ability[agent.Continuer](row.Agent)
-	switch ways := s.waysLocked(row); {
+	switch ways, noKeys := s.waysLocked(row), s.steering.checkKeysLocked(row.Key()); {
 	case row.Refused:
 		return "this is a refused report, not a session"
 	case !row.Alive:
@@ -71,6 +73,8 @@ func (s *Service) cannotSendLocked(row model.Session) string {
 		return fmt.Sprintf("agenttui knows no way to give %s a message", row.Agent)
 	case ways.pane || ways.hook != nil:
 		return ""
+	case noKeys != nil:
+		return noKeys.Error()
 	case !continues:
 		return fmt.Sprintf("%s takes a message only in a tmux pane of its own, and the session is in none", row.Agent)
 	default:

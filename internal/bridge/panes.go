@@ -61,7 +61,9 @@ func (s *Service) Reply(ctx context.Context, key model.SessionKey, text string) 
 			return err
 		}
 		s.spool.Drain()
-		return s.try(func(time.Time) error { return s.board.AtPrompt(key) })
+		return s.try(func(time.Time) error {
+			return cmp.Or(s.board.AtPrompt(key), asConflict(s.steering.checkKeysLocked(key)))
+		})
 	}
 	if err := checkAtRest(); err != nil {
 		return err

@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"slices"
+	"time"
 
 	"github.com/agenttui/agenttui/internal/bridge/feed"
 	"github.com/agenttui/agenttui/model"
@@ -29,8 +30,8 @@ func (v servers) sessionsOf(process model.Process) (keys []model.SessionKey) {
 }
 
 // followServersLocked passes a server's rows on again when it gains or
-// loses a session, since that decides whether they can be ended.
-func (st *Steering) followServersLocked(news feed.Change) {
+// loses a session, since that decides whether they can be steered.
+func (st *Steering) followServersLocked(news feed.Change, now time.Time) {
 	s := st.service
 	var changed []model.Process
 	follow := func(key model.SessionKey, listed bool) {
@@ -54,7 +55,9 @@ func (st *Steering) followServersLocked(news feed.Change) {
 	}
 	for i, process := range changed {
 		if process.PID != 0 && !slices.Contains(changed[:i], process) {
-			s.publishLocked(st.servers.sessionsOf(process)...)
+			for _, key := range st.servers.sessionsOf(process) {
+				s.messages.changedLocked(key, now)
+			}
 		}
 	}
 }

@@ -290,7 +290,7 @@ func (s *Service) passOnLocked(now time.Time) {
 	}
 	s.feed.Publish(news)
 	s.timeline.changedLocked(news, now)
-	s.steering.changedLocked(news)
+	s.steering.changedLocked(news, now)
 	for _, correction := range changes.Corrections {
 		s.jobs.Go(func() {
 			if err := s.history.correct(correction); err != nil {

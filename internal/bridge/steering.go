@@ -1,11 +1,17 @@
 package bridge
 
 import (
+	"errors"
 	"time"
 
 	"github.com/agenttui/agenttui/internal/bridge/feed"
 	"github.com/agenttui/agenttui/internal/bridge/journal"
 	"github.com/agenttui/agenttui/model"
+)
+
+var (
+	errBeingEnded = errors.New("the session is being ended")
+	errPaneShared = errors.New("the session's process hosts others too, and nothing tells which of them its pane shows")
 )
 
 // Steering interrupts and ends sessions.
@@ -37,16 +43,28 @@ func (st *Steering) cannotLocked(row model.Session) (interrupt, end string) {
 		const shared = "It is open in more than one process, so do that in its pane"
 		return shared, shared
 	default:
-		return whyNoInterrupt(row, p), st.whyNoEndLocked(row, p)
+		return st.whyNoInterruptLocked(row, p), st.whyNoEndLocked(row, p)
+	}
+}
+
+// checkKeysLocked fails if what is typed in a session's pane could go to another session, or be left for the shell.
+func (st *Steering) checkKeysLocked(key model.SessionKey) error {
+	switch owner, _ := st.service.board.Owner(key); {
+	case st.endings[owner.Process] != nil:
+		return errBeingEnded
+	case st.servers.hostsOthers(owner.Process, key):
+		return errPaneShared
+	default:
+		return nil
 	}
 }
 
 // changedLocked follows each step of the bridge.
-func (st *Steering) changedLocked(news feed.Change) {
+func (st *Steering) changedLocked(news feed.Change, now time.Time) {
 	for _, key := range news.Removed {
 		delete(st.interrupts, key)
 	}
-	st.followServersLocked(news)
+	st.followServersLocked(news, now)
 }
 
 // logLocked adds to history how a session was steered. text is a message's, if it is about one.

@@ -28,6 +28,7 @@ const (
 var (
 	errPersonTypes   = errors.New("someone is typing in the pane")
 	errSentElsewhere = errors.New("an earlier message waits for another process")
+	errLeftInLine    = errors.New("an undelivered message may still be in the input line; clear that, and then withdraw it or send it again")
 )
 
 // typist types queued messages at the prompts of sessions that are at rest.
@@ -143,6 +144,10 @@ func (t *typist) checkPane(ctx context.Context, key model.SessionKey, w ways, as
 	if w.shared && len(t.messages.queue.Of(key).Next(w.reaches)) == 0 {
 		return errSentElsewhere
 	}
+	// Enter would submit that one too, while its row says that it never went.
+	if slices.ContainsFunc(t.messages.queue.Of(key), func(m queue.Message) bool { return m.State == model.MessageUndelivered }) {
+		return errLeftInLine
+	}
 	if err := t.checkInputLine(key, w.owner); err != nil {
 		return err
 	}
@@ -166,6 +171,9 @@ func (t *typist) checkInputLine(key model.SessionKey, owner model.Process) error
 	return s.try(func(time.Time) error {
 		if now, _ := s.board.Owner(key); now.Process != owner {
 			return errors.New("the session has left its process")
+		}
+		if err := s.steering.checkKeysLocked(key); err != nil {
+			return err
 		}
 		if row, _ := s.board.Row(key); listedIdle && row.State == model.StateIdle {
 			return nil
