@@ -129,3 +129,16 @@ func FuzzDoubledBracesGiveTheTextBack(f *testing.F) {
 		}
 	})
 }
+
+func TestABranchNeverForcesAPush(t *testing.T) {
+	t.Parallel()
+	for line, allowed := range map[string]bool{
+		"git push origin {branch}": false, "git push origin -- {branch}": false, "git push origin -- {branch}:review": false,
+		"git push origin refs/heads/{branch}": true,
+	} {
+		_, _, err := expand(t, model.Session{Cwd: "/absent", Branch: "+main"}, strings.Fields(line)...)
+		if (err == nil) != allowed || err != nil && !strings.Contains(err.Error(), "refs/heads/{branch}") {
+			t.Errorf("%s: %v", line, err)
+		}
+	}
+}

@@ -92,7 +92,7 @@ func (t Template) fill(values values) (argv []string, err error) {
 		for i, part := range parts {
 			text := part.Text
 			if part.Name != "" {
-				if text, err = values.get(part.Name, i == 0 && !afterDashes); err != nil {
+				if text, err = values.get(part.Name, i == 0, afterDashes); err != nil {
 					return nil, err
 				}
 			}

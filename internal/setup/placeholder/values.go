@@ -33,14 +33,16 @@ func Names() []string { return slices.Sorted(maps.Keys(valuesOf(model.Session{})
 // variable is the name of a placeholder's value in the environment.
 func variable(name string) string { return "AGENTTUI_" + strings.ToUpper(name) }
 
-// get returns a value that can be an argument. mayBeFlag says that it stands where a program looks for options.
-func (v values) get(name string, mayBeFlag bool) (string, error) {
+// get returns a value that can be an argument. first says that it starts one, and afterDashes that the program looks for no option there.
+func (v values) get(name string, first, afterDashes bool) (string, error) {
 	switch value := v[name]; {
 	case value == "":
 		return "", fmt.Errorf("this session has no {%s}", name)
 	case strings.Contains(value, "\x00"):
 		return "", fmt.Errorf("its {%s} has a NUL byte, which no argument can hold", name)
-	case mayBeFlag && (value[0] == '-' || value[0] == '+'): // vim runs +COMMAND, and git push forces +BRANCH
+	case first && name == "branch" && value[0] == '+': // even after "--"
+		return "", errors.New("its {branch} starts with +, which would force a git push; write refs/heads/{branch}")
+	case first && !afterDashes && (value[0] == '-' || value[0] == '+'): // vim runs +COMMAND
 		return "", fmt.Errorf(`its {%s} starts with %c, and would be taken for a flag; put "--" just before it`, name, value[0])
 	default:
 		return value, nil
@@ -50,7 +52,7 @@ func (v values) get(name string, mayBeFlag bool) (string, error) {
 // environment sets every variable, so that none is inherited from a command that started this dashboard.
 func (v values) environment() (env []string) {
 	for _, name := range Names() {
-		value, _ := v.get(name, false) // one that cannot be passed is empty
+		value, _ := v.get(name, false, false) // one that cannot be passed is empty
 		env = append(env, variable(name)+"="+value)
 	}
 	return env
