@@ -87,6 +87,8 @@ type addition struct {
 	root, branch, commit, base string
 	// branchExists says that the branch is at the commit already, and stays whatever happens.
 	branchExists bool
+	// lock, if set, is the reason with which the worktree is locked from the start.
+	lock string
 }
 
 func (r repository) plan(ctx context.Context, plan Plan) (fresh addition, err error) {
@@ -130,8 +132,14 @@ func (r repository) add(ctx context.Context, fresh addition, fill func() error) 
 }
 
 func (r repository) checkOut(ctx context.Context, fresh *addition) error {
+	add := func(args ...string) error {
+		if fresh.lock != "" {
+			args = append([]string{"--lock", "--reason=" + fresh.lock}, args...)
+		}
+		return r.git.run(ctx, append([]string{"worktree", "add", "--quiet"}, args...)...)
+	}
 	if fresh.branch == "" {
-		return r.git.run(ctx, "worktree", "add", "--quiet", "--detach", "--", fresh.root, fresh.commit)
+		return add("--detach", "--", fresh.root, fresh.commit)
 	}
 	if !fresh.branchExists {
 		err := r.git.run(ctx, "update-ref", "-m", "agenttui: new worktree", branchPrefix+fresh.branch, fresh.commit, "")
@@ -146,10 +154,10 @@ func (r repository) checkOut(ctx context.Context, fresh *addition) error {
 		}
 	}
 	if !strings.HasPrefix(fresh.branch, "-") {
-		return r.git.run(ctx, "worktree", "add", "--quiet", "--", fresh.root, fresh.branch)
+		return add("--", fresh.root, fresh.branch)
 	}
 	// Only git's plumbing takes such a name, which discarded work can have.
-	if err := r.git.run(ctx, "worktree", "add", "--quiet", "--detach", "--", fresh.root, fresh.commit); err != nil {
+	if err := add("--detach", "--", fresh.root, fresh.commit); err != nil {
 		return err
 	}
 	return newRunner(fresh.root).run(ctx, "symbolic-ref", "HEAD", branchPrefix+fresh.branch)

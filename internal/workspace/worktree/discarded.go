@@ -30,13 +30,23 @@ type Discarded struct {
 	record removal
 }
 
+// heads returns HEAD's commit, and those of a merge or a rebase under way, which would go with git's folder for the worktree.
+func (c *checkout) heads(head string) []objectID {
+	all := []objectID{objectID(head)}
+	for _, file := range []string{"MERGE_HEAD", "MERGE_AUTOSTASH", "rebase-merge/autostash", "rebase-apply/autostash"} {
+		for commit := range strings.FieldsSeq(readGitFile(c.gitPath(file))) {
+			all = append(all, objectID(commit))
+		}
+	}
+	return all
+}
+
 // keep makes the ref that holds a worktree's work. Its commit is laid out as a stash is,
 // with the files as its tree and the branch and the index as its parents, so plain git can read it too.
-func (c *checkout) keep(ctx context.Context, head string, record removal) (ref string, err error) {
-	parents := []string{head}
-	// These would go with git's folder for the worktree.
-	for _, file := range []string{"MERGE_HEAD", "MERGE_AUTOSTASH", "rebase-merge/autostash", "rebase-apply/autostash"} {
-		parents = append(parents, strings.Fields(readGitFile(c.gitPath(file)))...)
+func (c *checkout) keep(ctx context.Context, record removal) (ref string, err error) {
+	var parents []string
+	for _, head := range record.Heads {
+		parents = append(parents, string(head))
 	}
 	index, err := commitTree(ctx, c.plumbing, string(record.Staged), "The index of "+record.name(), parents...)
 	if err != nil {

@@ -144,6 +144,69 @@ func TestADiscardThatIsKilledLosesNothing(t *testing.T) {
 	}
 }
 
+// killedDiscard returns a worktree that a discard has emptied, and the ref that it made.
+func killedDiscard(t *testing.T) (main, tree *gittest.Repo, ref string) {
+	t.Helper()
+	main, tree = newTask(t)
+	runStopped(t, tree.Write("a", "loose", ".env", "secret"), discard, "update-ref -d", killBefore)
+	return main, tree, main.Git("for-each-ref", "--format=%(refname)", discardedPrefix)
+}
+
+func TestAKilledDiscardIsNotReplayedOverNewerWork(t *testing.T) {
+	t.Parallel()
+	for name, work := range map[string]func(tree *gittest.Repo){
+		"a commit":          func(tree *gittest.Repo) { tree.Commit("c", "newer") },
+		"a detached commit": func(tree *gittest.Repo) { tree.Git("checkout", "--detach"); tree.Commit("c", "newer") },
+		"another branch":    func(tree *gittest.Repo) { tree.Git("checkout", "-b", "other") },
+		"only staged":       func(tree *gittest.Repo) { tree.Write("c", "newer").Git("add", "c"); tree.Remove("c") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			main, tree, ref := killedDiscard(t)
+			work(tree)
+			state := func() string { return tree.Git("status", "--porcelain=v2", "--branch") }
+			before := state()
+			_, err := Recover(t.Context(), main.Dir, "task", nil)
+			wantError(t, err, "discard it again", ref)
+			want(t, state(), before)
+			result := do(t, tree, discard)
+			wantText(t, notes(result), ref, result.Ref)
+			recoverWork(t, main, result.Ref)
+			want(t, state(), before)
+			want(t, main.Git("show", ref+":a"), "loose")
+		})
+	}
+}
+
+func TestUndoRemovesNoWorktreeThatHasFiles(t *testing.T) {
+	t.Parallel()
+	main, tree, ref := killedDiscard(t)
+	tree.Write("c", "newer")
+	_, err := Recover(t.Context(), main.Dir, "task", nil)
+	wantError(t, err, "discard it again", ref)
+	do(t, tree, discard)
+	recoverWork(t, main, "task")
+	wantFiles(t, tree.Dir, "a", "loose", ".env", "secret", "c", "newer")
+}
+
+func TestAKilledDiscardIsCheckedAgain(t *testing.T) {
+	t.Parallel()
+	_, tree, _ := killedDiscard(t)
+	tree.Git("worktree", "add", "inner")
+	wantError(t, try(t, tree, discard), "lies inside")
+	wantFiles(t, tree.Dir, "inner/a", "one\n")
+}
+
+func TestADiscardKilledInAConflictIsUndone(t *testing.T) {
+	t.Parallel()
+	main, tree := newTask(t)
+	main.Commit("a", "theirs\n")
+	_, _ = tree.Commit("a", "ours\n").Try(nil, "merge", "main") // it stops at the conflict
+	runStopped(t, tree.Write("a", "half resolved"), discard, "update-ref -d", killAfter)
+	recoverWork(t, main, "task")
+	wantFiles(t, tree.Dir, "a", "half resolved")
+}
+
 func TestARecoveryThatIsKilledGoesOn(t *testing.T) {
 	t.Parallel()
 	for name, test := range map[string]struct{ words, script string }{
@@ -161,6 +224,7 @@ func TestARecoveryThatIsKilledGoesOn(t *testing.T) {
 			recoverWork(t, main, "task")
 			want(t, status(tree), before)
 			wantFiles(t, tree.Dir, "a", "loose", ".env", "secret")
+			want(t, inspect(t, tree).CannotRemove, "")
 		})
 	}
 }

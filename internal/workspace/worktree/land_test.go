@@ -292,3 +292,18 @@ func TestFilesArePutBackIfTheTargetCannotBeWritten(t *testing.T) {
 	do(t, tree, merge)
 	wantFiles(t, main.Dir, "z.big", "y")
 }
+
+func TestAChangeThatIsOnlyStagedStopsALanding(t *testing.T) {
+	t.Parallel()
+	main, tree := newTask(t)
+	tree.Commit("c", "work").Write("notes.md", "only copy", "a", "undone on disk", "b", "staged", "draft", "moved on disk").Git("add", ".")
+	tree.Remove("notes.md", "draft").Write("a", "one\n", "b", "edited further", "final", "moved on disk")
+	before := status(tree)
+	wantText(t, inspect(t, tree).CannotLand, "(a, notes.md)")
+	wantError(t, try(t, tree, merge), "staged", "(a, notes.md)", tree.Dir)
+	want(t, status(tree), before)
+	tree.Git("restore", "notes.md")
+	tree.Git("add", "a")
+	do(t, tree, merge)
+	wantFiles(t, main.Dir, "notes.md", "only copy", "a", "one\n", "b", "edited further", "final", "moved on disk", "draft", absent)
+}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/agenttui/agenttui/internal/workspace"
 )
@@ -38,25 +39,51 @@ func Recover(ctx context.Context, dir, name string, progress Progress) (Recovere
 		return Recovered{}, err
 	}
 	report(progress, "bringing back "+work.Worktree)
-	if err := repo.recover(ctx, work); err != nil {
+	left, err := repo.leftOut(ctx, work)
+	if err == nil {
+		err = repo.recover(ctx, work, len(left) > 0)
+	}
+	if err != nil {
 		where := work.Ref
 		if workspace.Exists(work.record.SetAside) {
 			where += ", and its ignored files in " + work.record.SetAside
 		}
 		return Recovered{}, fmt.Errorf("%w\nThe work is still in %s.", err, where) //nolint:revive,staticcheck // it follows lines of a hook's output
 	}
-	return Recovered{work.Worktree, work.Branch, []string{fmt.Sprintf("Brought back %s in %s.", work.record.name(), work.Worktree)}}, nil
+	notes := []string{fmt.Sprintf("Brought back %s in %s.", work.record.name(), work.Worktree)}
+	if len(left) > 0 {
+		notes = append(notes, fmt.Sprintf("What git had under way was not brought back, so %s stays, and holds %s.", work.Ref, strings.Join(left, ", ")))
+	}
+	return Recovered{work.Worktree, work.Branch, notes}, nil
 }
 
-func (r repository) recover(ctx context.Context, work Discarded) error {
+// leftOut describes the commits that the ref holds and a recovery does not bring back, such as the autostash of a rebase.
+func (r repository) leftOut(ctx context.Context, work Discarded) (left []string, err error) {
+	for _, head := range work.record.Heads {
+		if head == work.record.Tip {
+			continue
+		}
+		subject, err := r.git.text(ctx, "rev-list", "-1", "--no-commit-header", "--format=%s", string(head), "--")
+		if err != nil {
+			return nil, err
+		}
+		left = append(left, fmt.Sprintf("%s (%s)", short(string(head)), subject))
+	}
+	return left, nil
+}
+
+// lockReason marks a worktree as one that the work is on its way back to. Git writes it as it makes the worktree.
+func (d Discarded) lockReason() string { return "agenttui is bringing back " + d.Name }
+
+func (r repository) recover(ctx context.Context, work Discarded, keepRef bool) error {
 	record := work.record
 	if !filepath.IsAbs(record.Root) {
 		return errors.New("it does not say where its worktree was")
 	}
-	if err := r.clearPlace(ctx, record.Root); err != nil {
+	if err := r.clearPlace(ctx, work); err != nil {
 		return err
 	}
-	if err := r.rebuild(ctx, record); err != nil {
+	if err := r.rebuild(ctx, work); err != nil {
 		return err
 	}
 	_, gitDir := workspace.Repository(record.Root)
@@ -69,14 +96,19 @@ func (r repository) recover(ctx context.Context, work Discarded) error {
 	}
 	ctx, cancel := undoing(ctx)
 	defer cancel()
-	if err := r.git.run(ctx, "update-ref", "-d", work.Ref); err != nil {
-		return fmt.Errorf("the worktree is back, but its ref was not deleted: %w", err)
+	if !keepRef {
+		if err := r.git.run(ctx, "update-ref", "-d", work.Ref); err != nil {
+			return fmt.Errorf("the worktree is back, but its ref was not deleted: %w", err)
+		}
 	}
+	_ = r.git.run(ctx, "worktree", "unlock", "--", record.Root) // the work is back, and a removal says how to lift a lock that stays
 	return nil
 }
 
-// clearPlace finishes a removal that was killed at a path.
-func (r repository) clearPlace(ctx context.Context, root string) error {
+// clearPlace finishes the work's own removal, if that was killed with nothing left to delete.
+// A session may be running in a worktree that has more, and only a discard ends it.
+func (r repository) clearPlace(ctx context.Context, work Discarded) error {
+	root := work.record.Root
 	if !workspace.Exists(filepath.Join(root, ".git")) {
 		os.Remove(root) // only if it is empty
 		all, err := listCheckouts(ctx, r.git)
@@ -91,18 +123,27 @@ func (r repository) clearPlace(ctx context.Context, root string) error {
 	}
 	defer tree.close()
 	stopped, err := readRecord[removal](tree.gitPath(removalFile))
-	if stopped != nil {
-		_, err = remover{tree: tree}.resume(ctx, *stopped)
+	if stopped == nil {
+		return err
 	}
+	current, err := tree.checkResumable(ctx, *stopped)
+	if err != nil {
+		return err
+	}
+	if !current || stopped.Ref != work.Ref || !slices.Equal(workspace.List(root), []string{".git"}) {
+		return errors.New(stopped.unfinished())
+	}
+	_, err = remover{tree: tree}.finish(ctx, *stopped, nil)
 	return err
 }
 
 // rebuild makes the branch and the worktree with all that the ref holds, or else neither.
-func (r repository) rebuild(ctx context.Context, record removal) error {
-	if r.isHalfRecovered(ctx, record) {
+func (r repository) rebuild(ctx context.Context, work Discarded) error {
+	record := work.record
+	if r.isHalfRecovered(ctx, work) {
 		return restoreWork(ctx, record)
 	}
-	fresh := addition{root: record.Root, branch: record.Branch, commit: string(record.Tip)}
+	fresh := addition{root: record.Root, branch: record.Branch, commit: string(record.Tip), lock: work.lockReason()}
 	if record.Branch != "" {
 		tip, err := r.git.resolve(ctx, branchPrefix+record.Branch)
 		if fresh.branchExists = tip != ""; err != nil || fresh.branchExists && tip != fresh.commit {
@@ -128,14 +169,18 @@ func restoreWork(ctx context.Context, record removal) error {
 	return refresh(ctx, git)
 }
 
-// isHalfRecovered reports whether the worktree is there again, with nothing in it that the discarded work lacks.
-// That is how a recovery which was killed leaves it, and restoring the work over it then loses nothing.
-func (r repository) isHalfRecovered(ctx context.Context, record removal) bool {
+// isHalfRecovered reports whether a recovery that was killed has left the worktree, with nothing
+// in it that the discarded work lacks. Restoring the work over it then loses nothing.
+func (r repository) isHalfRecovered(ctx context.Context, work Discarded) bool {
+	record := work.record
 	tree, err := r.open(ctx, record.Root, changing)
 	if err != nil {
 		return false
 	}
 	defer tree.close()
+	if readGitFile(tree.gitPath("locked")) != work.lockReason() {
+		return false
+	}
 	// Those that were set aside would take their place.
 	if ignored, err := tree.ignored(ctx); err != nil || len(ignored) > 0 && workspace.Exists(record.SetAside) {
 		return false

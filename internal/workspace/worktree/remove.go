@@ -26,6 +26,8 @@ type removal struct {
 	Tip    objectID `json:"tip"`
 	Staged objectID `json:"staged"`
 	Tree   objectID `json:"tree"`
+	// Heads are what [checkout.heads] gave.
+	Heads []objectID `json:"heads"`
 	// Ref holds them, unless the base has all the work.
 	Ref string `json:"ref,omitempty"`
 	// Settings are the branch's own, such as its upstream.
@@ -66,27 +68,84 @@ func (r remover) remove(ctx context.Context) (model.LandingResult, error) {
 	if err != nil {
 		return model.LandingResult{}, err
 	}
-	report(r.progress, "saving the work")
-	record, err := r.prepare(ctx, s)
-	if err != nil {
-		os.Remove(record.SetAside)
-		os.Remove(record.Submodules)
-		return model.LandingResult{}, fmt.Errorf("%s was left as it is: %w", r.tree.root, err)
-	}
-	return r.finish(ctx, record)
+	return r.start(ctx, s)
 }
 
-// resume finishes a removal that was stopped.
-func (r remover) resume(ctx context.Context, record removal) (model.LandingResult, error) {
-	if err := r.tree.checkUnlocked(); err != nil {
-		return model.LandingResult{}, err
+// start writes its record after the last step that a cancel can stop, so that only a removal which has begun to delete has one.
+func (r remover) start(ctx context.Context, s *state) (model.LandingResult, error) {
+	report(r.progress, "saving the work")
+	record, err := r.prepare(ctx, s)
+	var held []string
+	if err == nil {
+		report(r.progress, "removing "+r.tree.root)
+		held, err = r.tree.heldBy(ctx, string(record.Tree))
 	}
-	if r.options.BeforeRemoval != nil {
-		if err := r.options.BeforeRemoval(ctx); err != nil {
-			return model.LandingResult{}, err
+	if err == nil {
+		err = writeRecord(r.tree.gitPath(removalFile), record)
+	}
+	if err != nil {
+		r.takeBack(ctx, record)
+		return model.LandingResult{}, fmt.Errorf("%s was left as it is: %w", r.tree.root, err)
+	}
+	return r.finish(ctx, record, held)
+}
+
+// takeBack removes what prepare made.
+func (r remover) takeBack(ctx context.Context, record removal) {
+	os.Remove(record.SetAside)
+	os.Remove(record.Submodules)
+	if record.Ref != "" {
+		ctx, cancel := undoing(ctx)
+		defer cancel()
+		_ = r.tree.plumbing.run(ctx, "update-ref", "-d", record.Ref) // one that stays is only a spare copy
+	}
+}
+
+// resume finishes a removal that was stopped. If work has gone on since, it starts afresh, and leaves what the first one kept.
+func (r remover) resume(ctx context.Context, record removal) (model.LandingResult, error) {
+	current, err := r.tree.checkResumable(ctx, record)
+	if err == nil && r.options.BeforeRemoval != nil {
+		if err = r.options.BeforeRemoval(ctx); err == nil {
+			current, err = r.tree.checkResumable(ctx, record)
 		}
 	}
-	return r.finish(ctx, record)
+	if err != nil {
+		return model.LandingResult{}, err
+	}
+	if current {
+		report(r.progress, "removing "+r.tree.root)
+		held, err := r.tree.heldBy(ctx, string(record.Tree))
+		if err != nil {
+			return model.LandingResult{}, fmt.Errorf("%s: %w", record.unfinished(), err)
+		}
+		return r.finish(ctx, record, held)
+	}
+	var result model.LandingResult
+	s, err := r.check(ctx, "")
+	if err == nil {
+		result, err = r.start(ctx, s)
+	}
+	earlier := fmt.Sprintf("What an earlier, unfinished removal took is in %s.",
+		named(without([]string{cmp.Or(record.Ref, record.Base), record.SetAside, record.Submodules}, []string{""})))
+	if err != nil {
+		return result, fmt.Errorf("%w\n%s", err, earlier)
+	}
+	result.Notes = append(result.Notes, earlier)
+	return result, nil
+}
+
+// checkResumable returns what keeps a half-removed worktree from being removed,
+// and whether its record still has all that git would forget with it: the branch, the heads and the index.
+func (c *checkout) checkResumable(ctx context.Context, record removal) (current bool, err error) {
+	s, err := c.readPlace(ctx)
+	if err != nil {
+		return false, err
+	}
+	head, headErr := c.git.resolve(ctx, "HEAD")
+	head = cmp.Or(head, string(record.Tip)) // the removal may have deleted the branch
+	staged, stagedErr := diff(ctx, c.plumbing, "diff-index", "--cached", "--ita-invisible-in-index", string(record.Staged), "--")
+	sameIndex := len(staged) == 0 || len(staged.with("U")) > 0 // a record holds no index that has conflicts
+	return s.branch == record.Branch && slices.Equal(c.heads(head), record.Heads) && sameIndex, cmp.Or(s.checkRemovable(), headErr, stagedErr)
 }
 
 func (r remover) check(ctx context.Context, digest string) (*state, error) {
@@ -133,10 +192,10 @@ func (c *checkout) checkSubmodules(ctx context.Context) error {
 	return err
 }
 
-// prepare makes the places that the work goes to, and records them. It deletes nothing.
+// prepare makes the places that the work goes to. It deletes nothing.
 func (r remover) prepare(ctx context.Context, s *state) (record removal, err error) {
 	tree := r.tree
-	record = removal{Root: tree.root, Branch: s.branch, Base: s.base.name, Staged: objectID(s.staged), Tree: objectID(s.work)}
+	record = removal{Root: tree.root, Branch: s.branch, Base: s.base.name, Staged: objectID(s.staged), Tree: objectID(s.work), Heads: tree.heads(s.head)}
 	// In a rebase, the branch is not at HEAD.
 	tip, err := tree.tipOf(ctx, s.branch)
 	if record.Tip = objectID(cmp.Or(tip, s.head)); err != nil {
@@ -152,12 +211,9 @@ func (r remover) prepare(ctx context.Context, s *state) (record removal, err err
 			filepath.Dir(record.SetAside), filepath.Join(tree.repo.dir, "agenttui"))
 	}
 	if err == nil && r.order.Action == model.LandingDiscard {
-		record.Ref, err = tree.keep(ctx, s.head, record)
+		record.Ref, err = tree.keep(ctx, record)
 	}
-	if err != nil {
-		return record, err
-	}
-	return record, writeRecord(tree.gitPath(removalFile), record)
+	return record, err
 }
 
 func (c *checkout) branchSettings(ctx context.Context, branch string) (settings []setting, err error) {
@@ -171,15 +227,11 @@ func (c *checkout) branchSettings(ctx context.Context, branch string) (settings 
 	return settings, err
 }
 
-// finish carries out a recorded removal, and sets aside whatever has been written since the record. Each step
+// finish carries out a recorded removal: it deletes the files that git holds, and sets aside the rest. Each step
 // can be made again, and the folder stays a worktree until the last, so that a removal which is killed can be found.
-func (r remover) finish(ctx context.Context, record removal) (model.LandingResult, error) {
-	report(r.progress, "removing "+r.tree.root)
-	held, err := r.tree.heldBy(ctx, string(record.Tree))
-	if err == nil {
-		r.tree.deleteFiles(held)
-		err = moveContents(r.tree.root, record.SetAside, ".git")
-	}
+func (r remover) finish(ctx context.Context, record removal, held []string) (model.LandingResult, error) {
+	r.tree.deleteFiles(held)
+	err := moveContents(r.tree.root, record.SetAside, ".git")
 	if err == nil && record.Submodules != "" {
 		err = moveContents(r.tree.gitPath("modules"), record.Submodules)
 	}

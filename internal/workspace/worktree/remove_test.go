@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/agenttui/agenttui/internal/workspace"
 	"github.com/agenttui/agenttui/internal/workspace/git/gittest"
 	"github.com/agenttui/agenttui/model"
 )
@@ -247,4 +248,48 @@ func TestAHookCanKeepTheBranchButNotLoseTheWork(t *testing.T) {
 	main.Remove(".git/hooks/reference-transaction")
 	recoverWork(t, main, "task")
 	wantFiles(t, tree.Dir, "a", "work")
+}
+
+func TestUndoKeepsWhatARebaseOrAMergeHeld(t *testing.T) {
+	t.Parallel()
+	for _, command := range []string{"rebase", "merge"} {
+		main, tree := newTask(t)
+		main.Commit("a", "theirs\n")
+		tree.Commit("a", "ours\n").Write("b", "stashed")
+		_, _ = tree.Try(nil, command, "--autostash", "main") // it stops at the conflict
+		result := do(t, tree, discard)
+		stash := main.Git("rev-list", "-1", "--grep=autostash", result.Ref)
+		recovered, err := Recover(t.Context(), main.Dir, "task", nil)
+		main.Must(err)
+		wantText(t, strings.Join(recovered.Notes, "\n"), result.Ref, short(stash), "autostash")
+		main.Git("gc", "-q", "--prune=now")
+		want(t, main.Git("show", stash+":b"), "stashed")
+	}
+}
+
+func TestUndoLeavesACleanWorktreeOfTheSameNameAlone(t *testing.T) {
+	t.Parallel()
+	main, tree := newTask(t)
+	result := do(t, tree.Write("a", "old"), discard)
+	newWorktree(t, main, "task")
+	_, err := Recover(t.Context(), main.Dir, "task", nil)
+	wantError(t, err, "already exists", result.Ref)
+	wantFiles(t, tree.Dir, "a", "one\n")
+}
+
+func TestADiscardCancelledBeforeItDeletesLeavesNothingBehind(t *testing.T) {
+	t.Parallel()
+	main, tree := newTask(t)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	aside := t.TempDir()
+	_, err := Do(ctx, tree.Write("a", "work").Dir, model.LandingOrder{Action: discard}, Options{SetAside: aside}, func(step string) {
+		if strings.HasPrefix(step, "removing") {
+			cancel()
+		}
+	})
+	wantError(t, err, "left as it is")
+	want(t, main.Git("for-each-ref", discardedPrefix)+strings.Join(workspace.List(aside), " "), "")
+	do(t, tree, merge)
+	wantFiles(t, main.Dir, "a", "work")
 }

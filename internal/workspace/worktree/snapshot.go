@@ -16,6 +16,8 @@ type snapshot struct {
 	index string
 	// loose are the files that differ from head in either tree, and unmerged those with conflicts.
 	loose, unmerged []string
+	// onlyStaged are the files whose staged change has since been deleted or undone on disk.
+	onlyStaged []string
 	// nested are the untracked repositories, whose files no tree can hold.
 	nested []string
 }
@@ -54,7 +56,29 @@ func (c *checkout) snapshot(ctx context.Context) (s snapshot, err error) {
 	inIndex, indexErr := diff(ctx, git, "diff-tree", s.head, s.staged)
 	inFiles, filesErr := diff(ctx, git, "diff-tree", s.head, s.work)
 	s.loose = slices.Concat(inIndex, inFiles).paths()
-	return s, cmp.Or(indexErr, filesErr)
+	if err = cmp.Or(indexErr, filesErr); err != nil || len(inIndex) == 0 {
+		return s, err
+	}
+	s.onlyStaged, err = s.findOnlyStaged(ctx, git, inIndex, inFiles)
+	return s, err
+}
+
+func (s snapshot) findOnlyStaged(ctx context.Context, git runner, inIndex, inFiles changes) ([]string, error) {
+	// A file that was edited further, or moved, carries its staged change on.
+	deleted, err := diff(ctx, git, "diff-tree", "--find-renames", "--diff-filter=D", s.staged, s.work)
+	gone, undone := setOf(deleted.paths()), setOf(without(inIndex.with("MT"), inFiles.paths()))
+	found := slices.DeleteFunc(inIndex.with("AMT"), func(name string) bool { return !gone[name] && !undone[name] })
+	if err != nil || len(found) == 0 {
+		return nil, err
+	}
+	// A landing that is killed after its commit leaves the index one commit behind, and that commit has those files.
+	parent, err := git.resolve(ctx, s.head+"^")
+	if parent == "" {
+		return found, err
+	}
+	sinceParent, err := diff(ctx, git, "diff-tree", parent, s.staged)
+	unique := setOf(sinceParent.paths())
+	return slices.DeleteFunc(found, func(name string) bool { return !unique[name] }), err
 }
 
 func stage(ctx context.Context, git runner, deleted, changed []string) (tree string, err error) {

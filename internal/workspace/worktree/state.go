@@ -18,16 +18,17 @@ type state struct {
 	snapshot
 	tree *checkout
 	// branch is empty for a detached HEAD.
-	branch    string
-	isDefault bool
-	base      base
+	branch        string
+	defaultBranch string
+	base          base
 	// others are the repository's other checkouts.
 	others []listed
 	// commits counts those whose work the base lacks.
 	commits int
 }
 
-func (c *checkout) readState(ctx context.Context) (*state, error) {
+// readPlace fills in only the branch and the other checkouts, which a half-removed worktree still has.
+func (c *checkout) readPlace(ctx context.Context) (*state, error) {
 	all, err := listCheckouts(ctx, c.git)
 	if err != nil {
 		return nil, err
@@ -38,15 +39,19 @@ func (c *checkout) readState(ctx context.Context) (*state, error) {
 	}
 	s := &state{tree: c, branch: all[own].branch}
 	s.others = slices.Delete(all, own, own+1)
-	if s.snapshot, err = c.snapshot(ctx); err != nil {
-		return nil, err
-	}
-	defaultBranch, err := git.DefaultBranch(ctx, c.root)
+	s.defaultBranch, err = git.DefaultBranch(ctx, c.root)
+	return s, err
+}
+
+func (c *checkout) readState(ctx context.Context) (*state, error) {
+	s, err := c.readPlace(ctx)
 	if err != nil {
 		return nil, err
 	}
-	s.isDefault = s.branch != "" && s.branch == defaultBranch
-	if s.base, err = c.findBase(ctx, s.branch, defaultBranch); err != nil || s.base.name == "" {
+	if s.snapshot, err = c.snapshot(ctx); err != nil {
+		return nil, err
+	}
+	if s.base, err = c.findBase(ctx, s.branch, s.defaultBranch); err != nil || s.base.name == "" {
 		return s, err
 	}
 	trial, err := c.newTrial(ctx, s.base)
@@ -63,6 +68,8 @@ func (s *state) digest() string {
 
 // name is what a sentence calls the work.
 func (s *state) name() string { return model.Landing{Branch: s.branch}.Name() }
+
+func (s *state) isDefault() bool { return s.branch != "" && s.branch == s.defaultBranch }
 
 func (s *state) landed() bool { return s.base.name != "" && s.commits == 0 && len(s.loose) == 0 }
 
@@ -89,7 +96,7 @@ func (s *state) message(ctx context.Context) string {
 // checkLandable returns what, in the worktree itself, keeps its work from being landed.
 func (s *state) checkLandable() error {
 	switch command := s.tree.unfinished(); {
-	case s.isDefault:
+	case s.isDefault():
 		return fmt.Errorf("the worktree is on %s, the default branch, so there is no branch to land it in", s.branch)
 	case s.base.name == "" && s.branch == "":
 		return errors.New("the worktree has no branch checked out, and there is no default branch to land it in")
@@ -99,6 +106,9 @@ func (s *state) checkLandable() error {
 		return fmt.Errorf("a %s is under way in the worktree; finish or abort it first", command)
 	case len(s.unmerged) > 0:
 		return fmt.Errorf("the worktree has unresolved conflicts in %s", named(s.unmerged))
+	case len(s.onlyStaged) > 0:
+		return fmt.Errorf("%s has staged changes that are no longer in its files (%s); `git restore` a file to land its change, or `git add` it to drop it",
+			s.tree.root, named(s.onlyStaged))
 	}
 	return nil
 }
@@ -139,7 +149,7 @@ func (s *state) checkRemovable() error {
 	if err := s.tree.checkUnlocked(); err != nil {
 		return err
 	}
-	if s.isDefault {
+	if s.isDefault() {
 		return fmt.Errorf("the worktree is on %s, the default branch", s.branch)
 	}
 	if other := checkedOut(s.others, s.branch); other != "" {
