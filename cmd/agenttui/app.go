@@ -57,6 +57,17 @@ func (a *app) ensureBridge(ctx context.Context) error {
 // checkOperator fails in a process that may change nothing, such as one below an agent.
 // It is for a command that acts by itself, and so meets no check in a call to the bridge.
 func (a *app) checkOperator(ctx context.Context) error {
+	return a.withBridge(ctx, func(ctx context.Context, client *bridgeclient.Client) error {
+		info, err := client.Info(ctx)
+		if err == nil && info.ReadOnly != "" {
+			return errors.New(info.ReadOnly)
+		}
+		return err
+	})
+}
+
+// withBridge makes a call to this machine's bridge, starting it if need be.
+func (a *app) withBridge(ctx context.Context, call func(context.Context, *bridgeclient.Client) error) error {
 	if err := a.ensureBridge(ctx); err != nil {
 		return err
 	}
@@ -65,11 +76,7 @@ func (a *app) checkOperator(ctx context.Context) error {
 		return err
 	}
 	defer client.Close()
-	info, err := client.Info(ctx)
-	if err == nil && info.ReadOnly != "" {
-		return errors.New(info.ReadOnly)
-	}
-	return err
+	return call(ctx, client)
 }
 
 // glanceTimeout is for a caller that must not hang, such as a shell or a status bar.

@@ -8,8 +8,6 @@ import (
 	"io"
 	"log/slog"
 	"os"
-	"os/signal"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -40,7 +38,7 @@ func newBridgeCommand(a *app) *cobra.Command {
 				return err
 			}
 			folder.Config = cmp.Or(configPath, folder.Config)
-			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+			ctx, stop := untilInterrupted(cmd.Context())
 			defer stop()
 			if untilStdinCloses {
 				go func() {

@@ -5,11 +5,8 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
-	"os/signal"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -109,7 +106,7 @@ func (a *app) startSession(cmd *cobra.Command, f newFlags, prompt string) error 
 		Agent: cmp.Or(agents.Named(f.agent), start.Agents()[0]), Dir: tilde.Absolute(f.dir), Prompt: prompt, Branch: f.branch, Stay: f.stay,
 	}
 	// The set-up has no terminal, so a ctrl+c reaches it only through us.
-	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := untilInterrupted(cmd.Context())
 	defer stop()
 	starter, progress := start.Starter{Home: folder, Worktrees: conf.Worktrees}, newProgressLine()
 	defer progress.clear()

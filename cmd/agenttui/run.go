@@ -95,15 +95,7 @@ func (a *app) launch(ctx context.Context, named model.Agent, argv []string) ([]s
 func (a *app) callBridge(ctx context.Context, call func(context.Context, *bridgeclient.Client) error) error {
 	ctx, cancel := context.WithTimeout(ctx, registerTimeout)
 	defer cancel()
-	if err := a.ensureBridge(ctx); err != nil {
-		return err
-	}
-	client, err := a.client(model.ViaCommand)
-	if err != nil {
-		return err
-	}
-	defer client.Close()
-	return call(ctx, client)
+	return a.withBridge(ctx, call)
 }
 
 // agentOf names the agent that a command runs, or else its program.
