@@ -173,11 +173,21 @@ func TestACommandIsEditedInTheDashboard(t *testing.T) {
 	dashboard.WantText("This request has ended", "make lint fix")
 }
 
-// openEditor opens "make build" in an editor that tells its file's path, waits for a line, and then runs that line.
-func openEditor(t *testing.T, s *scene.Scene) (call *scene.Call, dashboard *scene.Pane, file string) {
-	t.Helper()
+// useEditor sets an editor that tells its file's path, waits for a line, and then runs that line.
+func useEditor(s *scene.Scene) {
 	s.Script("myedit", `echo "$2" >"$HOME/file"; echo "opened with $1"; read -r line; eval "$line"`)
 	s.Setenv("EDITOR", "myedit --wait")
+}
+
+// asksHidden makes a request that hides its agent's permission prompt, and waits until it is held.
+func asksHidden(s *scene.Scene, project, command string) *scene.Call {
+	return s.Claude(project).Prompt("research it").BackgroundSubagent("Explore").Asks(command).WantPhase(steer.Hidden).WantHeld()
+}
+
+// openEditor opens "make build" in the editor of [useEditor].
+func openEditor(t *testing.T, s *scene.Scene) (call *scene.Call, dashboard *scene.Pane, file string) {
+	t.Helper()
+	useEditor(s)
 	call = s.Claude("billing").Prompt("ship it").Asks("make build")
 	dashboard = s.Dashboard(120, 30).WantText("Needs attention (1)").Decide("e").WantText("Edit the command")
 	dashboard.Press("C-g").WantText("opened with --wait")
@@ -219,11 +229,48 @@ func TestAnEditOutlastsItsRequest(t *testing.T) {
 	dashboard.Enter(`echo make test >"$2"`).WantText("This request has ended", "$ make test")
 }
 
+func TestNoPromptStaysHiddenWhileAnEditorHasTheTerminal(t *testing.T) {
+	t.Parallel()
+	for key, title := range map[string]string{"r": "Message to billing", "n": "Start a session", "e": "Edit the command"} {
+		t.Run(title, func(t *testing.T) {
+			t.Parallel()
+			s := scene.Ready(t, `hidden_prompt_timeout = "1h"`)
+			useEditor(s)
+			build := s.Claude("billing").Prompt("ship it").Asks("make build")
+			dashboard := s.Dashboard(120, 30).WantText("$ make build").Decide(key).WantText(title)
+			hidden := asksHidden(s, "docs", "make index")
+
+			dashboard.Press("C-g").WantText("opened with --wait")
+			hidden.WantPhase(steer.Prompting).WantOutcome(model.HandedBack, model.ActorBridge)
+			s.Claude("shop").Prompt("meanwhile")
+
+			dashboard.Enter(`echo make test >"$2"`).WantText("● connected", "make test").Decide("Escape").WantText("Working (1)")
+			build.WantHeld()
+			asksHidden(s, "api", "make again")
+		})
+	}
+}
+
+// editHidden opens a request that hides its agent's permission prompt in the editor of [useEditor].
+func editHidden(s *scene.Scene) (hidden *scene.Call, dashboard *scene.Pane) {
+	useEditor(s)
+	dashboard = s.Dashboard(120, 30).WantText("● connected")
+	hidden = asksHidden(s, "docs", "make index")
+	dashboard.WantText("$ make index").Decide("e").WantText("Edit the command").Press("C-g").WantText("opened with --wait")
+	return hidden, dashboard
+}
+
+func TestARequestThatHidesItsPromptIsHeldWhileItIsInTheEditor(t *testing.T) {
+	t.Parallel()
+	hidden, dashboard := editHidden(scene.Ready(t, `hidden_prompt_timeout = "1h"`))
+	dashboard.Enter(`echo make test >"$2"`).WantText("Approve this command?").Decide("Enter")
+	wantRan(t, hidden, "make test")
+}
+
 func TestADashboardThatFellBehindInTheEditorCatchesUp(t *testing.T) {
 	t.Parallel()
 	s := scene.Ready(t, `hidden_prompt_timeout = "1h"`)
-	build, dashboard, _ := openEditor(t, s)
-	hidden := s.Claude("docs").Prompt("research it").BackgroundSubagent("Explore").Asks("make index")
+	hidden, dashboard := editHidden(s)
 	busy := s.Claude("shop")
 	// Quick updates merge, so no fixed number of them is sure to be too many.
 	for task := 0; task%50 != 0 || hidden.State().Phase != steer.Prompting; task++ {
@@ -235,21 +282,12 @@ func TestADashboardThatFellBehindInTheEditorCatchesUp(t *testing.T) {
 	hidden.WantOutcome(model.HandedBack, model.ActorBridge)
 	busy.Stop("All are done.")
 
-	dashboard.Enter(`echo make test >"$2"`).WantText("● connected", "$ make test")
-	build.WantHeld()
-	// If the link was down just as the text was checked, it waits in its box for one more enter.
-	s.Eventually(func() error {
-		if build.State().Decision != nil {
-			return nil
-		}
-		return fmt.Errorf("the edit is not sent:\n%s", dashboard.Decide("Enter").Screen())
-	})
-	wantRan(t, build, "make test")
-	dashboard.WantText("All are done.")
+	dashboard.Enter(`echo make test >"$2"`).WantText("● connected", "This request has ended", "$ make test")
+	dashboard.Decide("Escape").WantText("All are done.")
 	again := s.Claude("api").Prompt("research it").BackgroundSubagent("Explore").Asks("make again")
 	dashboard.WantText("$ make again").Decide("a")
 	again.WantOutcome(model.Approved, model.ActorUser)
-	dashboard.Press("3").WantText("History (3)", "handed back", "approved as edited")
+	dashboard.Press("3").WantText("History (2)", "handed back")
 }
 
 func TestADashboardThatIsEndedInTheEditorLeavesNoFile(t *testing.T) {

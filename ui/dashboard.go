@@ -52,8 +52,8 @@ func newDashboard(ctx context.Context, t terminal, spawn func(func(context.Conte
 		env: env, connections: store.NewConnections(env.Store, spawn), bars: bars.Bars{Env: env, Tabs: tabs},
 		keyboard: keyboard{env: env}, terminal: t, bindings: bindings, light: t.light,
 	}
-	d.commands = custom.NewRunner(env, d.connections.Pause)
-	env.Clipboard, env.Stack.Custom = d.copy, d.commands.Actions
+	d.commands = custom.NewRunner(env)
+	env.Clipboard, env.Away, env.Stack.Custom = d.copy, d.connections.Pause, d.commands.Actions
 	return d
 }
 

@@ -159,6 +159,8 @@ func (b *Browser) empty(room screen.Area) []string {
 	title, words := b.whenEmpty()
 	if live, _, _ := b.Env.Store.Count(); live == 0 {
 		title, words = "Waiting for the bridge", ""
+	} else if b.underDialog && b.Selection.RowAt(0) != nil { // the cursor goes to a row only once the dialog has closed
+		title, words = "Nothing is selected", ""
 	} else if b.Env.Store.Rows.Query() != "" {
 		title, words = "Nothing matches the filter", "Press "+b.Env.Keys.ToPress(screen.Back)+" to clear it."
 	}

@@ -96,6 +96,8 @@ type Env struct {
 	Operations *operation.List
 	// Clipboard copies text, and says in a notice that it has copied what.
 	Clipboard func(what, text string) tea.Cmd
+	// Away tells the bridges that nobody sees the dashboard, until back is called.
+	Away func() (back func())
 	Settings
 }
 

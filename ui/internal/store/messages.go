@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"iter"
+	"maps"
 	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -30,6 +32,9 @@ type MessageDraft struct {
 
 // Draft returns a session's draft. That of the zero id is the one for several sessions.
 func (m *Messages) Draft(session rowset.ID) MessageDraft { return m.drafts[session] }
+
+// Drafts yields every draft, in no order.
+func (m *Messages) Drafts() iter.Seq2[rowset.ID, MessageDraft] { return maps.All(m.drafts) }
 
 // Keep replaces a session's draft. It outlasts the row, which may come back when the session is resumed.
 func (m *Messages) Keep(session rowset.ID, draft MessageDraft) {

@@ -34,7 +34,7 @@ func (a answerer) openEdit() tea.Cmd {
 	client := a.Env.Store.Machine(row.Machine).Client
 	return edit.Open(a.Env, edit.Setup{
 		Name: page.NameOf(row, a.Env.Store.Rows.Qualifier(row)).String(), Folder: cmp.Or(request.Cwd, row.Cwd),
-		Content: *a.Detail.Content(), Seen: a.Detail.Drawn.Whole, Off: a.whyNotApprove,
+		Content: *a.Detail.Content(), Seen: a.Detail.Drawn.Whole, Hidden: request.Hidden, Off: a.whyNotApprove,
 		Preview: func(ctx context.Context, edited bridgeclient.Edit) (bridgeclient.EditPreview, error) {
 			return client.PreviewEdit(ctx, request.ID, edited)
 		},

@@ -135,14 +135,6 @@ func (o operator) jump() tea.Cmd {
 		return machine.Client.Visit(ctx, row.Key())
 	}, func(worked bool) tea.Cmd {
 		o.selected.At.Chosen = o.selected.At.Chosen && !worked
-		return o.stepAside(worked)
+		return quit.StepAside(o.env, worked)
 	})
-}
-
-// stepAside quits a dashboard that would cover the pane that the person has gone to.
-func (o operator) stepAside(went bool) tea.Cmd {
-	if went && o.env.QuitAfterJump {
-		return quit.Action(o.env).Run()
-	}
-	return nil
 }

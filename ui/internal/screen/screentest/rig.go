@@ -52,6 +52,7 @@ func New(tb testing.TB, build func(*screen.Env) screen.Screen) *Rig {
 		return nil
 	}
 	r.connections = store.NewConnections(r.Env.Store, NoWatch)
+	r.Env.Away = r.connections.Pause
 	r.connections.Set([]store.Machine{{Client: r.Bridge.Client}})
 	view, ok := build(r.Env).(screen.View)
 	if !ok {
@@ -126,7 +127,7 @@ func Key(name string) tea.KeyMsg {
 		return tea.KeyMsg{Type: tea.KeySpace, Runes: []rune{' '}}
 	}
 	for _, kind := range []tea.KeyType{
-		tea.KeyEnter, tea.KeyEsc, tea.KeyTab, tea.KeyUp, tea.KeyDown, tea.KeyLeft, tea.KeyHome, tea.KeyPgDown, tea.KeyBackspace, tea.KeyCtrlJ, tea.KeyCtrlU,
+		tea.KeyEnter, tea.KeyEsc, tea.KeyTab, tea.KeyUp, tea.KeyDown, tea.KeyLeft, tea.KeyHome, tea.KeyPgDown, tea.KeyBackspace, tea.KeyCtrlJ, tea.KeyCtrlU, tea.KeyCtrlX,
 	} {
 		if kind.String() == name {
 			return tea.KeyMsg{Type: kind}

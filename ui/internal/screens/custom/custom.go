@@ -45,17 +45,15 @@ func Bindings(commands []Command, builtIn []keymap.Binding) []keymap.Binding {
 
 // Runner has the commands, and knows which run in the background.
 type Runner struct {
-	env *screen.Env
-	// away tells the bridges that nobody sees the dashboard, until back is called.
-	away     func() (back func())
+	env      *screen.Env
 	commands []Command
 	bindings []keymap.Binding
 	running  map[jobID]bool
 }
 
 // NewRunner returns a runner with no commands.
-func NewRunner(env *screen.Env, away func() (back func())) *Runner {
-	return &Runner{env: env, away: away, running: map[jobID]bool{}}
+func NewRunner(env *screen.Env) *Runner {
+	return &Runner{env: env, running: map[jobID]bool{}}
 }
 
 // Set replaces the commands, and their [Bindings]. Those that run go on.

@@ -96,7 +96,7 @@ func (j job) start() tea.Cmd {
 }
 
 func (j job) inForeground() tea.Cmd {
-	back := j.runner.away()
+	back := j.runner.env.Away()
 	return tty.HandOver(func(ctx context.Context) error { return j.program.InForeground(ctx, j.command.Pause) }, func(err error) tea.Msg {
 		return loop.Result(screen.Do(func() {
 			if back(); err != nil {

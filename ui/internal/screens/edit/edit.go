@@ -33,6 +33,8 @@ type Setup struct {
 	Content      model.Content
 	// Seen says that all of the request was on screen when the dialog opened.
 	Seen bool
+	// Hidden says that the request hides its agent's permission prompt, and so ends if no dashboard is open.
+	Hidden bool
 	// Off says why the request cannot be answered now, or nothing.
 	Off func() string
 	// Preview runs off the loop.

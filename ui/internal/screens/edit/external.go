@@ -13,7 +13,12 @@ import (
 
 func (b *box) openEditor() tea.Cmd {
 	b.activity = inEditor
-	return external.Open("command.sh", cmp.Or(b.draft, b.text.String()), b.editorClosed)
+	const name = "command.sh"
+	text := cmp.Or(b.draft, b.text.String())
+	if b.setup.Hidden {
+		return external.OpenWatching(name, text, b.editorClosed)
+	}
+	return external.Open(b.Env, name, text, b.editorClosed)
 }
 
 func (b *box) editorClosed(command string, err error) tea.Cmd {

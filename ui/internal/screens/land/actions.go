@@ -24,7 +24,7 @@ type choice struct {
 
 func (d *landDialog) Actions() []screen.Action {
 	var actions []screen.Action
-	leave := screen.Action{Binding: screen.Fixed("close", "esc"), Run: screen.Do(func() { d.Env.Stack.Close(d) })}
+	leave := screen.Action{Binding: screen.Fixed("close", "esc"), Run: screen.Do(d.leave)}
 	switch d.stage {
 	case looking, removed:
 	case choosing:

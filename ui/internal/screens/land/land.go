@@ -25,7 +25,7 @@ func Action(env *screen.Env, row *rowset.Row) screen.Action {
 		return screen.Action{Binding: Binding, Off: "No session is selected"}
 	}
 	s := session{env: env, opened: row}
-	return screen.Action{Binding: Binding, Needs: keyguard.NoTyping, Off: s.whyNoLanding(), Run: func() tea.Cmd {
+	return screen.Action{Binding: Binding, Needs: keyguard.NoTyping, Off: cmp.Or(env.Stack.WhyNotOne(), s.whyNoLanding()), Run: func() tea.Cmd {
 		d := &landDialog{Base: dialog.Over(env), session: s, name: env.Store.Name(cmp.Or(s.live(), row))}
 		env.Stack.Open(d)
 		return d.look()
@@ -75,6 +75,16 @@ func (d *landDialog) Sync(underDialog bool) tea.Cmd {
 		return tea.Batch(beneath, d.look())
 	}
 	return beneath
+}
+
+// leave closes the dialog. Once the worktree has gone, so do the session's screens beneath, such as its review.
+func (d *landDialog) leave() {
+	stack := d.Env.Stack
+	if row, _ := stack.Selection(); d.stage == removed && row != nil && row.Ref() == d.session.opened.Ref() {
+		stack.CloseAll()
+	} else {
+		stack.Close(d)
+	}
 }
 
 // Closed implements [screen.Closer]. An order goes on, and brings the dialog back when it ends.

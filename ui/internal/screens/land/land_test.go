@@ -16,6 +16,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/loop"
 	"github.com/agenttui/agenttui/ui/internal/paint"
 	"github.com/agenttui/agenttui/ui/internal/screen/screentest"
+	"github.com/agenttui/agenttui/ui/internal/screens/review"
 	"github.com/agenttui/agenttui/ui/internal/screens/sessions"
 )
 
@@ -196,6 +197,37 @@ func TestItIsOffAndSaysWhy(t *testing.T) {
 	r = newRig(t)
 	r.Put(screentest.Session("billing", model.StateDone, "", r.Now)).WantOff("W", "not in a git worktree")
 	r.Lose().WantOff("W", "lost")
+}
+
+func TestItIsForOneRow(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.Press("space").WantOff("W", "clear the marks").Press("esc")
+	for _, title := range []string{"api", "web"} {
+		asking := r.Bridge.Asking(title, screentest.Bash("make"), r.Now)
+		asking.Worktree, asking.Requests[0].Digest = title, "same"
+		r.Put(asking)
+	}
+	r.Press("g").WantText("2 rows").WantOff("W", "unfold this line")
+}
+
+func TestADiscardDoesNotSayThatNoSessionIsLeft(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.Put(screentest.Session("shop", model.StateWorking, "Working", r.Now)).Press("W", "d", "enter")
+	r.Update(model.Update{Removed: []model.SessionKey{r.session("").Key()}}).WantText("shop", "Discarded").WantNoText("No sessions yet")
+}
+
+func TestAReviewClosesWithItsWorktree(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.Bridge.ServeReviews()
+	if r.Open(review.New).Press("W", "esc"); !review.Is(r.Env.Stack.Top()) {
+		t.Fatal("the review closed, though nothing was removed")
+	}
+	if r.Press("W", "d", "enter").WantText("Discarded").Press("esc"); r.Env.Stack.Covered() {
+		t.Error("the review of a worktree that has gone is still open")
+	}
 }
 
 func TestItFitsAnyRoom(t *testing.T) {

@@ -88,11 +88,10 @@ func (b *box) Type(key tea.KeyMsg, midWord bool) bool {
 	}
 	b.typing.Note(key, midWord && !b.typing.Begun)
 	key.Runes = slices.DeleteFunc(slices.Clone(key.Runes), isUnsendable)
-	switch {
-	case b.text.Input == nil:
+	if b.text.Input == nil {
 		b.Env.Notice.Warn(b.text.WhyFixed("message") + "; press " + editorKey)
-	case !b.text.Edit(key): // it is kept all the same, for the person's editor
-		b.text = editor.NewExact(b.text.String() + strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(key.Runes)))
+	} else {
+		b.text.EditOrAppend(key)
 	}
 	return true
 }
@@ -113,7 +112,7 @@ func (b *box) submit() tea.Cmd {
 
 func (b *box) openEditor() tea.Cmd {
 	b.inEditor = true
-	return external.Open("message.md", b.text.String(), b.editorClosed)
+	return external.Open(b.Env, "message.md", b.text.String(), b.editorClosed)
 }
 
 // editorClosed never sends: the session may have moved on meanwhile.

@@ -1,9 +1,8 @@
-// Package quit ends the dashboard once its long work is done and the bridges have every draft. It asks before it loses either.
+// Package quit ends the dashboard once its long work is done and the bridges have every draft.
+// It asks before it loses either, or a message or a start form that the person has begun.
 package quit
 
 import (
-	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -31,7 +30,16 @@ func Action(env *screen.Env) screen.Action {
 	}}
 }
 
-// onceSaved quits as soon as no draft would be lost.
+// StepAside quits a popup if the person went to a pane, which it would cover.
+// It stays for a dialog that has been opened meanwhile, and asks as [Action] does.
+func StepAside(env *screen.Env, went bool) tea.Cmd {
+	if _, inDialog := env.Stack.Top().(screen.Modal); !went || !env.QuitAfterJump || inDialog {
+		return nil
+	}
+	return Action(env).Run()
+}
+
+// onceSaved quits as soon as nothing would be lost.
 func onceSaved(env *screen.Env) tea.Cmd {
 	w := &wait{env: env, until: env.Loop.Now().Add(patience)}
 	if w.over() {
@@ -52,7 +60,7 @@ func (*wait) Modal() {}
 
 func (w *wait) saving() bool { return w.env.Store.Drafts.Saving() && w.env.Loop.Now().Before(w.until) }
 
-func (w *wait) over() bool { return !w.saving() && len(w.env.Store.Drafts.Behind()) == 0 }
+func (w *wait) over() bool { return !w.saving() && len(losses(w.env.Store)) == 0 }
 
 func (w *wait) Sync(bool) tea.Cmd {
 	if w.over() {
@@ -68,7 +76,7 @@ func (w *wait) Actions() []screen.Action {
 		return []screen.Action{cancel}
 	}
 	anyway := screen.Action{Binding: screen.Fixed("quit anyway", "enter"), Needs: keyguard.TimeToRead, Run: func() tea.Cmd { return tea.Quit }}
-	return append([]screen.Action{anyway, w.env.CopyAction("the comments", w.comments()), cancel}, w.Moves()...)
+	return append([]screen.Action{anyway, w.env.CopyAction("the text", w.text()), cancel}, w.Moves()...)
 }
 
 func (w *wait) View(f *screen.Frame, room screen.Area) []string {
@@ -77,21 +85,18 @@ func (w *wait) View(f *screen.Frame, room screen.Area) []string {
 		return w.Draw(f, room, w.env.Theme, "Quit", l.Item("", "Saving the review…", l.Muted))
 	}
 	f.Legible = room.Height >= paint.MinBoxHeight
-	warning := l.Warning("Some changes to comments are not saved. If you quit now, new ones are lost, and those that were sent or deleted will show again.")
-	return w.Draw(f, room, w.env.Theme, "Quit", slices.Concat(scroll.Lines(append(warning, "")...), l.Item("", w.comments(), "")))
+	var parts []scroll.Text
+	for _, lost := range losses(w.env.Store) {
+		parts = append(parts, scroll.Lines(l.Warning(lost.warning)...), l.Item("", lost.text, ""))
+	}
+	return w.Draw(f, room, w.env.Theme, "Quit", l.Parts(parts...))
 }
 
-// comments lists those of each draft that is behind.
-func (w *wait) comments() string {
+// text is all that would be lost.
+func (w *wait) text() string {
 	var texts []string
-	for _, draft := range w.env.Store.Drafts.Behind() {
-		for _, c := range draft.Current().Comments {
-			place := c.Path
-			if c.Line > 0 {
-				place += fmt.Sprint(":", c.Line)
-			}
-			texts = append(texts, place+"\n"+c.Text)
-		}
+	for _, lost := range losses(w.env.Store) {
+		texts = append(texts, lost.text)
 	}
 	return strings.Join(texts, "\n\n")
 }

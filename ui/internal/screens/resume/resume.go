@@ -50,6 +50,8 @@ type picker struct {
 	// slots is how many sessions were last in view.
 	slots    int
 	resuming bool
+	// touched says that the person has searched or moved.
+	touched bool
 	// failure is why the list did not load, or the selected session did not resume.
 	failure string
 }
@@ -118,7 +120,7 @@ func (p *picker) selected() *model.PastSession {
 func (p *picker) move(by int) {
 	if !p.resuming && len(p.matches) > 0 {
 		p.place.Move(by, len(p.matches))
-		p.failure = ""
+		p.failure, p.touched = "", true
 	}
 }
 
@@ -126,6 +128,7 @@ func (p *picker) Type(key tea.KeyMsg, _ bool) bool {
 	if p.resuming {
 		return true
 	}
+	p.touched = true
 	before := p.query.Text()
 	if p.query.Edit(key); p.query.Text() != before && len(p.all) > 0 {
 		p.failure = ""
@@ -142,6 +145,9 @@ func (p *picker) Actions() []screen.Action {
 		screen.OffIf(selected == nil, "No session is selected"),
 		screen.OffIf(p.resuming, "It is being opened"),
 	)}
+	if !p.touched {
+		enter.Needs = keyguard.TimeToRead // "N" and enter may be an answer that was meant for another pane
+	}
 	if selected != nil {
 		enter.Target = &screen.Target{Row: rowset.ID{Session: selected.Key()}}
 		if p.runs(selected) {
@@ -166,10 +172,9 @@ func (p *picker) resume() tea.Cmd {
 			p.failure = "Cannot resume it: " + err.Error() // the footer would cut a path short
 		case err != nil:
 			p.env.Notice.Fail("Cannot resume "+session.Title, err)
-		case p.env.QuitAfterJump:
-			return quit.Action(p.env).Run()
 		default:
 			p.env.Stack.Close(p)
+			return quit.StepAside(p.env, true)
 		}
 		return nil
 	})

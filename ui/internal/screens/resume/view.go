@@ -38,7 +38,7 @@ func (p *picker) View(f *screen.Frame, room screen.Area) []string {
 		lines = append(lines, p.whenEmpty(l)...)
 	} else {
 		lines = slices.Concat(lines, make([]string, p.slots-len(shown)), about)
-		f.Shown.Row = rowset.ID{Session: p.selected().Key()}
+		f.Shown.Row, f.Legible = rowset.ID{Session: p.selected().Key()}, inner > 1
 	}
 	f.OnWheel(room, p.move)
 	box := paint.Box{Title: l.Strong.Paint("Resume") + l.Muted.Paint(p.count()), Note: l.Muted.Paint(note), Ink: l.Accent, Width: room.Width}

@@ -18,9 +18,9 @@ func (f *form) Actions() []screen.Action {
 	if f.inEditor {
 		return nil // any key that comes now was typed for the editor
 	}
-	enter := screen.Action{Binding: screen.Fixed("start", "enter"), Off: whyOff(f.Env), Run: f.submit}
-	if !f.touched {
-		enter.Needs = keyguard.NoRepeat // it may be a repeat of the enter that opened the form
+	enter := screen.Action{Binding: screen.Fixed("start", "enter"), Needs: f.typing.EnterNeeds(), Off: whyOff(f.Env), Run: f.submit}
+	if !f.typing.Begun {
+		enter.Needs = keyguard.TimeToRead // "n" and enter may be an answer that was meant for another pane
 	}
 	actions := []screen.Action{enter, dialog.Cancel(func() { f.Env.Stack.Close(f) })}
 	if f.failure != nil {
@@ -62,16 +62,17 @@ func (f *form) fieldActions() []screen.Action {
 // key returns the action for keys that only change the form.
 func (f *form) key(hint string, change func(), keys ...string) screen.Action {
 	return screen.Action{Binding: screen.Fixed(hint, keys...), Run: screen.Do(func() {
-		f.touched, f.held = true, nil
+		f.typing.Begun, f.held = true, nil
 		change()
 	})}
 }
 
-func (f *form) Type(key tea.KeyMsg, _ bool) bool {
+func (f *form) Type(key tea.KeyMsg, midWord bool) bool {
 	if f.inEditor {
 		return true
 	}
-	f.touched, f.held = true, nil
+	f.typing.Note(key, midWord && !f.typing.Begun)
+	f.held = nil
 	switch f.at {
 	case folderRow:
 		f.folder.edit(key)
@@ -135,6 +136,7 @@ func (f *form) submit() tea.Cmd {
 	switch off := whyOff(f.Env); {
 	case off != "" || f.Env.Launch == nil: // the settings have changed since the form opened
 		f.Env.Notice.Warn(cmp.Or(off, cannotStart))
+	case f.typing.WarnIfStray(f.Env.Notice, "start"):
 	case f.folder.value() == "":
 		f.at = folderRow
 		f.Env.Notice.Warn("Type a folder first, or press esc")

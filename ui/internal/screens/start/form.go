@@ -47,9 +47,9 @@ type form struct {
 	asked, ready bool
 	agents       []model.Agent
 	// held is a key that came before what it needs had been read. Any later key drops it.
-	held func() tea.Cmd
-	// touched says that a key has reached the form, so an enter is no repeat of the one that opened it.
-	touched, inEditor bool
+	held     func() tea.Cmd
+	typing   dialog.Typing
+	inEditor bool
 	// done says that the text has been started or discarded, and is not to be kept.
 	done bool
 }

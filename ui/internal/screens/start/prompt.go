@@ -5,6 +5,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/agenttui/agenttui/ui/internal/widget/dialog"
 	"github.com/agenttui/agenttui/ui/internal/widget/editor"
 	"github.com/agenttui/agenttui/ui/internal/widget/editor/external"
 )
@@ -12,11 +13,10 @@ import (
 const editorKey = "ctrl+g"
 
 func (f *form) editPrompt(key tea.KeyMsg) {
-	switch {
-	case f.prompt.Input == nil:
+	if f.prompt.Input == nil {
 		f.Env.Notice.Warn(f.whyPromptIsFixed())
-	case !f.prompt.Edit(key): // it is kept all the same, for the person's editor
-		f.prompt = editor.NewExact(f.prompt.String() + strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(key.Runes)))
+	} else {
+		f.prompt.EditOrAppend(key)
 	}
 }
 
@@ -26,8 +26,8 @@ func (f *form) whyPromptIsFixed() string { return f.prompt.WhyFixed("prompt") + 
 
 func (f *form) openEditor() tea.Cmd {
 	f.at, f.held, f.inEditor = promptRow, nil, true
-	return external.Open("prompt.md", f.prompt.String(), func(text string, err error) tea.Cmd {
-		f.inEditor, f.touched = false, false // the enter that left the editor may repeat
+	return external.Open(f.Env, "prompt.md", f.prompt.String(), func(text string, err error) tea.Cmd {
+		f.inEditor, f.typing = false, dialog.Typing{} // the enter that left the editor may repeat
 		if err != nil {
 			f.Env.Notice.Fail("The editor failed", err)
 		}

@@ -78,7 +78,7 @@ func begin(env *screen.Env, session model.NewSession, from rowset.ID) tea.Cmd {
 		if err == nil {
 			starts.Folders = slices.Insert(slices.DeleteFunc(starts.Folders, func(dir string) bool { return dir == session.Dir }), 0, session.Dir)
 			env.Notice.Done("Started " + name)
-			return stepAside(env, !session.Stay)
+			return quit.StepAside(env, !session.Stay)
 		}
 		if starts.Last == session {
 			starts.Last = before // its folder or agent may be what was wrong
@@ -94,14 +94,6 @@ func begin(env *screen.Env, session model.NewSession, from rowset.ID) tea.Cmd {
 	return cmd
 }
 
-// stepAside closes a popup, which covers the window that was gone to. It stays for a dialog or a form that would be lost with it.
-func stepAside(env *screen.Env, went bool) tea.Cmd {
-	if _, inDialog := env.Stack.Top().(screen.Modal); went && env.QuitAfterJump && !inDialog && len(env.Store.Starts.Unstarted) == 0 {
-		return quit.Action(env).Run()
-	}
-	return nil
-}
-
 // askFolder is all that a program gets which can only start its own agent in a folder.
 func askFolder(env *screen.Env, folder string) {
 	start := env.Start
@@ -112,7 +104,7 @@ func askFolder(env *screen.Env, folder string) {
 				if done(err == nil); err != nil {
 					env.Notice.Fail("Cannot start a session", err)
 				}
-				return stepAside(env, err == nil)
+				return quit.StepAside(env, err == nil)
 			})
 		},
 	}))

@@ -20,7 +20,7 @@ const (
 )
 
 func (f *form) View(frame *screen.Frame, room screen.Area) []string {
-	return f.Draw(frame, room, func(layout page.Layout) dialog.Form {
+	lines := f.Draw(frame, room, func(layout page.Layout) dialog.Form {
 		s := sheet{Layout: layout, at: f.at, form: dialog.Form{Title: "Start a session", Note: f.note(), Off: whyOff(f.Env)}}
 		if f.failure != nil {
 			s.addFailure(f.failure.Error())
@@ -45,6 +45,8 @@ func (f *form) View(frame *screen.Frame, room screen.Area) []string {
 		s.addChoice(stayRow, "Then", []string{"go to its window", "stay here"}, slices.Index([]bool{false, true}, f.stay))
 		return s.form
 	})
+	frame.Shown, frame.Legible = screen.Shown{}, room.Height >= paint.MinBoxHeight && !f.inEditor
+	return lines
 }
 
 func (f *form) note() string {

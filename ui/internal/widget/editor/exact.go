@@ -66,6 +66,13 @@ func (t *Exact) Edit(key tea.KeyMsg) bool {
 	return true
 }
 
+// EditOrAppend applies a key. What [Exact.Edit] would leave out goes at the end, where the person's editor can reach it.
+func (t *Exact) EditOrAppend(key tea.KeyMsg) {
+	if !t.Edit(key) {
+		*t = NewExact(t.String() + strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(key.Runes)))
+	}
+}
+
 // isLost reports whether the [Editor] would drop a character, or read it back as another.
 func isLost(r rune) bool {
 	return r == tabSign || r == utf8.RuneError || unicode.IsControl(r) && !strings.ContainsRune("\t\r\n", r)
