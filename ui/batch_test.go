@@ -170,7 +170,7 @@ func TestForeignTextInABatchPutsNoControlOnTheTerminal(t *testing.T) {
 	ours := regexp.MustCompile("\x1b\\[[0-9;]*m|\n")
 	h := newHarness(t, 120, 40, Options{})
 	rapid.Check(t, func(t *rapid.T) {
-		x := hostile.Draw(t, "text")
+		x := hostile().Draw(t, "text")
 		detail := model.Detail{Content: model.Content{Tool: "T" + x, Command: "c" + x, Cwd: "/" + x}}
 		sessions := []model.Session{h.checked("a", detail), h.checked("b", detail)}
 		detail.Warnings = []string{"w" + x}

@@ -136,13 +136,15 @@ func TestASCIIAndNoColour(t *testing.T) {
 }
 
 // hostile is text made of what could take over a terminal. Its only colour is 31.
-var hostile = rapid.Map(rapid.SliceOfN(rapid.OneOf(
-	rapid.SampledFrom([]string{
-		"\x1b", "\x1b[2J", "\x1b[31m", "\x1b]52;c;eA==\a", "\x1bP", "\x1b\\", "\x9b", "\u009b", "\r", "\n", "\b", "\x00", "\t",
-		"\u202e", "\u200b", "\u2028", "漢", "🛠️", "\u0301", " ", "`", "- ", "$(", "'", "@@ -1 +1 @@\n",
-	}),
-	rapid.String(),
-), 1, 6), func(parts []string) string { return strings.Join(parts, "") })
+func hostile() *rapid.Generator[string] {
+	return rapid.Map(rapid.SliceOfN(rapid.OneOf(
+		rapid.SampledFrom([]string{
+			"\x1b", "\x1b[2J", "\x1b[31m", "\x1b]52;c;eA==\a", "\x1bP", "\x1b\\", "\x9b", "\u009b", "\r", "\n", "\b", "\x00", "\t",
+			"\u202e", "\u200b", "\u2028", "漢", "🛠️", "\u0301", " ", "`", "- ", "$(", "'", "@@ -1 +1 @@\n",
+		}),
+		rapid.String(),
+	), 1, 6), func(parts []string) string { return strings.Join(parts, "") })
+}
 
 func TestForeignTextPutsNoControlOnTheTerminal(t *testing.T) {
 	t.Parallel()
@@ -152,7 +154,7 @@ func TestForeignTextPutsNoControlOnTheTerminal(t *testing.T) {
 	var work model.Work
 	bridge.Routes.HandleFunc("GET /v1/sessions/{session}/work", func(w http.ResponseWriter, _ *http.Request) { _ = json.NewEncoder(w).Encode(work) })
 	rapid.Check(t, func(t *rapid.T) {
-		x := hostile.Draw(t, "text")
+		x := hostile().Draw(t, "text")
 		content := model.Content{
 			Tool: "T" + x, Cwd: "/" + x, Subject: x + "s", Description: x, Command: x, Text: x, Patch: x, File: &model.FileChange{Path: x, Body: &x},
 			Fields: []model.Field{{Label: x, Value: x}}, Grants: []model.Grant{{Allows: x, Stored: x}},

@@ -203,7 +203,7 @@ func TestTheTextOfRulesPutsNoControlOnTheTerminal(t *testing.T) {
 	h := newHarness(t, 120, 40, Options{})
 	bridge := h.bridges[""]
 	rapid.Check(t, func(t *rapid.T) {
-		x := hostile.Draw(t, "text")
+		x := hostile().Draw(t, "text")
 		rule := model.Rule{Action: model.RuleAction(x), Tool: x, Path: x, In: x, Agent: model.Agent(x), Session: model.SessionID(x), Reason: x}
 		examples := []model.Example{{Summary: x, Against: true}}
 		bridge.Edit(func() {

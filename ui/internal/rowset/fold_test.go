@@ -19,7 +19,10 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-var anyRow = rapid.Custom(func(t *rapid.T) *rowset.Row {
+// anyRow is a function, since parallel tests that share a generator race on its label.
+func anyRow() *rapid.Generator[*rowset.Row] { return rapid.Custom(drawRow) }
+
+func drawRow(t *rapid.T) *rowset.Row {
 	id := rapid.SampledFrom([]string{"api-1", "api-2", "api-3", "web-1", "web-2"}).Draw(t, "id")
 	session := model.Session{
 		ID: model.SessionID(id), Title: id, State: model.StateApproval, Section: model.SectionAttention,
@@ -33,7 +36,7 @@ var anyRow = rapid.Custom(func(t *rapid.T) *rowset.Row {
 		session.Requests = append(session.Requests, request)
 	}
 	return rowset.FromSession(rapid.SampledFrom([]string{"", "", "build"}).Draw(t, "machine"), session)
-})
+}
 
 // asks names what a row could fold by, or is empty.
 func asks(row *rowset.Row) string {
@@ -50,19 +53,19 @@ func TestEveryMatchingRowIsOnOneLineWhateverHappens(t *testing.T) {
 		set, rows := rowset.New(), map[rowset.ID]*rowset.Row{}
 		t.Repeat(map[string]func(*rapid.T){
 			"put": func(t *rapid.T) {
-				for _, row := range rapid.SliceOfN(anyRow, 1, 4).Draw(t, "rows") {
+				for _, row := range rapid.SliceOfN(anyRow(), 1, 4).Draw(t, "rows") {
 					rows[row.Ref()] = row
 					set.Put(row)
 				}
 			},
 			"remove": func(t *rapid.T) {
-				id := anyRow.Draw(t, "row").Ref()
+				id := anyRow().Draw(t, "row").Ref()
 				delete(rows, id)
 				set.Remove(id)
 			},
 			"filter": func(t *rapid.T) { set.Filter(rapid.SampledFrom([]string{"", "api", "web"}).Draw(t, "query")) },
 			"toggle": func(t *rapid.T) {
-				if row := set.Find(anyRow.Draw(t, "row").Ref()); row != nil && row.Alike() != nil {
+				if row := set.Find(anyRow().Draw(t, "row").Ref()); row != nil && row.Alike() != nil {
 					row.Alike().Toggle()
 				}
 			},

@@ -17,19 +17,19 @@ func TestEachProjectStaysTogetherWhateverHappens(t *testing.T) {
 		set, rows := rowset.New(), map[rowset.ID]*rowset.Row{}
 		t.Repeat(map[string]func(*rapid.T){
 			"put": func(t *rapid.T) {
-				row := anyRow.Draw(t, "row")
+				row := anyRow().Draw(t, "row")
 				row.Project = rapid.SampledFrom([]string{"", "api-1", "Shop", "shop"}).Draw(t, "project")
 				rows[row.Ref()] = row
 				set.Put(row)
 			},
 			"remove": func(t *rapid.T) {
-				id := anyRow.Draw(t, "row").Ref()
+				id := anyRow().Draw(t, "row").Ref()
 				delete(rows, id)
 				set.Remove(id)
 			},
 			"group": func(*rapid.T) { set.Group(!set.Grouped()) },
 			"toggle": func(t *rapid.T) {
-				if row := set.Find(anyRow.Draw(t, "row").Ref()); row != nil && row.Alike() != nil {
+				if row := set.Find(anyRow().Draw(t, "row").Ref()); row != nil && row.Alike() != nil {
 					row.Alike().Toggle()
 				}
 			},
