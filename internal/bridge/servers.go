@@ -8,25 +8,32 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-// servers has the process of each live session whose agent can run several side by side. Its methods need the service's lock.
-type servers map[model.SessionKey]model.Process
-
-func (v servers) hostsOthers(process model.Process, key model.SessionKey) bool {
-	for other, host := range v {
-		if host == process && other != key {
-			return true
-		}
-	}
-	return false
+// servers has the live sessions whose agents can run several side by side. Its methods need the service's lock.
+type servers struct {
+	processOf map[model.SessionKey]model.Process
+	// sessionsOf spares a search of them all for each row that is passed on.
+	sessionsOf map[model.Process][]model.SessionKey
 }
 
-func (v servers) sessionsOf(process model.Process) (keys []model.SessionKey) {
-	for key, host := range v {
-		if host == process {
-			keys = append(keys, key)
-		}
+func newServers() servers {
+	return servers{processOf: map[model.SessionKey]model.Process{}, sessionsOf: map[model.Process][]model.SessionKey{}}
+}
+
+func (v servers) hostsOthers(process model.Process, key model.SessionKey) bool {
+	return slices.ContainsFunc(v.sessionsOf[process], func(other model.SessionKey) bool { return other != key })
+}
+
+// move takes a session from its process to another. The zero one stands for none.
+func (v servers) move(key model.SessionKey, to model.Process) {
+	from := v.processOf[key]
+	delete(v.processOf, key)
+	v.sessionsOf[from] = slices.DeleteFunc(v.sessionsOf[from], func(other model.SessionKey) bool { return other == key })
+	if len(v.sessionsOf[from]) == 0 {
+		delete(v.sessionsOf, from)
 	}
-	return keys
+	if to.PID != 0 {
+		v.processOf[key], v.sessionsOf[to] = to, append(v.sessionsOf[to], key)
+	}
 }
 
 // followServersLocked passes a server's rows on again when it gains or
@@ -40,11 +47,9 @@ func (st *Steering) followServersLocked(news feed.Change, now time.Time) {
 		if p := s.owners.Lookup(owner.Process); listed && alive && p != nil && p.Traits.ManySessions {
 			host = p.Process
 		}
-		if before := st.servers[key]; before != host {
+		if before := st.servers.processOf[key]; before != host {
 			changed = append(changed, before, host)
-			if st.servers[key] = host; host.PID == 0 {
-				delete(st.servers, key)
-			}
+			st.servers.move(key, host)
 		}
 	}
 	for _, row := range news.Rows {
@@ -55,7 +60,7 @@ func (st *Steering) followServersLocked(news feed.Change, now time.Time) {
 	}
 	for i, process := range changed {
 		if process.PID != 0 && !slices.Contains(changed[:i], process) {
-			for _, key := range st.servers.sessionsOf(process) {
+			for _, key := range st.servers.sessionsOf[process] {
 				s.messages.changedLocked(key, now)
 			}
 		}

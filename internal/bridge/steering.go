@@ -25,7 +25,7 @@ type Steering struct {
 }
 
 func newSteering(s *Service) *Steering {
-	return &Steering{service: s, interrupts: map[model.SessionKey]*interrupt{}, endings: map[model.Process]*ending{}, servers: servers{}}
+	return &Steering{service: s, interrupts: map[model.SessionKey]*interrupt{}, endings: map[model.Process]*ending{}, servers: newServers()}
 }
 
 // Steering returns the part of the service that interrupts and ends sessions.
@@ -90,14 +90,10 @@ func (st *Steering) logLocked(row model.Session, ending model.Ending, text strin
 	return record.Request
 }
 
-// publishLocked passes on rows that have changed in a way that the board does not know of.
-func (s *Service) publishLocked(keys ...model.SessionKey) {
-	var rows []model.Session
-	for _, key := range keys {
-		if row, listed := s.rowLocked(key); listed {
-			s.followers.alerts.Observe(row)
-			rows = append(rows, row)
-		}
+// publishLocked passes on a row that has changed in a way that the board does not know of.
+func (s *Service) publishLocked(key model.SessionKey) {
+	if row, listed := s.rowLocked(key); listed {
+		s.followers.alerts.Observe(row)
+		s.feed.Publish(feed.Change{Rows: []model.Session{row}})
 	}
-	s.feed.Publish(feed.Change{Rows: rows})
 }
