@@ -93,15 +93,6 @@ func removeSideFiles(path string) error {
 	return errors.Join(ignoreMissing(os.Remove(path+logSuffix)), ignoreMissing(os.Remove(path+indexSuffix)))
 }
 
-func syncFile(path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	return file.Sync()
-}
-
 // asidePath returns a free name under which to keep a file that is in the journal's place.
 func asidePath(path string) string {
 	for at := time.Now().UTC(); ; at = at.Add(time.Millisecond) {

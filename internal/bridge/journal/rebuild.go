@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+
+	"github.com/agenttui/agenttui/internal/sys/safefile"
 )
 
 // A journal is rebuilt in three steps, so that a kill at any moment loses nothing:
@@ -31,7 +33,7 @@ func writeDraft(ctx context.Context, old openFiles) (kept tally, err error) {
 	if err := errors.Join(err, db.Close()); err != nil {
 		return nil, err
 	}
-	return kept, syncFile(draft)
+	return kept, safefile.Sync(draft)
 }
 
 // installDraft returns where it has put the file that was in the journal's place, if there was one.

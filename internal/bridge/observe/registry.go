@@ -143,9 +143,7 @@ func (r *registry) writerOf(listing agent.Listing) (model.Process, bool) {
 	if listing.Started == "" {
 		return info.Process, hasPID
 	}
-	isOther := func(process model.Process) bool {
-		return !slices.Equal(strings.Fields(listing.Started), strings.Fields(proc.StartText(process)))
-	}
+	isOther := func(process model.Process) bool { return !proc.StartedAt(process, listing.Started) }
 	if hasPID && !isOther(info.Process) {
 		return info.Process, true
 	}

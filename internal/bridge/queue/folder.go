@@ -113,9 +113,4 @@ func (f folder) writeDurably(saved file) error {
 }
 
 // syncFolder ignores a failure, since some file systems cannot sync a folder, and the write has happened.
-func syncFolder(dir string) {
-	if opened, err := os.Open(dir); err == nil {
-		_ = opened.Sync()
-		opened.Close()
-	}
-}
+func syncFolder(dir string) { _ = safefile.Sync(dir) }

@@ -73,5 +73,5 @@ func writerRuns(listing agent.Listing) bool {
 		adapter, _, isAgent := agents.Identify(info, nil)
 		return isAgent && adapter.Name() == listing.Session.Agent
 	}
-	return slices.Equal(strings.Fields(listing.Started), strings.Fields(proc.StartText(info.Process)))
+	return proc.StartedAt(info.Process, listing.Started)
 }

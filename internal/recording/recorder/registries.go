@@ -70,15 +70,11 @@ func (r *registries) add(folder registry) {
 // agentOf returns the agent whose registry lists this very process, if any does.
 func (r *registries) agentOf(process model.Process) model.Agent {
 	for _, folder := range r.folders {
-		if listing, err := folder.lister.ReadListing(folder.configDir, process.PID); err == nil && startedWith(listing, process) {
+		if listing, err := folder.lister.ReadListing(folder.configDir, process.PID); err == nil && proc.StartedAt(process, listing.Started) {
 			return folder.name
 		}
 	}
 	return ""
-}
-
-func startedWith(listing agent.Listing, process model.Process) bool {
-	return slices.Equal(strings.Fields(listing.Started), strings.Fields(proc.StartText(process)))
 }
 
 func (r *registries) read() {
@@ -126,7 +122,7 @@ func (r *registries) readEntry(folder registry, path string, pid int) {
 func (r *registries) writerOf(folder registry, listing agent.Listing, pid int) (tap.Process, bool) {
 	// In a sandbox an agent has a pid of its own, so its session and its start tell it.
 	for process, session := range r.processes.sessions {
-		if listing.Started != "" && session == listing.Session && startedWith(listing, process) {
+		if listing.Started != "" && session == listing.Session && proc.StartedAt(process, listing.Started) {
 			return tap.Process{Process: process}, true
 		}
 	}
@@ -138,5 +134,5 @@ func (r *registries) writerOf(folder registry, listing agent.Listing, pid int) (
 	if listing.Started == "" {
 		return writer, r.processes.byName(writer) == folder.name
 	}
-	return writer, startedWith(listing, info.Process)
+	return writer, proc.StartedAt(info.Process, listing.Started)
 }
