@@ -93,7 +93,7 @@ func (s *dashboardSetup) options(ctx context.Context, conf config.Config) (ui.Op
 		},
 	}
 	s.app.offerNew(&options, conf)
-	s.app.offerResume(&options, conf)
+	s.app.offerResume(&options)
 	for _, m := range s.connections.machines(ctx, remotes) {
 		options.Hosts = append(options.Hosts, ui.Host(m))
 	}

@@ -23,7 +23,7 @@ func newDiffCommand(a *app) *cobra.Command {
 		Short: "Show a session's work as a unified diff",
 		Long: "Show a session's work as a unified diff: from the merge base with the default branch to the working\n" +
 			"tree, untracked files included. Piped, it is a patch for 'git apply'. What it leaves out is named on stderr.\n" +
-			"SESSION is an id from 'agenttui ls', a unique prefix of one, or AGENT:ID.",
+			sessionHelp,
 		Args:              oneID,
 		ValidArgsFunction: a.completeFromRows(sessionCompletion),
 	}

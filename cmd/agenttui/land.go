@@ -24,7 +24,7 @@ func newLandCommand(a *app) *cobra.Command {
 		Short: "Merge a worktree's work into its base",
 		Long: "Commit what is loose in a session's worktree, and merge its branch into its base. On a terminal it shows\n" +
 			"what will happen and asks, and then offers to remove the worktree and end the session. With --yes it only\n" +
-			"merges, unless you add --remove. SESSION is an id from 'agenttui ls', a unique prefix of one, or AGENT:ID.",
+			"merges, unless you add --remove. " + sessionHelp,
 		Args:              oneID,
 		ValidArgsFunction: a.completeFromRows(worktreeCompletion),
 	}
@@ -102,7 +102,7 @@ func (l *lander) offerRebase(ctx context.Context) {
 	if message, err := l.client.Send(ctx, l.key, text); err != nil {
 		warn("send the message: %v", err)
 	} else {
-		fmt.Fprintln(l.talk, model.Line(strings.TrimSuffix("The message is "+string(message.State)+": "+message.Reason, ": ")))
+		fmt.Fprintln(l.talk, model.Line("The message is "+describeMessage(message)))
 	}
 }
 

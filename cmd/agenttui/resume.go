@@ -11,7 +11,6 @@ import (
 	"github.com/agenttui/agenttui/internal/bridge/names"
 	"github.com/agenttui/agenttui/internal/client/launch"
 	"github.com/agenttui/agenttui/internal/client/resume"
-	"github.com/agenttui/agenttui/internal/setup/config"
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui"
 )
@@ -144,7 +143,7 @@ func (a *app) completePastSessions(cmd *cobra.Command, args []string, _ string) 
 }
 
 // offerResume lets a dashboard resume past sessions.
-func (a *app) offerResume(options *ui.Options, _ config.Config) {
+func (a *app) offerResume(options *ui.Options) {
 	options.PastSessions = a.pastSessions
 	options.Resume = func(ctx context.Context, session model.PastSession) error {
 		if err := a.checkOperator(ctx); err != nil {

@@ -23,7 +23,7 @@ func newSendCommand(a *app) *cobra.Command {
 		Use:   "send SESSION TEXT",
 		Short: "Give a session a message, now or when its turn ends",
 		Long: "Give a session a message. One that is at its prompt gets it at once, and any other when its turn ends.\n" +
-			"SESSION is an id from 'agenttui ls', a unique prefix of one, or AGENT:ID.\n" +
+			sessionHelp + "\n" +
 			"TEXT is one argument, and may start with a dash. A dash alone reads it from standard input,\n" +
 			"and the model is told that a script sent what was piped there.",
 		Example: "  agenttui send 3f2a 'Use the new API instead'\n  go test ./... 2>&1 | agenttui send 3f2a -",
