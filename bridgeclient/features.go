@@ -35,6 +35,8 @@ const (
 	FeatureSteering Feature = "steering"
 	// FeatureLanding is [Client.Landing] and [Client.Land].
 	FeatureLanding Feature = "landing"
+	// FeatureWeb is [model.ViaWeb] with its device, [WatchOptions.Page], and the pages that snapshots and updates carry.
+	FeatureWeb Feature = "web"
 )
 
 // Features is a set of features, and a list in JSON. The first release lists none.

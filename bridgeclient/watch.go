@@ -34,6 +34,9 @@ type WatchOptions struct {
 	Dashboard bool
 	// Revive is called after each lost or failed connection, to start a bridge.
 	Revive func(context.Context) error
+	// Page is the URL of a phone page that shows these rows for as long as the watch lasts. With
+	// Dashboard, the device of the client's [model.Operator] has it open. It needs [FeatureWeb].
+	Page string
 }
 
 // Watch yields a snapshot and then every change, until ctx ends or the loop

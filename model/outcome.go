@@ -63,12 +63,15 @@ const (
 	ViaDashboard Via = "dashboard"
 	ViaCommand   Via = "command"
 	ViaAPI       Via = "api"
+	ViaWeb       Via = "web" // the phone page
 )
 
 // Operator is a user or a script, and the means that it uses.
 type Operator struct {
 	Actor Actor `json:"actor"`
 	Via   Via   `json:"via"`
+	// Device names the paired device that a user acts from, with [ViaWeb].
+	Device string `json:"device,omitempty"`
 }
 
 // Answer is what an operator says to a request.

@@ -10,6 +10,7 @@ type Snapshot struct {
 	Mutes    []Mute      `json:"mutes,omitempty"`
 	Rules    RuleSummary `json:"rules,omitzero"`
 	Limits   []PlanLimit `json:"limits,omitempty"`
+	Pages    []Page      `json:"pages,omitempty"`
 }
 
 // Update is one step of a watch.
@@ -37,6 +38,8 @@ type Update struct {
 	Limits []PlanLimit `json:"limits,omitempty"`
 	// Timeline is how the timeline stands now. Each update replaces it.
 	Timeline TimelineSummary `json:"timeline,omitzero"`
+	// Pages are all that show this bridge's rows now. Each update replaces the list.
+	Pages []Page `json:"pages,omitempty"`
 }
 
 // AlertKind tells a session that is stuck from one that has finished.
