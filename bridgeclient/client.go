@@ -23,9 +23,14 @@ import (
 const (
 	HeaderVia   = "Agenttui-Via"
 	HeaderActor = "Agenttui-Actor"
+	// HeaderDevice has [model.Operator.Device], escaped as in a URL's path.
+	HeaderDevice = "Agenttui-Device"
 	// HeaderRelayed is set by `agenttui relay`, whose terminal is on another machine.
 	HeaderRelayed = "Agenttui-Relayed"
 )
+
+// MaxDeviceBytes is the longest name of a device that a bridge takes.
+const MaxDeviceBytes = 256
 
 const (
 	baseURL = "http://bridge"
@@ -76,7 +81,7 @@ func NewWithDialer(dial DialFunc) *Client {
 
 // As returns a client that acts for this operator, rather than for a script
 // using the API. The bridge believes [model.ActorUser] only of a process that
-// has a terminal.
+// has a terminal or, with [model.ViaWeb], only of one that names a device.
 func (c *Client) As(operator model.Operator) *Client {
 	copied := *c
 	copied.operator = operator
@@ -91,11 +96,15 @@ func (c *Client) header() (http.Header, error) {
 	if err != nil {
 		return nil, err
 	}
-	return http.Header{
+	header := http.Header{
 		"Authorization": {"Bearer " + secret},
 		HeaderVia:       {string(c.operator.Via)},
 		HeaderActor:     {string(c.operator.Actor)},
-	}, nil
+	}
+	if c.operator.Device != "" {
+		header.Set(HeaderDevice, url.PathEscape(c.operator.Device))
+	}
+	return header, nil
 }
 
 // do sends a request and returns a successful reply, whose body the caller must close.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"iter"
 	"net/http"
+	"net/url"
 	"time"
 
 	"nhooyr.io/websocket"
@@ -35,7 +36,8 @@ type WatchOptions struct {
 	// Revive is called after each lost or failed connection, to start a bridge.
 	Revive func(context.Context) error
 	// Page is the URL of a phone page that shows these rows for as long as the watch lasts. With
-	// Dashboard, the device of the client's [model.Operator] has it open. It needs [FeatureWeb].
+	// Dashboard, the device of the client's [model.Operator] has it open. It needs [FeatureWeb],
+	// and a caller that may decide. The loop body must not block, as with Dashboard.
 	Page string
 }
 
@@ -123,9 +125,16 @@ func (c *Client) dialWatch(ctx context.Context, options WatchOptions) (*websocke
 	if err != nil {
 		return nil, err
 	}
-	address := baseURL + "/v1/watch"
+	query := url.Values{}
 	if options.Dashboard {
-		address += "?dashboard=1"
+		query.Set("dashboard", "1")
+	}
+	if options.Page != "" {
+		query.Set("page", options.Page)
+	}
+	address := baseURL + "/v1/watch"
+	if len(query) > 0 {
+		address += "?" + query.Encode()
 	}
 	ctx, cancel := context.WithTimeout(ctx, silenceTimeout)
 	defer cancel()

@@ -122,8 +122,7 @@ func (b *Board) Answer(id RequestID, answer Answer, by Operator, now time.Time) 
 	if err != nil {
 		return Record{}, err
 	}
-	ending.Actor, ending.Via = by.Actor, by.Via
-	return b.end(e, r, ending, "", now)
+	return b.end(e, r, ending.By(by), "", now)
 }
 
 // Decide ends an open request with a plain approval or denial whose ending says

@@ -29,8 +29,8 @@ type Message struct {
 	// Partial says that Text is only the start, as it is on a row for a long message.
 	Partial bool `json:"partial,omitempty"`
 	// Reason says what the message waits for, or why it is unconfirmed or undelivered.
-	Reason string    `json:"reason,omitempty"`
-	Actor  Actor     `json:"actor"`
-	Via    Via       `json:"via"`
-	Sent   time.Time `json:"sent"`
+	Reason string `json:"reason,omitempty"`
+	// Operator is who sent it.
+	Operator
+	Sent time.Time `json:"sent"`
 }

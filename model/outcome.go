@@ -47,7 +47,7 @@ type Actor string
 
 // The actors.
 const (
-	ActorUser   Actor = "user"   // a person at a terminal
+	ActorUser   Actor = "user"   // a person at a terminal, or on a paired device
 	ActorScript Actor = "script" // a command or API call with no terminal
 	ActorAgent  Actor = "agent"
 	ActorBridge Actor = "bridge"
@@ -95,6 +95,7 @@ type Ending struct {
 	Outcome Outcome    `json:"outcome"`
 	Actor   Actor      `json:"actor"`
 	Via     Via        `json:"via"`
+	Device  string     `json:"device,omitempty"`
 	Reason  string     `json:"reason"`
 	Stop    bool       `json:"stop,omitempty"`
 	Grants  []int      `json:"grants,omitempty"`
@@ -104,6 +105,12 @@ type Ending struct {
 	RuleIDs []RuleID `json:"rule_ids,omitempty"`
 	// EditedCommand was approved in place of the command that the agent asked for.
 	EditedCommand string `json:"edited_command,omitempty"`
+}
+
+// By returns the ending as that operator's doing.
+func (e Ending) By(operator Operator) Ending {
+	e.Actor, e.Via, e.Device = operator.Actor, operator.Via, operator.Device
+	return e
 }
 
 // DenialMessage is what the model reads with a denial. It names who denied.

@@ -15,7 +15,7 @@ type quarantine struct {
 }
 
 func (q *quarantine) ending() Ending {
-	return Ending{Outcome: Quarantined, Actor: q.By.Actor, Via: q.By.Via, Reason: "the session is in quarantine"}
+	return Ending{Outcome: Quarantined, Reason: "the session is in quarantine"}.By(q.By)
 }
 
 func (e *entry) quarantineNote(by Operator, reason string, now time.Time) *quarantine {

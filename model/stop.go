@@ -39,6 +39,6 @@ func (e *entry) wayToStop() string {
 // WithdrawAll ends the requests of a session whose process an operator is ending, with no decision.
 func (b *Board) WithdrawAll(key SessionKey, by Operator, now time.Time) {
 	if e, ok := b.entries[key]; ok {
-		b.endAll(e, Ending{Outcome: Withdrawn, Actor: by.Actor, Via: by.Via, Reason: "its session was ended"}, now)
+		b.endAll(e, Ending{Outcome: Withdrawn, Reason: "its session was ended"}.By(by), now)
 	}
 }

@@ -19,7 +19,7 @@ func (b *Board) MarkSeen(key SessionKey, now time.Time) error {
 // Visit says that an operator has gone to a session's pane, where its permission prompts must now show.
 func (b *Board) Visit(key SessionKey, by Operator, now time.Time) error {
 	if e, ok := b.entries[key]; ok {
-		b.handBackHidden(e, Ending{Outcome: HandedBack, Actor: by.Actor, Via: by.Via, Reason: "its pane was visited"}, now)
+		b.handBackHidden(e, Ending{Outcome: HandedBack, Reason: "its pane was visited"}.By(by), now)
 	}
 	return b.MarkSeen(key, now)
 }

@@ -65,7 +65,7 @@ func (e *Edits) Approve(ctx context.Context, prefix model.RequestID, edit bridge
 		if err := e.checkLocked(id, judged); err != nil {
 			return model.Record{}, err
 		}
-		return s.board.Decide(id, model.Ending{Outcome: model.Approved, Actor: by.Actor, Via: by.Via, EditedCommand: edit.Command}, now)
+		return s.board.Decide(id, model.Ending{Outcome: model.Approved, EditedCommand: edit.Command}.By(by), now)
 	})
 	return bridgeclient.EditResult{Record: record, Warnings: judged.verdict.Warnings}, err
 }

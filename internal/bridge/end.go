@@ -95,7 +95,7 @@ func (st *Steering) beginEnd(key model.SessionKey, by model.Operator) (e *ending
 		}
 		e, began = &ending{session: key, by: by, exited: make(chan struct{})}, true
 		st.endings[process] = e
-		st.logLocked(row, model.Ending{Outcome: model.Ended, Actor: by.Actor, Via: by.Via}, "", now)
+		st.logLocked(row, model.Ending{Outcome: model.Ended}.By(by), "", now)
 		s.board.WithdrawAll(key, by, now)
 		s.saver.saveNow(key)
 		s.jobs.Go(func() { st.finishEnd(handle, e) })

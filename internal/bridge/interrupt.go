@@ -61,7 +61,7 @@ func (st *Steering) Interrupt(ctx context.Context, key model.SessionKey, by mode
 		case pressed == 0:
 			*attempt = *earlier
 		case err == nil:
-			id := st.logLocked(row, model.Ending{Outcome: model.Interrupted, Actor: by.Actor, Via: by.Via}, "", now)
+			id := st.logLocked(row, model.Ending{Outcome: model.Interrupted}.By(by), "", now)
 			s.jobs.Go(func() { st.correctIfUnheeded(key, attempt.turn, id) })
 		}
 	})

@@ -66,7 +66,7 @@ func (j *judge) openedLocked(id model.RequestID, content model.Content, action s
 		return
 	}
 	request, _ := s.board.Request(id)
-	unwatched := request.Hidden && s.dashboards == 0
+	unwatched := request.Hidden && !s.audience.CanAnswer()
 	switch {
 	case known && r.withheld != nil:
 	case known:

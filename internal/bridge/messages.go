@@ -65,7 +65,7 @@ func (m *Messages) Send(ctx context.Context, prefix model.SessionKey, text strin
 		return model.Message{}, err
 	}
 	s := m.service
-	message := model.Message{ID: model.MessageID("m" + journal.MintID()), State: model.MessageQueued, Text: text, Actor: by.Actor, Via: by.Via, Sent: s.clock().Round(0)}
+	message := model.Message{ID: model.MessageID("m" + journal.MintID()), State: model.MessageQueued, Text: text, Operator: by, Sent: s.clock().Round(0)}
 	row, owner, err := m.recipient(ctx, prefix, message)
 	if err != nil {
 		return model.Message{}, err
@@ -293,7 +293,7 @@ func (m *Messages) moveToHistory(session queue.Session, messages queue.List) err
 	row := model.Session{Agent: session.Key.Agent, ID: session.Key.ID, Title: session.Title, Cwd: session.Cwd, Branch: session.Branch}
 	err := s.try(func(now time.Time) error {
 		for _, message := range messages {
-			s.steering.logLocked(row, model.Ending{Outcome: model.Undelivered, Actor: message.Actor, Via: message.Via, Reason: whyUndelivered(message)}, message.Text, now)
+			s.steering.logLocked(row, model.Ending{Outcome: model.Undelivered, Reason: whyUndelivered(message)}.By(message.Operator), message.Text, now)
 		}
 		return nil
 	})

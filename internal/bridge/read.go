@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/internal/bridge/audience"
 	"github.com/agenttui/agenttui/internal/bridge/feed"
 	"github.com/agenttui/agenttui/internal/bridge/health"
 	"github.com/agenttui/agenttui/model"
@@ -21,6 +22,7 @@ func (s *Service) Snapshot(ctx context.Context) (snapshot model.Snapshot, err er
 	err = s.try(func(now time.Time) error {
 		snapshot = model.Snapshot{
 			Refused: s.status.refused, Sessions: s.rowsLocked(), Mutes: s.mutes.All(), Rules: s.rules.summaryLocked(now), Limits: s.work.published,
+			Pages: s.audience.Pages(),
 		}
 		return nil
 	})
@@ -56,18 +58,18 @@ func (s *Service) History(ctx context.Context, filter model.HistoryFilter) iter.
 
 // Watch is one client's subscription to changes.
 type Watch struct {
-	service     *Service
-	watcher     *feed.Watcher
-	isDashboard bool
+	service *Service
+	watcher *feed.Watcher
+	member  audience.Member
 }
 
-// Watch subscribes to a snapshot and every change after it. isDashboard says
-// that a person sees them and can answer. The caller must close the watch.
-func (s *Service) Watch(isDashboard bool) (*Watch, error) {
-	w := &Watch{service: s, isDashboard: isDashboard}
+// Watch subscribes to a snapshot and every change after it. The caller must close the watch.
+func (s *Service) Watch(member audience.Member) (*Watch, error) {
+	w := &Watch{service: s, member: member}
 	return w, s.try(func(now time.Time) error {
+		s.audience.Join(member)
+		w.followAudienceLocked(now)
 		w.watcher = s.feed.Subscribe(s.rowsLocked())
-		w.countDashboardLocked(+1, now)
 		return nil
 	})
 }
@@ -91,12 +93,18 @@ func (w *Watch) Next(ctx context.Context) (model.Update, error) {
 // Close ends the subscription.
 func (w *Watch) Close() {
 	w.watcher.Close()
-	w.service.update(func(now time.Time) { w.countDashboardLocked(-1, now) })
+	w.service.update(func(now time.Time) {
+		w.service.audience.Leave(w.member)
+		w.followAudienceLocked(now)
+	})
 }
 
-func (w *Watch) countDashboardLocked(change int, now time.Time) {
-	if s := w.service; w.isDashboard {
-		s.dashboards += change
-		s.board.SetWatched(s.dashboards > 0, now)
+func (w *Watch) followAudienceLocked(now time.Time) {
+	s := w.service
+	if w.member.CanAnswer {
+		s.board.SetWatched(s.audience.CanAnswer(), now)
+	}
+	if w.member.Page != "" {
+		s.publishStatusLocked()
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/bridge"
+	"github.com/agenttui/agenttui/internal/bridge/audience"
 	"github.com/agenttui/agenttui/internal/sender/spool"
 	"github.com/agenttui/agenttui/model"
 )
@@ -67,7 +68,7 @@ func (r *rig) wantEnding(waiter *bridge.Waiter, outcome model.Outcome, actor mod
 
 // watch returns a function that waits for an update that is as wanted, and returns the updates up to that one.
 func (r *rig) watch() func(ok func(model.Update) bool) []model.Update {
-	watch, err := r.Watch(false)
+	watch, err := r.Watch(audience.Member{})
 	must(r.t, err)
 	r.t.Cleanup(watch.Close)
 	return func(ok func(model.Update) bool) (updates []model.Update) {

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/agenttui/agenttui/internal/agent"
+	"github.com/agenttui/agenttui/internal/bridge/audience"
 	"github.com/agenttui/agenttui/internal/bridge/feed"
 	"github.com/agenttui/agenttui/internal/bridge/health"
 	"github.com/agenttui/agenttui/internal/bridge/identity"
@@ -62,6 +63,7 @@ type Service struct {
 	mutes       *mute.List
 	recognizer  *identity.Recognizer
 	feed        *feed.Feed
+	audience    audience.Audience
 	drops       *health.Drops
 	drift       health.Drift
 	attempts    tokenLocks
@@ -88,7 +90,6 @@ type Service struct {
 	deadline    *alarm
 	judge       *judge
 	statusDelay *statusDelay
-	dashboards  int
 }
 
 // New opens the journal and takes up where the last bridge left off. The caller must close the service.

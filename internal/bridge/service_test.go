@@ -15,6 +15,7 @@ import (
 
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/bridge"
+	"github.com/agenttui/agenttui/internal/bridge/audience"
 	"github.com/agenttui/agenttui/internal/bridge/health"
 	"github.com/agenttui/agenttui/internal/bridge/identity"
 	"github.com/agenttui/agenttui/internal/sender/spool"
@@ -191,7 +192,7 @@ func TestAPrefixMustBeUniqueAmongEndedRequestsToo(t *testing.T) {
 func TestAMistakeInTheConfigReachesWatchersUntilItIsMended(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
-	watch, err := r.Watch(false)
+	watch, err := r.Watch(audience.Member{})
 	must(t, err)
 	defer watch.Close()
 	awaitProblems := func(count int) {

@@ -6,7 +6,9 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"net/url"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/bridge"
@@ -52,17 +54,35 @@ func isLoopback(host string) bool {
 	return host == "localhost" || (err == nil && address.IsLoopback())
 }
 
-// operatorOf says who the caller counts as. Only a process with a terminal can be the user.
+// deviceOf returns the device that a call names, if any.
+func deviceOf(r *http.Request) (string, error) {
+	device, err := url.PathUnescape(r.Header.Get(bridgeclient.HeaderDevice))
+	if err != nil || !utf8.ValidString(device) || len(device) > bridgeclient.MaxDeviceBytes {
+		return "", bridge.Refuse(bridgeclient.CodeBadRequest,
+			"the %s header must be a name of at most %d bytes, in percent-encoded UTF-8", bridgeclient.HeaderDevice, bridgeclient.MaxDeviceBytes)
+	}
+	return device, nil
+}
+
+// operatorOf says who the caller counts as. Only a process with a terminal can be the
+// user, or one that serves the phone page to a device, which was paired at a terminal.
 func operatorOf(r *http.Request) model.Operator {
 	operator, caller := model.Operator{Actor: model.ActorScript, Via: model.ViaAPI}, callerOf(r)
 	if caller.Err != nil {
 		return operator
 	}
-	if via := model.Via(r.Header.Get(bridgeclient.HeaderVia)); via == model.ViaDashboard || via == model.ViaCommand {
+	if via := model.Via(r.Header.Get(bridgeclient.HeaderVia)); via == model.ViaDashboard || via == model.ViaCommand || via == model.ViaWeb {
 		operator.Via = via
 	}
-	hasTerminal := caller.Self().Terminal != 0 || r.Header.Get(bridgeclient.HeaderRelayed) != ""
-	if hasTerminal && model.Actor(r.Header.Get(bridgeclient.HeaderActor)) == model.ActorUser {
+	if model.Actor(r.Header.Get(bridgeclient.HeaderActor)) != model.ActorUser {
+		return operator
+	}
+	isUser := caller.Self().Terminal != 0 || r.Header.Get(bridgeclient.HeaderRelayed) != ""
+	if operator.Via == model.ViaWeb {
+		operator.Device, _ = deviceOf(r) // a call with a bad name has been refused
+		isUser = operator.Device != ""
+	}
+	if isUser {
 		operator.Actor = model.ActorUser
 	}
 	return operator

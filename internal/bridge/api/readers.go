@@ -33,7 +33,8 @@ func (a *api) locate(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (a *api) detail(w http.ResponseWriter, r *http.Request) error {
-	detail, err := a.Service.Detail(requestIn(r), operatorOf(r).Via == model.ViaDashboard)
+	via := operatorOf(r).Via
+	detail, err := a.Service.Detail(requestIn(r), via == model.ViaDashboard || via == model.ViaWeb)
 	if err != nil {
 		return err
 	}

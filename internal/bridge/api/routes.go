@@ -21,7 +21,7 @@ const (
 var features = []bridgeclient.Feature{
 	bridgeclient.FeatureHealth, bridgeclient.FeatureLateEvents, bridgeclient.FeatureStoredReview, bridgeclient.FeatureLiveConfig,
 	bridgeclient.FeatureMute, bridgeclient.FeatureRules, bridgeclient.FeatureEdit, bridgeclient.FeatureWork, bridgeclient.FeatureTimeline,
-	bridgeclient.FeatureMessages, bridgeclient.FeatureSteering, bridgeclient.FeatureLanding,
+	bridgeclient.FeatureMessages, bridgeclient.FeatureSteering, bridgeclient.FeatureLanding, bridgeclient.FeatureWeb,
 }
 
 // Options connect the API to one launch of a bridge.
@@ -122,6 +122,9 @@ func New(options Options) http.Handler {
 		if err := checkAccess(r, a.Secret); err != nil {
 			a.Service.CountRefusal()
 			a.Drops.Count(health.Unauthorized, r.Method+" "+r.URL.Path+": "+err.Error())
+			return err
+		}
+		if _, err := deviceOf(r); err != nil {
 			return err
 		}
 		mux.ServeHTTP(w, r)

@@ -28,6 +28,13 @@ type Status struct {
 	Rules    model.RuleSummary
 	Limits   []model.PlanLimit
 	Timeline model.TimelineSummary
+	Pages    []model.Page
+}
+
+func (s Status) equal(other Status) bool {
+	return s.Refused == other.Refused && s.Rules == other.Rules && s.Timeline == other.Timeline &&
+		slices.Equal(s.Problems, other.Problems) && slices.Equal(s.Mutes, other.Mutes) && slices.Equal(s.Limits, other.Limits) &&
+		slices.EqualFunc(s.Pages, other.Pages, model.Page.Equal)
 }
 
 // Feed is the set of watchers. The zero value is ready. It is safe for
@@ -55,8 +62,7 @@ func (f *Feed) Publish(change Change) {
 func (f *Feed) SetStatus(status Status) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if status.Refused == f.status.Refused && status.Rules == f.status.Rules && status.Timeline == f.status.Timeline &&
-		slices.Equal(status.Problems, f.status.Problems) && slices.Equal(status.Mutes, f.status.Mutes) && slices.Equal(status.Limits, f.status.Limits) {
+	if status.equal(f.status) {
 		return
 	}
 	f.status = status

@@ -60,7 +60,7 @@ func (w *Watcher) take(now time.Time) (update *model.Update, due time.Time, err 
 	}
 	status := w.feed.status
 	update.Refused, update.Problems, update.Mutes, update.Rules = status.Refused, status.Problems, status.Mutes, status.Rules
-	update.Limits, update.Timeline = status.Limits, status.Timeline
+	update.Limits, update.Timeline, update.Pages = status.Limits, status.Timeline, status.Pages
 	return update, time.Time{}, nil
 }
 

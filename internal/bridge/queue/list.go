@@ -87,7 +87,7 @@ func (l List) Edit(id model.MessageID, text string, by model.Operator) error {
 	message, err := l.changeable(id)
 	if err == nil {
 		// A late receipt would be for the text that it had.
-		message.Text, message.Actor, message.Via, message.Delivery = text, by.Actor, by.Via, ""
+		message.Text, message.Operator, message.Delivery = text, by, ""
 	}
 	return err
 }
@@ -112,7 +112,7 @@ func (l List) Resend(id model.MessageID, to model.Process, by model.Operator) er
 	}
 	message.State, message.Reason, message.Delivery, message.To = model.MessageQueued, "", "", to
 	if by.Actor != model.ActorUser {
-		message.Actor, message.Via = by.Actor, by.Via
+		message.Operator = by
 	}
 	return nil
 }

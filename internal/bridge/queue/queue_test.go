@@ -30,7 +30,7 @@ func all(List) bool { return true }
 
 // queued returns a message whose id is its text.
 func queued(text string, by model.Operator) Message {
-	return Message{Message: model.Message{ID: model.MessageID(text), State: model.MessageQueued, Text: text, Actor: by.Actor}}
+	return Message{Message: model.Message{ID: model.MessageID(text), State: model.MessageQueued, Text: text, Operator: by}}
 }
 
 // newQueue returns a queue with these messages of the user's for billing.

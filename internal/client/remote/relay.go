@@ -91,6 +91,9 @@ func (r Relay) endpoint(ctx context.Context) (bridgeclient.Endpoint, error) {
 }
 
 func onlyReads(request *http.Request) bool {
+	if request.URL.Query().Get("page") != "" { // a watch that announces a phone page
+		return false
+	}
 	return request.Method == http.MethodGet || request.URL.Path == "/v1/history"
 }
 
@@ -118,7 +121,9 @@ func proxyTo(bridge http.RoundTripper, secret string, role Role) *httputil.Rever
 
 // limit removes from a call anything that it claims beyond the role.
 func (r Role) limit(call *http.Request) {
-	if r.Actor != model.ActorUser {
+	// A paired device is the user's, whether or not the process that serves it has a terminal.
+	fromDevice := model.Via(call.Header.Get(bridgeclient.HeaderVia)) == model.ViaWeb && call.Header.Get(bridgeclient.HeaderDevice) != ""
+	if r.Actor != model.ActorUser && !fromDevice {
 		call.Header.Set(bridgeclient.HeaderActor, string(model.ActorScript))
 	}
 	if r.ReadOnly != "" {

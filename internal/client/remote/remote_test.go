@@ -86,6 +86,19 @@ func TestTheRelayAddsTheSecretAndHoldsACallerToItsActor(t *testing.T) {
 	}
 }
 
+func TestADeviceIsTheUserThoughItsPageIsServedWithNoTerminal(t *testing.T) {
+	t.Parallel()
+	for device, want := range map[string]string{"Pixel": "user", "": "script"} {
+		headers := make(chan http.Header, 1)
+		client := relayTo(t, Role{Actor: model.ActorScript}, nil, func(_ http.ResponseWriter, r *http.Request) { headers <- r.Header }).
+			As(model.Operator{Actor: model.ActorUser, Via: model.ViaWeb, Device: device})
+		must(t, client.Quarantine(t.Context(), model.SessionKey{ID: "s"}))
+		if got := <-headers; got.Get(bridgeclient.HeaderActor) != want || got.Get(bridgeclient.HeaderDevice) != device {
+			t.Errorf("from %q, the bridge got %v", device, got)
+		}
+	}
+}
+
 func TestAReadOnlyCallerChangesNothingAndHoldsNoPrompt(t *testing.T) {
 	t.Parallel()
 	calls := make(chan string, 10)
@@ -95,7 +108,11 @@ func TestAReadOnlyCallerChangesNothingAndHoldsNoPrompt(t *testing.T) {
 	})
 	ctx, key := t.Context(), model.SessionKey{ID: "s"}
 	_, errAnswer := client.Answer(ctx, "r", model.Answer{Outcome: model.Approved})
-	for _, err := range []error{errAnswer, client.Purge(ctx, key), client.Reply(ctx, key, "hi"), client.Visit(ctx, key), client.Stop(ctx)} {
+	var errPage error
+	for _, errPage = range client.Watch(ctx, bridgeclient.WatchOptions{Page: "https://desk.example"}) {
+		break
+	}
+	for _, err := range []error{errAnswer, errPage, client.Purge(ctx, key), client.Reply(ctx, key, "hi"), client.Visit(ctx, key), client.Stop(ctx)} {
 		if !bridgeclient.HasCode(err, bridgeclient.CodeForbidden) || err.Error() != "below an agent" {
 			t.Errorf("got %v, want a refusal", err)
 		}

@@ -147,7 +147,7 @@ func (m *Masker) Args(args []string) []string {
 func (m *Masker) Ending(ending model.Ending) model.Ending {
 	masked := model.Ending{
 		Outcome: ending.Outcome, Actor: ending.Actor, Via: ending.Via, Stop: ending.Stop, Grants: ending.Grants, Reason: m.Text(ending.Reason),
-		EditedCommand: m.Text(ending.EditedCommand),
+		EditedCommand: m.Text(ending.EditedCommand), Device: m.Text(ending.Device),
 	}
 	for _, labels := range ending.Choices {
 		chosen := make([]string, len(labels))

@@ -148,7 +148,7 @@ func TestEveryDialogFitsEverySizeAndDrawsNoControlCharacter(t *testing.T) {
 	const odd = "\x1b]0;owned\x07 世界\u202e\n"
 	for _, keys := range []string{"", "r", "Q", "Q j e", "space r", "space r on enter"} {
 		r := newRig(t)
-		strange := model.Message{ID: "m1", State: odd, Text: strings.Repeat(odd+"a long line ", 40), Reason: strings.Repeat(odd, 9), Actor: model.ActorScript}
+		strange := model.Message{ID: "m1", State: odd, Text: strings.Repeat(odd+"a long line ", 40), Reason: strings.Repeat(odd, 9), Operator: model.Operator{Actor: model.ActorScript}}
 		r.put("billing"+odd, model.StateWorking, strange, r.message("m2", model.MessageQueued, strings.Repeat("世界 wide ", 30))).Press(strings.Fields(keys)...)
 		for width := 20; width <= 130; width++ {
 			room := screen.Area{Width: width, Height: 3 + width%37}

@@ -65,7 +65,7 @@ func (r *rig) put(title string, state model.State, queue ...model.Message) *rig 
 }
 
 func (r *rig) message(id model.MessageID, state model.MessageState, text string) model.Message {
-	return model.Message{ID: id, State: state, Text: text, Actor: model.ActorUser, Sent: r.Now}
+	return model.Message{ID: id, State: state, Text: text, Operator: model.Operator{Actor: model.ActorUser}, Sent: r.Now}
 }
 
 func (r *rig) wantCalls(want ...string) {
