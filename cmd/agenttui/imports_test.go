@@ -73,8 +73,10 @@ func brokenRule(pkg, imported string) string {
 		return ""
 	case within(pkg, "./bridgeclient") && !within(imported, "./model"):
 		return "the client knows only the model"
-	case within(pkg, "./ui") && !within(imported, "./model", "./bridgeclient", "./ui", "./internal/sys"):
-		return "the screen knows only the model, the client and the system"
+	case within(pkg, "./ui") && !within(imported, "./model", "./bridgeclient", "./ui", "./internal/sys", "./internal/text"):
+		return "the screen knows only the model, the client, the system and formats of text"
+	case within(pkg, "./internal/text") && !within(imported, "./model", "./internal/text"):
+		return "text is read with nothing but the model"
 	case within(pkg, "./internal") && within(imported, "./ui"):
 		return "only a command puts a screen on things"
 	case within(pkg, "./internal/sys") && !within(imported, "./model", "./internal/sys"):

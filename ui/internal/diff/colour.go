@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"github.com/agenttui/agenttui/internal/text/difftext"
 	"github.com/agenttui/agenttui/ui/internal/paint"
 	"github.com/agenttui/agenttui/ui/internal/syntax"
 )
@@ -11,11 +12,11 @@ type inks struct {
 	text, tint, word, margin paint.Ink
 }
 
-func (s Style) inks(kind Kind) inks {
+func (s Style) inks(kind difftext.Kind) inks {
 	switch t := s.Theme; kind {
-	case Added:
+	case difftext.Added:
 		return inks{"+", t.Added, t.AddedLine, t.AddedWord, t.AddedMargin}
-	case Removed:
+	case difftext.Removed:
 		return inks{"-", t.Removed, t.RemovedLine, t.RemovedWord, t.RemovedMargin}
 	default:
 		return inks{sign: " "}
@@ -24,10 +25,12 @@ func (s Style) inks(kind Kind) inks {
 
 // colour returns the spans of each line. Where no tint tells added from removed, the colour of the
 // text must, and so cannot show syntax: on either with no tints, and on removed lines with one for both.
-func (s Style) colour(path string, lines []Line, texts []string) [][]paint.Span {
+func (s Style) colour(path string, lines []difftext.Line, texts []string) [][]paint.Span {
 	spans := make([][]paint.Span, len(lines))
 	tinted := s.Theme.AddedLine != ""
-	bySyntax := func(kind Kind) bool { return tinted && (kind != Removed || s.Theme.RemovedLine != s.Theme.AddedLine) }
+	bySyntax := func(kind difftext.Kind) bool {
+		return tinted && (kind != difftext.Removed || s.Theme.RemovedLine != s.Theme.AddedLine)
+	}
 	for i, line := range lines {
 		if spans[i] = []paint.Span{{Text: texts[i]}}; !bySyntax(line.Kind) {
 			spans[i][0].Ink = s.inks(line.Kind).text
@@ -52,19 +55,19 @@ func (s Style) colour(path string, lines []Line, texts []string) [][]paint.Span 
 }
 
 // sides returns the indexes of the lines that read as consecutive code: for each hunk, the old file's if any were removed, and then the new file's.
-func sides(lines []Line) (all [][]int) {
+func sides(lines []difftext.Line) (all [][]int) {
 	var before, after []int
 	removed := false
 	for i, line := range lines {
 		if line.Kind.IsCode() && !line.Continues && len(line.Text) < longLine {
-			if line.Kind != Added {
-				before, removed = append(before, i), removed || line.Kind == Removed
+			if line.Kind != difftext.Added {
+				before, removed = append(before, i), removed || line.Kind == difftext.Removed
 			}
-			if line.Kind != Removed {
+			if line.Kind != difftext.Removed {
 				after = append(after, i)
 			}
 		}
-		if line.Kind == Hunk || i == len(lines)-1 {
+		if line.Kind == difftext.Hunk || i == len(lines)-1 {
 			if removed {
 				all = append(all, before)
 			}

@@ -2,7 +2,6 @@ package diff_test
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,13 +10,13 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/muesli/termenv"
 
-	"github.com/agenttui/agenttui/model"
+	"github.com/agenttui/agenttui/internal/text/difftext"
 	"github.com/agenttui/agenttui/ui/internal/diff"
 	"github.com/agenttui/agenttui/ui/internal/paint"
 )
 
 func draw(style diff.Style, patch string) (rows []string) {
-	for _, block := range diff.Blocks("a.go", patch) {
+	for _, block := range difftext.Blocks("a.go", patch) {
 		rows = append(rows, slices.Concat(style.Draw(block)...)...)
 	}
 	return rows
@@ -81,35 +80,6 @@ func TestEveryTerminalTellsAddedFromRemoved(t *testing.T) {
 			if rich := profile < termenv.ANSI; tinted != rich || coloured != rich {
 				t.Errorf("%s: tinted is %t and coloured is %t in %q", profile.Name(), tinted, coloured, rows)
 			}
-		}
-	}
-}
-
-func TestAPatchIsSplitIntoItsFilesAndLosesNothing(t *testing.T) {
-	t.Parallel()
-	for patch, want := range map[string]string{
-		"Index: a\n===\n--- a\tnow\n+++ a\tthen\n@@ -1 +1 @@\n-x\n+y\nIndex: b\n===\n--- /dev/null\n+++ b/b\n@@ -0,0 +1 @@\n+z\n": "a modified +1 -1; b added +1 -0; ",
-		"*** Begin Patch\n*** Update File: a\n*** Move to: c\n@@ f\n-x\n*** Delete File: b\n*** End Patch":                        "a modified +0 -1; b deleted +0 -0; ",
-		"--- a/a\n+++ /dev/null\n@@ -1 +0,0 @@\n-x\n":                                                                             "a deleted +0 -1; ",
-		"*** Update File: deploy.sh\n@@\n--- a\n+++ notes.md\n@@\n+run":                                                           "deploy.sh modified +2 -1; ",
-		"+x": "subject modified +1 -0; ",
-	} {
-		var got, joined string
-		for _, file := range diff.Requested(model.Detail{Content: model.Content{Tool: "T", Subject: "subject", Patch: patch}}) {
-			got, joined = got+fmt.Sprintf("%s %s +%d -%d; ", file.Path, file.Status, file.Added, file.Removed), joined+file.Text
-		}
-		if got != want || joined != patch {
-			t.Errorf("got %q, want %q, and the parts join to %q", got, want, joined)
-		}
-	}
-}
-
-func TestAHugeDiffHasFewBlocksAndEachIsSmall(t *testing.T) {
-	t.Parallel()
-	for _, unit := range []string{"+\n", "x", "*** Add File: a\n*** Add File: b\n"} {
-		blocks := diff.Blocks("", strings.Repeat(unit, (5<<20)/len(unit)))
-		if largest := slices.MaxFunc(blocks, func(a, b diff.Block) int { return a.Bytes - b.Bytes }); len(blocks) > 2100 || largest.Bytes > 32<<10 {
-			t.Errorf("%q makes %d blocks, of up to %d bytes", unit, len(blocks), largest.Bytes)
 		}
 	}
 }

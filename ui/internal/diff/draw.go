@@ -1,3 +1,4 @@
+// Package diff draws every diff that the dashboard shows.
 package diff
 
 import (
@@ -5,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/agenttui/agenttui/internal/text/difftext"
 	"github.com/agenttui/agenttui/ui/internal/paint"
 )
 
@@ -27,26 +29,26 @@ type Style struct {
 }
 
 // Draw returns the rows that each of a block's lines takes. None is wider than the style.
-func (s Style) Draw(b Block) [][]string {
+func (s Style) Draw(b difftext.Block) [][]string {
 	lines := b.Lines()
 	texts := make([]string, len(lines))
 	for i, line := range lines {
 		texts[i] = s.safe(line)
 	}
-	spans := s.colour(b.start.path, lines, texts)
+	spans := s.colour(b.Path(), lines, texts)
 	for i, line := range lines {
-		if (line.Kind == Added || line.Kind == Removed) && endsInReturn(line) {
+		if (line.Kind == difftext.Added || line.Kind == difftext.Removed) && endsInReturn(line) {
 			texts[i], spans[i] = texts[i]+carriageReturn, append(slices.Clip(spans[i]), paint.Span{Text: carriageReturn, Ink: s.Theme.Muted})
 		}
 	}
 	changed := changedWords(lines, texts)
 	rows := make([][]string, len(lines))
-	previous := b.start.last.Kind
+	previous := b.Previous()
 	for i, line := range lines {
 		switch {
 		case line.Kind.IsCode():
-			rows[i] = s.code(line, mark(spans[i], changed[i], s.inks(line.Kind).word), b.digits)
-		case line.Kind == Hunk && !line.Continues:
+			rows[i] = s.code(line, mark(spans[i], changed[i], s.inks(line.Kind).word), b.Digits)
+		case line.Kind == difftext.Hunk && !line.Continues:
 			rows[i] = s.hunk(line, texts[i], previous.IsCode())
 		default:
 			rows[i] = s.remark(line, texts[i])
@@ -57,12 +59,12 @@ func (s Style) Draw(b Block) [][]string {
 }
 
 // endsInReturn leaves out long lines, whose pieces may end in mid-line. Theirs is spelled out like any other.
-func endsInReturn(line Line) bool {
+func endsInReturn(line difftext.Line) bool {
 	return line.Kind.IsCode() && strings.HasSuffix(line.Text, "\r") && len(line.Text) < longLine
 }
 
 // safe returns a line's text, made safe and with its tabs lined up.
-func (s Style) safe(line Line) string {
+func (s Style) safe(line difftext.Line) string {
 	text := line.Text
 	if endsInReturn(line) {
 		text = text[:len(text)-1]
@@ -81,7 +83,7 @@ func (s Style) safe(line Line) string {
 	}
 }
 
-func (s Style) gutter(line Line, digits int) string {
+func (s Style) gutter(line difftext.Line, digits int) string {
 	column := func(number int) string {
 		if number == 0 {
 			return paint.Spaces(digits + 1)
@@ -100,7 +102,7 @@ func (s Style) gutter(line Line, digits int) string {
 }
 
 // code draws a line of a file. Only its first row has a sign, so that no wrapped row can pass for a line.
-func (s Style) code(line Line, spans []paint.Span, digits int) []string {
+func (s Style) code(line difftext.Line, spans []paint.Span, digits int) []string {
 	ink, gutter := s.inks(line.Kind), s.gutter(line, digits)
 	room := s.Width - len(gutter) - 1
 	rows := paint.Wrap(room, spans...)
@@ -121,8 +123,8 @@ func (s Style) code(line Line, spans []paint.Span, digits int) []string {
 	return rows
 }
 
-func (s Style) hunk(line Line, text string, afterCode bool) []string {
-	numbers := hunkHeader().FindString(text)
+func (s Style) hunk(line difftext.Line, text string, afterCode bool) []string {
+	numbers := difftext.HunkNumbers(text)
 	section := paint.Span{Text: text[len(numbers):], Ink: s.Theme.Muted}
 	switch {
 	case !s.Compact:
@@ -136,7 +138,7 @@ func (s Style) hunk(line Line, text string, afterCode bool) []string {
 	}
 }
 
-func (s Style) remark(line Line, text string) []string {
+func (s Style) remark(line difftext.Line, text string) []string {
 	return s.wrap(line.Continues, paint.Span{Text: text, Ink: s.Theme.Muted})
 }
 

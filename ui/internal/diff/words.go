@@ -6,6 +6,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
+	"github.com/agenttui/agenttui/internal/text/difftext"
 	"github.com/agenttui/agenttui/ui/internal/paint"
 )
 
@@ -20,7 +21,7 @@ const (
 type stretch struct{ from, to int }
 
 // changedWords returns what differs within each line that has an older or a newer form. texts are the lines made safe.
-func changedWords(lines []Line, texts []string) [][]stretch {
+func changedWords(lines []difftext.Line, texts []string) [][]stretch {
 	changed := make([][]stretch, len(lines))
 	for _, run := range replacements(lines) {
 		added := run.added
@@ -39,21 +40,21 @@ func changedWords(lines []Line, texts []string) [][]stretch {
 // replacement is the indexes of some removed lines, and of the added ones that follow them.
 type replacement struct{ removed, added []int }
 
-func replacements(lines []Line) (all []replacement) {
+func replacements(lines []difftext.Line) (all []replacement) {
 	var run replacement
 	for i, line := range lines {
 		switch {
-		case line.Kind == Other || line.Continues:
-		case line.Kind == Added:
+		case line.Kind == difftext.Other || line.Continues:
+		case line.Kind == difftext.Added:
 			run.added = append(run.added, i)
 		default:
 			if run.removed != nil && run.added != nil {
 				all = append(all, run)
 			}
-			if run.added != nil || line.Kind != Removed {
+			if run.added != nil || line.Kind != difftext.Removed {
 				run = replacement{}
 			}
-			if line.Kind == Removed {
+			if line.Kind == difftext.Removed {
 				run.removed = append(run.removed, i)
 			}
 		}

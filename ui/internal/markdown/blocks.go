@@ -1,13 +1,13 @@
 package markdown
 
 import (
-	"bytes"
 	"cmp"
 	"strings"
 
 	"github.com/yuin/goldmark/v2/ast"
 	extra "github.com/yuin/goldmark/v2/extension/ast"
 
+	"github.com/agenttui/agenttui/internal/text/markup"
 	"github.com/agenttui/agenttui/ui/internal/paint"
 	"github.com/agenttui/agenttui/ui/internal/syntax"
 )
@@ -65,20 +65,12 @@ func (d drawing) beside(mark paint.Span, node ast.Node, width int) []string {
 	return []string{first}
 }
 
-// itemMark returns an item's bullet, its box, or its number as that was written,
-// since other text may refer to it.
+// itemMark returns an item's bullet, its box or its number.
 func (d drawing) itemMark(item *ast.ListItem) paint.Span {
-	mark := paint.Span{Ink: d.theme.Accent}
-	written := bytes.TrimLeft(d.source[item.Pos():], " ")
-	if digits := len(written) - len(bytes.TrimLeft(written, "0123456789")); digits > 0 {
-		mark.Text = string(written[:digits+1])
-	} else if bytes.HasPrefix(written, []byte("+")) { // as in a diff, or a list of what is for and against
-		mark.Text = "+"
-	}
-	if box, isTask := item.Attribute(taskAttribute); isTask {
-		if mark.Text = strings.TrimSpace(mark.Text + " " + box.Str(d.source)); box.Str(d.source) != "[ ]" {
-			mark.Ink = d.theme.Good
-		}
+	box := markup.TaskBox(item, d.source)
+	mark := paint.Span{Text: strings.TrimSpace(markup.ItemMark(item, d.source) + " " + box), Ink: d.theme.Accent}
+	if box != "" && box != "[ ]" {
+		mark.Ink = d.theme.Good
 	}
 	mark.Text = cmp.Or(mark.Text, "•")
 	return mark

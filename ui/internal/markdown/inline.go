@@ -8,7 +8,8 @@ import (
 	extra "github.com/yuin/goldmark/v2/extension/ast"
 	"github.com/yuin/goldmark/v2/text"
 
-	"github.com/agenttui/agenttui/ui/internal/lazy"
+	"github.com/agenttui/agenttui/internal/text/lazy"
+	"github.com/agenttui/agenttui/internal/text/markup"
 	"github.com/agenttui/agenttui/ui/internal/paint"
 )
 
@@ -61,8 +62,8 @@ func (w *writer) children(parent ast.Node, ink paint.Ink) {
 
 func (w *writer) emphasis(node *ast.Emphasis, ink paint.Ink) {
 	var mark string
-	if written, found := node.Attribute(markAttribute); found && w.exact {
-		mark = written.Str(w.source)
+	if w.exact {
+		mark = markup.EmphasisMark(node, w.source)
 	}
 	w.add(mark, ink)
 	w.children(node, ink)
@@ -139,11 +140,8 @@ func (w *writer) codeSpan(node *ast.CodeSpan, ink paint.Ink) {
 
 // link shows where a link leads, unless its words already say exactly that.
 func (w *writer) link(node ast.Node, destination text.SingleLineValue, title text.MultiLineValue, ink paint.Ink) {
-	target := destination.Str(w.source)
-	if !title.IsEmpty() {
-		target += ` "` + title.Str(w.source) + `"`
-	}
-	if at := node.Pos(); at > 0 && (isASCIIWord(rune(w.source[at-1])) || w.source[at-1] == ']') { // code, as in handlers[name](request)
+	target := markup.LinkTarget(destination, title, w.source)
+	if markup.LinkIsCode(node, w.source) {
 		w.add("[", ink)
 		w.children(node, ink)
 		w.add("]("+target+")", ink)

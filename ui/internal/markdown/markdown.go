@@ -5,6 +5,7 @@ package markdown
 import (
 	"strings"
 
+	"github.com/agenttui/agenttui/internal/text/markup"
 	"github.com/agenttui/agenttui/ui/internal/paint"
 )
 
@@ -26,7 +27,6 @@ type Piece struct {
 // Draw makes the piece safe, and returns it as painted lines of at most width cells.
 func (p Piece) Draw(theme *paint.Theme, width int) []string {
 	text := theme.Text(strings.ReplaceAll(p.tableHead+p.Text, "\r\n", "\n"))
-	// Without a last line feed, the parser can miss what follows a fence.
 	d := drawing{theme: theme, exact: p.Exact, source: []byte(strings.TrimSuffix(text, "\n") + "\n")}
 	switch width = max(width, 1); {
 	case p.inFence:
@@ -34,7 +34,7 @@ func (p Piece) Draw(theme *paint.Theme, width int) []string {
 	case p.partial:
 		return paint.Paragraphs(text, "", width)
 	}
-	lines := d.blocks(markdownParser().Parse(d.source), width)
+	lines := d.blocks(markup.Parse(d.source), width)
 	if strings.TrimSpace(firstLine(text)) == "" { // the gap after the piece before
 		return append([]string{""}, lines...)
 	}

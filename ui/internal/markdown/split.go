@@ -3,6 +3,7 @@ package markdown
 import (
 	"strings"
 
+	"github.com/agenttui/agenttui/internal/text/markup"
 	"github.com/agenttui/agenttui/ui/internal/paint"
 )
 
@@ -84,7 +85,7 @@ func (p *position) pass(previous, line string) {
 		}
 	case words == "":
 		p.tableHead = ""
-	case p.tableHead == "" && len(previous)+len(line) <= maxHeadBytes && isTableRule(words):
+	case p.tableHead == "" && len(previous)+len(line) <= maxHeadBytes && markup.IsTableRule(words):
 		p.tableHead = previous + line
 	}
 }

@@ -6,7 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/agenttui/agenttui/ui/internal/lazy"
+	"github.com/agenttui/agenttui/internal/text/lazy"
 	"github.com/agenttui/agenttui/ui/internal/paint"
 	"github.com/agenttui/agenttui/ui/internal/widget/scroll"
 )

@@ -6,8 +6,8 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/agenttui/agenttui/internal/text/lazy"
 	"github.com/agenttui/agenttui/model"
-	"github.com/agenttui/agenttui/ui/internal/lazy"
 )
 
 // Line makes foreign text safe to draw on one line.

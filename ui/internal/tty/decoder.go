@@ -10,7 +10,7 @@ import (
 	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/agenttui/agenttui/ui/internal/lazy"
+	"github.com/agenttui/agenttui/internal/text/lazy"
 )
 
 // pieceGap is the longest pause between the pieces of one sequence.

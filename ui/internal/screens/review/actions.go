@@ -7,7 +7,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/agenttui/agenttui/ui/internal/diff"
+	"github.com/agenttui/agenttui/internal/text/difftext"
 	"github.com/agenttui/agenttui/ui/internal/keyguard"
 	"github.com/agenttui/agenttui/ui/internal/keymap"
 	"github.com/agenttui/agenttui/ui/internal/screen"
@@ -60,7 +60,7 @@ func (r *review) moving() []screen.Action {
 			}
 		})
 	}
-	isHunk := func(it item) bool { return it.line.Kind == diff.Hunk && !it.line.Continues }
+	isHunk := func(it item) bool { return it.line.Kind == difftext.Hunk && !it.line.Continues }
 	isComment := func(it item) bool { return it.comment != nil }
 	page, half := max(d.height-1, 1), max(d.height/2, 1)
 	return []screen.Action{

@@ -8,8 +8,8 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/agenttui/agenttui/internal/text/difftext"
 	"github.com/agenttui/agenttui/model"
-	"github.com/agenttui/agenttui/ui/internal/diff"
 	"github.com/agenttui/agenttui/ui/internal/keyguard"
 	"github.com/agenttui/agenttui/ui/internal/screen"
 	"github.com/agenttui/agenttui/ui/internal/screens/textbox"
@@ -30,7 +30,7 @@ func (r *review) commenting() []screen.Action {
 	}
 	return []screen.Action{
 		write,
-		{Binding: commentOnFile, Needs: keyguard.NoTyping, Off: off, Run: screen.Do(func() { r.edit(f.commentOn(diff.Line{})) })},
+		{Binding: commentOnFile, Needs: keyguard.NoTyping, Off: off, Run: screen.Do(func() { r.edit(f.commentOn(difftext.Line{})) })},
 		{
 			Binding: deleteComment, Needs: keyguard.NoRepeat, Target: target,
 			Off: cmp.Or(off, screen.OffIf(it.comment == nil, "The cursor is not on a comment")),

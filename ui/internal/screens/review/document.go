@@ -3,8 +3,8 @@ package review
 import (
 	"slices"
 
+	"github.com/agenttui/agenttui/internal/text/difftext"
 	"github.com/agenttui/agenttui/model"
-	"github.com/agenttui/agenttui/ui/internal/diff"
 	"github.com/agenttui/agenttui/ui/internal/page"
 	"github.com/agenttui/agenttui/ui/internal/paint"
 	"github.com/agenttui/agenttui/ui/internal/store"
@@ -72,7 +72,7 @@ func (d *document) apply(review store.Review) {
 	for _, c := range review.Comments {
 		at := d.index(c.Path)
 		if at < 0 {
-			at, d.files = len(d.files), append(d.files, &file{File: diff.File{FileDiff: model.FileDiff{Path: c.Path}}, absent: true, offset: d.size})
+			at, d.files = len(d.files), append(d.files, &file{File: difftext.File{FileDiff: model.FileDiff{Path: c.Path}}, absent: true, offset: d.size})
 		}
 		d.files[at].place(c)
 	}

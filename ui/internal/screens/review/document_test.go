@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agenttui/agenttui/ui/internal/diff"
+	"github.com/agenttui/agenttui/internal/text/difftext"
 	"github.com/agenttui/agenttui/ui/internal/page"
 	"github.com/agenttui/agenttui/ui/internal/paint"
 	"github.com/agenttui/agenttui/ui/internal/store"
@@ -12,7 +12,7 @@ import (
 
 func TestOnlyWhatIsInViewIsReadAndLaidOut(t *testing.T) {
 	t.Parallel()
-	read := &reading{files: make([]diff.File, 200)}
+	read := &reading{files: make([]difftext.File, 200)}
 	for i := range read.files {
 		read.files[i].Text = "@@ -0,0 +1,1000 @@\n" + strings.Repeat("+a line\n", 1000)
 	}

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/agenttui/agenttui/internal/text/difftext"
 	"github.com/agenttui/agenttui/model"
-	"github.com/agenttui/agenttui/ui/internal/diff"
 	"github.com/agenttui/agenttui/ui/internal/store"
 )
 
@@ -20,7 +20,7 @@ const (
 
 // file is one file of the document. It is in parts: its heading, and then each block of its lines.
 type file struct {
-	diff.File
+	difftext.File
 	// absent says that it is not in the diff, and is listed for its comments.
 	absent bool
 	// narrowed says that its lines are only those around what has changed since the last look.
@@ -30,7 +30,7 @@ type file struct {
 	// offset is the size of the files before it.
 	offset int
 	// blocks is nil until they are needed.
-	blocks []diff.Block
+	blocks []difftext.Block
 }
 
 // lineRef is a line of a file's diff. The zero value is the file's heading.
@@ -50,7 +50,7 @@ func (p placed) adrift() bool { return p.Line > 0 && p.under == lineRef{} }
 
 func (f *file) parts() int {
 	if f.blocks == nil {
-		f.blocks = diff.Blocks(f.Path, f.Text)
+		f.blocks = difftext.Blocks(f.Path, f.Text)
 	}
 	return 1 + len(f.blocks)
 }
@@ -73,7 +73,7 @@ func (f *file) find(c model.Comment) (found lineRef, number int) {
 	distance, alike, placeShows := -1, 0, false
 	for part := 1; part < f.parts() && distance != 0; part++ {
 		for i, line := range f.blocks[part-1].Lines() {
-			if !line.Kind.IsCode() || line.Continues || (line.Kind == diff.Removed) != c.Removed {
+			if !line.Kind.IsCode() || line.Continues || (line.Kind == difftext.Removed) != c.Removed {
 				continue
 			}
 			away := max(line.Number()-c.Line, c.Line-line.Number())
@@ -97,7 +97,7 @@ func (f *file) find(c model.Comment) (found lineRef, number int) {
 func sameCode(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) }
 
 // codeOf returns a line as a comment keeps it, which must come back the same through JSON.
-func codeOf(line diff.Line) string {
+func codeOf(line difftext.Line) string {
 	code := strings.TrimSuffix(line.Text, "\r")
 	if len(code) > codeBytes {
 		return strings.ToValidUTF8(code[:codeBytes], "") + "…"
@@ -106,17 +106,17 @@ func codeOf(line diff.Line) string {
 }
 
 // commentOn returns a comment with no id or text, on a line. Any but the start of a line of code stands for the whole file.
-func (f *file) commentOn(line diff.Line) model.Comment {
+func (f *file) commentOn(line difftext.Line) model.Comment {
 	if !line.Kind.IsCode() || line.Continues {
 		return model.Comment{Path: f.Path}
 	}
-	return model.Comment{Path: f.Path, Line: line.Number(), Removed: line.Kind == diff.Removed, Code: codeOf(line)}
+	return model.Comment{Path: f.Path, Line: line.Number(), Removed: line.Kind == difftext.Removed, Code: codeOf(line)}
 }
 
 // item is what the cursor can be on: a heading, a line or a comment.
 type item struct {
 	// line is the item's own or the one that its comment is under, and index is its place in the block.
-	line    diff.Line
+	line    difftext.Line
 	index   int
 	comment *placed
 	rows    []string
@@ -126,7 +126,7 @@ type item struct {
 
 // items reads a part, and lays out nothing.
 func (f *file) items(part int) (items []item) {
-	lines := []diff.Line{{Kind: diff.Header}}
+	lines := []difftext.Line{{Kind: difftext.Header}}
 	if part > 0 {
 		lines = f.blocks[part-1].Lines()
 	}

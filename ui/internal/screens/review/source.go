@@ -8,8 +8,8 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/agenttui/agenttui/internal/text/difftext"
 	"github.com/agenttui/agenttui/model"
-	"github.com/agenttui/agenttui/ui/internal/diff"
 	"github.com/agenttui/agenttui/ui/internal/loop"
 	"github.com/agenttui/agenttui/ui/internal/rowset"
 	"github.com/agenttui/agenttui/ui/internal/screen"
@@ -28,7 +28,7 @@ const (
 type reading struct {
 	scope scope
 	base  string
-	files []diff.File
+	files []difftext.File
 	stat  model.DiffStat
 	notes []string
 	look  model.LookID
@@ -117,7 +117,7 @@ func (s *source) getter() func(context.Context) (*reading, error) {
 	if wanted != oneRequest {
 		return func(ctx context.Context) (*reading, error) {
 			got, err := client.Diff(ctx, key, model.DiffQuery{SinceLook: wanted == sinceLook})
-			read := &reading{base: got.Base, files: diff.FilesOf(got), stat: got.Stat(), notes: got.Notes, look: got.Look}
+			read := &reading{base: got.Base, files: difftext.FilesOf(got), stat: got.Stat(), notes: got.Notes, look: got.Look}
 			if got.SinceLook { // the bridge gives the whole diff if it cannot use the last look
 				read.scope = sinceLook
 			}
@@ -126,7 +126,7 @@ func (s *source) getter() func(context.Context) (*reading, error) {
 	}
 	return func(ctx context.Context) (*reading, error) {
 		detail, err := client.Detail(ctx, request)
-		got := &reading{scope: wanted, files: diff.Requested(detail), notes: append(detail.Warnings, detail.DiffNote)}
+		got := &reading{scope: wanted, files: difftext.Requested(detail), notes: append(detail.Warnings, detail.DiffNote)}
 		for _, file := range got.files {
 			got.stat = model.DiffStat{Files: len(got.files), Added: got.stat.Added + file.Added, Removed: got.stat.Removed + file.Removed}
 		}

@@ -1,4 +1,4 @@
-package diff
+package difftext
 
 import "strconv"
 
@@ -17,8 +17,8 @@ type Block struct {
 	start reader
 	// Count is its number of lines, Bytes their size, and Offset the size of all those before.
 	Count, Bytes, Offset int
-	// digits is the width of the largest line number in the whole diff.
-	digits int
+	// Digits is the width of the largest line number in the whole diff.
+	Digits int
 }
 
 // Blocks divides a diff, and keeps nothing of it but where each block starts.
@@ -39,10 +39,16 @@ func Blocks(path, patch string) []Block {
 		blocks = append(blocks, block)
 	}
 	for i := range blocks {
-		blocks[i].digits = max(len(strconv.Itoa(largest)), leastDigits)
+		blocks[i].Digits = max(len(strconv.Itoa(largest)), leastDigits)
 	}
 	return blocks
 }
+
+// Path is the file that the block starts in.
+func (b Block) Path() string { return b.start.path }
+
+// Previous is the kind of the line before the block.
+func (b Block) Previous() Kind { return b.start.last.Kind }
 
 // Lines reads the block.
 func (b Block) Lines() []Line {

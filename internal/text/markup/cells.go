@@ -1,4 +1,4 @@
-package markdown
+package markup
 
 import (
 	"slices"
@@ -16,7 +16,7 @@ type tableFinder struct{}
 
 func (tableFinder) Transform(paragraph *ast.Paragraph, reader text.Reader, _ parser.Context) {
 	lines, source := paragraph.Source(), reader.Source()
-	rule := slices.IndexFunc(lines, func(line text.Segment) bool { return isTableRule(line.Str(source)) })
+	rule := slices.IndexFunc(lines, func(line text.Segment) bool { return IsTableRule(line.Str(source)) })
 	if rule < 1 {
 		return
 	}
@@ -47,8 +47,8 @@ func (tableFinder) Transform(paragraph *ast.Paragraph, reader text.Reader, _ par
 	paragraph.SetSource(lines[:rule-1])
 }
 
-// isTableRule reports whether a line is the one under a table's head.
-func isTableRule(line string) bool {
+// IsTableRule reports whether a line is the one under a table's head.
+func IsTableRule(line string) bool {
 	return strings.TrimLeft(line, "|-: \n") == "" && strings.Contains(line, "|") && strings.Contains(line, "-")
 }
 

@@ -1,4 +1,6 @@
-package markdown
+// Package markup parses the Markdown that agents write, for the dashboard and the page.
+// It is stricter than CommonMark wherever that would take characters out of a command or a path.
+package markup
 
 import (
 	"strings"
@@ -14,6 +16,10 @@ import (
 
 // maxDepth is how many nodes a list or a quote can lie within. A level of a list takes two.
 const maxDepth = 16
+
+// Parse returns the tree of a text, whose nodes point into it. The text must end with a line feed,
+// or the parser can miss what follows a fence.
+func Parse(source []byte) ast.Node { return markdownParser().Parse(source) }
 
 // markdownParser has nothing that reads HTML or reference definitions, so those stay as text.
 var markdownParser = sync.OnceValue(func() parser.Parser {
@@ -76,9 +82,6 @@ func quoted(reader text.Reader) (words string, isQuote bool) {
 	mark, words, _ := strings.Cut(strings.TrimSpace(string(line)), " ")
 	return words, mark == ">"
 }
-
-// The attributes hold an item's box, and the character that an emphasis was written with.
-const taskAttribute, markAttribute = "task", "mark"
 
 // taskFinder moves the box that starts a list's item from its text to an attribute.
 type taskFinder struct{}

@@ -1,13 +1,13 @@
-// Package diff is the one way that a diff is read and drawn. It takes git's format
-// and the agents' own, and rejects nothing: what it does not know, it shows as it is.
-package diff
+// Package difftext is the one way that a diff is read. It takes git's format and
+// the agents' own, and rejects nothing: what it does not know, it passes on as it is.
+package difftext
 
 import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/agenttui/agenttui/ui/internal/lazy"
+	"github.com/agenttui/agenttui/internal/text/lazy"
 )
 
 // pieceBytes is the most of one line that is read at once, so that a line of megabytes is laid out only where it is in view.
@@ -123,6 +123,9 @@ func count(number *int) int {
 	*number++
 	return *number - 1
 }
+
+// HunkNumbers returns the start of a hunk's first line, as far as it gives the hunk's place, or nothing if it does not.
+func HunkNumbers(text string) string { return hunkHeader().FindString(text) }
 
 func (r *reader) readHunk(text string) {
 	r.oldLine, r.newLine, r.left = 0, 0, 0
