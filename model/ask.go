@@ -120,8 +120,8 @@ func (b *Board) endsAtOnce(e *entry, r *openRequest, event Event) (Ending, bool)
 
 var noDashboard = Ending{Outcome: HandedBack, Actor: ActorBridge, Reason: "no dashboard was watching"}
 
-// SetWatched says whether any dashboard is open. A request that hides the
-// agent's permission prompt is held only while one is.
+// SetWatched says whether anyone can answer, as at an open dashboard. A request
+// that hides the agent's permission prompt is held only while someone can.
 func (b *Board) SetWatched(watched bool, now time.Time) {
 	b.watched = watched
 	for _, e := range b.entries {

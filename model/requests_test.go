@@ -195,6 +195,29 @@ func TestHiddenPromptsAreHeldOnlyForADashboard(t *testing.T) {
 	s.wantOpen(shown)
 }
 
+func TestARestoredHiddenPromptWaitsOnlyBrieflyUnlessSomeoneCanAnswer(t *testing.T) {
+	t.Parallel()
+	for _, watched := range []bool{false, true} {
+		s := newScene(t)
+		s.SetWatched(true, s.now)
+		id := s.put(model.RouteHook, bash("make", model.PromptHidden))
+		s.restart() // so that what is saved has that short wait in it
+		saved, err := s.Save(billing)
+		s.must(err)
+		s.Board = model.NewBoard(s.rules())
+		s.SetWatched(watched, s.now)
+		_, err = s.Load(saved, func(model.RequestID) bool { return false }, s.now)
+		s.must(err)
+		s.SetConnected(id, "hook", true, s.now)
+
+		if s.wait(10 * time.Second); watched {
+			s.wantOpen(id)
+		} else {
+			s.wantEnded(id, model.HandedBack, model.ActorBridge)
+		}
+	}
+}
+
 func TestTheTranscriptCorrectsADecisionThatLostTheRace(t *testing.T) {
 	t.Parallel()
 	for _, test := range []struct {

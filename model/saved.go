@@ -52,7 +52,8 @@ func (b *Board) Load(saved []byte, hasEnded func(RequestID) bool, now time.Time)
 		if !r.isOwners() {
 			loaded.Processes = append(loaded.Processes, r.Beside)
 		}
-		if r.Prompt == PromptHidden {
+		r.Unwatched = time.Time{}
+		if r.Prompt == PromptHidden && !b.watched {
 			r.Unwatched = now.Add(resumeGrace)
 		}
 		for _, w := range r.Senders {

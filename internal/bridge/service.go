@@ -199,6 +199,9 @@ func (s *Service) configureLocked(settings config.Config, now time.Time) {
 		Withhold:            true,
 		Mint:                journal.MintID,
 	})
+	if s.audience.Assume(settings.HoldUnwatched) {
+		s.board.SetWatched(s.audience.CanAnswer(), now)
+	}
 	s.deadline.set(s.board.Advance(now), now)
 	s.recognizer.SetWrappers(settings.AgentCommands)
 	s.followers.alerts.Configure(settings)

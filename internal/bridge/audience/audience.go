@@ -21,6 +21,16 @@ type Member struct {
 type Audience struct {
 	mu      sync.Mutex
 	members []Member // oldest first
+	assumed bool
+}
+
+// Assume says whether to count on a person who is not watching, and whom an
+// alert would bring. It reports whether that is a change.
+func (a *Audience) Assume(assumed bool) (changed bool) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	changed, a.assumed = assumed != a.assumed, assumed
+	return changed
 }
 
 // Join adds a member, until a call to [Audience.Leave] with an equal one.
@@ -43,11 +53,11 @@ func (a *Audience) Leave(member Member) {
 	}
 }
 
-// CanAnswer reports whether a person is watching, at a dashboard or on a page.
+// CanAnswer reports whether a person is watching, at a dashboard or on a page, or is assumed.
 func (a *Audience) CanAnswer() bool {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	return slices.ContainsFunc(a.members, func(m Member) bool { return m.CanAnswer })
+	return a.assumed || slices.ContainsFunc(a.members, func(m Member) bool { return m.CanAnswer })
 }
 
 // Pages returns the pages that are being served, oldest first.

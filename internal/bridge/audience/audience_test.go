@@ -67,3 +67,13 @@ func TestLinksLeadToThePageThatHasBeenServedLongest(t *testing.T) {
 	a.Leave(Member{Page: lab})
 	wantURL(desk)
 }
+
+func TestAnAssumedPersonCanAnswerWithNobodyWatching(t *testing.T) {
+	t.Parallel()
+	var a Audience
+	for i, step := range []struct{ assumed, changed bool }{{false, false}, {true, true}, {true, false}, {false, true}} {
+		if changed := a.Assume(step.assumed); changed != step.changed || a.CanAnswer() != step.assumed {
+			t.Errorf("step %d: changed is %t, and CanAnswer %t", i, changed, a.CanAnswer())
+		}
+	}
+}

@@ -23,7 +23,8 @@ type Config struct {
 	OrphanAction        OrphanAction  `toml:"orphan_action"`
 	RequestTimeout      time.Duration `toml:"request_timeout"`
 	HiddenPromptTimeout time.Duration `toml:"hidden_prompt_timeout"`
-	Retention           time.Duration `toml:"retention"` // of history; zero keeps it for ever
+	HoldUnwatched       bool          `toml:"hold_unwatched"` // hold a hidden prompt with nobody watching
+	Retention           time.Duration `toml:"retention"`      // of history; zero keeps it for ever
 
 	Listen        string                 `toml:"listen"`
 	AgentCommands map[string]model.Agent `toml:"agent_commands"` // the agent that each wrapper runs

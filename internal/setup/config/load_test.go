@@ -19,6 +19,7 @@ orphan_after = "5s"
 orphan_action = "deny"
 request_timeout = "10m"
 hidden_prompt_timeout = "15s"
+hold_unwatched = true
 retention = "1d12h"
 listen = "localhost:7437"
 agent_commands = ["cc", "/opt/bin/cx = codex"]
@@ -44,7 +45,7 @@ func TestLoadReadsEverySettingHoweverTheFileWasSaved(t *testing.T) {
 	t.Parallel()
 	want := Config{
 		OrphanAfter: 5 * time.Second, OrphanAction: OrphanDeny,
-		RequestTimeout: 10 * time.Minute, HiddenPromptTimeout: 15 * time.Second, Retention: 36 * time.Hour,
+		RequestTimeout: 10 * time.Minute, HiddenPromptTimeout: 15 * time.Second, HoldUnwatched: true, Retention: 36 * time.Hour,
 		Listen:        "127.0.0.1:7437",
 		AgentCommands: map[string]model.Agent{"cc": "claude", "cx": "codex"},
 		Remotes:       []string{"devbox", "me@lab=~/bin/agenttui --home=/srv/a"},
