@@ -242,5 +242,9 @@ type EndedError struct {
 }
 
 func (e *EndedError) Error() string {
-	return fmt.Sprintf("request %s has already ended: %s by %s", e.Request, e.Ending.Outcome, e.Ending.Actor)
+	text := fmt.Sprintf("request %s has already ended: %s by %s", e.Request, e.Ending.Outcome, e.Ending.Actor)
+	if e.Ending.Device != "" {
+		text += " on " + Line(e.Ending.Device)
+	}
+	return text
 }

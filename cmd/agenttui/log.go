@@ -175,6 +175,7 @@ func printRecord(out io.Writer, record machineRecord) error {
 			lines = append(lines, "    "+name+": "+text)
 		}
 	}
+	note("device", record.Device)
 	note("rule", record.Rule)
 	note("edited to", record.EditedCommand)
 	note("reason", record.Reason)

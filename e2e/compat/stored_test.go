@@ -55,6 +55,25 @@ func TestAJournalOpensWholeInTheOtherVersion(t *testing.T) {
 	})
 }
 
+func TestAReleaseReadsAJournalWithAnAnswerFromAPhone(t *testing.T) {
+	eachRelease(t, func(t *testing.T, release, today string) {
+		s := ready(t, today)
+		build := asks(s, working(s, s.Claude("billing")), "make build")
+		phone := s.Client().Brief().As(model.Operator{Actor: model.ActorUser, Via: model.ViaWeb, Device: "Pixel"})
+		if _, err := phone.Answer(t.Context(), build.Request.ID, model.Answer{Outcome: model.Approved}); err != nil {
+			t.Fatal(err)
+		}
+		build.WantDelivered()
+		history := historyOf(t, s)
+
+		s.UseBinary(release)
+		stopBridge(s)
+		s.StartBridge()
+		wantBridgeOf(t, s, release)
+		wantKept(t, historyOf(t, s), history, "0.outcome = approved", "0.actor = user", "0.via = web")
+	})
+}
+
 // historyOf returns each value that the log prints, by its line and key.
 func historyOf(t *testing.T, s *scene.Scene) facts {
 	t.Helper()

@@ -10,10 +10,10 @@ import (
 
 const tabGap, narrowGap = "   ", "  "
 
-// header gives up the program's name, then space, and then the other views' names, to fit.
+// header gives up the program's name, then space, words of its status, and then the other views' names, to fit.
 // It hands back a remark that it has no room for.
 func (b *Bars) header(f *screen.Frame, width int, remark string) (header, leftOut string) {
-	status := b.connection() + " "
+	status := b.status(whole)
 	var label string
 	if b.Label != "" {
 		label = b.Theme.Badge.Paint(" " + paint.Line(b.Label) + " ")
@@ -28,6 +28,9 @@ func (b *Bars) header(f *screen.Frame, width int, remark string) (header, leftOu
 		tabs = b.tabs(narrowGap, true)
 	}
 	if !fits() {
+		status = b.status(brief)
+	}
+	if !fits() {
 		tabs = b.tabs(" ", true)
 	}
 	if !fits() {
@@ -35,6 +38,9 @@ func (b *Bars) header(f *screen.Frame, width int, remark string) (header, leftOu
 	}
 	if !fits() {
 		tabs = b.tabs(" ", false)
+	}
+	if !fits() {
+		status = b.status(least)
 	}
 	for i, tab := range tabs {
 		f.OnClick(screen.Area{X: paint.Width(line), Width: paint.Width(tab), Height: 1}, func() { b.Stack.Show(i) })
@@ -66,17 +72,4 @@ func (b *Bars) tabs(gap string, named bool) []string {
 		tabs[i] = gap + ink.Paint(tab)
 	}
 	return tabs
-}
-
-func (b *Bars) connection() string {
-	switch live, lost, all := b.Store.Count(); {
-	case live == all:
-		return b.Theme.Good.Paint("●") + b.Theme.Muted.Paint(" connected")
-	case lost == 0:
-		return b.Theme.Muted.Paint("○ connecting")
-	case live == 0:
-		return b.Theme.Bad.Paint("○ offline")
-	default:
-		return b.Theme.Bad.Paint(fmt.Sprintf("○ %d of %d machines", live, all))
-	}
 }

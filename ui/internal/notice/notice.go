@@ -67,7 +67,11 @@ func (n *Notice) Fail(what string, err error) { n.say(paint.ToneBad, what+": "+e
 // Ended says how a session's request ended.
 func (n *Notice) Ended(name, summary string, ending model.Ending) {
 	sign, tone := page.EndingMark(ending)
-	n.say(tone, sign+" "+name+": "+page.Ending(ending))
+	words := page.Ending(ending)
+	if ending.Device != "" {
+		words += " on " + ending.Device
+	}
+	n.say(tone, sign+" "+name+": "+words)
 	n.about = paint.Line(summary)
 }
 

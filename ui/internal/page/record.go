@@ -86,6 +86,7 @@ func (l Layout) Record(record *model.Record) []string {
 	facts := []fact{
 		{"Time", record.Time.Local().Format(time.DateTime)},
 		{by, paint.Line(paint.Dotted(string(record.Actor), string(record.Via)))},
+		{"Device", paint.Line(record.Device)},
 		{"Rule", l.Text(record.Rule)},
 		{"Reason", l.Text(record.Reason)},
 		{"Edited to", l.Text(record.EditedCommand)},

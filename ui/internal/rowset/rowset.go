@@ -240,7 +240,7 @@ func (s *Set) matches(row *Row) bool {
 		words = append(words, request.Summary, request.Subagent, request.Cwd)
 	}
 	if row.Record != nil {
-		words = append(words, string(row.Record.Outcome), string(row.Record.Actor), row.Record.Reason)
+		words = append(words, string(row.Record.Outcome), string(row.Record.Actor), row.Record.Device, row.Record.Reason)
 	}
 	text := strings.ToLower(strings.Join(words, "\n"))
 	return !slices.ContainsFunc(s.terms, func(term string) bool {

@@ -116,6 +116,14 @@ func (a *Answers) follow(sent *sentAnswer) func(model.Record, error) tea.Cmd {
 func (a *Answers) recorded(machine string, record model.Record) {
 	row := rowset.ID{Machine: machine, Session: model.SessionKey{Agent: record.Agent, ID: record.Session}}
 	a.conclude(requestRef{machine, record.Request}, row, record.Ending)
+	// Otherwise a request that a phone answers would just vanish. An offer stays, since a key is about to take it up.
+	if record.Device != "" && !record.Outcome.IsSteering() && a.store.notice.Offered() == nil {
+		name := record.Title
+		if found := a.store.rows.Find(row); found != nil {
+			name = a.store.Name(found)
+		}
+		a.store.notice.Ended(name, record.Summary, record.Ending)
+	}
 }
 
 // conclude notes a request's end. If we answered it, it says how it did end, which may not be our way.

@@ -166,7 +166,7 @@ func (c *Connections) Apply(arrival Arrival) bool {
 		return false
 	}
 	link.mutes, link.ruleSummary = update.Mutes, update.Rules
-	link.limits, link.timeline = update.Limits, update.Timeline
+	link.limits, link.timeline, link.pages = update.Limits, update.Timeline, update.Pages
 	if arrival.urgent() {
 		link.activity++
 	}

@@ -54,6 +54,7 @@ type link struct {
 	ruleSummary model.RuleSummary
 	limits      []model.PlanLimit
 	timeline    model.TimelineSummary
+	pages       []model.Page
 	// rules is nil until the machine is first reached.
 	rules *rulesLoad
 	// activity counts the updates that had an open or an ended request.
@@ -117,6 +118,17 @@ func (s *Store) Limits(machine string) []model.PlanLimit { return s.link(machine
 
 // Timeline returns how a machine's timeline stood when it last reported.
 func (s *Store) Timeline(machine string) model.TimelineSummary { return s.link(machine).timeline }
+
+// Pages returns the phone pages that show the rows of any machine that is connected.
+func (s *Store) Pages() []model.Page {
+	var pages []model.Page
+	for _, link := range s.links {
+		if link.live {
+			pages = append(pages, link.pages...)
+		}
+	}
+	return model.MergePages(pages)
+}
 
 // Live reports whether a machine is connected now.
 func (s *Store) Live(machine string) bool { return s.link(machine).live }
