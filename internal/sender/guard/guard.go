@@ -5,16 +5,15 @@
 package guard
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"syscall"
 
 	"github.com/google/uuid"
 
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/agent/claude/stream"
+	"github.com/agenttui/agenttui/internal/sender/proxy"
 	"github.com/agenttui/agenttui/internal/sender/uplink"
 	"github.com/agenttui/agenttui/internal/setup/home"
 	"github.com/agenttui/agenttui/model"
@@ -37,58 +36,30 @@ func Run(argv []string, options Options) (int, error) {
 	}
 	invocation := stream.ParseArgs(argv[1:])
 	if !invocation.Streams {
-		return 0, fmt.Errorf("run %s: %w", path, syscall.Exec(path, argv, os.Environ()))
+		return 0, proxy.StepAside(path, argv)
 	}
 
-	cli, err := startChild(path, argv)
+	cli, err := proxy.Start(path, argv, proxy.Options{KeepOpen: options.KeepOpen})
 	if err != nil {
-		return 0, fmt.Errorf("run %s: %w", path, err)
+		return 0, err
 	}
-	link := openLink(options.Home, cli, invocation.Session)
-	status := proxy(cli, link, invocation, options)
+	link := openLink(options.Home, path, cli.PID(), invocation.Session)
+	status := cli.Run(&session{proxy: cli, link: link, turn: newTurn(link, invocation.AsksHost)})
 	link.Close()
-	return exitLike(status), nil
+	return proxy.ExitLike(status), nil
 }
 
-func openLink(folder home.Home, cli *child, id model.SessionID) *uplink.Link {
+func openLink(folder home.Home, path string, pid int, id model.SessionID) *uplink.Link {
 	return uplink.Open(uplink.Options{
 		Home:    folder,
 		Route:   model.RouteGuard,
 		Session: model.SessionKey{Agent: stream.Agent, ID: id},
 		Edits:   stream.Edits,
+		Child:   pid,
 		Launch: &bridgeclient.Launch{
 			Session: model.SessionKey{Agent: stream.Agent, ID: model.SessionID(uuid.NewString())},
-			Child:   cli.cmd.Process.Pid,
-			Program: filepath.Base(cli.cmd.Path),
+			Program: filepath.Base(path),
 		},
 		Warnings: os.Stderr,
 	})
-}
-
-// proxy relays both ways until the CLI has exited and its output is passed on.
-func proxy(cli *child, link *uplink.Link, invocation stream.Invocation, options Options) syscall.WaitStatus {
-	s := newSession(link, newTurn(link, invocation.AsksHost), cli, options.KeepOpen)
-	toHost := newHostWriter(os.Stdout, s.loseHost)
-	s.toHost.dst = toHost
-
-	defer onHostExit(func() {
-		s.loseHost()
-		toHost.abandonOnStall()
-	})()
-	go func() {
-		if awaitHangup(os.Stdout) {
-			s.loseHost()
-		}
-	}()
-	go s.relayHost(os.Stdin)
-	go s.closeInputWhenIdle()
-
-	relayed := make(chan []byte)
-	go func() { relayed <- s.toHost.relay(s.notingActivity(cli), s.fromCLI) }()
-	status := cli.wait()
-	tail := <-relayed
-	s.end()
-	s.toHost.inject(tail)
-	toHost.finish()
-	return status
 }

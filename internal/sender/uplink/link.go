@@ -1,4 +1,4 @@
-// Package uplink connects guard and the MCP tool to the bridge. The bridge may
+// Package uplink connects the proxies and the MCP tool to the bridge. The bridge may
 // be slow, missing or restarted, and none of that may delay the agent.
 package uplink
 
@@ -39,9 +39,11 @@ type Options struct {
 	Home  home.Home
 	Route model.Route
 	// Session may have no ID until [Link.SetSession] gives one.
+	// An event that names a session goes to that one instead.
 	Session model.SessionKey
-	// Launch registers the sender's child as the agent, with each new bridge.
-	// It is nil for a sender that runs below its agent.
+	// Child is the agent's pid. It is zero for a sender that runs below its agent.
+	Child int
+	// Launch, if set, gives that child a session before it has named one, with each new bridge.
 	Launch *bridgeclient.Launch
 	// Edits, if set, says which requests the sender applies an edit to.
 	Edits agent.EditTaker
@@ -80,8 +82,8 @@ func Open(options Options) *Link {
 		receiptsSent: make(chan struct{}),
 		stopped:      make(chan struct{}),
 	}
-	if options.Launch != nil {
-		info, _ := proc.Read(options.Launch.Child) // one that has gone already has no session
+	if options.Child != 0 {
+		info, _ := proc.Read(options.Child) // one that has gone already has no session
 		l.child = info.Process
 	}
 	close(l.receiptsSent)
@@ -169,12 +171,11 @@ func (l *Link) current() (session model.SessionKey, cwd string) {
 func (l *Link) newReport(event model.Event) bridgeclient.Report {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.cwd = cmp.Or(event.Facts.Cwd, l.cwd)
-	event.Session, event.At, event.Facts.Cwd = l.session, time.Now(), l.cwd
-	report := bridgeclient.Report{Event: event, Route: l.options.Route}
-	if launch := l.options.Launch; launch != nil {
-		report.Child = launch.Child
+	if event.At = time.Now(); event.Session.ID == "" {
+		l.cwd = cmp.Or(event.Facts.Cwd, l.cwd)
+		event.Session, event.Facts.Cwd = l.session, l.cwd
 	}
+	report := bridgeclient.Report{Event: event, Route: l.options.Route, Child: l.options.Child}
 	if edits := l.options.Edits; edits != nil && event.Ask != nil {
 		report.TakesEdit = edits.TakesEdit(event.Ask.Content)
 	}
@@ -225,7 +226,7 @@ func (l *Link) register() bool {
 	}
 	launch := *l.options.Launch
 	session, cwd := l.current()
-	launch.Cwd = cwd
+	launch.Child, launch.Cwd = l.options.Child, cwd
 	if session.ID != "" {
 		launch.Session, launch.Pinned = session, true
 	}

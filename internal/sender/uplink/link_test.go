@@ -30,7 +30,7 @@ func open(t *testing.T) (*fakebridge.Bridge, *uplink.Link) {
 	bridge := fakebridge.Start(t)
 	link := uplink.Open(uplink.Options{
 		Home: bridge.Home, Route: model.RouteGuard, Session: model.SessionKey{Agent: "claude", ID: "s-1"},
-		Launch: &bridgeclient.Launch{Child: os.Getpid()}, Warnings: io.Discard,
+		Child: os.Getpid(), Launch: &bridgeclient.Launch{}, Warnings: io.Discard,
 	})
 	t.Cleanup(link.Close)
 	fakebridge.Next(t, bridge.Launches)

@@ -106,7 +106,7 @@ func (r *Request) writeToJournal(receipt model.Receipt) error {
 	r.mu.Lock()
 	id, event, options := r.report.Resumes, r.report.Event, r.link.options
 	r.mu.Unlock()
-	session, cwd := r.link.current()
+	session, _ := r.link.current()
 	record := model.Record{
 		Time:      time.Now(),
 		Agent:     event.Session.Agent,
@@ -119,7 +119,7 @@ func (r *Request) writeToJournal(receipt model.Receipt) error {
 		Subagent:  event.Subagent.Label(),
 		ToolUseID: event.Call.ID,
 		Host:      receipt.Host,
-		Cwd:       cwd,
+		Cwd:       event.Facts.Cwd,
 	}
 	if record.Session == "" && options.Launch != nil {
 		record.Session = options.Launch.Session.ID

@@ -1,4 +1,4 @@
-package guard
+package proxy
 
 import (
 	"context"
@@ -9,15 +9,15 @@ import (
 	"syscall"
 )
 
-// watchdogScript waits for a line from guard, and kills the CLI if guard dies instead.
+// watchdogScript waits for a line from the proxy, and kills the agent if the proxy dies instead.
 const watchdogScript = `trap '' HUP INT QUIT TERM; read -r _ || kill -KILL "$1"`
 
-// startWatchdog starts a shell that kills the CLI if guard is killed. The shell
-// keeps the CLI's input open until release is called, so that the CLI dies
+// startWatchdog starts a shell that kills the agent if the proxy is killed. The shell
+// keeps the agent's input open until release is called, so that the agent dies
 // before it sees its input close, which it might blame on the user.
 // Linux's parent-death signal would not do: it can come after the close.
-func startWatchdog(cli int, input *os.File) (release func()) {
-	watchdog := exec.CommandContext(context.Background(), "/bin/sh", "-c", watchdogScript, "agenttui-guard", strconv.Itoa(cli))
+func startWatchdog(agent int, input *os.File) (release func()) {
+	watchdog := exec.CommandContext(context.Background(), "/bin/sh", "-c", watchdogScript, "agenttui-guard", strconv.Itoa(agent))
 	watchdog.Dir, watchdog.Env, watchdog.ExtraFiles = "/", []string{}, []*os.File{input}
 	toWatchdog, err := watchdog.StdinPipe()
 	if err == nil {

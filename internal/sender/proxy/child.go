@@ -1,4 +1,4 @@
-package guard
+package proxy
 
 import (
 	"errors"
@@ -13,15 +13,15 @@ import (
 )
 
 const (
-	// A process that the CLI left behind may keep its output open. So after
-	// its exit, guard reads only until a pause, and no more than fits in a pipe.
+	// A process that the agent left behind may keep its output open. So after
+	// its exit, the proxy reads only until a pause, and no more than fits in a pipe.
 	drainPause = 50 * time.Millisecond
 	drainLimit = 1 << 20
 	// signalStatus plus a signal's number is how a shell reports death by it.
 	signalStatus = 128
 )
 
-// child is the running CLI. Reading it gives its output.
+// child is the running agent. Reading it gives its output.
 type child struct {
 	cmd           *exec.Cmd
 	input, output *os.File
@@ -30,8 +30,8 @@ type child struct {
 	drained       int
 }
 
-// startChild starts the CLI, and passes signals on to it from then on.
-func startChild(path string, argv []string) (*child, error) {
+// startChild starts the agent, and passes signals on to it from then on.
+func startChild(path string, argv, env []string) (*child, error) {
 	stdin, input, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -47,7 +47,7 @@ func startChild(path string, argv []string) (*child, error) {
 	}
 
 	signals := catchSignals()
-	cmd := &exec.Cmd{Path: path, Args: argv, Stdin: stdin, Stdout: stdout, Stderr: os.Stderr}
+	cmd := &exec.Cmd{Path: path, Args: argv, Env: env, Stdin: stdin, Stdout: stdout, Stderr: os.Stderr}
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
@@ -60,13 +60,13 @@ func startChild(path string, argv []string) (*child, error) {
 }
 
 func catchSignals() <-chan os.Signal {
-	// Caught rather than ignored, which the CLI would inherit.
+	// Caught rather than ignored, which the agent would inherit.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
 	passed := []os.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGUSR1, syscall.SIGUSR2}
 	signals := make(chan os.Signal, len(passed))
 	for _, s := range passed {
-		if !signal.Ignored(s) { // as under nohup, which is meant for the CLI too
+		if !signal.Ignored(s) { // as under nohup, which is meant for the agent too
 			signal.Notify(signals, s)
 		}
 	}
@@ -97,7 +97,7 @@ func (c *child) closeInput() {
 	c.input.Close()
 }
 
-// wait returns how the CLI ended.
+// wait returns how the agent ended.
 func (c *child) wait() syscall.WaitStatus {
 	_ = c.cmd.Wait() // the status says it all
 	_ = c.output.SetReadDeadline(time.Now().Add(drainPause))
@@ -107,8 +107,8 @@ func (c *child) wait() syscall.WaitStatus {
 	return status
 }
 
-// exitLike returns the CLI's exit status, or dies of the signal that killed it.
-func exitLike(status syscall.WaitStatus) int {
+// ExitLike returns the agent's exit status, or dies of the signal that killed it.
+func ExitLike(status syscall.WaitStatus) int {
 	if !status.Signaled() {
 		return status.ExitStatus()
 	}

@@ -1,4 +1,4 @@
-package guard
+package proxy
 
 import (
 	"bytes"
@@ -11,7 +11,7 @@ import (
 const chunkSize = 256 << 10
 
 // lineWriter writes one direction of the stream. It writes only whole lines, so that a
-// line of guard's own never lands inside another.
+// line of the proxy's own never lands inside another.
 type lineWriter struct {
 	mu  sync.Mutex
 	dst io.Writer
