@@ -35,6 +35,8 @@ const (
 	FeatureSteering Feature = "steering"
 	// FeatureLanding is [Client.Landing] and [Client.Land].
 	FeatureLanding Feature = "landing"
+	// FeaturePresence is [Client.ReportPresence].
+	FeaturePresence Feature = "presence"
 	// FeatureWeb is [model.ViaWeb] with its device, [WatchOptions.Page], and the pages that snapshots and updates carry.
 	FeatureWeb Feature = "web"
 )

@@ -99,6 +99,12 @@ func (c *Client) Reply(ctx context.Context, key model.SessionKey, text string) e
 	return send(ctx, c, sessionPath(key, "reply"), Reply{Text: text})
 }
 
+// ReportPresence says that the user has just pressed a key in a dashboard, so alerts that are
+// only for someone who is away can wait. From any other operator it has no effect. It needs [FeaturePresence].
+func (c *Client) ReportPresence(ctx context.Context) error {
+	return send(ctx, c, "/v1/presence", nothing{})
+}
+
 // Stop asks the bridge to exit. Open requests stay open for the next one.
 func (c *Client) Stop(ctx context.Context) error {
 	return send(ctx, c, "/v1/stop", nothing{})

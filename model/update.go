@@ -57,4 +57,10 @@ type Alert struct {
 	Title    string       `json:"title"`
 	Body     string       `json:"body"`
 	Sessions []SessionKey `json:"sessions"`
+	// Request is the one that Body names. It is empty for several sessions, and for one with no request.
+	Request RequestID `json:"request,omitempty"`
+	// Link opens what it is about on the phone page, if one is served. It holds no credential.
+	Link string `json:"link,omitempty"`
+	// Reminder says that it repeats earlier alerts, for what still waits.
+	Reminder bool `json:"reminder,omitempty"`
 }

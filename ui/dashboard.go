@@ -95,11 +95,12 @@ func (d *dashboard) handle(msg tea.Msg, now time.Time) tea.Cmd {
 	case changeMsg:
 		return d.change(msg)
 	case tty.Key:
-		return d.keyboard.take(msg)
+		return tea.Batch(d.keyboard.take(msg), d.connections.ReportPresence())
 	case tea.MouseMsg:
 		if msg.Action == tea.MouseActionPress {
 			d.env.Loop.NoteInput()
 			d.frame.Point(msg)
+			return d.connections.ReportPresence()
 		}
 	case tea.WindowSizeMsg:
 		d.width, d.height = msg.Width, msg.Height

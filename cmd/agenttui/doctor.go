@@ -56,8 +56,12 @@ func (a *app) tryAlerts(ctx context.Context) (doctor.Report, error) {
 	if err != nil {
 		return doctor.Report{}, err
 	}
+	var page string
+	if snapshot, err := a.glance(ctx); err == nil && len(snapshot.Pages) > 0 { // with no bridge there is no page
+		page = snapshot.Pages[0].URL
+	}
 	var deliveries []doctor.Delivery
-	for _, sent := range alert.SendTest(ctx, conf) {
+	for _, sent := range alert.SendTest(ctx, conf, page) {
 		deliveries = append(deliveries, doctor.Delivery{Route: string(sent.Route), Program: sent.Program, Err: sent.Err})
 	}
 	return doctor.TryAlerts(ctx, conf, alert.TestAlert(), deliveries), nil

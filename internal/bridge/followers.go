@@ -60,12 +60,14 @@ func newFollowers(s *Service, observer *observe.Observer, settings config.Config
 			presence := f.panes.Presence(ctx, key)
 			return presence.Until, presence.LastKey
 		},
+		LastKey: f.panes.LastKey,
 		Status: func(key model.SessionKey) model.Status {
 			if listing, listed := observer.Listing(s.ownerOf(key)); listed && listing.Session == key {
 				return listing.Status
 			}
 			return ""
 		},
+		Page:    s.audience.PageURL,
 		Publish: func(raised model.Alert) { s.feed.Publish(feed.Change{Alert: &raised}) },
 		Log:     s.log,
 	})

@@ -25,6 +25,13 @@ func (s *Service) CheckOperator(caller identity.Caller) error {
 	return nil
 }
 
+// NotePresence says that an operator has just pressed a key. Only the user at a dashboard is at the desk.
+func (s *Service) NotePresence(by model.Operator) {
+	if by.Actor == model.ActorUser && by.Via == model.ViaDashboard {
+		s.followers.alerts.SawKey(time.Now())
+	}
+}
+
 // A RowAction is something that an operator does to a row.
 type RowAction func(board *model.Board, key model.SessionKey, by model.Operator, now time.Time) error
 

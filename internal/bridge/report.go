@@ -101,8 +101,13 @@ func (s *Service) heardLocked(p *identity.Process, report bridgeclient.Report) {
 // followLocked has a live session's pane looked for, and its files read. prompted says that the user has just typed to it.
 func (s *Service) followLocked(p *identity.Process, key model.SessionKey, prompted bool) {
 	s.followers.observer.NoteProcess(p.Process, key)
-	if _, listed := s.board.Row(key); listed && !s.owners.IsBeside(p, key) {
+	if row, listed := s.board.Row(key); listed && !s.owners.IsBeside(p, key) {
 		shown := s.owners.TerminalOf(p)
+		// A prompt can come from a timer or a phone, so what shows the person at the desk is that the terminal
+		// gave keys. In a pane the bridge types messages too, and only tmux knows whose keys they were.
+		if prompted && row.Pane == nil {
+			s.followers.alerts.SawKey(shown.Terminal.LastRead())
+		}
 		where := pane.Session{
 			Key: key, Process: shown.Process, Claim: shown.Pane, Worker: shown.Worker,
 			Headless: shown.Headless || shown.Traits.Headless, Nested: !shown.Worker && s.owners.IsNested(shown),

@@ -31,6 +31,9 @@ type scene struct {
 	// status is what the registry says of every session.
 	status                model.Status
 	lastKey, presentUntil time.Time
+	// tmuxKey is the last key in any tmux, and tmuxCalls counts the questions for it.
+	tmuxKey   time.Time
+	tmuxCalls int
 }
 
 func (s *scene) set(change func()) {
@@ -56,6 +59,11 @@ func play(t *testing.T, script func(*scene), want ...string) {
 				}
 				return until, lastKey
 			},
+			LastKey: func(context.Context) (last time.Time) {
+				s.set(func() { last, s.tmuxCalls = s.tmuxKey, s.tmuxCalls+1 })
+				return last
+			},
+			Page: func() string { return "" },
 			Status: func(model.SessionKey) (status model.Status) {
 				s.set(func() { status = s.status })
 				return status

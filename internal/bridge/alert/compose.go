@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/agenttui/agenttui/internal/setup/config"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -40,12 +42,31 @@ func compose(alerts []pendingAlert) []message {
 			if warning := shortLine(group[0].warning(), reasonLength); warning != "" {
 				m.Body += " · " + warning
 			}
+			if len(group[0].requests) > 0 {
+				m.Request = group[0].request().ID
+			}
 		} else {
 			m.Title, m.Body = burstTitle(kind, len(group)), burstBody(group)
+		}
+		if m.Reminder = !slices.ContainsFunc(group, func(p pendingAlert) bool { return !p.isReminder }); m.Reminder {
+			longest := slices.MinFunc(group, func(a, b pendingAlert) int { return a.since.Compare(b.since) })
+			m.Title = "Reminder after " + config.FormatDuration(roughly(time.Since(longest.since))) + ": " + m.Title
 		}
 		messages = append(messages, m)
 	}
 	return messages
+}
+
+// roughly cuts a wait down to its two largest units, and a wait of minutes to one.
+func roughly(wait time.Duration) time.Duration {
+	switch {
+	case wait < time.Minute:
+		return max(wait, 0).Truncate(time.Second)
+	case wait < 24*time.Hour:
+		return wait.Truncate(time.Minute)
+	default:
+		return wait.Truncate(time.Hour)
+	}
 }
 
 func burstTitle(kind model.AlertKind, count int) string {

@@ -19,25 +19,6 @@ import (
 
 const notifyTimeout = 10 * time.Second
 
-// notifier reaches a person who has no dashboard open.
-type notifier struct {
-	desktop bool
-	command []string
-}
-
-type deliverFunc func(context.Context, message) error
-
-func (n notifier) deliveries() []deliverFunc {
-	var deliveries []deliverFunc
-	if n.desktop {
-		deliveries = append(deliveries, notifyDesktop)
-	}
-	if len(n.command) > 0 {
-		deliveries = append(deliveries, n.runCommand)
-	}
-	return deliveries
-}
-
 func notifyDesktop(ctx context.Context, n message) error {
 	err := execute(ctx, desktopCommand(runtime.GOOS, n.Alert), nil, nil)
 	if errors.Is(err, exec.ErrNotFound) {
@@ -66,15 +47,23 @@ func desktopCommand(system string, alert model.Alert) []string {
 	return []string{"notify-send", "--app-name=agenttui", "--icon=" + icon, "--", title, body}
 }
 
-func (n notifier) runCommand(ctx context.Context, about message) error {
+// notifyCommand is the person's own program, and its arguments.
+type notifyCommand []string
+
+func (c notifyCommand) run(ctx context.Context, about message) error {
 	input, err := json.Marshal(about.Alert)
 	if err != nil {
 		return fmt.Errorf("encode the alert: %w", err)
 	}
-	return execute(ctx, n.command, environment(about), append(input, '\n'))
+	return execute(ctx, c, environment(about), append(input, '\n'))
 }
 
+// environment sets every variable, so that none is inherited from the bridge's own.
 func environment(n message) []string {
+	var reminder string
+	if n.Reminder {
+		reminder = "1"
+	}
 	return []string{
 		"AGENTTUI_ALERT_KIND=" + string(n.Kind),
 		"AGENTTUI_ALERT_TITLE=" + n.Title,
@@ -83,6 +72,9 @@ func environment(n message) []string {
 		"AGENTTUI_ALERT_AGENT=" + model.Line(string(n.first.Agent)),
 		"AGENTTUI_ALERT_SESSION=" + model.Line(string(n.first.ID)),
 		"AGENTTUI_ALERT_CWD=" + model.Line(n.first.Cwd),
+		"AGENTTUI_ALERT_REQUEST=" + string(n.Request),
+		"AGENTTUI_ALERT_LINK=" + n.Link,
+		"AGENTTUI_ALERT_REMINDER=" + reminder,
 	}
 }
 

@@ -69,6 +69,7 @@ func notify(t *testing.T, script string, session model.Session) (dir string, a *
 	a = New(config.Config{NotifyCommand: []string{"/bin/sh", "-c", `cd "$0"; ` + script, dir}}, Options{
 		Presence: func(context.Context, model.SessionKey) (until, lastKey time.Time) { return until, lastKey },
 		Status:   func(model.SessionKey) model.Status { return "" },
+		Page:     func() string { return "https://desk.example/" },
 		Publish:  func(model.Alert) {},
 		Log:      slog.New(slog.DiscardHandler),
 	})

@@ -53,6 +53,9 @@ type pendingAlert struct {
 	// putOffUntil is zero until the alert has been due once. wasInFront says that it was put off because the person was at its pane.
 	putOffUntil time.Time
 	wasInFront  bool
+	// since is when the session began to wait.
+	since      time.Time
+	isReminder bool
 }
 
 // update returns the alert after a change to its row, and whether one is still needed.
@@ -63,6 +66,7 @@ func (p pendingAlert) update(before rowState, session model.Session, now time.Ti
 	if !pending || !p.putOffUntil.IsZero() && (before.state != session.State || len(session.Requests) > len(before.requests)) {
 		next = pendingAlert{at: now, session: session}
 	}
+	next.since = session.Since
 	switch session.State {
 	case model.StateApproval, model.StateQuestion, model.StatePlan:
 		for _, request := range session.Requests {

@@ -31,16 +31,17 @@ func TestAlert() model.Alert {
 	return model.Alert{Kind: model.AlertDone, Title: "agenttui test alert", Body: "Alerts reach you this way.", Sessions: []model.SessionKey{}}
 }
 
-// SendTest sends a test alert from this process, by each route that the settings turn on.
-func SendTest(ctx context.Context, settings config.Config) []Delivery {
+// SendTest sends a test alert from this process, by each route that the settings turn on, wherever
+// the person is. page is the URL of the phone page, or "" if none is served.
+func SendTest(ctx context.Context, conf config.Config, page string) []Delivery {
 	var deliveries []Delivery
-	test := message{Alert: TestAlert()}
-	if settings.NotifyDesktop {
+	test := message{Alert: linked(TestAlert(), page)}
+	if conf.NotifyDesktop {
 		argv := desktopCommand(runtime.GOOS, test.Alert)
 		deliveries = append(deliveries, Delivery{RouteDesktop, argv[0], execute(ctx, argv, nil, nil)})
 	}
-	if argv := settings.NotifyCommand; len(argv) > 0 {
-		deliveries = append(deliveries, Delivery{RouteCommand, argv[0], notifier{command: argv}.runCommand(ctx, test)})
+	if argv := conf.NotifyCommand; len(argv) > 0 {
+		deliveries = append(deliveries, Delivery{RouteCommand, argv[0], notifyCommand(argv).run(ctx, test)})
 	}
 	return deliveries
 }

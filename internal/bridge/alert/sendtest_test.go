@@ -11,10 +11,10 @@ import (
 
 func TestATestAlertGivesEachRoutesError(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
-	if got := SendTest(t.Context(), config.Config{}); len(got) > 0 {
+	if got := SendTest(t.Context(), config.Config{}, ""); len(got) > 0 {
 		t.Errorf("with every route off, it sent %v", got)
 	}
-	got := SendTest(t.Context(), config.Config{NotifyDesktop: true, NotifyCommand: []string{"/bin/sh", "-c", `echo "lost $AGENTTUI_ALERT_TITLE" >&2; exit 3`}})
+	got := SendTest(t.Context(), config.Config{NotifyDesktop: true, NotifyCommand: []string{"/bin/sh", "-c", `echo "lost $AGENTTUI_ALERT_TITLE" >&2; exit 3`}}, "")
 	if len(got) != 2 {
 		t.Fatalf("it sent %v, want one delivery for each route", got)
 	}

@@ -34,10 +34,7 @@ func (a *Alerter) judge(ctx context.Context, p pendingAlert, now time.Time) verd
 			return verdict{until: now}
 		}
 	}
-	if p.session.Pane == nil || ctx.Err() != nil {
-		return verdict{}
-	}
-	until, lastKey := a.options.Presence(ctx, p.session.Key())
+	until, lastKey := a.presence(ctx, p.session)
 	switch asks, isThere := isAsking(p.session.State), until.After(now); {
 	case !asks && (isThere || p.wasInFront) && lastKey.After(p.at):
 		return verdict{drop: true} // they have seen it, and it needs no answer
@@ -48,6 +45,14 @@ func (a *Alerter) judge(ctx context.Context, p pendingAlert, now time.Time) verd
 	default:
 		return verdict{until: until, inFront: true}
 	}
+}
+
+// presence is [Options.Presence], for a session that may have no pane and a time limit that may have passed.
+func (a *Alerter) presence(ctx context.Context, session model.Session) (until, lastKey time.Time) {
+	if session.Pane == nil || ctx.Err() != nil {
+		return until, lastKey
+	}
+	return a.options.Presence(ctx, session.Key())
 }
 
 // mayBeVetoed reports whether there is reason to doubt that a session's Stop has

@@ -55,6 +55,11 @@ func (a *api) changeMutes(change func(model.Mute) error) handler {
 	}
 }
 
+func (a *api) presence(w http.ResponseWriter, r *http.Request) error {
+	a.Service.NotePresence(operatorOf(r))
+	return noContent(w, nil)
+}
+
 func (a *api) stop(w http.ResponseWriter, _ *http.Request) error {
 	defer a.Stop()
 	return noContent(w, nil)

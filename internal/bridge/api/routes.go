@@ -22,6 +22,7 @@ var features = []bridgeclient.Feature{
 	bridgeclient.FeatureHealth, bridgeclient.FeatureLateEvents, bridgeclient.FeatureStoredReview, bridgeclient.FeatureLiveConfig,
 	bridgeclient.FeatureMute, bridgeclient.FeatureRules, bridgeclient.FeatureEdit, bridgeclient.FeatureWork, bridgeclient.FeatureTimeline,
 	bridgeclient.FeatureMessages, bridgeclient.FeatureSteering, bridgeclient.FeatureLanding, bridgeclient.FeatureWeb,
+	bridgeclient.FeaturePresence,
 }
 
 // Options connect the API to one launch of a bridge.
@@ -88,6 +89,7 @@ func New(options Options) http.Handler {
 		"POST /v1/mutes/remove":                  a.forOperators(a.changeMutes(a.Service.Unmute)),
 		"POST /v1/rules":                         a.forOperators(a.changeRules),
 		"POST /v1/pins":                          a.forOperators(a.pin),
+		"POST /v1/presence":                      a.forOperators(a.presence),
 		"POST /v1/stop":                          a.forOperators(a.stop),
 
 		// Nor does anyone else read a session's work.

@@ -18,6 +18,7 @@ type Description struct {
 	// Ancestors are nearest first.
 	Ancestors []model.Process
 	Program   string
+	Terminal  proc.Terminal
 	// Agent is empty for a wrapper, or a program that no adapter knows.
 	Agent  model.Agent
 	Traits agent.Traits
@@ -70,7 +71,7 @@ func (r *Recognizer) ByName(info proc.Info) (model.Agent, agent.Traits, bool) {
 
 // Describe describes a process, whether or not it is an agent.
 func (r *Recognizer) Describe(info proc.Info) Description {
-	d := Description{Process: info.Process, Program: ProgramName(info)}
+	d := Description{Process: info.Process, Program: ProgramName(info), Terminal: info.Terminal}
 	d.Agent, d.Traits, _ = r.ByName(info)
 	d.Entrypoint = r.entrypointOf(d)
 	for ancestor := range proc.Ancestry(info.Parent) {

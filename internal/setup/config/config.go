@@ -40,6 +40,9 @@ type Config struct {
 	NotifyDesktop  bool     `toml:"notify_desktop"`
 	NotifyCommand  []string `toml:"notify_command"` // a program and its arguments
 
+	RemindAfter time.Duration `toml:"remind_after"` // zero sends no reminders
+	AwayAfter   time.Duration `toml:"away_after"`   // zero runs NotifyCommand wherever the person is
+
 	Mutes     []model.Mute `toml:"mute"`
 	Commands  []Command    `toml:"command"`
 	Worktrees Worktrees    `toml:"worktrees"`

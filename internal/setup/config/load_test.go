@@ -33,6 +33,8 @@ notify_desktop = false
 notify_command = '''
 cat >>alerts
 '''
+remind_after = "10m"
+away_after = "90s"
 
 [keys]
 approve = "y"
@@ -51,7 +53,8 @@ func TestLoadReadsEverySettingHoweverTheFileWasSaved(t *testing.T) {
 		Remotes:       []string{"devbox", "me@lab=~/bin/agenttui --home=/srv/a"},
 		Theme:         "light", ASCII: true,
 		NotifyCommand: []string{"/bin/sh", "-c", "cat >>alerts\n"},
-		Keys:          map[string][]string{"approve": {"y"}, "deny": {"n", "ctrl+d"}},
+		RemindAfter:   10 * time.Minute, AwayAfter: 90 * time.Second,
+		Keys: map[string][]string{"approve": {"y"}, "deny": {"n", "ctrl+d"}},
 	}
 	for name, text := range map[string]string{
 		"clean":            everySetting,
@@ -191,6 +194,8 @@ var mistaken = map[string]string{
 	"[theme]":                                `c.toml:1: theme: want text in quotes`,
 	"[[keys]]":                               `c.toml:1: keys: want a table`,
 	"[retention]":                            `c.toml:1: retention: want a length of time`,
+	"remind_after = true":                    `c.toml:1: remind_after: want a length of time with its unit`,
+	"away_after = 5":                         `c.toml:1: away_after: want a length of time with its unit`,
 	"retention = '6M'":                       `c.toml:1: retention: want a length of time`,
 	"[keys]\ndeny = 'n'\nDeny = 'd'":         `is set twice`,
 	"bel = true\nTHEME = 'blue'\nmous = 1":   "\"bell\"?\nc.toml:2: theme: want one of [\"auto\" \"dark\" \"light\"], not \"blue\"\nc.toml:3: mous: ",
@@ -272,4 +277,13 @@ func FuzzParse(f *testing.F) {
 			t.Errorf("accepted %+v", got)
 		}
 	})
+}
+
+func TestALengthIsWrittenAsItIsRead(t *testing.T) {
+	t.Parallel()
+	for _, text := range []string{"0s", "500ms", "45s", "1m30s", "10m", "1h", "1h20m", "1d12h", "90d"} {
+		if length, err := ParseDuration(text); err != nil || FormatDuration(length) != text {
+			t.Errorf("%s is written as %s, with error %v", text, FormatDuration(length), err)
+		}
+	}
 }

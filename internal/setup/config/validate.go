@@ -27,6 +27,8 @@ type document struct {
 	AgentCommands       any            `toml:"agent_commands"`
 	Remotes             any            `toml:"remotes"`
 	NotifyCommand       any            `toml:"notify_command"`
+	RemindAfter         any            `toml:"remind_after"`
+	AwayAfter           any            `toml:"away_after"`
 	Keys                map[string]any `toml:"keys"`
 
 	// These only let the tables through, and [tablesNamed] reads them.
@@ -48,6 +50,8 @@ func (d *document) validate(found *mistakes) {
 	found.add("remotes", eachText(d.Remotes, c.addRemote))
 	found.add("theme", keyword(&c.Theme, "auto", "dark", "light"))
 	found.add("notify_command", command(&c.NotifyCommand, d.NotifyCommand))
+	found.add("remind_after", duration(&c.RemindAfter, d.RemindAfter))
+	found.add("away_after", duration(&c.AwayAfter, d.AwayAfter))
 	c.addMutes(found)
 	c.addCommands(found)
 	c.Worktrees.read(found)
@@ -115,6 +119,24 @@ func ParseDuration(text string) (time.Duration, error) {
 		return 0, fmt.Errorf("%q is too long", text)
 	}
 	return hoursInDay*perHour + length, nil
+}
+
+// FormatDuration writes a length as a person would in the config, such as "1d12h" or "5m".
+func FormatDuration(length time.Duration) string {
+	var text string
+	for _, unit := range []struct {
+		name string
+		size time.Duration
+	}{{"d", 24 * time.Hour}, {"h", time.Hour}, {"m", time.Minute}} {
+		if length >= unit.size {
+			text += strconv.FormatInt(int64(length/unit.size), 10) + unit.name
+			length %= unit.size
+		}
+	}
+	if length > 0 || text == "" {
+		text += length.String()
+	}
+	return text
 }
 
 func duration(length *time.Duration, value any) (err error) {

@@ -55,7 +55,18 @@ func TryAlerts(ctx context.Context, conf config.Config, alert model.Alert, deliv
 	if len(checks) == 0 {
 		checks = append(checks, subject{name: "alerts"}.warn("every route is off, so nothing was sent", "Set bell, notify_terminal, notify_desktop or notify_command in the config."))
 	}
+	if conf.AwayAfter > 0 {
+		checks = append(checks, checkAwayAfter(conf))
+	}
 	return reportOf(checks)
+}
+
+func checkAwayAfter(conf config.Config) Check {
+	about := subject{name: "away_after"}
+	if len(conf.NotifyCommand) == 0 {
+		return about.warn("it delays only notify_command, which is not set", "Set notify_command in the config, or remove away_after.")
+	}
+	return about.ok("this test ran notify_command at once; a real alert runs it once you have pressed no key for " + config.FormatDuration(conf.AwayAfter))
 }
 
 // onTerminal gives a check the terminal itself, since standard output may be a pipe.

@@ -59,6 +59,8 @@ type link struct {
 	rules *rulesLoad
 	// activity counts the updates that had an open or an ended request.
 	activity int
+	// presenceReported is when the bridge was last told of a key.
+	presenceReported time.Time
 }
 
 // lacks reports whether the bridge is known to be without a feature.
