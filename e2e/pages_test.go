@@ -2,6 +2,9 @@ package e2e_test
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -84,6 +87,22 @@ func TestWhatADeviceDoesIsTheUsersAndOutlastsTheBridge(t *testing.T) {
 		t.Errorf("the log reads:\n%s", log)
 	}
 	dashboard.Press("3").WantText("user · web", "Device")
+}
+
+func TestHistoryKeepsTheDiffThatADeviceWasShown(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	phone, path := onDevice(s, "Pixel").Brief(), filepath.Join(s.Project("billing"), "total.txt")
+	s.WriteFile(path, "as asked\n")
+	id := s.Claude("billing").Prompt("round it").AsksFor("Write", fmt.Sprintf(`{"file_path": %q, "content": "rounded\n"}`, path)).Request.ID
+	s.WriteFile(path, "as shown\n")
+	_, errShow := phone.Detail(t.Context(), id)
+	s.WriteFile(path, "as answered\n")
+	_, errAnswer := phone.Answer(t.Context(), id, model.Answer{Outcome: model.Denied})
+	kept, err := phone.Detail(t.Context(), id)
+	if err = errors.Join(errShow, errAnswer, err); err != nil || !strings.Contains(kept.Diff, "-as shown") {
+		t.Errorf("the diff that was kept is %q, %v", kept.Diff, err)
+	}
 }
 
 func TestAnOpenPageHoldsAHiddenPromptAndOneThatIsOnlyServedDoesNot(t *testing.T) {

@@ -24,7 +24,7 @@ func MergePages(pages []Page) []Page {
 		if at < 0 {
 			at, merged = len(merged), append(merged, Page{URL: page.URL})
 		}
-		devices := append(merged[at].Devices, page.Devices...)
+		devices := slices.Concat(merged[at].Devices, page.Devices)
 		slices.Sort(devices)
 		merged[at].Devices = slices.Compact(devices)
 	}
