@@ -66,7 +66,7 @@ func checkAwayAfter(conf config.Config) Check {
 	if len(conf.NotifyCommand) == 0 {
 		return about.warn("it delays only notify_command, which is not set", "Set notify_command in the config, or remove away_after.")
 	}
-	return about.ok("this test ran notify_command at once; a real alert runs it once you have pressed no key for " + config.FormatDuration(conf.AwayAfter))
+	return about.ok("this test did not wait; a real alert runs notify_command after no key for " + config.FormatDuration(conf.AwayAfter))
 }
 
 // onTerminal gives a check the terminal itself, since standard output may be a pipe.
