@@ -48,7 +48,8 @@ func compose(alerts []pendingAlert) []message {
 		} else {
 			m.Title, m.Body = burstTitle(kind, len(group)), burstBody(group)
 		}
-		if m.Reminder = !slices.ContainsFunc(group, func(p pendingAlert) bool { return !p.isReminder }); m.Reminder {
+		if hasNews := slices.ContainsFunc(group, func(p pendingAlert) bool { return !p.isReminder }); !hasNews {
+			m.Reminder = true
 			longest := slices.MinFunc(group, func(a, b pendingAlert) int { return a.since.Compare(b.since) })
 			m.Title = "Reminder after " + config.FormatDuration(roughly(time.Since(longest.since))) + ": " + m.Title
 		}
@@ -57,7 +58,7 @@ func compose(alerts []pendingAlert) []message {
 	return messages
 }
 
-// roughly cuts a wait down to its two largest units, and a wait of minutes to one.
+// roughly drops a wait's seconds once it has minutes, and its minutes once it has days.
 func roughly(wait time.Duration) time.Duration {
 	switch {
 	case wait < time.Minute:

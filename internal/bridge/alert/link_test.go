@@ -1,6 +1,8 @@
 package alert
 
 import (
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/agenttui/agenttui/model"
@@ -33,5 +35,16 @@ func TestALinkLeadsToWhatTheAlertNames(t *testing.T) {
 		if got := linked(compose(c.alerts)[0].Alert, c.page); got.Request != c.request || got.Link != c.link {
 			t.Errorf("%s: got request %q and link %q", name, got.Request, got.Link)
 		}
+	}
+}
+
+func TestTheCommandGetsTheRequestAndTheLink(t *testing.T) {
+	t.Parallel()
+	dir, _ := notify(t, `cat >stdin; echo "$AGENTTUI_ALERT_REQUEST $AGENTTUI_ALERT_LINK" >env`, row("api", model.StateApproval, "r1"))
+	if got := awaitLine(t, filepath.Join(dir, "env")); got != "r1 https://desk.example/#request=r1" {
+		t.Errorf("environment: %q", got)
+	}
+	if got := awaitLine(t, filepath.Join(dir, "stdin")); !strings.HasSuffix(got, `"request":"r1","link":"https://desk.example/#request=r1"}`) {
+		t.Errorf("stdin: %s", got)
 	}
 }
