@@ -37,6 +37,8 @@ const (
 	FeatureLanding Feature = "landing"
 	// FeaturePresence is [Client.ReportPresence].
 	FeaturePresence Feature = "presence"
+	// FeatureACP is [model.RouteACP], [Report.Work] and [Client.TakeInterrupts].
+	FeatureACP Feature = "acp"
 	// FeatureWeb is [model.ViaWeb] with its device, [WatchOptions.Page], and the pages that snapshots and updates carry.
 	FeatureWeb Feature = "web"
 )

@@ -6,7 +6,7 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-// Report is an event as a hook, guard or the MCP tool sends it. The bridge
+// Report is an event as a hook, a proxy or the MCP tool sends it. The bridge
 // takes the sender from the socket, and admits only events of its own session.
 type Report struct {
 	// Event may leave Session.ID empty on the guard and mcp routes, to mean the
@@ -29,6 +29,16 @@ type Report struct {
 	TakesEdit bool `json:"takes_edit,omitempty"`
 	// Continuation is for [Client.ReportTurnEnd]. A sender that gives none is never handed a message.
 	Continuation *Continuation `json:"continuation,omitempty"`
+	// Work is for a sender whose agent has no transcript to tell of these. It needs [FeatureACP].
+	Work *WorkReport `json:"work,omitempty"`
+}
+
+// WorkReport is what an agent says of its task list and its cost.
+type WorkReport struct {
+	// Tasks is the whole list. Nil says nothing, while an empty one clears it.
+	Tasks []model.Task `json:"tasks,omitzero"`
+	// CostUSD is the session's total so far. Zero says nothing.
+	CostUSD float64 `json:"cost_usd,omitempty"`
 }
 
 // Launch makes a process a known agent.

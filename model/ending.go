@@ -79,8 +79,10 @@ func (r *openRequest) leavesAgentWaiting(outcome Outcome) bool {
 		return false
 	}
 	switch outcome {
-	case HandedBack, Expired, TransportLost, Quarantined:
+	case HandedBack, TransportLost:
 		return true
+	case Expired, Quarantined:
+		return !r.Route.can().failUndecided
 	case Approved, Denied:
 		return !r.lost().IsZero() // after a restart, until a sender comes back for it
 	default:

@@ -88,12 +88,18 @@ type endedRequest struct {
 	Hooked bool `json:"hooked,omitempty"`
 }
 
-const answerInPane = "answer it in its pane"
+// answerThere sends the person to the agent's own permission prompt.
+func (a asked) answerThere() string {
+	if a.Route.can().inEditor {
+		return "answer it in its editor"
+	}
+	return "answer it in its pane"
+}
 
 func (a asked) view() Request {
 	return Request{
 		ID: a.ID, Tool: a.Tool, Summary: a.Summary, Kind: a.Kind, Opened: a.Opened, Cwd: a.Cwd,
-		Blocked: answerInPane, Subagent: a.Subagent.Label(), Warnings: a.Warnings, Digest: a.Digest,
+		Blocked: a.answerThere(), Subagent: a.Subagent.Label(), Warnings: a.Warnings, Digest: a.Digest,
 	}
 }
 
@@ -116,9 +122,9 @@ func (r *openRequest) blocked() string {
 	case r.outlivedTurn():
 		return "its turn has ended"
 	case len(r.Senders) == 0:
-		return answerInPane
+		return r.answerThere()
 	case !slices.ContainsFunc(r.Senders, func(w *waitingSender) bool { return w.Lost.IsZero() || w.Resuming }):
-		return "its sender has gone; " + answerInPane
+		return "its sender has gone; " + r.answerThere()
 	default:
 		return ""
 	}

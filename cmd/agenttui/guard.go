@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -33,10 +32,7 @@ refusal in your name. A call that is not a stream session runs unchanged.`,
 			if len(args) == 0 {
 				return usagef("name the command to run, as in: agenttui guard -- claude")
 			}
-			var err error
-			if options.Home, err = a.home(); err != nil {
-				options.Home = home.At(os.DevNull) // with no folder there is no bridge, but guard can still report a lost host to the CLI
-			}
+			options.Home = a.proxyHome()
 			status, err := guard.Run(args, options)
 			if status != 0 {
 				return statusError(status)

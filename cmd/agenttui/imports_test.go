@@ -33,6 +33,7 @@ func TestNothingSlowOrMeantForTestsIsLinked(t *testing.T) {
 		"github.com/alecthomas/chroma/v2/styles": "it takes 7 ms to initialise",
 		"github.com/charmbracelet/glamour":       "it takes 20 ms to initialise",
 		"github.com/modelcontextprotocol/go-sdk": "it takes 0.4 ms to initialise, with what it brings",
+		"github.com/coder/acp-go-sdk":            "only the tests use it, for its example programs",
 		"github.com/yuin/goldmark/parser":        "the first version takes 1 ms to initialise",
 		"github.com/mattn/go-runewidth@v0.0.27":  "this version takes 27 ms to initialise",
 		"github.com/spf13/cobra/doc":             "it is for the release's man pages only",

@@ -19,7 +19,7 @@ var commandGroups = []commandGroup{
 	{"Look:", []newCommand{newLsCommand, newShowCommand, newDiffCommand, newWatchCommand, newStatusCommand, newLogCommand, newAuditCommand}},
 	{"Act:", []newCommand{newApproveCommand, newDenyCommand, newRulesCommand, newNextCommand, newQuarantineCommand, newRestoreCommand, newPurgeCommand}},
 	{"Steer:", []newCommand{newSendCommand, newInterruptCommand, newEndCommand, newRenameCommand, newLandCommand, newDiscardCommand}},
-	{"Start an agent:", []newCommand{newNewCommand, newResumeCommand, newRunCommand, newPinCommand, newGuardCommand}},
+	{"Start an agent:", []newCommand{newNewCommand, newResumeCommand, newRunCommand, newPinCommand, newGuardCommand, newACPCommand}},
 	{"Report a bug:", []newCommand{newRecordCommand, newReplayCommand}},
 	{"Usually run for you:", []newCommand{newBridgeCommand, newHookCommand, newStatusLineCommand, newMCPCommand, newRelayCommand}},
 }

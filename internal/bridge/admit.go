@@ -125,6 +125,9 @@ func (s *Service) admitFromParent(caller identity.Caller, report bridgeclient.Re
 			return ErrTakenLate
 		}
 		p, key := s.owners.AdoptChild(child, caller.Self().Process), &report.Event.Session
+		if can, _ := sender.Of(report.Route); can.SpeaksACP {
+			p.MarkACP()
+		}
 		switch {
 		case key.ID != "":
 			p, err = s.owners.ClaimForChild(p, *key, report.Event.Kind, now)

@@ -14,7 +14,7 @@ func checkReport(report bridgeclient.Report) error {
 	can, known := sender.Of(report.Route)
 	switch {
 	case !known:
-		return Refuse(bridgeclient.CodeBadRequest, "route must be hook, guard or mcp, not %q", report.Route)
+		return Refuse(bridgeclient.CodeBadRequest, "route must be hook, guard, acp or mcp, not %q", report.Route)
 	case event.Kind == "" || (event.Kind == model.EventAsk && event.Ask == nil):
 		return Refuse(bridgeclient.CodeBadRequest, "the report has no event, or an ask with no request")
 	case can.NamesSession && report.Child == 0 && event.Session.ID == "":

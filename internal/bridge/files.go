@@ -6,6 +6,7 @@ import (
 
 	"github.com/agenttui/agenttui/internal/agent"
 	"github.com/agenttui/agenttui/internal/bridge/identity"
+	"github.com/agenttui/agenttui/internal/sender"
 	"github.com/agenttui/agenttui/internal/sys/proc"
 	"github.com/agenttui/agenttui/model"
 )
@@ -17,7 +18,7 @@ type fileSink struct{ service *Service }
 func (f fileSink) Listed(process model.Process, listing agent.Listing) {
 	s := f.service
 	info, err := proc.Read(process.PID)
-	if err != nil || info.Process != process || checkNamedKey(listing.Session) != nil {
+	if err != nil || info.Process != process || checkNamedKey(listing.Session) != nil || sender.IsBelowACP(process.PID, proc.Getenv(process.PID)) {
 		return
 	}
 	// Old versions record no start, so the listing may be that of an earlier owner of the pid.

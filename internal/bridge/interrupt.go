@@ -27,6 +27,10 @@ type interrupt struct {
 
 func (st *Steering) whyNoInterruptLocked(row model.Session, p *identity.Process) string {
 	switch _, able := agents.Ability[agent.Interrupter](row.Agent); {
+	case st.proxies[p.Process] != nil:
+		return ""
+	case p.SpeaksACP:
+		return proxyIsAway
 	case !able:
 		return fmt.Sprintf("There is no telling which key interrupts %s", row.Agent)
 	case p.Headless || p.Traits.Headless:
@@ -40,7 +44,7 @@ func (st *Steering) whyNoInterruptLocked(row model.Session, p *identity.Process)
 	}
 }
 
-// Interrupt ends a session's turn by the keys that a person would press, and keeps the session.
+// Interrupt ends a session's turn by the keys that a person would press, or through its ACP proxy, and keeps the session.
 func (st *Steering) Interrupt(ctx context.Context, key model.SessionKey, by model.Operator) error {
 	s := st.service
 	row, err := s.Locate(ctx, key)
@@ -52,8 +56,7 @@ func (st *Steering) Interrupt(ctx context.Context, key model.SessionKey, by mode
 	if err != nil {
 		return err
 	}
-	interrupter, _ := agents.Ability[agent.Interrupter](row.Agent)
-	pressed, err := s.followers.panes.Press(ctx, key, interrupter.InterruptKeys(), func() error { return st.checkWorking(key) })
+	pressed, err := st.sendInterrupt(ctx, key, by.Actor)
 	s.update(func(now time.Time) {
 		switch attempt.pressed = now; {
 		case pressed == 0 && earlier == nil:

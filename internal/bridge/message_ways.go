@@ -62,6 +62,8 @@ func (w ways) fitsHook(messages queue.List) bool {
 func (s *Service) cannotSendLocked(row model.Session) string {
 	_, known := agents.Lookup(row.Agent)
 	_, continues := agents.Ability[agent.Continuer](row.Agent)
+	owner, _ := s.board.Owner(row.Key())
+	p := s.owners.Lookup(owner.Process)
 	switch ways, noKeys := s.waysLocked(row), s.steering.checkKeysLocked(row.Key()); {
 	case row.Refused:
 		return "this is a refused report, not a session"
@@ -69,6 +71,8 @@ func (s *Service) cannotSendLocked(row model.Session) string {
 		return "the session's process has ended"
 	case row.State == model.StateQuarantined:
 		return "the session is in quarantine; restore it first"
+	case p != nil && p.SpeaksACP:
+		return "an ACP session takes a message only in its editor"
 	case !known:
 		return fmt.Sprintf("agenttui knows no way to give %s a message", row.Agent)
 	case ways.pane || ways.hook != nil:

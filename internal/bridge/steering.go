@@ -22,10 +22,15 @@ type Steering struct {
 	interrupts map[model.SessionKey]*interrupt
 	endings    map[model.Process]*ending
 	servers    servers
+	// proxies has the agents whose ACP proxies are listening.
+	proxies map[model.Process]proxyOrders
 }
 
 func newSteering(s *Service) *Steering {
-	return &Steering{service: s, interrupts: map[model.SessionKey]*interrupt{}, endings: map[model.Process]*ending{}, servers: newServers()}
+	return &Steering{
+		service: s, interrupts: map[model.SessionKey]*interrupt{}, endings: map[model.Process]*ending{},
+		servers: newServers(), proxies: map[model.Process]proxyOrders{},
+	}
 }
 
 // Steering returns the part of the service that interrupts and ends sessions.

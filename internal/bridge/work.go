@@ -77,6 +77,9 @@ func (w *Work) heardLocked(p *identity.Process, report bridgeclient.Report) {
 		event.Injected = false
 	}
 	w.tracker.Hear(event)
+	if told := report.Work; told != nil {
+		w.tracker.HearWork(event.Session, told.Tasks, told.CostUSD)
+	}
 }
 
 // changedLocked takes what has become of a session, before its row is completed.

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/agenttui/agenttui/internal/agent"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -28,6 +29,7 @@ type Log struct {
 	// revision counts the changes, and dropped is the newest one that went with an entry that no longer fits.
 	revision, dropped int
 	activity          activity
+	tasks             taskList
 }
 
 type logEntry struct {
@@ -89,4 +91,13 @@ func (l *Log) Page(query model.ConversationQuery) model.Conversation {
 }
 
 // Summary returns what the log comes to. The caller may keep it.
-func (l *Log) Summary() Summary { return l.activity.summary() }
+func (l *Log) Summary() Summary {
+	summary := l.activity.summary()
+	summary.Tasks = l.tasks.list()
+	return summary
+}
+
+// SetTasks replaces the agent's task list.
+func (l *Log) SetTasks(list []model.Task) {
+	l.tasks.apply(agent.TaskChange{Action: agent.ReplaceTasks, List: list}, "")
+}

@@ -16,6 +16,8 @@ type Abilities struct {
 	// InTerminal says that its agent runs in a terminal and asks there, unless
 	// the agent's command line says otherwise.
 	InTerminal bool
+	// SpeaksACP says that its agent runs sessions side by side, which only an editor can prompt.
+	SpeaksACP bool
 }
 
 // Of returns the abilities of the sender that uses a route, and reports whether there is one.
@@ -25,6 +27,8 @@ func Of(route model.Route) (Abilities, bool) {
 		return Abilities{NamesSession: true, ReportsTurns: true, InTerminal: true}, true
 	case model.RouteGuard:
 		return Abilities{NamesSession: true, ReportsTurns: true}, true
+	case model.RouteACP:
+		return Abilities{NamesSession: true, ReportsTurns: true, SpeaksACP: true}, true
 	case model.RouteMCP:
 		// The tool is told the id once, and it goes stale at /clear.
 		return Abilities{}, true

@@ -22,7 +22,7 @@ var features = []bridgeclient.Feature{
 	bridgeclient.FeatureHealth, bridgeclient.FeatureLateEvents, bridgeclient.FeatureStoredReview, bridgeclient.FeatureLiveConfig,
 	bridgeclient.FeatureMute, bridgeclient.FeatureRules, bridgeclient.FeatureEdit, bridgeclient.FeatureWork, bridgeclient.FeatureTimeline,
 	bridgeclient.FeatureMessages, bridgeclient.FeatureSteering, bridgeclient.FeatureLanding, bridgeclient.FeatureWeb,
-	bridgeclient.FeaturePresence,
+	bridgeclient.FeaturePresence, bridgeclient.FeatureACP,
 }
 
 // Options connect the API to one launch of a bridge.
@@ -58,6 +58,7 @@ func New(options Options) http.Handler {
 		"POST /v1/usage":                          a.forSenders(a.reportUsage),
 		"POST /v1/requests":                       a.forSenders(a.ask),
 		"POST /v1/requests/{request}/receipt":     a.forSenders(a.conclude),
+		"POST /v1/interrupts":                     a.forSenders(a.takeInterrupts),
 		"POST /v1/messages/receipt":               a.forSenders(a.messageReceipt),
 
 		// Anyone reads.

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"encoding/json"
 	"net/http"
 
 	"github.com/agenttui/agenttui/bridgeclient"
@@ -8,6 +9,30 @@ import (
 
 func (a *api) interrupt(w http.ResponseWriter, r *http.Request) error {
 	return noContent(w, a.Service.Steering().Interrupt(r.Context(), sessionIn(r), operatorOf(r)))
+}
+
+// takeInterrupts replies with one order a line, for as long as the proxy listens.
+func (a *api) takeInterrupts(w http.ResponseWriter, r *http.Request) error {
+	taker, err := fromSender[bridgeclient.InterruptTaker](a, w, r, maxCommandBytes)
+	if err != nil {
+		return err
+	}
+	orders, disconnect, err := a.Service.Steering().Connect(callerOf(r), taker.Child)
+	if err != nil {
+		return err
+	}
+	defer disconnect()
+	w.Header().Set("Content-Type", "application/x-ndjson")
+	for extendWrite(w); http.NewResponseController(w).Flush() == nil; {
+		select {
+		case order := <-orders:
+			extendWrite(w)
+			_ = json.NewEncoder(w).Encode(order) // a failure shows in the flush
+		case <-r.Context().Done():
+			return nil
+		}
+	}
+	return nil
 }
 
 func (a *api) end(w http.ResponseWriter, r *http.Request) error {

@@ -52,7 +52,7 @@ func (o *Owners) Claim(p *Process, key model.SessionKey, starts bool, listing ag
 func (o *Owners) ClaimForChild(child *Process, key model.SessionKey, kind model.EventKind, now time.Time) (*Process, error) {
 	// The child may be a launcher, with the agent beneath it.
 	owner, alive := o.board.Owner(key)
-	if inner := o.processes[owner.Process]; alive && inner != nil && slices.Contains(inner.Ancestors, child.Process) {
+	if inner := o.processes[owner.Process]; alive && inner != nil && !child.SpeaksACP && slices.Contains(inner.Ancestors, child.Process) {
 		o.endIfOwned(child, child.Current, now)
 		child.Current, child.provisional = key, false
 		return inner, nil

@@ -3,6 +3,7 @@ package identity
 import (
 	"time"
 
+	"github.com/agenttui/agenttui/internal/agent"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -17,6 +18,8 @@ type Process struct {
 	Pane model.PaneClaim
 	// Worker says that a daemon runs it, Headless that it has no terminal, and Hooked that its hooks report.
 	Worker, Headless, Hooked bool
+	// SpeaksACP says that the ACP proxy started it.
+	SpeaksACP bool
 
 	// aboutToExec says that it is still `run`, which will replace itself with the agent.
 	aboutToExec bool
@@ -36,8 +39,15 @@ type Process struct {
 	noSession      bool
 }
 
-// IsGuarded reports whether guard started the process.
+// IsGuarded reports whether guard or the ACP proxy started the process.
 func (p *Process) IsGuarded() bool { return p.guard.PID != 0 }
+
+// MarkACP notes that the ACP proxy started the process. That says more than
+// its command line, and the proxy may call the agent by another name.
+func (p *Process) MarkACP() {
+	p.SpeaksACP, p.Worker = true, false
+	p.Agent, p.Traits = "", agent.Traits{ManySessions: true, Headless: true}
+}
 
 // OwnID returns the id of the session that the process is known to run, if there is one.
 func (p *Process) OwnID() model.SessionID {

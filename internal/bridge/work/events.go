@@ -87,7 +87,7 @@ func (h *heard) add(event model.Event) bool {
 	return changed
 }
 
-// Hear takes an event that a session reported. Like the three methods below, it never
+// Hear takes an event that a session reported. Like the four methods below, it never
 // waits, and Changed is not told, since what it takes changes the row anyway.
 func (t *Tracker) Hear(event model.Event) {
 	t.mu.Lock()
@@ -117,6 +117,21 @@ func (t *Tracker) hearLocked(s *session, event model.Event) {
 		s.inTurn = true // its start may have been missed
 	}
 	t.readSoonLocked(s) // nothing else tells of a subagent's transcript
+}
+
+// HearWork takes the task list and the cost that a session has reported. A nil list or no cost says nothing.
+func (t *Tracker) HearWork(key model.SessionKey, tasks []model.Task, costUSD float64) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	s := t.sessionLocked(key)
+	if costUSD > 0 {
+		s.costUSD = costUSD
+	}
+	if tasks != nil {
+		s.heard.log.SetTasks(tasks)
+		s.heard.summary = s.heard.log.Summary()
+		t.reviseLocked(s)
+	}
 }
 
 // HearRequest takes a new request, and the event that opened it.

@@ -32,6 +32,8 @@ type Bridge struct {
 	Reports  chan bridgeclient.Report
 	Launches chan bridgeclient.Launch
 	Receipts chan model.Receipt
+	// Interrupts goes the other way, to a proxy that listens.
+	Interrupts chan bridgeclient.InterruptOrder
 	// MessageReceipts are for what [Bridge.HandOver] gives.
 	MessageReceipts chan bridgeclient.MessageReceipt
 
@@ -62,6 +64,7 @@ func Start(tb testing.TB) *Bridge {
 		Launches: make(chan bridgeclient.Launch, backlog),
 		Receipts: make(chan model.Receipt, backlog),
 
+		Interrupts:      make(chan bridgeclient.InterruptOrder, backlog),
 		MessageReceipts: make(chan bridgeclient.MessageReceipt, backlog),
 	}
 	must(b.tb, err)
@@ -95,7 +98,7 @@ func (b *Bridge) Restart() {
 		b.Launches <- launch
 	}))
 	mux.Handle("POST /v1/reports", serve(b, func(w http.ResponseWriter, r *http.Request, report bridgeclient.Report) {
-		if report.Child != 0 && !launched.Load() {
+		if report.Route == model.RouteGuard && !launched.Load() {
 			refuse(w, "this agent was not launched")
 			return
 		}
@@ -107,6 +110,7 @@ func (b *Bridge) Restart() {
 	mux.Handle("POST /v1/messages/receipt", serve(b, func(_ http.ResponseWriter, _ *http.Request, receipt bridgeclient.MessageReceipt) {
 		b.MessageReceipts <- receipt
 	}))
+	mux.Handle("POST /v1/interrupts", serve(b, b.sendInterrupts))
 	mux.Handle("POST /v1/requests", serve(b, b.hold))
 	mux.Handle("POST /v1/requests/{id}/receipt", serve(b, b.takeReceipt))
 	server := &http.Server{Handler: mux, ReadHeaderTimeout: patience}
@@ -152,6 +156,17 @@ func (b *Bridge) endTurn(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	reply(w, handover)
+}
+
+func (b *Bridge) sendInterrupts(w http.ResponseWriter, r *http.Request, _ bridgeclient.InterruptTaker) {
+	for {
+		select {
+		case order := <-b.Interrupts:
+			reply(w, order)
+		case <-r.Context().Done():
+			return
+		}
+	}
 }
 
 // NextRequest waits for a request, skipping events.

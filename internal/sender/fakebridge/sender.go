@@ -61,10 +61,16 @@ func (p *Peer) Send(line string) {
 	must(p.tb, err)
 }
 
+// Next waits for a line. It is empty once the process has closed its end.
+func (p *Peer) Next() string {
+	p.tb.Helper()
+	return Next(p.tb, p.lines)
+}
+
 // Want checks that the very next line contains all of these.
 func (p *Peer) Want(parts ...string) {
 	p.tb.Helper()
-	line := Next(p.tb, p.lines)
+	line := p.Next()
 	for _, part := range parts {
 		if !strings.Contains(line, part) {
 			p.tb.Fatalf("got %q, want a line with %q", line, part)

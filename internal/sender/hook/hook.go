@@ -18,6 +18,7 @@ import (
 	"github.com/agenttui/agenttui/internal/agent/agents"
 	"github.com/agenttui/agenttui/internal/pane/tmux"
 	"github.com/agenttui/agenttui/internal/recording/tap"
+	"github.com/agenttui/agenttui/internal/sender"
 	"github.com/agenttui/agenttui/internal/sender/spool"
 	"github.com/agenttui/agenttui/internal/setup/home"
 	"github.com/agenttui/agenttui/model"
@@ -52,6 +53,9 @@ func Run(ctx context.Context, call Call) error {
 	input, err := readInput(ctx, call.Stdin)
 	if err != nil {
 		return unreadable(call, err)
+	}
+	if sender.IsBelowACP(os.Getpid(), call.Getenv) {
+		return nil
 	}
 	recorded := tap.Put(call.Home, tap.Note{At: started, Agent: call.Adapter.Name(), Args: call.Args, Payload: input})
 	payload := agent.HookCall{Args: call.Args, Payload: input}

@@ -10,6 +10,9 @@ import (
 // chunkSize is how much is read at a time. A longer line grows the buffer.
 const chunkSize = 256 << 10
 
+// maxKept is the largest buffer that outlasts its line.
+const maxKept = 16 * chunkSize
+
 // lineWriter writes one direction of the stream. It writes only whole lines, so that a
 // line of the proxy's own never lands inside another.
 type lineWriter struct {
@@ -31,7 +34,7 @@ func (l *lineWriter) relay(src io.Reader, pass func(line []byte) bool) (tail []b
 		buffer = buffer[:kept+n]
 		if bytes.IndexByte(buffer[kept:], '\n') >= 0 {
 			rest := l.forward(buffer, pass)
-			if cap(buffer) > 4*chunkSize && len(rest) < chunkSize {
+			if cap(buffer) > maxKept && len(rest) < chunkSize {
 				buffer = make([]byte, 0, chunkSize)
 			}
 			buffer = append(buffer[:0], rest...)

@@ -11,7 +11,7 @@ import (
 func FuzzLineWriter(f *testing.F) {
 	f.Add("one\n-two\n\nthree\r\n-tail", 3)
 	f.Add("\n\n-\n", 1)
-	f.Add(strings.Repeat("x", 9*chunkSize)+"\nshort\n", chunkSize-1)
+	f.Add(strings.Repeat("x", maxKept+1)+"\nshort\n", chunkSize-1)
 	f.Fuzz(func(t *testing.T, input string, piece int) {
 		const injected = "injected\n"
 		if piece < 1 || strings.Contains(input, injected) {

@@ -112,8 +112,16 @@ func (l *Link) SetSession(id model.SessionID) bool {
 }
 
 // Report sends an event in the background.
-func (l *Link) Report(event model.Event) {
+func (l *Link) Report(event model.Event) { l.enqueue(l.newReport(event)) }
+
+// ReportWork is [Link.Report] with what only a transcript would otherwise tell.
+func (l *Link) ReportWork(event model.Event, work bridgeclient.WorkReport) {
 	report := l.newReport(event)
+	report.Work = &work
+	l.enqueue(report)
+}
+
+func (l *Link) enqueue(report bridgeclient.Report) {
 	report.Nonce = rand.Text() // so that the bridge can tell it from its copy in the spool
 	l.outbox.add(step{report: &report})
 }
@@ -124,6 +132,11 @@ func (l *Link) Flush() {
 	case <-l.allReceiptsSent():
 	case <-time.After(closeTimeout):
 	}
+	l.AwaitEvents()
+}
+
+// AwaitEvents waits for the events so far to arrive, for no longer than [MaxDelay].
+func (l *Link) AwaitEvents() {
 	ctx, cancel := context.WithTimeout(l.ctx, MaxDelay)
 	defer cancel()
 	l.catchUp(ctx)

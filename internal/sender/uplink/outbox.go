@@ -109,7 +109,7 @@ func (o *outbox) leaveDropCount() {
 	o.dropped = 0
 	o.mu.Unlock()
 	if dropped > 0 {
-		o.leave(spool.Entry{Drop: &spool.Drop{Count: dropped, What: fmt.Sprintf("guard dropped its %d oldest events while the bridge did not answer", dropped)}})
+		o.leave(spool.Entry{Drop: &spool.Drop{Count: dropped, What: fmt.Sprintf("a proxy or the MCP tool dropped its %d oldest events while the bridge did not answer", dropped)}})
 	}
 }
 

@@ -1,0 +1,122 @@
+package acp
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/agenttui/agenttui/internal/agent"
+	"github.com/agenttui/agenttui/model"
+)
+
+// folderArguments are the names under which agents' shell tools take a folder.
+var folderArguments = []string{"workdir", "cwd", "dir_path", "directory"}
+
+// part is one entry of a call's content.
+type part struct {
+	Type    string
+	Content struct{ Text string }
+	// These are of a diff. OldText is empty for a whole new body, and can otherwise be all of the file or a piece.
+	Path, OldText, NewText string
+}
+
+// describe lays out a call of a session that works in cwd. The protocol says
+// nothing of rawInput's shape, so only the usual names in it are given a meaning.
+func (c ToolCall) describe(cwd string) model.Content {
+	content := agent.Describe(c.tool(), c.input)
+	content.Cwd = cwd
+	// Some agents call a command that only reads a "read". It is still a command.
+	if c.kind == "execute" || slices.Contains([]string{"read", "edit", "fetch"}, c.kind) && slices.ContainsFunc(content.Fields, isCommand) {
+		c.kind, content = "execute", c.describeShell(cwd)
+	}
+	c.addParts(&content)
+	content.Paths = appendNew(nil, slices.Concat(content.Paths, c.places())...)
+	content.Subject = cmp.Or(c.subject(content.Paths), content.Subject)
+	if title := agent.Words(c.title); content.Description == "" && title != content.Command {
+		content.Description = title
+	}
+	switch {
+	case c.kind == "switch_mode" && content.Text != "":
+		content.Kind, content.Subject, content.Fields = model.KindPlan, "", withoutValues(content.Fields, content.Text)
+	case content.Subject == "" && content.Command == "" && content.Text == "" && len(content.Paths) == 0:
+		content.Kind = model.KindUnknown
+	}
+	return content
+}
+
+func isCommand(field model.Field) bool {
+	label, _, _ := strings.Cut(field.Label, "[")
+	return label == "command" || label == "cmd"
+}
+
+// describeShell gives a command only if the agent has given it as one string. Any
+// other form stays among the fields, where it gets its warnings and no rule allows it.
+func (c ToolCall) describeShell(cwd string) model.Content {
+	content := model.Content{Kind: model.KindApproval, Tool: "Shell", Cwd: cwd}
+	var shown []string
+	take := func(name string) string {
+		value := agent.StringArg(c.input, name)
+		if value != "" {
+			shown = append(shown, name)
+		}
+		return value
+	}
+	content.Command, content.Description = take("command"), take("description")
+	for _, name := range folderArguments {
+		if folder := take(name); folder != "" {
+			if content.Cwd = folder; !strings.HasPrefix(folder, "~") {
+				content.Cwd = agent.CallFolder(cwd, folder)
+			}
+			break
+		}
+	}
+	content.Fields = agent.Fields(c.input, shown...)
+	content.Subject = agent.Subject(content.Fields)
+	if content.Command == "" && c.title != "" && !slices.ContainsFunc(content.Fields, isCommand) {
+		content.Description = strings.TrimSpace(content.Description + "\nThe agent gives only this title, which may not be the exact command.")
+		content.Fields = append(content.Fields, model.Field{Label: "command", Value: agent.Words(c.title)})
+	}
+	return content
+}
+
+// addParts adds the call's text and its diffs.
+func (c ToolCall) addParts(content *model.Content) {
+	var parts, diffs []part
+	_ = json.Unmarshal(c.content, &parts) // a call need have none
+	var texts []string
+	for _, p := range parts {
+		if p.Type == "diff" && p.Path != "" {
+			diffs, content.Paths = append(diffs, p), append(content.Paths, p.Path)
+			content.Fields = withoutValues(content.Fields, p.OldText, p.NewText)
+		} else if text := agent.Words(p.Content.Text); text != "" && text != content.Description {
+			texts = append(texts, text)
+		}
+	}
+	content.Text = strings.Join(texts, "\n\n")
+	if len(diffs) == 1 { // the bridge shows it against the file on disk
+		content.File = diffs[0].change()
+		return
+	}
+	var patches strings.Builder
+	for _, diff := range diffs {
+		var patch agent.Patch // one for each file, since a patch leaves out the files past its limit
+		patch.AddFile(diff.Path, diff.Path, agent.EditHunks(model.Edit{Old: diff.OldText, New: diff.NewText}))
+		patches.WriteString(patch.Text)
+	}
+	content.Patch = patches.String()
+}
+
+func (p part) change() *model.FileChange {
+	if p.OldText == "" {
+		return &model.FileChange{Path: p.Path, Body: &p.NewText}
+	}
+	return &model.FileChange{Path: p.Path, Edits: []model.Edit{{Old: p.OldText, New: p.NewText}}}
+}
+
+// withoutValues leaves out the arguments that only repeat what is shown elsewhere. A command stays, since rules read it.
+func withoutValues(fields []model.Field, shown ...string) []model.Field {
+	return slices.DeleteFunc(fields, func(field model.Field) bool {
+		return field.Value != "" && !isCommand(field) && slices.Contains(shown, field.Value)
+	})
+}
