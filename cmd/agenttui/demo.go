@@ -2,11 +2,16 @@ package main
 
 import (
 	"context"
+	"errors"
+	"io"
 
 	"github.com/spf13/cobra"
 
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/client/demo"
+	"github.com/agenttui/agenttui/internal/client/web"
+	"github.com/agenttui/agenttui/internal/setup/home"
+	"github.com/agenttui/agenttui/internal/sys/shellquote"
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui"
 )
@@ -18,9 +23,23 @@ func newDemoCommand(*app) *cobra.Command {
 		Long: `Open the dashboard on a private bridge, with scripted agents that use the real
 hook, in repositories of their own. No command of theirs is run, and none of your
 files is touched. Everything lives in a temporary folder, and goes when the
-dashboard does.`,
+dashboard does.
+
+With --web, the demo serves the phone page in place of the dashboard.`,
 		Args: usage(cobra.NoArgs),
-		RunE: func(cmd *cobra.Command, _ []string) error { return runDemo(cmd.Context()) },
+	}
+	onPage, address := cmd.Flags().Bool("web", false, "try the phone page, as 'agenttui web' serves it"), addressFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		switch address, err := address(); {
+		case err != nil:
+			return err
+		case *onPage:
+			return runPageDemo(cmd.Context(), cmd.OutOrStdout(), address)
+		case cmd.Flags().Changed("listen") || cmd.Flags().Changed("url"):
+			return usagef("--listen and --url go with --web")
+		default:
+			return runDemo(cmd.Context())
+		}
 	}
 	cmd.AddCommand(&cobra.Command{
 		Use: "serve", Hidden: true, Args: usage(cobra.NoArgs),
@@ -40,12 +59,27 @@ func runDemo(ctx context.Context) error {
 	if err := needTerminal(); err != nil {
 		return err
 	}
-	home, stop, err := demo.Open(ctx)
+	dir, stop, err := demo.Open(ctx)
 	if err != nil {
 		return err
 	}
 	defer stop()
-	client := bridgeclient.New(home).As(operator(model.ViaDashboard))
+	client := bridgeclient.New(dir).As(operator(model.ViaDashboard))
 	defer client.Close()
 	return ui.Run(ctx, ui.Options{Hosts: []ui.Host{{Client: client}}, Label: "demo", Mouse: true, Copy: clipboard()})
+}
+
+func runPageDemo(ctx context.Context, out io.Writer, address web.Address) error {
+	if needTerminal() != nil {
+		return errors.New("the demo needs a terminal, at which to pair a device")
+	}
+	dir, stop, err := demo.Open(ctx)
+	if err != nil {
+		return err
+	}
+	defer stop()
+	client := bridgeclient.New(dir)
+	defer client.Close()
+	return servePage(ctx, out, address, home.At(dir), []web.Machine{{Client: client}},
+		"Ctrl+C ends the demo. For its dashboard, or to add 'web revoke --all':", "  agenttui --home "+shellquote.Word(dir))
 }

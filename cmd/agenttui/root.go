@@ -17,7 +17,7 @@ type commandGroup struct {
 var commandGroups = []commandGroup{
 	{"Get started:", []newCommand{newDemoCommand, newInstallCommand, newDoctorCommand, newUninstallCommand}},
 	{"Look:", []newCommand{newLsCommand, newShowCommand, newDiffCommand, newWatchCommand, newStatusCommand, newLogCommand, newAuditCommand}},
-	{"Act:", []newCommand{newApproveCommand, newDenyCommand, newRulesCommand, newNextCommand, newQuarantineCommand, newRestoreCommand, newPurgeCommand}},
+	{"Act:", []newCommand{newApproveCommand, newDenyCommand, newRulesCommand, newNextCommand, newQuarantineCommand, newRestoreCommand, newPurgeCommand, newWebCommand}},
 	{"Steer:", []newCommand{newSendCommand, newInterruptCommand, newEndCommand, newRenameCommand, newLandCommand, newDiscardCommand}},
 	{"Start an agent:", []newCommand{newNewCommand, newResumeCommand, newRunCommand, newPinCommand, newGuardCommand, newACPCommand}},
 	{"Report a bug:", []newCommand{newRecordCommand, newReplayCommand}},

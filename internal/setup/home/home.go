@@ -62,6 +62,9 @@ func (h Home) Journal() string { return filepath.Join(h.Dir, "journal.db") }
 // Spool is the folder in which hooks leave what a slow bridge did not take in time.
 func (h Home) Spool() string { return filepath.Join(h.Dir, "spool") }
 
+// Devices is the folder of those that are paired with the page.
+func (h Home) Devices() string { return filepath.Join(h.Dir, "devices") }
+
 func (h Home) socket() string { return filepath.Join(h.Dir, "bridge.sock") }
 
 // Log is where a detached bridge writes its errors.

@@ -1,0 +1,54 @@
+package view
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/agenttui/agenttui/model"
+)
+
+// note is a screen that only says something.
+type note struct {
+	Title, Text, Summary string
+	// Machines are listed if they are out of reach.
+	Machines []Machine
+}
+
+// Missing draws a place that no row has. The record, if there is one, says how its request ended.
+func (b Board) Missing(place Place, record *model.Record) string {
+	asked := slices.DeleteFunc(slices.Clone(b.Machines), func(m Machine) bool { return !place.MayBeOn(m) })
+	switch {
+	case record != nil:
+		return render("note", note{Title: "This request has ended", Text: Ending(record.Ending) + ".", Summary: record.Summary})
+	case slices.ContainsFunc(asked, func(m Machine) bool { return !m.Live() }):
+		return render("note", note{Title: "Not found yet", Machines: asked})
+	case place.Request != "":
+		return render("note", note{Title: "Not found", Text: "No machine here knows of this request."})
+	default:
+		return render("note", note{Title: "Not found", Text: "This session has ended, or is in quarantine."})
+	}
+}
+
+// Failure draws why a request could not be read.
+func Failure(why string) string {
+	return render("note", note{Title: "This request cannot be read", Text: why})
+}
+
+// Ending puts an outcome in one safe line. Only what a person did says "you".
+func Ending(ending model.Ending) string {
+	outcome := model.Line(strings.ReplaceAll(string(ending.Outcome), "_", " "))
+	if ending.EditedCommand != "" {
+		outcome += " as edited"
+	}
+	switch {
+	case ending.Outcome == model.AnsweredElsewhere:
+		return "Answered in the agent's pane, or by its host"
+	case !ending.Outcome.IsDecision():
+		return "Nobody decided: " + outcome
+	case ending.Actor == model.ActorUser:
+		return strings.ToUpper(outcome[:1]) + outcome[1:] + " by you"
+	default:
+		return strings.ToUpper(outcome[:1]) + outcome[1:] + " by a " + model.Line(cmp.Or(string(ending.Actor), "program"))
+	}
+}
