@@ -81,5 +81,5 @@ func runPageDemo(ctx context.Context, out io.Writer, address web.Address) error 
 	client := bridgeclient.New(dir)
 	defer client.Close()
 	return servePage(ctx, out, address, home.At(dir), []web.Machine{{Client: client}},
-		"Ctrl+C ends the demo. For its dashboard, or to add 'web revoke --all':", "  agenttui --home "+shellquote.Word(dir))
+		"Ctrl+C ends the demo. This opens its dashboard, and takes 'web revoke' too:", "  agenttui --home "+shellquote.Word(dir))
 }

@@ -80,6 +80,9 @@ func newWebRevokeCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if len(chosen) == 0 {
+			return printDevices(cmd.OutOrStdout(), nil)
+		}
 		for _, device := range chosen {
 			if err := device.Revoke(); err != nil {
 				return err

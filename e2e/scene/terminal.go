@@ -15,6 +15,7 @@ import (
 type Terminal struct {
 	scene *Scene
 	pty   *os.File
+	pid   int
 
 	mu      sync.Mutex
 	written strings.Builder
@@ -27,7 +28,7 @@ func (s *Scene) Terminal(variables []string, argv ...string) *Terminal {
 	cmd.Env = append(cmd.Env, variables...)
 	file, err := pty.StartWithSize(cmd, &pty.Winsize{Cols: 120, Rows: 30})
 	s.check(err)
-	t := &Terminal{scene: s, pty: file}
+	t := &Terminal{scene: s, pty: file, pid: cmd.Process.Pid}
 	go io.Copy(t, file) //nolint:errcheck // it ends with the program
 	s.tb.Cleanup(func() {
 		_ = cmd.Process.Kill() // it may have ended
@@ -36,6 +37,9 @@ func (s *Scene) Terminal(variables []string, argv ...string) *Terminal {
 	})
 	return t
 }
+
+// Process returns the program's process.
+func (t *Terminal) Process() *Process { return t.scene.Process(t.pid) }
 
 // Write takes the program's output.
 func (t *Terminal) Write(p []byte) (int, error) {

@@ -83,7 +83,7 @@ func TestAPhoneIsPairedAnswersAndIsLockedOut(t *testing.T) {
 	held := billing.Asks("git push")
 	phone.tap("git push").find("Approve")
 	s.Must("agenttui", "web", "revoke", "zoë's phone")
-	phone.wantText("Pair this device", "not paired").wantNoText("git push").look("revoked")
+	phone.wantText("Pair this device", "revoked").wantNoText("git push").look("revoked")
 	phone.open(served.URL).wantText("Pair this device").wantNoText("billing")
 	held.WantHeld()
 }
@@ -109,7 +109,7 @@ func TestTheDemoLetsANewcomerDoTheSame(t *testing.T) {
 		t.Errorf("the page cannot go on the home screen: %+v", faults[0])
 	}
 
-	folder := regexp.MustCompile(`--home (\S+)`).FindStringSubmatch(served.Desk.Written())[1]
+	folder := regexp.MustCompile(`--home '(.+)'`).FindStringSubmatch(served.Desk.Written())[1]
 	s.Must("agenttui", "--home", folder, "web", "revoke", "--all")
 	phone.wantText("Pair this device")
 }

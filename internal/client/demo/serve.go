@@ -21,7 +21,8 @@ import (
 )
 
 const (
-	settings     = "notify_desktop = false\n"
+	// The subagents' requests must still be there once a phone has been paired.
+	settings     = "notify_desktop = false\nhold_unwatched = true\nhidden_prompt_timeout = \"1h\"\n"
 	startTimeout = 20 * time.Second
 	pollInterval = 10 * time.Millisecond
 )

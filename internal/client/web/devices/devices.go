@@ -32,7 +32,7 @@ const (
 )
 
 // ErrUnknown is returned for a token that was never given out, or has been revoked.
-var ErrUnknown = errors.New("this device is not paired")
+var ErrUnknown = errors.New("this device has been revoked, or was never paired")
 
 // Token is a device's credential. Only the device keeps it.
 type Token string

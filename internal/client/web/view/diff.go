@@ -1,6 +1,9 @@
 package view
 
 import (
+	"path/filepath"
+	"strings"
+
 	"github.com/agenttui/agenttui/internal/text/difftext"
 	"github.com/agenttui/agenttui/model"
 )
@@ -13,10 +16,11 @@ type file struct {
 
 type diffLine struct{ difftext.Line }
 
-func changedFiles(detail model.Detail, room *budget) []file {
+// changedFiles gives a path that is within the folder from there, to save room.
+func changedFiles(detail model.Detail, folder string, room *budget) []file {
 	return takeAll(room, difftext.Requested(detail), func(changed difftext.File) file {
 		f := file{FileDiff: changed.FileDiff}
-		f.Path = room.take(f.Path)
+		f.Path = room.take(within(folder, f.Path))
 		for _, block := range difftext.Blocks("", room.take(changed.Text)) {
 			for _, line := range block.Lines() {
 				if line.Continues {
@@ -28,6 +32,13 @@ func changedFiles(detail model.Detail, room *budget) []file {
 		}
 		return f
 	})
+}
+
+func within(folder, path string) string {
+	if rest, found := strings.CutPrefix(path, folder+"/"); found && folder != "" && filepath.IsLocal(rest) {
+		return rest
+	}
+	return path
 }
 
 // Class is the line's in the style sheet.

@@ -75,7 +75,7 @@ func (b *body) describe(detail model.Detail, content model.Content, room *budget
 	b.Fields = takeAll(room, content.Fields, func(field model.Field) model.Field {
 		return model.Field{Label: room.take(field.Label), Value: room.take(field.Value)}
 	})
-	b.DiffNote, b.Files = room.take(detail.DiffNote), changedFiles(detail, room)
+	b.DiffNote, b.Files = room.take(detail.DiffNote), changedFiles(detail, b.Folder, room)
 	b.Text = markdown(room.take(content.Text))
 	b.Questions = takeAll(room, content.Questions, func(question model.Question) model.Question {
 		question.Header, question.Text = room.take(question.Header), room.take(question.Text)

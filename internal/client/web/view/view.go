@@ -20,7 +20,8 @@ import (
 var files embed.FS
 
 var templates = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("").Funcs(template.FuncMap{"line": model.Line, "text": model.Text}).ParseFS(files, "templates/*.html"))
+	funcs := template.FuncMap{"line": model.Line, "text": model.Text, "lines": strings.Lines}
+	return template.Must(template.New("").Funcs(funcs).ParseFS(files, "templates/*.html"))
 })
 
 // render panics on a mistake in a template, which no input can cause.
