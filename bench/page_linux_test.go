@@ -45,7 +45,11 @@ func requestArrivals(ctx context.Context, client *bridgeclient.Client) <-chan ti
 	arrivals := make(chan time.Time, 1)
 	go func() {
 		var last model.RequestID
-		for update := range client.Watch(ctx, bridgeclient.WatchOptions{Dashboard: true}) {
+		for update, err := range client.Watch(ctx, bridgeclient.WatchOptions{Dashboard: true}) {
+			if err != nil {
+				close(arrivals)
+				return
+			}
 			for _, row := range update.Sessions {
 				if len(row.Requests) > 0 && row.Requests[0].ID != last {
 					last = row.Requests[0].ID
@@ -64,6 +68,7 @@ func (a *agent) timeRequest(arrived func(command string) time.Time) time.Duratio
 	rest(settle, frame)
 	exited := a.start(a.hook(bash("PermissionRequest", command)))
 	at := arrived(command)
+	check(a.b, scene.Unless(!at.IsZero(), "the watch was lost"))
 	a.scene.Must("agenttui", "deny", string(a.openRequest()))
 	return at.Sub(exited().Began)
 }

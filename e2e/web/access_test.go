@@ -122,7 +122,7 @@ func TestWithoutAGoodTokenNothingIsShownOrChanged(t *testing.T) {
 	build.WantHeld()
 	served.Open(kept, place).WantText("make build").Send(approval).WantResult(true, "Approved by you")
 
-	_ = filepath.WalkDir(s.State, func(path string, entry fs.DirEntry, _ error) error {
+	_ = filepath.WalkDir(s.State, func(path string, _ fs.DirEntry, _ error) error {
 		if data, _ := os.ReadFile(path); strings.Contains(path+string(data), kept) {
 			t.Errorf("%s has a device's token", path)
 		}

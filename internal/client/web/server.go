@@ -18,6 +18,7 @@ import (
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/client/web/devices"
 	"github.com/agenttui/agenttui/internal/client/web/pairing"
+	"github.com/agenttui/agenttui/model"
 )
 
 const (
@@ -41,6 +42,12 @@ type Machine struct {
 	Revive func(context.Context) error
 }
 
+// announce keeps the bridge running, and told of the page, until ctx ends.
+func (m Machine) announce(ctx context.Context, pageURL string) {
+	watch := m.Client.Watch(ctx, bridgeclient.WatchOptions{Page: pageURL, Revive: m.Revive})
+	watch(func(model.Update, error) bool { return true }) // each tab hears of rows and failures for itself
+}
+
 // Server is the page. All of its fields are required.
 type Server struct {
 	Address Address
@@ -50,17 +57,14 @@ type Server struct {
 	Desk     *pairing.Desk
 }
 
-// Serve answers on the listener until ctx ends. Each bridge knows of the page for that long.
+// Serve answers on the listener until ctx ends.
 func (s Server) Serve(ctx context.Context, listener net.Listener) error {
 	var watches sync.WaitGroup
 	defer watches.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	for _, machine := range s.Machines {
-		watches.Go(func() {
-			for range machine.Client.Watch(ctx, bridgeclient.WatchOptions{Page: s.Address.URL(), Revive: machine.Revive}) { //nolint:revive // the watch itself is the news
-			}
-		})
+		watches.Go(func() { machine.announce(ctx, s.Address.URL()) })
 	}
 	server := &http.Server{
 		Handler: s.handler(), BaseContext: func(net.Listener) context.Context { return ctx },

@@ -23,9 +23,6 @@ type node struct {
 }
 
 func plain(foreign string) []node {
-	if foreign == "" {
-		return nil
-	}
 	return []node{{Kind: "paragraph", Children: []node{{Text: model.Text(foreign)}}}}
 }
 

@@ -17,18 +17,20 @@ type Session struct {
 
 // NewSession returns a row's screen. Its Shown differs for each count of replies, so no tap can send two.
 func NewSession(row Row, replies int) Session {
-	return Session{Row: row, ID: digest(row.sessionLink()), Shown: digest(row.sessionLink(), strconv.Itoa(row.PID), row.Message, strconv.Itoa(replies))}
+	link := row.sessionLink()
+	return Session{Row: row, ID: digest(link), Shown: digest(link, strconv.Itoa(row.PID), row.Message, strconv.Itoa(replies))}
 }
 
 // HTML draws the screen.
-func (s Session) HTML() string { return render("session", s) }
-
-// Said is the last message. An error is not Markdown.
-func (s Session) Said() []node {
-	if s.State == model.StateFailed {
-		return plain(s.Message)
+func (s Session) HTML() string {
+	read := markdown
+	if s.State == model.StateFailed { // its message is an error, and not Markdown
+		read = plain
 	}
-	return markdown(s.Message)
+	return render("session", struct {
+		Session
+		Said []node
+	}{s, read(s.Message)})
 }
 
 // WhyNotReply is empty if the session can be sent a message.
