@@ -176,11 +176,7 @@ func TestAnAgentWithHooksBelowTheACPProxyHasOneRow(t *testing.T) {
 	s.WantOnly("one", other.ID())
 }
 
-func TestTheACPProxySaysWhatIsWrongWithItsCommand(t *testing.T) {
+func TestTheACPProxyNamesAnAgentThatItCannotFind(t *testing.T) {
 	t.Parallel()
-	s := scene.New(t)
-	s.MustFail("no-such-agent", "agenttui", "acp", "--", "no-such-agent")
-	if output := s.Run("agenttui", "acp"); output.Code != 64 || !strings.Contains(output.Stderr, "name the agent") {
-		t.Errorf("got %+v", output)
-	}
+	scene.New(t).MustFail("no-such-agent", "agenttui", "acp", "--", "no-such-agent")
 }

@@ -12,7 +12,7 @@ import (
 func TestWrongUsageExits64(t *testing.T) {
 	t.Parallel()
 	s := scene.New(t)
-	for _, line := range []string{"lss", "ls --bogus", "ls extra", "approve", "deny", "approve a b --command ls", "purge", "bridge start", "log --outcome refused", "log --since soon", "run", "guard", "audit"} {
+	for _, line := range []string{"lss", "ls --bogus", "ls extra", "approve", "deny", "approve a b --command ls", "purge", "bridge start", "log --outcome refused", "log --since soon", "run", "guard", "acp", "audit"} {
 		if output := s.Run(append([]string{"agenttui"}, strings.Fields(line)...)...); output.Code != 64 || output.Stderr == "" {
 			t.Errorf("%q gave %+v", line, output)
 		}

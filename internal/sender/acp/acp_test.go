@@ -167,10 +167,20 @@ func TestADenialThatStopsAlsoEndsTheTurn(t *testing.T) {
 	p.agent.Want(`"session/cancel"`)
 }
 
-func TestAStalledBridgeStopsNeitherSide(t *testing.T) {
+func TestAStalledBridgeStopsNeitherSideAndHearsOfTheTurnsEndThoughCallsFollow(t *testing.T) {
 	p := start(t)
 	p.ask(7)
-	p.bridge.Stall()
+	wake := p.bridge.Stall()
 	p.editorSays(answerLine(7, "yes"))
 	p.agentSays(`{"id":2,"result":{"stopReason":"end_turn"}}`)
+	p.editorSays(`{"id":3,"method":"session/prompt","params":{"sessionId":"s"}}`)
+	p.agentSays(`{"id":3,"error":{"message":"no quota"}}`)
+	p.editorSays(`{"id":4,"method":"session/prompt","params":{"sessionId":"s"}}`)
+	for call := range 300 { // more than can wait for a bridge
+		p.updates("s", fmt.Sprintf(`"sessionUpdate":"tool_call","toolCallId":"%d"`, call))
+	}
+	wake()
+	for fakebridge.Next(t, p.bridge.Reports).Event.Kind != model.EventFailed {
+		continue
+	}
 }

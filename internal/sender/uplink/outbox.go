@@ -9,6 +9,7 @@ import (
 
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/sender/spool"
+	"github.com/agenttui/agenttui/model"
 )
 
 // maxQueuedEvents bounds what waits for a bridge that is not answering.
@@ -38,6 +39,10 @@ type step struct {
 	run    func()
 }
 
+func (s step) isOfCall() bool {
+	return s.report != nil && (s.report.Event.Kind == model.EventToolStart || s.report.Event.Kind == model.EventToolEnd)
+}
+
 type unsentEvent struct {
 	report *bridgeclient.Report
 	// giveUp is set when the event first fails to reach a bridge.
@@ -49,12 +54,17 @@ func newOutbox(send func(context.Context, bridgeclient.Report) error, leave func
 }
 
 // add never blocks. A full outbox drops its oldest event, since the newest are
-// the ones that say what the session is doing now.
+// the ones that say what the session is doing now. Those of tool calls go first,
+// so that one busy session cannot cost another the end of its turn.
 func (o *outbox) add(next step) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if len(o.steps) >= maxQueuedEvents {
-		if oldest := slices.IndexFunc(o.steps, func(s step) bool { return s.report != nil }); oldest >= 0 {
+		oldest := slices.IndexFunc(o.steps, step.isOfCall)
+		if oldest < 0 {
+			oldest = slices.IndexFunc(o.steps, func(s step) bool { return s.report != nil })
+		}
+		if oldest >= 0 {
 			o.steps = slices.Delete(o.steps, oldest, oldest+1)
 			o.dropped++
 		}
@@ -85,14 +95,15 @@ func (o *outbox) run(ctx context.Context) {
 			o.unsent = append(o.unsent, unsentEvent{report: next.report})
 		}
 		o.sendUnsent(ctx)
-		o.leaveDropCount()
 		if next.run != nil {
 			next.run()
 		}
 		if !ok {
+			o.leaveDropCount() // only now, or a flood would cost a file for each event
 			o.wait(ctx)
 		}
 	}
+	o.leaveDropCount()
 	for _, event := range o.unsent {
 		o.leave(spool.Entry{Report: event.report})
 	}
