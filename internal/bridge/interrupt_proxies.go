@@ -57,15 +57,19 @@ func (st *Steering) republishLocked(process model.Process, now time.Time) {
 			s.publishLocked(row.Key())
 		}
 	}
-	st.followServersLocked(feed.Change{Rows: rows}, now) // a restored process was not known to host several
+	st.followServersLocked(feed.Change{Rows: rows}, now) // a restored process may not have been known to host several
 }
 
 // sendInterrupt ends a turn by its proxy or else by its keys, and returns how many of those steps were taken.
 func (st *Steering) sendInterrupt(ctx context.Context, key model.SessionKey, by model.Actor) (sent int, err error) {
 	s, owner := st.service, st.service.ownerOf(key)
 	var orders proxyOrders
-	s.update(func(time.Time) { orders = st.proxies[owner] })
-	if interrupter, hasKeys := agents.Ability[agent.Interrupter](key.Agent); orders == nil && hasKeys {
+	var speaksACP bool // then its pane, if it has one, is its editor's
+	s.update(func(time.Time) {
+		p := s.owners.Lookup(owner)
+		orders, speaksACP = st.proxies[owner], p != nil && p.SpeaksACP
+	})
+	if interrupter, hasKeys := agents.Ability[agent.Interrupter](key.Agent); hasKeys && !speaksACP {
 		return s.followers.panes.Press(ctx, key, interrupter.InterruptKeys(), func() error { return st.checkWorking(key) })
 	}
 	select {

@@ -7,6 +7,7 @@ import (
 	"github.com/agenttui/agenttui/internal/bridge/feed"
 	"github.com/agenttui/agenttui/internal/bridge/health"
 	"github.com/agenttui/agenttui/internal/bridge/identity"
+	"github.com/agenttui/agenttui/internal/sender"
 	"github.com/agenttui/agenttui/internal/sys/proc"
 	"github.com/agenttui/agenttui/model"
 )
@@ -35,6 +36,9 @@ func (s *Service) restoreLocked(sessions [][]byte, now time.Time) {
 		case err == nil && info.Process == owner.Process:
 			p := s.owners.Restore(s.recognizer.Describe(info), loaded.Key, owner)
 			p.Worker, running[loaded.Key] = p.Worker || len(row.Attach) > 0, p
+			if sender.IsBelowACP(info.PID, proc.Getenv(info.PID)) {
+				p.MarkACP() // before its proxy is back, no key may go to its editor's pane
+			}
 		case len(row.Requests) == 0:
 			if listed { // or a turn that was under way would leave no trace
 				s.timeline.changedLocked(feed.Change{Rows: []model.Session{s.completeLocked(row)}}, now)

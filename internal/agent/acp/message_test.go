@@ -86,6 +86,7 @@ func TestTheEndsOfATurn(t *testing.T) {
 // FuzzDecode checks the skimmer against encoding/json, and a decoder that has learnt
 // from one line against a new one. All that is then read of the message must not panic.
 func FuzzDecode(f *testing.F) {
+	f.Add(chunk("s", "one"), chunk("t", "one"))
 	f.Add(chunk("s", "one"), chunk("s", `two \" \\`))
 	f.Add(chunk("s", "one"), chunk("s", `","text":"two`))
 	f.Add(chunk("s", "one"), chunk("s", `x"}}},"id":1,"params":{"update":{"content":{"text":"`))

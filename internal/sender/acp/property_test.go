@@ -8,62 +8,68 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/model"
 )
 
 const seeds = 4
 
-// Each request is raced by some of the editor, the bridge, an interrupt and the agent's own
-// cancel. Those that none of them answers are failed when the editor goes.
+// Each request is raced by some of the editor, the bridge and the agent's own cancel.
+// Those that none of them answers are raced by the loss of the editor and an interrupt.
 func TestTheAgentGetsExactlyOneResponseToEachRequest(t *testing.T) {
 	t.Parallel()
-	const requests = 60
-	endings := []model.Ending{
-		approved, {Outcome: model.Denied, Actor: model.ActorRule}, {Outcome: model.Expired}, {Outcome: model.Quarantined}, {Outcome: model.HandedBack},
-	}
 	for seed := range uint64(seeds) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			p, random := start(t), rand.New(rand.NewPCG(seed, 0))
-			for id := range requests {
-				line := askLine(id)
-				for p.agent.Send(line); p.editor.Next() != line; {
-					continue // it cancels an earlier request
-				}
-				held, ending := p.bridge.NextRequest().Resumes, endings[random.IntN(len(endings))]
-				var racing sync.WaitGroup
-				for _, racer := range []func(){
-					func() { p.editor.Send(answerLine(id, "yes")) },
-					func() { p.bridge.End(held, ending) },
-					func() { p.agent.Send(fmt.Sprintf(`{"method":"$/cancel_request","params":{"requestId":%d}}`, id)) },
-					func() { p.agent.Send(fmt.Sprintf(`{"id":"%d","method":"fs/read_text_file"}`, id)) },
-				} {
-					if random.IntN(2) == 0 {
-						racing.Go(racer)
-					}
-				}
-				racing.Wait()
+			want, got := map[string]int{}, map[string]int{}
+			for id := range 60 {
+				// Only the editor could answer this one, whose id is a string.
+				p.agent.Send(fmt.Sprintf(`{"id":"%d","method":"fs/read_text_file"}`, id))
+				p.race(id, random)
+				want[fmt.Sprint(id)], want[fmt.Sprintf(`"%d"`, id)] = 1, 1
 			}
 			if seed%2 == 0 {
 				p.bridge.Interrupts <- bridgeclient.InterruptOrder{Session: "s", Actor: model.ActorScript}
 			}
 			p.editor.HangUp()
 
-			responses := map[string]int{}
 			for line := p.agent.Next(); line != ""; line = p.agent.Next() {
 				var message struct{ ID json.RawMessage }
 				if json.Unmarshal([]byte(line), &message) != nil || strings.Contains(line, `"cancelled"`) || strings.Contains(line, `"no"`) {
-					t.Errorf("the agent got %s", line)
+					t.Errorf("the agent got %s, which the user never said", line)
 				}
-				responses[string(message.ID)]++
+				if message.ID != nil {
+					got[string(message.ID)]++
+				}
 			}
-			for id := range requests {
-				if permission, read := responses[fmt.Sprint(id)], responses[fmt.Sprintf(`"%d"`, id)]; permission != 1 || read > 1 {
-					t.Errorf("request %d got %d responses, and the read beside it %d", id, permission, read)
-				}
+			if diff := cmp.Diff(want, got); diff != "" {
+				t.Errorf("responses by id (-want +got):\n%s", diff)
 			}
 		})
 	}
+}
+
+// race has the agent ask, and then does some of the things that can end its request, all at once.
+func (p proxied) race(id int, random *rand.Rand) {
+	endings := []model.Ending{
+		approved, {Outcome: model.Denied, Actor: model.ActorRule}, {Outcome: model.Expired}, {Outcome: model.Quarantined}, {Outcome: model.HandedBack},
+	}
+	for p.agent.Send(askLine(id)); p.editor.Next() != askLine(id); {
+		continue // it is about an earlier request
+	}
+	held, ending := p.bridge.NextRequest().Resumes, endings[random.IntN(len(endings))]
+	var racing sync.WaitGroup
+	oneIn := func(odds int, racer func()) {
+		if random.IntN(odds) == 0 {
+			racing.Go(racer)
+		}
+	}
+	oneIn(2, func() { p.editor.Send(answerLine(id, "yes")) })
+	oneIn(2, func() { p.bridge.End(held, ending) })
+	oneIn(3, func() { p.agent.Send(fmt.Sprintf(`{"method":"$/cancel_request","params":{"requestId":%d}}`, id)) })
+	racing.Wait()
 }
 
 // The lines are real ones, cut and spliced at random. With nothing decided here, each must arrive as it was sent.

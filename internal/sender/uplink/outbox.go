@@ -95,11 +95,13 @@ func (o *outbox) run(ctx context.Context) {
 			o.unsent = append(o.unsent, unsentEvent{report: next.report})
 		}
 		o.sendUnsent(ctx)
+		if next.report == nil { // or a flood would cost a file for each event
+			o.leaveDropCount()
+		}
 		if next.run != nil {
 			next.run()
 		}
 		if !ok {
-			o.leaveDropCount() // only now, or a flood would cost a file for each event
 			o.wait(ctx)
 		}
 	}
