@@ -123,13 +123,14 @@ func TestSilenceOrADeviceThatLeavesPairsNothing(t *testing.T) {
 func TestTheDrawingHasEachModuleOfTheLinksCode(t *testing.T) {
 	atDesk(t, func(r *rig) {
 		want, err := qr.Encode("https://desk.example/#pair="+r.lastCode(), qr.L)
-		lines := regexp.MustCompile(`(?m)^\x1b[^m]+m(.*)\x1b`).FindAllStringSubmatch(r.written(), -1)
-		if err != nil || 2*len(lines) < want.Size+2*quietZone {
+		lines := strings.Split(r.written(), plain+"\n")
+		if lines = lines[:len(lines)-1]; err != nil || 2*len(lines) < want.Size+2*quietZone {
 			r.t.Fatalf("%v in:\n%s", err, r.written())
 		}
 		for y := range 2 * len(lines) {
-			for x, block := range []rune(lines[y/2][1]) {
-				if dark := strings.ContainsRune([]string{"█▀", "█▄"}[y%2], block); dark != want.Black(x-quietZone, y-quietZone) {
+			for x, drawn := range strings.Split(lines[y/2], "\x1b")[1:] {
+				isGlyph := y%2 == 1 && strings.HasSuffix(drawn, "▄")
+				if dark := strings.Contains(drawn, "48;5;16m") != isGlyph; dark != want.Black(x-quietZone, y-quietZone) {
 					r.t.Fatalf("the module at %d, %d is wrong in:\n%s", x, y, r.written())
 				}
 			}
