@@ -16,6 +16,9 @@ import (
 	"github.com/agenttui/agenttui/ui"
 )
 
+// demoListen is not the real page's address, where a browser's token for that would be replaced.
+const demoListen = "127.0.0.1:7418"
+
 func newDemoCommand(*app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "demo",
@@ -28,7 +31,7 @@ dashboard does.
 With --web, the demo serves the phone page in place of the dashboard.`,
 		Args: usage(cobra.NoArgs),
 	}
-	onPage, address := cmd.Flags().Bool("web", false, "try the phone page, as 'agenttui web' serves it"), addressFlags(cmd)
+	onPage, address := cmd.Flags().Bool("web", false, "try the phone page, as 'agenttui web' serves it"), addressFlags(cmd, demoListen)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		switch address, err := address(); {
 		case err != nil:

@@ -31,7 +31,7 @@ It prints the page's address first. On a terminal, Enter shows a code to pair a 
 		Example: "  agenttui web --url https://desk.example.ts.net",
 		Args:    usage(cobra.NoArgs),
 	}
-	address, remotes := addressFlags(cmd), remoteFlag(cmd)
+	address, remotes := addressFlags(cmd, web.DefaultListen), remoteFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		address, err := address()
 		if err != nil {
@@ -44,8 +44,8 @@ It prints the page's address first. On a terminal, Enter shows a code to pair a 
 }
 
 // addressFlags adds --listen and --url to a command, and returns the function that reads them.
-func addressFlags(cmd *cobra.Command) func() (web.Address, error) {
-	listen := cmd.Flags().String("listen", web.DefaultListen, "serve the page on this loopback `address`")
+func addressFlags(cmd *cobra.Command, usual string) func() (web.Address, error) {
+	listen := cmd.Flags().String("listen", usual, "serve the page on this loopback `address`")
 	url := cmd.Flags().String("url", "", "the `URL` at which your tunnel shows the page")
 	return func() (web.Address, error) {
 		address, err := web.ParseAddress(*listen, *url)
