@@ -29,9 +29,6 @@ const (
 	HeaderRelayed = "Agenttui-Relayed"
 )
 
-// MaxDeviceBytes is the longest name of a device that a bridge takes.
-const MaxDeviceBytes = 256
-
 const (
 	baseURL = "http://bridge"
 	// idleTimeout is below the bridge's own, so that a call never races its close.

@@ -14,19 +14,3 @@ type Page struct {
 func (p Page) Equal(other Page) bool {
 	return p.URL == other.URL && slices.Equal(p.Devices, other.Devices)
 }
-
-// MergePages returns one page for each URL, in the order given, with all of its devices.
-// Each bridge whose rows a page shows reports that page.
-func MergePages(pages []Page) []Page {
-	var merged []Page
-	for _, page := range pages {
-		at := slices.IndexFunc(merged, func(p Page) bool { return p.URL == page.URL })
-		if at < 0 {
-			at, merged = len(merged), append(merged, Page{URL: page.URL})
-		}
-		devices := slices.Concat(merged[at].Devices, page.Devices)
-		slices.Sort(devices)
-		merged[at].Devices = slices.Compact(devices)
-	}
-	return merged
-}

@@ -16,6 +16,8 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
+const maxDeviceBytes = 256
+
 type callerKey struct{}
 
 // WithCaller identifies a connection's caller as it is accepted, before anything can keep it waiting.
@@ -57,9 +59,9 @@ func isLoopback(host string) bool {
 // deviceOf returns the device that a call names, if any.
 func deviceOf(r *http.Request) (string, error) {
 	device, err := url.PathUnescape(r.Header.Get(bridgeclient.HeaderDevice))
-	if err != nil || !utf8.ValidString(device) || len(device) > bridgeclient.MaxDeviceBytes {
+	if err != nil || !utf8.ValidString(device) || len(device) > maxDeviceBytes {
 		return "", bridge.Refuse(bridgeclient.CodeBadRequest,
-			"the %s header must be a name of at most %d bytes, in percent-encoded UTF-8", bridgeclient.HeaderDevice, bridgeclient.MaxDeviceBytes)
+			"the %s header must be a name of at most %d bytes, in percent-encoded UTF-8", bridgeclient.HeaderDevice, maxDeviceBytes)
 	}
 	return device, nil
 }

@@ -98,7 +98,7 @@ func TestOnThePageOnlyADeviceIsTheUser(t *testing.T) {
 
 func TestADeviceHasAShortNameInUTF8(t *testing.T) {
 	t.Parallel()
-	longest := strings.Repeat("x", bridgeclient.MaxDeviceBytes)
+	longest := strings.Repeat("x", maxDeviceBytes)
 	for header, isGood := range map[string]bool{"": true, longest: true, longest + "x": false, "100%": false, "%ff": false} {
 		if _, err := deviceOf(callBy(t, aScript, "bridge", bridgeclient.HeaderDevice, header)); (err == nil) != isGood {
 			t.Errorf("%q: got %v", header, err)

@@ -66,15 +66,18 @@ func (a *Audience) Pages() []model.Page {
 	defer a.mu.Unlock()
 	var pages []model.Page
 	for _, m := range a.members {
-		switch {
-		case m.Page == "":
-		case m.CanAnswer && m.Device != "":
-			pages = append(pages, model.Page{URL: m.Page, Devices: []string{m.Device}})
-		default:
-			pages = append(pages, model.Page{URL: m.Page})
+		if m.Page == "" {
+			continue
+		}
+		at := slices.IndexFunc(pages, func(p model.Page) bool { return p.URL == m.Page })
+		if at < 0 {
+			at, pages = len(pages), append(pages, model.Page{URL: m.Page})
+		}
+		if place, listed := slices.BinarySearch(pages[at].Devices, m.Device); m.CanAnswer && m.Device != "" && !listed {
+			pages[at].Devices = slices.Insert(pages[at].Devices, place, m.Device)
 		}
 	}
-	return model.MergePages(pages)
+	return pages
 }
 
 // PageURL returns the address of the page that has been served longest, or "" if none is served.

@@ -121,7 +121,7 @@ func (s *Store) Limits(machine string) []model.PlanLimit { return s.link(machine
 // Timeline returns how a machine's timeline stood when it last reported.
 func (s *Store) Timeline(machine string) model.TimelineSummary { return s.link(machine).timeline }
 
-// Pages returns the phone pages that show the rows of any machine that is connected.
+// Pages returns the phone pages that show the rows of any machine that is connected. A page comes once for each of those.
 func (s *Store) Pages() []model.Page {
 	var pages []model.Page
 	for _, link := range s.links {
@@ -129,7 +129,7 @@ func (s *Store) Pages() []model.Page {
 			pages = append(pages, link.pages...)
 		}
 	}
-	return model.MergePages(pages)
+	return pages
 }
 
 // Live reports whether a machine is connected now.
