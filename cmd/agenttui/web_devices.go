@@ -2,6 +2,8 @@ package main
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -69,7 +71,7 @@ func newWebRevokeCommand(a *app) *cobra.Command {
 		if *all == (len(names) > 0) || slices.Contains(names, "") {
 			return usagef("name the devices to revoke, or give --all; 'agenttui web devices' lists them")
 		}
-		if err := a.checkOperator(cmd.Context()); err != nil {
+		if err := a.checkRevoker(cmd.Context()); err != nil {
 			return err
 		}
 		folder, err := a.devices()
@@ -92,6 +94,21 @@ func newWebRevokeCommand(a *app) *cobra.Command {
 		return nil
 	}
 	return cmd
+}
+
+// checkRevoker fails only if a bridge says that the caller may change nothing. Revoking must work whatever else is broken.
+func (a *app) checkRevoker(ctx context.Context) error {
+	client, err := a.client(model.ViaCommand)
+	if err != nil {
+		return nil //nolint:nilerr // no bridge can run here
+	}
+	defer client.Close()
+	ctx, cancel := context.WithTimeout(ctx, glanceTimeout)
+	defer cancel()
+	if info, _ := client.Info(ctx); info.ReadOnly != "" {
+		return errors.New(info.ReadOnly)
+	}
+	return nil
 }
 
 // chooseDevices returns those that are named, or all of them if none is.

@@ -6,7 +6,9 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/agenttui/agenttui/e2e/scene"
@@ -164,7 +166,7 @@ func TestACodePairsOneDeviceAndOnlyWithTheDesksWord(t *testing.T) {
 	}
 }
 
-func TestAnAgentCanNeitherServeThePageNorRevoke(t *testing.T) {
+func TestOnlyYouServeThePageAndRevokeEvenWithAStuckBridge(t *testing.T) {
 	t.Parallel()
 	s := scene.Ready(t)
 	s.Page("web").Pair("Pixel")
@@ -177,4 +179,18 @@ func TestAnAgentCanNeitherServeThePageNorRevoke(t *testing.T) {
 	if listed := s.Must("agenttui", "web", "devices", "--json"); !strings.Contains(listed, `"name":"Pixel"`) {
 		t.Errorf("the devices are %s", listed)
 	}
+
+	s.Bridge().Signal(syscall.SIGSTOP)
+	if revoked := s.Must("agenttui", "web", "revoke", "--all"); !strings.Contains(revoked, "Pixel") {
+		t.Errorf("it printed %q", revoked)
+	}
+}
+
+func TestPairingGoesOnAfterASpellInTheBackground(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	desk := s.Tmux().Window("desk").Enter("agenttui web --listen 127.0.0.1:0 &").WantText("#pair=")
+	first := regexp.MustCompile(`#pair=\S+`).FindString(desk.Screen())
+	desk.Enter("fg").WantScreen("the job in front", func(screen string) bool { return strings.Contains(screen, "fg\nagenttui web") })
+	desk.Press("Enter").WantScreen("a new code", func(screen string) bool { return strings.Count(screen, "#pair=") > strings.Count(screen, first) })
 }

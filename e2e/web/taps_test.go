@@ -34,7 +34,7 @@ func TestOnlyADeliberateTapDecides(t *testing.T) {
 	at := phone.find("Approve")
 	phone.mouse(input.DispatchMouseEventTypeMousePressed, at)
 	evaluate[string](phone, `location.hash = %s`, "request="+string(other.Request.ID))
-	phone.wantText("make docs")
+	phone.wantText("make docs").wantNoText("only just come up")
 	time.Sleep(tapGuard)
 	evaluate[bool](phone, `document.querySelector("[data-action=approve]").dispatchEvent(new MouseEvent("click", {bubbles: true, detail: 1}))`)
 	phone.wantText("only just come up").mouse(input.DispatchMouseEventTypeMouseReleased, point{1, 1})
@@ -49,8 +49,12 @@ func TestOnlyADeliberateTapDecides(t *testing.T) {
 	phone.decide("Approve anyway").wantText("Approved by you")
 	push.WantPhase(steer.Ran)
 
-	long := s.Claude("cli").Prompt("ship it").Asks("make" + strings.Repeat("\n", 40) + "make uninstall")
-	phone.tap("make uninstall").decide("Read on").decide("Approve").wantText("Approved by you")
+	long := s.Claude("cli").Prompt("ship it").Asks("git push -f" + strings.Repeat("\n", 40) + "make uninstall")
+	phone.tap("make uninstall").decide("Read on").decide("Approve").wantText("Tap again")
+	if !evaluate[bool](phone, `document.querySelector(".end").getBoundingClientRect().top <= document.querySelector(".notice").getBoundingClientRect().top`) {
+		t.Error("the notice covers the end of the request")
+	}
+	phone.decide("Approve anyway").wantText("Approved by you")
 	long.WantPhase(steer.Ran)
 	if len(s.Log()) != 2 {
 		t.Errorf("the log has %+v", s.Log())
@@ -83,7 +87,7 @@ func TestALostConnectionSendsNothingTwiceAndLosesNoDraft(t *testing.T) {
 	phone.decide("Deny").wantText("Sending…")
 	first.Desk.Process().Kill()
 	phone.wantText("may or may not have arrived", "Not connected").look("offline")
-	phone.decide("Deny").wantText("Not connected, so nothing was sent")
+	phone.decide("Deny").wantText("Nothing was sent")
 
 	s.Start("agenttui", "web", "--listen", strings.Trim(strings.TrimPrefix(first.URL, "http://"), "/"))
 	phone.wantNoText("What you see may be out of date")

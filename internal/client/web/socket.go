@@ -1,7 +1,9 @@
 package web
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"net/http"
 	"time"
@@ -152,7 +154,10 @@ func (s socket) messages(ctx context.Context) <-chan fromTab {
 func (s socket) send(ctx context.Context, message toTab) {
 	ctx, cancel := context.WithTimeout(ctx, sendTimeout)
 	defer cancel()
-	if wsjson.Write(ctx, s.conn, message) != nil {
+	var data bytes.Buffer
+	encoder := json.NewEncoder(&data)
+	encoder.SetEscapeHTML(false) // or a screen would be nearly twice as large
+	if encoder.Encode(message) != nil || s.conn.Write(ctx, websocket.MessageText, data.Bytes()) != nil {
 		s.conn.CloseNow()
 	}
 }

@@ -54,7 +54,8 @@ func (t *tab) run(ctx context.Context) error {
 			t.link.send(ctx, toTab{Result: new(t.take(ctx, *message.Tap))})
 		}
 		board := t.rows.board()
-		if next := (screen{Place: t.place, HTML: t.draw(ctx, board), Waiting: board.Waiting()}); next != t.sent {
+		next := screen{Place: t.place, HTML: t.draw(ctx, board), Waiting: board.Waiting()}
+		if next.HTML != "" && next != t.sent && t.device.Check() == nil { // a slow machine leaves time for a revoke
 			t.sent = next
 			t.link.send(ctx, toTab{Screen: &next})
 		}

@@ -14,6 +14,7 @@ import (
 	"io"
 	"math/big"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/agenttui/agenttui/internal/client/web/devices"
@@ -148,7 +149,7 @@ func readLines(ctx context.Context, in io.Reader) <-chan string {
 	lines := make(chan string)
 	go func() {
 		defer close(lines)
-		for scanner := bufio.NewScanner(in); scanner.Scan(); {
+		for scanner := bufio.NewScanner(patientReader{in}); scanner.Scan(); {
 			select {
 			case lines <- scanner.Text():
 			case <-ctx.Done():
@@ -157,4 +158,16 @@ func readLines(ctx context.Context, in io.Reader) <-chan string {
 		}
 	}()
 	return lines
+}
+
+// patientReader waits while this process is in the background, where a read of its terminal fails.
+type patientReader struct{ io.Reader }
+
+func (r patientReader) Read(p []byte) (int, error) {
+	for {
+		if n, err := r.Reader.Read(p); !errors.Is(err, syscall.EIO) {
+			return n, err
+		}
+		time.Sleep(time.Second)
+	}
 }

@@ -9,9 +9,11 @@ let subject = null;
 let shownAt = 0;
 let tappedAt = -Infinity;
 let touchedAt = null;
+let doubt = "";
 
 // A tap dates from when the finger came down, which may have been on another subject.
 addEventListener("pointerdown", () => (touchedAt = performance.now()), true);
+addEventListener("hashchange", () => (doubt = ""));
 addEventListener("scroll", noteReading);
 addEventListener("resize", noteReading);
 addEventListener("toggle", noteReading, true);
@@ -30,6 +32,11 @@ export function show(digest) {
   noteReading();
 }
 
+// ignoreNext has the next tap on this screen ignored, for this reason.
+export function ignoreNext(why) {
+  doubt = why;
+}
+
 function noteReading() {
   const end = document.querySelector(".end");
   if (page.stage !== "unread" || !end || end.closest("details:not([open])")) return;
@@ -44,8 +51,13 @@ export function judge(click, button) {
   touchedAt = null;
   tappedAt = performance.now();
 
-  if (subject === null) return { why: "Not connected, so nothing was sent." };
+  if (subject === null) return { why: "Nothing was sent, since this screen is not live." };
   if (at - shownAt < readTime) return { why: "Ignored: this has only just come up. Look, then tap again." };
+  if (doubt) {
+    const why = doubt;
+    doubt = "";
+    return { why };
+  }
   if (approves && page.stage === "unread") {
     readOn();
     return { why: "" };

@@ -1,19 +1,27 @@
-// What the person types and ticks. A reason or a reply outlives its screen and a reload, as a draft.
+// What the person types and ticks. It outlives its screen and a reload, as a draft.
 
-const box = () => document.querySelector(".words");
+const fields = () => [...document.querySelectorAll("#screen :is(input, textarea)")];
+const property = (field) => (field.localName === "input" ? "checked" : "value");
+
+// A field's draft belongs to the nearest id, which for a question's is the digest of what was asked.
+const key = (field, index) => field.id || `${field.closest("[id]").id}-${index}`;
 
 addEventListener("input", ({ target }) => {
-  if (target === box()) sessionStorage.setItem(target.id, target.value);
-  else if (target.matches("fieldset textarea")) target.parentElement.querySelector(".other").checked = target.value !== "";
+  if (target.matches("fieldset textarea")) target.parentElement.querySelector(".other").checked = target.value !== "";
+  fields().forEach((field, index) => sessionStorage.setItem(key(field, index), JSON.stringify(field[property(field)])));
 });
 
 export function restoreDraft() {
-  if (box() && box().value === "") box().value = sessionStorage.getItem(box().id) ?? "";
+  fields().forEach((field, index) => {
+    const draft = sessionStorage.getItem(key(field, index));
+    if (draft !== null) field[property(field)] = JSON.parse(draft);
+  });
 }
 
 // read returns what goes with a tap, and the function that drops it once it has arrived.
 export function read() {
-  const words = box();
+  const words = document.querySelector(".words");
+  const keys = fields().map(key);
   return {
     text: words.value,
     choices: [...document.querySelectorAll("fieldset")].map((question) => ({
@@ -21,7 +29,7 @@ export function read() {
       text: question.querySelector(".other").checked ? question.querySelector("textarea").value : "",
     })),
     drop() {
-      sessionStorage.removeItem(words.id);
+      keys.forEach((name) => sessionStorage.removeItem(name));
       words.value = "";
     },
   };

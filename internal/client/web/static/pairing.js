@@ -3,32 +3,31 @@ import { connect } from "./socket.js";
 const element = (id) => document.getElementById(id);
 const form = element("pair");
 
-// pair shows the pairing screen, and resolves to a token once the desk has confirmed this device.
-export function pair(trouble) {
+// show opens the pairing screen, and calls onPaired with a token once the desk has confirmed this device.
+export function show(trouble, onPaired) {
+  if (!element("pairing").hidden) return; // the desk may be about to confirm
   element("pairing").hidden = false;
   form.elements.device.value ||= /iPhone|iPad|Android/.exec(navigator.userAgent)?.[0] ?? "Browser";
   ask(trouble);
 
-  return new Promise((resolve) => {
-    form.onsubmit = (event) => {
-      event.preventDefault();
-      form.hidden = true;
-      const hello = { pair: { code: form.elements.code.value, name: form.elements.device.value } };
-      const socket = connect(
-        () => hello,
-        ({ number, token, refused }) => {
-          if (number) showNumber(number);
-          if (token || refused) socket.close();
-          if (refused) ask(refused);
-          if (token) {
-            element("pairing").hidden = true;
-            resolve(token);
-          }
-        },
-        () => ask("The connection was lost. Is agenttui web still running?"),
-      );
-    };
-  });
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    form.hidden = true;
+    const socket = connect(
+      () => ({ pair: { code: form.elements.code.value, name: form.elements.device.value } }),
+      ({ number, token, refused }) => {
+        if (number) showNumber(number);
+        if (token || refused) socket.close();
+        if (refused) ask(refused);
+        if (token) onPaired(token);
+      },
+      () => ask("The connection was lost. Is agenttui web still running?"),
+    );
+  };
+}
+
+export function hide() {
+  element("pairing").hidden = true;
 }
 
 // takeCode moves a code from the address to the form, so that it stays out of the browser's history.
@@ -39,7 +38,7 @@ export function takeCode() {
   history.replaceState(null, "", "/");
 }
 
-function ask(trouble) {
+function ask(trouble = "") {
   element("pairing-trouble").textContent = trouble;
   element("pairing-trouble").hidden = !trouble;
   element("confirm").hidden = true;

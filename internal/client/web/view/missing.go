@@ -16,13 +16,16 @@ type note struct {
 }
 
 // Missing draws a place that no row has. The record, if there is one, says how its request ended.
+// It is empty while a machine may yet turn out to have it, so that a tab which has only reconnected keeps its screen.
 func (b Board) Missing(place Place, record *model.Record) string {
 	asked := slices.DeleteFunc(slices.Clone(b.Machines), func(m Machine) bool { return !place.MayBeOn(m) })
 	switch {
 	case record != nil:
 		return render("note", note{Title: "This request has ended", Text: Ending(record.Ending) + ".", Summary: record.Summary})
-	case slices.ContainsFunc(asked, func(m Machine) bool { return !m.Live() }):
-		return render("note", note{Title: "Not found yet", Machines: asked})
+	case slices.ContainsFunc(asked, func(m Machine) bool { return m.Connecting }):
+		return ""
+	case slices.ContainsFunc(asked, func(m Machine) bool { return m.Lost != "" }):
+		return render("note", note{Title: "Out of reach", Machines: asked})
 	case place.Request != "":
 		return render("note", note{Title: "Not found", Text: "No machine here knows of this request."})
 	default:
@@ -46,9 +49,7 @@ func Ending(ending model.Ending) string {
 		return "Answered in the agent's pane, or by its host"
 	case !ending.Outcome.IsDecision():
 		return "Nobody decided: " + outcome
-	case ending.Actor == model.ActorUser:
-		return strings.ToUpper(outcome[:1]) + outcome[1:] + " by you"
-	default:
-		return strings.ToUpper(outcome[:1]) + outcome[1:] + " by a " + model.Line(cmp.Or(string(ending.Actor), "program"))
 	}
+	who := map[model.Actor]string{model.ActorUser: "you", model.ActorScript: "a script", model.ActorRule: "a rule"}[ending.Actor]
+	return strings.ToUpper(outcome[:1]) + outcome[1:] + " by " + cmp.Or(who, "the "+model.Line(string(ending.Actor)))
 }

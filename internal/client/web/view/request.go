@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"html/template"
 	"slices"
+	"strings"
 
 	"github.com/agenttui/agenttui/model"
 )
@@ -68,8 +69,7 @@ func NewRequest(row Row, request model.Request, detail model.Detail) *Request {
 
 func (b *body) describe(detail model.Detail, content model.Content, room *budget) {
 	b.Command, b.Description = room.take(content.Command), room.take(content.Description)
-	isSubject := func(field model.Field) bool { return field.Value == content.Subject }
-	if content.Command == "" && content.Text == "" && content.File == nil && content.Subject != content.Description && !slices.ContainsFunc(content.Fields, isSubject) {
+	if !repeatsSubject(content) {
 		b.Subject = room.take(content.Subject)
 	}
 	b.Fields = takeAll(room, content.Fields, func(field model.Field) model.Field {
@@ -84,6 +84,16 @@ func (b *body) describe(detail model.Detail, content model.Content, room *budget
 		})
 		return question
 	})
+}
+
+// repeatsSubject reports whether some other part of a request has all of its subject.
+func repeatsSubject(content model.Content) bool {
+	parts := []string{content.Command, content.Description, content.Text}
+	if content.File != nil {
+		parts = append(parts, content.File.Path)
+	}
+	has := func(part string) bool { return strings.Contains(part, content.Subject) }
+	return slices.ContainsFunc(parts, has) || slices.ContainsFunc(content.Fields, func(field model.Field) bool { return has(field.Value) })
 }
 
 func indented(payload []byte) string {

@@ -29,8 +29,9 @@ func (s Session) HTML() string {
 	}
 	return render("session", struct {
 		Session
-		Said []node
-	}{s, read(s.Message)})
+		SaidID string
+		Said   []node
+	}{s, digest(s.Message), read(s.Message)})
 }
 
 // WhyNotReply is empty if the session can be sent a message.

@@ -76,6 +76,7 @@ func TestEveryPartOfARequestIsShown(t *testing.T) {
 		"\nsub/a.go +1 −1|Everywhere|old|new":      {File: &model.FileChange{Path: "/src/a/sub/a.go", Edits: []model.Edit{{Old: "old", New: "new", All: true}}}},
 		"/src/a/../b|is not known|whole new body":  {File: &model.FileChange{Path: "/src/a/../b", Body: &body}},
 		"a.go deleted|b.go added|hello":            {Patch: "*** Delete File: a.go\n*** Add File: b.go\n+hello"},
+		"final.tex|Remove a stale file":            {Subject: "final.tex", Text: "Remove a stale file"},
 		"Store|Which?|SQLite|small":                {Questions: []model.Question{{Header: "Store", Text: "Which?", Options: []model.Option{{Label: "SQLite", Description: "small"}}}}},
 		"Unknown request|Show details|\"op\": 7":   {Kind: "from a later release", Command: "hidden"},
 	} {
