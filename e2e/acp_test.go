@@ -120,7 +120,9 @@ func TestRulesJudgeWhatAnACPCallGivesAndTheAgentGetsOneResponse(t *testing.T) {
 
 	s.Must("agenttui", "quarantine", "one")
 	acp.Asks("one", 4, `"kind":"execute","rawInput":{"command":"make build"}`)
-	acp.WantHeard(`"id":4,"error":{"code":-32603,"message":"permission request failed: session quarantined"`)
+	s.WantRecord("the quarantine", func(record model.Record) bool { return record.Outcome == model.Quarantined })
+	acp.Editor.Send(`{"id":4,"result":{"outcome":{"outcome":"selected","optionId":"no"}}}` + "\n")
+	acp.WantHeard(`"id":4,"result":{"outcome":{"outcome":"selected","optionId":"no"}}`)
 	if heard := acp.Heard(); strings.Count(heard, `"id":1,`) != 1 {
 		t.Errorf("the agent has heard:\n%s", heard)
 	}

@@ -79,10 +79,8 @@ func (r *openRequest) leavesAgentWaiting(outcome Outcome) bool {
 		return false
 	}
 	switch outcome {
-	case HandedBack, TransportLost:
+	case HandedBack, Expired, TransportLost, Quarantined:
 		return true
-	case Expired, Quarantined:
-		return !r.Route.can().failUndecided
 	case Approved, Denied:
 		return !r.lost().IsZero() // after a restart, until a sender comes back for it
 	default:

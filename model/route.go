@@ -21,8 +21,6 @@ type abilities struct {
 	reportAfterTurn bool
 	// handBack says that the agent has a permission prompt to fall back on.
 	handBack bool
-	// failUndecided says that a time-out or a quarantine fails the request, and takes that prompt down.
-	failUndecided bool
 	// inEditor says that the prompt is in an editor, and not in a pane.
 	inEditor bool
 	// stayConnected says that it keeps a connection open, so that losing it means something.
@@ -38,7 +36,7 @@ func (r Route) can() abilities {
 	case RouteGuard:
 		return abilities{reportEnding: true, reportAfterTurn: true, handBack: true, stayConnected: true, shareRequest: true}
 	case RouteACP:
-		return abilities{reportEnding: true, reportAfterTurn: true, handBack: true, failUndecided: true, inEditor: true, stayConnected: true}
+		return abilities{reportEnding: true, reportAfterTurn: true, handBack: true, inEditor: true, stayConnected: true}
 	case RouteMCP:
 		return abilities{reportEnding: true, stayConnected: true, shareRequest: true}
 	case RouteAgentState:

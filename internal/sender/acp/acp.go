@@ -32,7 +32,7 @@ func Run(argv []string, options Options) (int, error) {
 	if term.IsTerminal(int(os.Stdin.Fd())) { // as when an editor runs the same command for a log-in
 		return 0, proxy.StepAside(path, argv)
 	}
-	agent, err := proxy.Start(path, argv, proxy.Options{Env: append(os.Environ(), sender.ACPMark()), AlwaysAnswered: true, FailsUndecided: true})
+	agent, err := proxy.Start(path, argv, proxy.Options{Env: append(os.Environ(), sender.ACPMark()), AlwaysAnswered: true})
 	if err != nil {
 		return 0, err
 	}

@@ -134,16 +134,12 @@ func TestALateAnswerIsNotTakenForThatOfANewRequestWithTheSameID(t *testing.T) {
 	p.editorSays(answerLine(7, "no"))
 }
 
-func TestATimeOutOrAQuarantineIsAnErrorAndAHandBackIsLeftToTheEditor(t *testing.T) {
+func TestWhatNobodyDecidedHereIsLeftToTheEditor(t *testing.T) {
 	p := start(t)
-	for id, outcome := range []model.Outcome{model.Expired, model.Quarantined} {
-		ending := model.Ending{Outcome: outcome}
-		p.bridge.End(p.ask(id).Resumes, ending)
-		p.editor.Want(`"$/cancel_request"`)
-		p.agent.Want(`"error"`, ending.FailureMessage())
+	for id, outcome := range []model.Outcome{model.Expired, model.Quarantined, model.HandedBack} {
+		p.bridge.End(p.ask(id).Resumes, model.Ending{Outcome: outcome})
+		p.editorSays(answerLine(id, "no"))
 	}
-	p.bridge.End(p.ask(7).Resumes, model.Ending{Outcome: model.HandedBack})
-	p.editorSays(answerLine(7, "no"))
 }
 
 func TestOnlyTheUsersInterruptCancelsAnOpenRequest(t *testing.T) {

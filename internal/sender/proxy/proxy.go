@@ -33,8 +33,6 @@ type Options struct {
 	KeepOpen bool
 	// AlwaysAnswered says that a request gets a response even if it is cancelled, as in JSON-RPC.
 	AlwaysAnswered bool
-	// FailsUndecided makes a time-out or a quarantine fail a request that the host could still answer.
-	FailsUndecided bool
 }
 
 // Proxy is the conversation between one host and one agent.

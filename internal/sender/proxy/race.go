@@ -56,7 +56,8 @@ func (p *Proxy) race(r *request) {
 			abandon(r)
 			return
 		case result := <-r.offer.Result():
-			if p.takeResult(r, result) {
+			if result.Outcome.IsDecision() {
+				p.deliver(r, result.Ending)
 				return
 			}
 			undecided = &result
@@ -76,20 +77,6 @@ func (p *Proxy) race(r *request) {
 			return
 		}
 	}
-}
-
-// takeResult reports whether the way that the bridge ended a request has answered the agent.
-func (p *Proxy) takeResult(r *request, result uplink.Result) bool {
-	switch {
-	case result.Outcome.IsDecision():
-		p.deliver(r, result.Ending)
-	case p.options.FailsUndecided && !result.Overdue && (result.Outcome == model.Expired || result.Outcome == model.Quarantined):
-		p.answerInHostsPlace(r, r.Failure(result.Failure()))
-		r.offer.Abandon()
-	default:
-		return false
-	}
-	return true
 }
 
 // passHostAnswer lets the host's answer through, unless a decision is already on record.

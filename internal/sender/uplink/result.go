@@ -13,8 +13,6 @@ type Result struct {
 	model.Ending
 	// Refusal is why the bridge would not hold the request.
 	Refusal *bridgeclient.Error
-	// Overdue says that the time limit passed with no word from the bridge.
-	Overdue bool
 }
 
 // Lost is the result of a request that nobody is left to answer.
@@ -41,7 +39,7 @@ func resultOf(ending model.Ending, err error) Result {
 		return Result{Ending: ending}
 	}
 	if errors.Is(err, bridgeclient.ErrOverdue) {
-		return Result{Ending: model.Receipt{Outcome: model.Expired}.Ending(), Overdue: true}
+		return Result{Ending: model.Receipt{Outcome: model.Expired}.Ending()}
 	}
 	result := Lost()
 	if !bridgeclient.IsTransient(err) {
