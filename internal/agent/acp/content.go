@@ -30,8 +30,11 @@ func (c ToolCall) describe(cwd string) model.Content {
 	if c.kind == "execute" || slices.Contains([]string{"read", "edit", "fetch"}, c.kind) && slices.ContainsFunc(content.Fields, isCommand) {
 		c.kind, content = "execute", c.describeShell(cwd)
 	}
-	c.addParts(&content)
-	content.Paths = appendNew(nil, slices.Concat(content.Paths, c.places())...)
+	diffed := c.addParts(&content)
+	if c.kind != "execute" { // a command says for itself what it acts on
+		content.Fields = append(content.Fields, otherPlaces(c.places(), diffed, content.Fields)...)
+	}
+	content.Paths = appendNew(nil, slices.Concat(content.Paths, diffed, c.places())...)
 	content.Subject = cmp.Or(c.subject(content.Paths), content.Subject)
 	if title := agent.Words(c.title); content.Description == "" && title != content.Command {
 		content.Description = title
@@ -80,14 +83,31 @@ func (c ToolCall) describeShell(cwd string) model.Content {
 	return content
 }
 
-// addParts adds the call's text and its diffs.
-func (c ToolCall) addParts(content *model.Content) {
+// otherPlaces returns a field for each location that no diff or argument names, or it would be approved unseen.
+func otherPlaces(places, diffed []string, arguments []model.Field) (fields []model.Field) {
+	shown := map[string]bool{}
+	for _, path := range diffed {
+		shown[path] = true
+	}
+	for _, argument := range arguments {
+		shown[argument.Value] = true
+	}
+	for _, place := range places {
+		if !shown[place] {
+			fields = append(fields, model.Field{Label: "location", Value: place})
+		}
+	}
+	return fields
+}
+
+// addParts adds the call's text and its diffs, and returns the files of those.
+func (c ToolCall) addParts(content *model.Content) (diffed []string) {
 	var parts, diffs []part
 	_ = json.Unmarshal(c.content, &parts) // a call need have none
 	var texts []string
 	for _, p := range parts {
 		if p.Type == "diff" && p.Path != "" {
-			diffs, content.Paths = append(diffs, p), append(content.Paths, p.Path)
+			diffs, diffed = append(diffs, p), append(diffed, p.Path)
 			content.Fields = withoutValues(content.Fields, p.OldText, p.NewText)
 		} else if text := agent.Words(p.Content.Text); text != "" && text != content.Description {
 			texts = append(texts, text)
@@ -96,7 +116,7 @@ func (c ToolCall) addParts(content *model.Content) {
 	content.Text = strings.Join(texts, "\n\n")
 	if len(diffs) == 1 { // the bridge shows it against the file on disk
 		content.File = diffs[0].change()
-		return
+		return diffed
 	}
 	var patches strings.Builder
 	for _, diff := range diffs {
@@ -105,6 +125,7 @@ func (c ToolCall) addParts(content *model.Content) {
 		patches.WriteString(patch.Text)
 	}
 	content.Patch = patches.String()
+	return diffed
 }
 
 func (p part) change() *model.FileChange {

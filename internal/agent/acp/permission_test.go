@@ -48,8 +48,15 @@ func TestWhatACallGives(t *testing.T) {
 		"an edit names every file that any part does": {
 			`{"kind":"edit","title":"Round","locations":[{"path":"/code/b"}],"rawInput":{"old":"x","new":"y"},"content":[{"type":"diff","path":"/code/a","oldText":"x","newText":"y"}]}`,
 			model.Content{
-				Tool: "Edit", Subject: "a, b", Description: "Round", Paths: []string{"/code/a", "/code/b"}, Fields: []model.Field{},
+				Tool: "Edit", Subject: "a, b", Description: "Round", Paths: []string{"/code/a", "/code/b"}, Fields: []model.Field{{Label: "location", Value: "/code/b"}},
 				File: &model.FileChange{Path: "/code/a", Edits: []model.Edit{{Old: "x", New: "y"}}},
+			},
+		},
+		"a file that only its location names": {
+			`{"kind":"delete","locations":[{"path":"/thesis/final.tex"}],"content":[{"type":"content","content":{"text":"Tidy up"}}]}`,
+			model.Content{
+				Tool: "Delete", Subject: "final.tex", Text: "Tidy up", Paths: []string{"/thesis/final.tex"},
+				Fields: []model.Field{{Label: "location", Value: "/thesis/final.tex"}},
 			},
 		},
 		"several diffs": {

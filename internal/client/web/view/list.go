@@ -69,7 +69,7 @@ func (r Row) Status() string {
 	case len(r.Requests) > 1:
 		return fmt.Sprintf("%d requests", len(r.Requests))
 	case r.State == model.StateWaiting:
-		return "waits in its pane"
+		return "waits at the desk"
 	case r.State == model.StateBlocked:
 		return "blocked by auto mode"
 	default:
