@@ -41,6 +41,8 @@ type Content struct {
 	Questions []Question `json:"questions,omitempty"`
 	// Grants are the standing permissions that the agent offers with an approval.
 	Grants []Grant `json:"grants,omitempty"`
+	// Unclear, if set, says how the call may do more than these parts say. No allow rule then covers it.
+	Unclear string `json:"unclear,omitempty"`
 	// CanStop says whether a denial can also stop the turn.
 	CanStop bool `json:"can_stop,omitempty"`
 }

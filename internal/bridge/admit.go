@@ -127,6 +127,7 @@ func (s *Service) admitFromParent(caller identity.Caller, report bridgeclient.Re
 		p, key := s.owners.AdoptChild(child, caller.Self().Process), &report.Event.Session
 		if can, _ := sender.Of(report.Route); can.SpeaksACP {
 			p.MarkACP()
+			*key = s.owners.RowOfACP(p, *key)
 		}
 		switch {
 		case key.ID != "":

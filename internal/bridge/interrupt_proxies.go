@@ -73,7 +73,7 @@ func (st *Steering) sendInterrupt(ctx context.Context, key model.SessionKey, by 
 		return s.followers.panes.Press(ctx, key, interrupter.InterruptKeys(), func() error { return st.checkWorking(key) })
 	}
 	select {
-	case orders <- bridgeclient.InterruptOrder{Session: key.ID, Actor: by}:
+	case orders <- bridgeclient.InterruptOrder{Session: identity.ACPSessionID(owner, key), Actor: by}:
 		return 1, nil
 	default:
 		return 0, refuseFor("interrupt", proxyIsAway)

@@ -51,6 +51,8 @@ func whyBarred(content model.Content, call Call) string {
 		return "a " + string(call.Kind) + " is for the person"
 	case call.Kind != model.KindApproval:
 		return "it is an Unknown request"
+	case content.Unclear != "":
+		return model.Line(content.Unclear)
 	case slices.Contains(sandboxTools, content.Tool) || slices.ContainsFunc(content.Fields, leavesSandbox):
 		return "it asks to leave the sandbox"
 	case call.Folder == "" || call.Root == "":

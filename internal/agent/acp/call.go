@@ -93,16 +93,27 @@ func (c ToolCall) Named() model.Call {
 
 // tool names the call by its kind, in the words that rules use. A title is the model's own, and names no tool.
 func (c ToolCall) tool() string {
-	switch c.kind {
-	case "execute":
+	switch {
+	case c.kind == "execute":
 		return "Shell"
-	case "fetch":
+	case c.kind == "fetch":
 		return "WebFetch"
-	case "read", "edit", "delete", "move", "search", "think":
+	case c.hasKnownKind():
 		return strings.ToUpper(c.kind[:1]) + c.kind[1:]
 	default:
 		return cmp.Or(c.name, "Tool")
 	}
+}
+
+func (c ToolCall) hasKnownKind() bool {
+	return slices.Contains([]string{"execute", "fetch", "read", "edit", "delete", "move", "search", "think"}, c.kind)
+}
+
+func (c ToolCall) arguments() []model.Field {
+	if string(c.input) == "{}" {
+		return nil
+	}
+	return agent.Fields(c.input)
 }
 
 // subject is the files that a call acts on, or else its title.

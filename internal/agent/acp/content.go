@@ -16,7 +16,10 @@ var folderArguments = []string{"workdir", "cwd", "dir_path", "directory"}
 // part is one entry of a call's content.
 type part struct {
 	Type    string
-	Content struct{ Text string }
+	Content struct {
+		Type, Text, URI string
+		Resource        struct{ URI, Text string }
+	}
 	// These are of a diff. OldText is empty for a whole new body, and can otherwise be all of the file or a piece.
 	Path, OldText, NewText string
 }
@@ -27,9 +30,10 @@ func (c ToolCall) describe(cwd string) model.Content {
 	content := agent.Describe(c.tool(), c.input)
 	content.Cwd = cwd
 	// Some agents call a command that only reads a "read". It is still a command.
-	if c.kind == "execute" || slices.Contains([]string{"read", "edit", "fetch"}, c.kind) && slices.ContainsFunc(content.Fields, isCommand) {
+	if c.kind == "execute" || c.hasKnownKind() && slices.ContainsFunc(content.Fields, isCommand) {
 		c.kind, content = "execute", c.describeShell(cwd)
 	}
+	content.Unclear = c.whyUnclear(content.Fields)
 	diffed := c.addParts(&content)
 	if c.kind != "execute" { // a command says for itself what it acts on
 		content.Fields = append(content.Fields, otherPlaces(c.places(), diffed, content.Fields)...)
@@ -102,14 +106,13 @@ func otherPlaces(places, diffed []string, arguments []model.Field) (fields []mod
 
 // addParts adds the call's text and its diffs, and returns the files of those.
 func (c ToolCall) addParts(content *model.Content) (diffed []string) {
-	var parts, diffs []part
-	_ = json.Unmarshal(c.content, &parts) // a call need have none
+	var diffs []part
 	var texts []string
-	for _, p := range parts {
-		if p.Type == "diff" && p.Path != "" {
+	for _, p := range c.parts() {
+		if p.isDiff() {
 			diffs, diffed = append(diffs, p), append(diffed, p.Path)
 			content.Fields = withoutValues(content.Fields, p.OldText, p.NewText)
-		} else if text := agent.Words(p.Content.Text); text != "" && text != content.Description {
+		} else if text := p.words(); text != "" && text != content.Description {
 			texts = append(texts, text)
 		}
 	}
@@ -126,6 +129,27 @@ func (c ToolCall) addParts(content *model.Content) (diffed []string) {
 	}
 	content.Patch = patches.String()
 	return diffed
+}
+
+func (c ToolCall) parts() (parts []part) {
+	_ = json.Unmarshal(c.content, &parts) // a call need have none
+	return parts
+}
+
+func (c ToolCall) diffs() []part {
+	return slices.DeleteFunc(c.parts(), func(p part) bool { return !p.isDiff() })
+}
+
+func (p part) isDiff() bool { return p.Type == "diff" && p.Path != "" }
+
+// words names a part that it cannot show. A terminal is where the output will go, and so has nothing to approve.
+func (p part) words() string {
+	block := p.Content
+	text := strings.TrimSpace(cmp.Or(block.URI, block.Resource.URI) + "\n\n" + agent.Words(cmp.Or(block.Text, block.Resource.Text)))
+	if text != "" || p.Type == "terminal" || block.Type == "text" {
+		return text
+	}
+	return "(A part that only the editor can show: " + agent.Clip(cmp.Or(block.Type, p.Type)) + ")"
 }
 
 func (p part) change() *model.FileChange {

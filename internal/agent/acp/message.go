@@ -65,7 +65,7 @@ type Message struct {
 	chunkAt int
 }
 
-// IsResponse reports whether the message answers a request.
+// IsResponse reports whether the message answers a request. JavaScript leaves out a result that is undefined.
 func (m *Message) IsResponse() bool { return m.ID != "" && m.Method == "" }
 
 // Failed reports whether a response is an error.
@@ -91,7 +91,7 @@ func (m *Message) decode(line []byte) bool {
 			s.value()
 		}
 	})
-	if s.peek(); s.broken || s.at < len(line) || m.Method == "" && (m.ID == "" || m.result == nil && m.failure == nil) {
+	if s.peek(); s.broken || s.at < len(line) || m.Method == "" && m.ID == "" {
 		return false
 	}
 	return m.ID == "" || json.Valid(line)

@@ -26,7 +26,7 @@ func chunk(session, text string) string {
 func TestWhatIsNoMessageIsLeftAlone(t *testing.T) {
 	t.Parallel()
 	for _, line := range []string{
-		"", "\n", "Loaded cached credentials.", `[{"id":1,"result":{}}]`, `{}`, `{"id":1}`, `{"id":null,"error":{}}`,
+		"", "\n", "Loaded cached credentials.", `[{"id":1,"result":{}}]`, `{}`, `{"id":null,"error":{}}`,
 		`{"id":1,"method":"m"`, `{"id":1,"method":"m"} {}`, `{"id":1,"result":{"a":tru}}`, `{"id":1,"method":"m",}`, `{"method":"m","params":"`,
 	} {
 		if m := new(Decoder).Decode([]byte(line)); m != nil {

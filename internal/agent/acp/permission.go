@@ -49,6 +49,11 @@ func (m *Message) Permission(call ToolCall) Permission {
 // way to allow just once, or with several, it would choose for the user.
 func (p Permission) IsAnswerable() bool { return len(p.options[allowOnce]) == 1 }
 
+// IsOutdatedBy reports whether an update changes what the request is for.
+func (p Permission) IsOutdatedBy(update ToolCall) bool {
+	return update.ID != "" && update.ID == p.call.ID && update.Result() == "" && p.call.contradicts(update)
+}
+
 // Ask returns the event that opens the request, for a session that works in cwd.
 func (p Permission) Ask(cwd string) model.Event {
 	ask := &model.Ask{Content: model.Content{Tool: p.call.tool()}, Prompt: model.PromptOversize, Payload: p.payload}
@@ -77,7 +82,7 @@ func (p Permission) Answer(decision model.Ending) []byte {
 	case decision.Actor == model.ActorUser:
 		kind = rejectOnce
 	}
-	if options := p.options[kind]; kind != "" && len(options) > 0 {
+	if options := p.options[kind]; kind != "" && len(options) == 1 { // among several, we would choose for the user
 		return p.id.respond(outcome{Outcome: "selected", OptionID: &options[0].OptionID})
 	}
 	return p.id.Failure(decision.DenialMessage())
@@ -99,6 +104,11 @@ func (p Permission) Act(response *Message) model.HostAct {
 		}
 	}
 	return model.HostFailed
+}
+
+// MayAnswerPermission reports whether a response has the form of one to a permission request, or to one that was cancelled.
+func (m *Message) MayAnswerPermission() bool {
+	return decoded[permissionResult](m.result).Outcome.Outcome != "" || decoded[rpcError](m.failure).Code == codeCancelled
 }
 
 // Interrupted returns the response for a request whose turn was interrupted from

@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/agenttui/agenttui/internal/policy"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -46,7 +47,7 @@ func TestWhatACallGives(t *testing.T) {
 			model.Content{Tool: "Shell", Subject: "command[0]=cat, command[1]=a", Fields: []model.Field{{Label: "command[0]", Value: "cat"}, {Label: "command[1]", Value: "a"}}},
 		},
 		"an edit names every file that any part does": {
-			`{"kind":"edit","title":"Round","locations":[{"path":"/code/b"}],"rawInput":{"old":"x","new":"y"},"content":[{"type":"diff","path":"/code/a","oldText":"x","newText":"y"}]}`,
+			`{"kind":"edit","title":"Round","locations":[{"path":"/code/b"}],"rawInput":{"old_string":"x","new_string":"y"},"content":[{"type":"diff","path":"/code/a","oldText":"x","newText":"y"}]}`,
 			model.Content{
 				Tool: "Edit", Subject: "a, b", Description: "Round", Paths: []string{"/code/a", "/code/b"}, Fields: []model.Field{{Label: "location", Value: "/code/b"}},
 				File: &model.FileChange{Path: "/code/a", Edits: []model.Edit{{Old: "x", New: "y"}}},
@@ -70,6 +71,10 @@ func TestWhatACallGives(t *testing.T) {
 		"a plan": {
 			`{"kind":"switch_mode","content":[{"type":"content","content":{"type":"text","text":"# Steps"}}]}`,
 			model.Content{Kind: model.KindPlan, Tool: "Tool", Text: "# Steps"},
+		},
+		"parts that are not text": {
+			`{"title":"Send","content":[{"type":"terminal"},{"content":{"type":"image"}},{"content":{"uri":"file:///a"}},{"content":{"resource":{"uri":"file:///b","text":"B"}}}]}`,
+			model.Content{Tool: "Tool", Subject: "Send", Description: "Send", Text: "(A part that only the editor can show: image)\n\nfile:///a\n\nfile:///b\n\nB"},
 		},
 		"only an id": {`{"toolCallId":"t"}`, model.Content{Kind: model.KindUnknown, Tool: "Tool"}},
 	} {
@@ -96,6 +101,7 @@ func TestAnAnswerSaysOnlyWhatWasDecided(t *testing.T) {
 		{usualOptions, model.Ending{Outcome: model.Approved, Actor: model.ActorRule}, `"result":{"outcome":{"outcome":"selected","optionId":"once"}}`},
 		{usualOptions, model.Ending{Outcome: model.Approved, Actor: model.ActorUser, Grants: []int{0}}, `"optionId":"always"`},
 		{usualOptions, model.Ending{Outcome: model.Denied, Actor: model.ActorUser}, `"optionId":"no"`},
+		{usualOptions + `,{"optionId":"revert","kind":"reject_once"}`, model.Ending{Outcome: model.Denied, Actor: model.ActorUser}, `"error":{"code":-32603`},
 		{once + "," + never, model.Ending{Outcome: model.Denied, Actor: model.ActorUser}, `"error":{"code":-32603,"message":"Denied by the user`},
 		{usualOptions, model.Ending{Outcome: model.Denied, Actor: model.ActorRule, Reason: "not here"}, `"message":"Denied automatically by a rule in agenttui: not here"`},
 		{usualOptions, model.Ending{Outcome: model.Denied, Actor: model.ActorScript}, `"message":"Denied by a script`},
@@ -134,6 +140,48 @@ func TestTheEditorsActIsReadByTheOptionsKind(t *testing.T) {
 	} {
 		if got := permission(t, `{}`, usualOptions).Act(mustDecode(t, `{"id":"p-1",`+response+`}`)); got != want {
 			t.Errorf("%s: got %s", response, got)
+		}
+	}
+}
+
+func TestNoAllowRuleCoversACallThatMayDoMoreThanItsKindSays(t *testing.T) {
+	t.Parallel()
+	env := policy.Env{Cwd: "/code", Root: "/code", FollowLinks: func(path string) string { return path }}
+	for call, covered := range map[string]bool{
+		`"kind":"read","rawInput":{"path":"a.go","offset":3}`:                                       true,
+		`"kind":"edit","rawInput":{"file_path":"a"},"content":[{"type":"diff","path":"a"}]`:         true,
+		`"kind":"execute","rawInput":{"command":"ls","workdir":null}`:                               true,
+		`"name":"mcp__tracker__list","title":"List","rawInput":{"state":"open"}`:                    true,
+		`"kind":"read","content":[{"type":"diff","path":"a.go","newText":"x"}]`:                     false,
+		`"kind":"other","name":"read","rawInput":{"path":"a.go"}`:                                   false,
+		`"kind":"search","rawInput":{"command":["bash","-lc","make deploy"]}`:                       false,
+		`"kind":"execute","rawInput":{"command":"ls"},"content":[{"type":"diff","path":"main.go"}]`: false,
+		`"kind":"execute","rawInput":{"command":"ls","workdir":["/etc"]}`:                           false,
+		`"kind":"edit","rawInput":{"path":"a","new_path":"/etc/x"}`:                                 false,
+		`"kind":"move","locations":[{"path":"a"}],"rawInput":{"destination":"/etc/x"}`:              false,
+		`"kind":"read","locations":[{"path":"a"}],"rawInput":{"path":["a","/etc/passwd"]}`:          false,
+		`"kind":"read","rawInput":{"path":"passwd","cwd":"/etc"}`:                                   false,
+		`"kind":"read","locations":[{"path":"a"}],"rawInput":{"script":"cat a; make deploy"}`:       false,
+	} {
+		if barred := policy.Analyse(permission(t, "{"+call+"}", once).Ask("/code").Ask.Content, env).Barred; (barred == "") != covered {
+			t.Errorf("%s is barred for %q", call, barred)
+		}
+	}
+}
+
+func TestARequestIsOutdatedByAChangeAndNotByAnAddition(t *testing.T) {
+	t.Parallel()
+	asked := permission(t, `{"toolCallId":"t","kind":"edit","rawInput":{"path":"a","content":"x"},"locations":[{"path":"a"}]}`, once)
+	for update, want := range map[string]bool{
+		`"toolCallId":"t","title":"New","rawInput":{ "content":"x", "path":"a" },"content":[{"type":"diff","path":"a"}]`: false,
+		`"toolCallId":"t","rawInput":{}`:              false,
+		`"toolCallId":"u","rawInput":{"path":"b"}`:    false,
+		`"toolCallId":"t","rawInput":{"path":"a"}`:    true,
+		`"toolCallId":"t","locations":[{"path":"b"}]`: true,
+		`"toolCallId":"t","kind":"delete"`:            true,
+	} {
+		if got := asked.IsOutdatedBy(mustDecode(t, permissionLine("{"+update+"}", once)).Call); got != want {
+			t.Errorf("%s: got %v", update, got)
 		}
 	}
 }

@@ -36,7 +36,7 @@ func Run(argv []string, options Options) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	link := uplink.Open(uplink.Options{Home: options.Home, Route: model.RouteACP, Child: agent.PID(), Warnings: os.Stderr})
+	link := uplink.Open(uplink.Options{Home: options.Home, Route: model.RouteACP, Child: agent.PID(), KeepsLatest: true, Warnings: os.Stderr})
 	c := newConnection(agent, link, options.Agent)
 	go link.TakeInterrupts(c.interrupt)
 	status := agent.Run(c)

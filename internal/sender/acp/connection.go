@@ -51,7 +51,7 @@ func (c *connection) FromHost(line []byte) bool {
 	switch m := c.fromEditor.Decode(line); {
 	case m == nil:
 	case m.IsResponse():
-		return c.proxy.HostAnswers(m.ID.Key(), c.actOf(m))
+		return c.proxy.HostAnswers(m.ID.Key(), c.actOf(m), m.MayAnswerPermission())
 	case m.ID != "":
 		c.editorAsks(m)
 	case m.Method == wire.CancelTurn:
@@ -75,10 +75,11 @@ func (c *connection) FromAgent(line []byte) {
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		if s := c.sessions[m.Session]; s != nil {
+			c.withdrawOutdatedLocked(s, m.Call)
 			s.update(m)
 		}
 	case m.Method == wire.CancelRequest:
-		c.proxy.Withdraw(m.CancelledRequest().Key(), "")
+		c.agentCancels(m.CancelledRequest().Key())
 	}
 }
 

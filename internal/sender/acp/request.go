@@ -12,8 +12,9 @@ type agentRequest struct {
 	session *session
 	// permission is nil for a question.
 	permission *wire.Permission
-	// waitsFor says what it is, if only the editor can answer it.
-	waitsFor string
+	summary    string
+	// offered says that it is in the dashboard. Any other only the editor can answer.
+	offered bool
 }
 
 // agentAsks hands every request to the proxy, which fails it if the editor is lost.
@@ -29,14 +30,13 @@ func (c *connection) agentAsks(m *wire.Message) {
 
 	asked := &agentRequest{session: s}
 	if m.Method == wire.Elicit {
-		asked.waitsFor = "Answer in its editor: " + m.Question()
+		asked.summary = m.Question()
 	} else {
 		call := s.follow(m.Call)
-		if asked.permission = new(m.Permission(call)); asked.permission.IsAnswerable() {
+		asked.summary, asked.permission = call.Named().Summary, new(m.Permission(call))
+		if asked.offered = asked.permission.IsAnswerable(); asked.offered {
 			request.Offer = func() *uplink.Request { return c.link.Offer(s.own(asked.permission.Ask(s.cwd))) }
 			request.Answer = asked.permission.Answer
-		} else {
-			asked.waitsFor = "Answer in its editor: " + call.Named().Summary
 		}
 	}
 	request.Ended = func(decision model.Ending) {
@@ -47,10 +47,37 @@ func (c *connection) agentAsks(m *wire.Message) {
 	if !c.proxy.Asks(request) {
 		return
 	}
-	if c.asked[id] = asked; asked.waitsFor != "" {
-		// Without a sign of work, the bridge would take this for late word of the last request.
-		s.report(model.Event{Kind: model.EventWorking})
-		s.report(model.Event{Kind: model.EventWaiting, Text: asked.waitsFor})
+	if c.asked[id] = asked; !asked.offered {
+		s.wait(asked)
+	}
+}
+
+// agentCancels ends a wait at once, though the editor still owes a response.
+func (c *connection) agentCancels(id string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.proxy.Withdraw(id, "")
+	if asked := c.asked[id]; asked != nil {
+		asked.offered = false
+		asked.session.stopWaiting(asked)
+	}
+}
+
+// withdrawOutdatedLocked leaves a request to the editor once its call has changed, since an approval here would be of the old one.
+func (c *connection) withdrawOutdatedLocked(s *session, update wire.ToolCall) {
+	for id, asked := range c.asked {
+		if asked.session == s && asked.offered && asked.permission.IsOutdatedBy(update) {
+			c.proxy.Withdraw(id, "")
+			asked.offered, asked.summary = false, "its request has changed"
+			// The bridge takes a wait that began before a request's end for word of that request.
+			c.link.AfterEvents(func() {
+				c.mu.Lock()
+				defer c.mu.Unlock()
+				if c.asked[id] == asked {
+					s.wait(asked)
+				}
+			})
+		}
 	}
 }
 
@@ -64,9 +91,7 @@ func (c *connection) forget(id string, asked *agentRequest) {
 	if c.sessions[s.key.ID] != s {
 		return
 	}
-	if asked.waitsFor != "" {
-		s.report(model.Event{Kind: model.EventResumed})
-	}
+	s.stopWaiting(asked)
 	if !s.inTurn() { // the request has made it look at work, and no turn's end will follow
 		s.report(model.Event{Kind: model.EventAtPrompt})
 	}
@@ -86,6 +111,7 @@ func (c *connection) actOf(response *wire.Message) model.HostAct {
 func (c *connection) withdrawLocked(s *session, cause model.HostAct) {
 	for id, asked := range c.asked {
 		if asked.session == s {
+			asked.offered = false
 			c.proxy.Withdraw(id, cause)
 		}
 	}

@@ -29,6 +29,10 @@ type session struct {
 	interjected bool
 	// calls are those that have not ended, oldest first.
 	calls []call
+
+	// waits are the requests that only the editor can answer, oldest first, and heldBack the events of calls since the first.
+	waits    []*agentRequest
+	heldBack []model.Event
 }
 
 type call struct {
@@ -54,7 +58,7 @@ func (s *session) beginTurn(prompt *wire.Message) {
 
 func (s *session) endTurn(response *wire.Message) {
 	s.report(response.TurnEnd(s.reply.String()))
-	s.reply, s.calls = wire.Reply{}, nil
+	s.reply, s.calls, s.waits, s.heldBack = wire.Reply{}, nil, nil, nil
 }
 
 func (s *session) update(m *wire.Message) {
@@ -105,12 +109,12 @@ func (s *session) follow(update wire.ToolCall) wire.ToolCall {
 			end.Call = c.Named()
 		}
 		if s.inTurn() || c.reported {
-			s.report(end)
+			s.reportCall(end)
 		}
 		s.calls = slices.Delete(s.calls, at, at+1)
 	case s.inTurn() && !c.reported && !c.AwaitsInput():
 		c.reported = true
-		s.report(model.Event{Kind: model.EventToolStart, Call: c.Named()})
+		s.reportCall(model.Event{Kind: model.EventToolStart, Call: c.Named()})
 	}
 	s.trimCalls()
 	return known

@@ -26,7 +26,7 @@ func (s *session) FromHost(line []byte) bool {
 		}
 	case stream.TypeResponse:
 		id, act := stream.DecodeResponse(line)
-		return s.proxy.HostAnswers(string(id), act)
+		return s.proxy.HostAnswers(string(id), act, true)
 	default:
 	}
 	return true

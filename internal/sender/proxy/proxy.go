@@ -159,7 +159,7 @@ func (p *Proxy) closeInputWhenIdle(protocol Protocol) {
 	close(p.inputClosed)
 	p.toAgent.mu.Lock()
 	defer p.toAgent.mu.Unlock()
-	if tail := p.hostTail.Load(); tail != nil {
+	if tail := p.hostTail.Load(); tail != nil && protocol.FromHost(*tail) { // it may answer a request that has since been failed
 		p.toAgent.writeLocked(*tail)
 	}
 	p.agent.closeInput()

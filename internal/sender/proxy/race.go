@@ -84,7 +84,7 @@ func (p *Proxy) passHostAnswer(r *request, answer hostAnswer) {
 	// Naming the host now would mark such a decision as overtaken.
 	decision, decided := r.offer.Claim(model.Receipt{Outcome: model.AnsweredElsewhere})
 	if p.requests.closeToHost(r, decided); decided {
-		p.requests.route(r.ID) // this is the late answer that the host owed
+		p.requests.route(r.ID, true) // this is the late answer that the host owed
 		answer.first <- false
 		p.deliver(r, decision)
 		return

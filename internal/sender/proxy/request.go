@@ -78,11 +78,12 @@ func (all *requests) closeToHost(r *request, answeredHere bool) {
 }
 
 // route returns the request that an answer from the host is for. With none, it says whether the answer is too late.
-func (all *requests) route(id string) (r *request, isLate bool) {
+func (all *requests) route(id string, fitsDialog bool) (r *request, isLate bool) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	owed, answered := all.answered[id]
-	if owed > 0 {
+	// The host may never close a dialog, and the agent use its id again for something else.
+	if reused := all.open[id]; owed > 0 && (fitsDialog || reused == nil || reused.offer != nil) {
 		all.answered[id]--
 		return nil, true
 	}
@@ -161,10 +162,10 @@ func notify[T any](r *request, to chan<- T, news T) {
 	}
 }
 
-// HostAnswers reports whether the host's answer is to reach the agent.
-func (p *Proxy) HostAnswers(id string, act model.HostAct) bool {
+// HostAnswers reports whether the host's answer is to reach the agent. fitsDialog says that it could be one to a permission request.
+func (p *Proxy) HostAnswers(id string, act model.HostAct, fitsDialog bool) bool {
 	for {
-		r, isLate := p.requests.route(id)
+		r, isLate := p.requests.route(id, fitsDialog)
 		if r == nil {
 			return !isLate
 		}

@@ -45,6 +45,8 @@ type Options struct {
 	Child int
 	// Launch, if set, gives that child a session before it has named one, with each new bridge.
 	Launch *bridgeclient.Launch
+	// KeepsLatest keeps a session's latest events for however long no bridge runs, since its agent has no files that would tell the next one.
+	KeepsLatest bool
 	// Edits, if set, says which requests the sender applies an edit to.
 	Edits agent.EditTaker
 	// Warnings is told of an outcome that could be recorded nowhere.
@@ -89,7 +91,7 @@ func Open(options Options) *Link {
 	close(l.receiptsSent)
 	l.cwd, _ = os.Getwd() // a row can do without a folder
 	l.ctx, l.cancel = context.WithCancel(context.Background())
-	l.outbox = newOutbox(l.send, l.leave)
+	l.outbox = newOutbox(l.send, l.leave, options.KeepsLatest)
 	l.outbox.add(step{run: func() {
 		// On failure the agent goes on without a dashboard, and `doctor` says why.
 		_ = daemon.Ensure(l.ctx, options.Home)
@@ -125,6 +127,9 @@ func (l *Link) enqueue(report bridgeclient.Report) {
 	report.Nonce = rand.Text() // so that the bridge can tell it from its copy in the spool
 	l.outbox.add(step{report: &report})
 }
+
+// AfterEvents calls run, which must not wait, once the events so far have been tried.
+func (l *Link) AfterEvents(run func()) { l.outbox.add(step{run: run}) }
 
 // Flush gives the receipts and the events so far a moment to arrive.
 func (l *Link) Flush() {

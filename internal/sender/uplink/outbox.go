@@ -22,6 +22,8 @@ type outbox struct {
 	// leave is given what the bridge can only learn of later.
 	leave func(spool.Entry)
 	wake  chan struct{}
+	// keepsLatest is [Options.KeepsLatest].
+	keepsLatest bool
 
 	mu    sync.Mutex
 	steps []step
@@ -39,8 +41,10 @@ type step struct {
 	run    func()
 }
 
-func (s step) isOfCall() bool {
-	return s.report != nil && (s.report.Event.Kind == model.EventToolStart || s.report.Event.Kind == model.EventToolEnd)
+func (s step) isOfCall() bool { return s.report != nil && isOfCall(s.report) }
+
+func isOfCall(report *bridgeclient.Report) bool {
+	return report.Event.Kind == model.EventToolStart || report.Event.Kind == model.EventToolEnd
 }
 
 type unsentEvent struct {
@@ -49,8 +53,8 @@ type unsentEvent struct {
 	giveUp time.Time
 }
 
-func newOutbox(send func(context.Context, bridgeclient.Report) error, leave func(spool.Entry)) *outbox {
-	return &outbox{send: send, leave: leave, wake: make(chan struct{}, 1)}
+func newOutbox(send func(context.Context, bridgeclient.Report) error, leave func(spool.Entry), keepsLatest bool) *outbox {
+	return &outbox{send: send, leave: leave, keepsLatest: keepsLatest, wake: make(chan struct{}, 1)}
 }
 
 // add never blocks. A full outbox drops its oldest event, since the newest are
@@ -139,8 +143,7 @@ func (o *outbox) wait(ctx context.Context) {
 }
 
 // sendUnsent stops at the first event that reaches no bridge, so that the order
-// is kept. Events are kept only as long as a restart may take: with no bridge
-// running there is no row to keep right.
+// is kept. Events are kept only as long as a restart may take, unless they are the latest and those are kept.
 func (o *outbox) sendUnsent(ctx context.Context) {
 	for len(o.unsent) > 0 && !bridgeclient.IsTransient(o.send(ctx, *o.unsent[0].report)) {
 		o.unsent = slices.Delete(o.unsent, 0, 1) // it was taken, or refused and counted by the bridge
@@ -151,6 +154,34 @@ func (o *outbox) sendUnsent(ctx context.Context) {
 			o.unsent[i].giveUp = now.Add(bridgeclient.ResumeWindow)
 		}
 	}
-	o.unsent = slices.DeleteFunc(o.unsent, func(e unsentEvent) bool { return now.After(e.giveUp) })
-	o.unsent = slices.Delete(o.unsent, 0, max(0, len(o.unsent)-maxQueuedEvents))
+	latest := o.latestUnsent()
+	o.unsent = slices.DeleteFunc(o.unsent, func(e unsentEvent) bool { return now.After(e.giveUp) && latest[topicOf(e.report)] != e.report })
+	if len(o.unsent) > maxQueuedEvents {
+		oldest := max(0, slices.IndexFunc(o.unsent, func(e unsentEvent) bool { return isOfCall(e.report) }))
+		o.unsent = slices.Delete(o.unsent, oldest, oldest+1)
+	}
+}
+
+// topic is what an event replaces: the one of its kind that its session had before.
+type topic struct {
+	session model.SessionKey
+	kind    model.EventKind
+}
+
+func topicOf(report *bridgeclient.Report) topic {
+	return topic{report.Event.Session, report.Event.Kind}
+}
+
+// latestUnsent returns the events that outlast a restart's time, by their topics.
+func (o *outbox) latestUnsent() map[topic]*bridgeclient.Report {
+	if !o.keepsLatest {
+		return nil
+	}
+	latest := map[topic]*bridgeclient.Report{}
+	for _, event := range o.unsent {
+		if !isOfCall(event.report) {
+			latest[topicOf(event.report)] = event.report
+		}
+	}
+	return latest
 }
