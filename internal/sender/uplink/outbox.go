@@ -12,8 +12,12 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
-// maxQueuedEvents bounds what waits for a bridge that is not answering.
-const maxQueuedEvents = 256
+const (
+	// maxQueuedEvents bounds what waits for a bridge that is not answering.
+	maxQueuedEvents = 256
+	// floodPause spaces out calls that come faster than the bridge takes them, so that they do not keep it busy.
+	floodPause = 5 * time.Millisecond
+)
 
 // outbox sends events to the bridge in order, from one goroutine. It waits for
 // a slow bridge for as long as that takes, and tries again with a new one.
@@ -57,21 +61,17 @@ func newOutbox(send func(context.Context, bridgeclient.Report) error, leave func
 	return &outbox{send: send, leave: leave, keepsLatest: keepsLatest, wake: make(chan struct{}, 1)}
 }
 
-// add never blocks. A full outbox drops its oldest event, since the newest are
-// the ones that say what the session is doing now. Those of tool calls go first,
-// so that one busy session cannot cost another the end of its turn.
+// add never blocks. A full outbox drops the events of tool calls, so that one busy session cannot
+// cost another the end of its turn. With none it drops its oldest, since the newest say what is so now.
 func (o *outbox) add(next step) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if len(o.steps) >= maxQueuedEvents {
-		oldest := slices.IndexFunc(o.steps, step.isOfCall)
-		if oldest < 0 {
-			oldest = slices.IndexFunc(o.steps, func(s step) bool { return s.report != nil })
-		}
-		if oldest >= 0 {
+	if full := len(o.steps); full >= maxQueuedEvents {
+		o.steps = slices.DeleteFunc(o.steps, step.isOfCall)
+		if oldest := slices.IndexFunc(o.steps, func(s step) bool { return s.report != nil }); len(o.steps) == full && oldest >= 0 {
 			o.steps = slices.Delete(o.steps, oldest, oldest+1)
-			o.dropped++
 		}
+		o.dropped += full - len(o.steps)
 	}
 	o.steps = append(o.steps, next)
 	select {
@@ -91,6 +91,13 @@ func (o *outbox) take() (step, bool) {
 	return next, true
 }
 
+// isFlooded reports whether events are being dropped, and only those of calls wait.
+func (o *outbox) isFlooded() bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.dropped > 0 && !slices.ContainsFunc(o.steps, func(s step) bool { return !s.isOfCall() })
+}
+
 // run works until ctx ends, and then leaves the events that are still unsent.
 func (o *outbox) run(ctx context.Context) {
 	for ctx.Err() == nil {
@@ -99,6 +106,9 @@ func (o *outbox) run(ctx context.Context) {
 			o.unsent = append(o.unsent, unsentEvent{report: next.report})
 		}
 		o.sendUnsent(ctx)
+		if next.isOfCall() && o.isFlooded() {
+			time.Sleep(floodPause)
+		}
 		if next.report == nil { // or a flood would cost a file for each event
 			o.leaveDropCount()
 		}
@@ -126,7 +136,7 @@ func (o *outbox) leaveDropCount() {
 	o.dropped = 0
 	o.mu.Unlock()
 	if dropped > 0 {
-		o.leave(spool.Entry{Drop: &spool.Drop{Count: dropped, What: fmt.Sprintf("a proxy or the MCP tool dropped its %d oldest events while the bridge did not answer", dropped)}})
+		o.leave(spool.Entry{Drop: &spool.Drop{Count: dropped, What: fmt.Sprintf("a proxy or the MCP tool dropped its %d oldest events, which came faster than the bridge took them", dropped)}})
 	}
 }
 
