@@ -37,6 +37,7 @@ func TestNothingSlowOrMeantForTestsIsLinked(t *testing.T) {
 		"github.com/yuin/goldmark/parser":        "the first version takes 1 ms to initialise",
 		"github.com/mattn/go-runewidth@v0.0.27":  "this version takes 27 ms to initialise",
 		"github.com/spf13/cobra/doc":             "it is for the release's man pages only",
+		"html/template":                          "executing a template keeps every method in the binary, which takes 0.15 ms longer to start",
 		"testing":                                "it is for tests only",
 	}
 	for _, line := range goList(t, "{{.ImportPath}} {{with .Module}}{{.Path}}@{{.Version}}{{end}}", "-deps", ".") {

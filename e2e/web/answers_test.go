@@ -102,5 +102,5 @@ func TestAnotherMachineIsAnsweredAsTheUser(t *testing.T) {
 	}
 
 	devbox.Cut()
-	list.WantText("<b>devbox:</b>").WantText("out of reach")
+	list.WantText("devbox: </b>Cannot reach").WantText("out of reach")
 }

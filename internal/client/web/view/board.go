@@ -34,8 +34,7 @@ func (r Row) Name() string {
 	return model.Line(name)
 }
 
-// RequestLink leads to one of the row's requests.
-func (r Row) RequestLink(id model.RequestID) string { return r.link("request", string(id)) }
+func (r Row) requestLink(id model.RequestID) string { return r.link("request", string(id)) }
 
 func (r Row) sessionLink() string { return r.link("session", r.Key().Qualified()) }
 

@@ -3,6 +3,8 @@ package view
 import (
 	"strings"
 	"unicode/utf8"
+
+	g "maragu.dev/gomponents"
 )
 
 const (
@@ -22,30 +24,29 @@ type budget struct {
 func newBudget() *budget { return &budget{left: budgetBytes} }
 
 // take returns as much of a text as there is room for.
-func (b *budget) take(text string) string {
+func (b *budget) take(foreign string) string {
 	end := 0
-	for line := range strings.Lines(text) {
-		if b.left -= lineCost; len(line) > b.left {
-			for end += max(b.left, 0); end > 0 && !utf8.RuneStart(text[end]); {
+	for one := range strings.Lines(foreign) {
+		if b.left -= lineCost; len(one) > b.left {
+			for end += max(b.left, 0); end > 0 && !utf8.RuneStart(foreign[end]); {
 				end--
 			}
 			b.left, b.spent = 0, true
-			return text[:end]
+			return foreign[:end]
 		}
-		b.left, end = b.left-len(line), end+len(line)
+		b.left, end = b.left-len(one), end+len(one)
 	}
-	return text
+	return foreign
 }
 
-// takeAll is take for a list, each of whose items costs a line besides its own text.
-func takeAll[In, Out any](b *budget, items []In, take func(In) Out) []Out {
-	var taken []Out
-	for _, item := range items {
+// drawAll draws as much of a list as there is room for. Each item costs a line, besides the text that draw takes.
+func drawAll[T any](b *budget, items []T, draw func(index int, item T) g.Node) (drawn g.Group) {
+	for i, item := range items {
 		if b.left -= lineCost; b.left < 0 {
 			b.spent = true
 			break
 		}
-		taken = append(taken, take(item))
+		drawn = append(drawn, draw(i, item))
 	}
-	return taken
+	return drawn
 }

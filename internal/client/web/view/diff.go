@@ -4,33 +4,21 @@ import (
 	"path/filepath"
 	"strings"
 
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+
 	"github.com/agenttui/agenttui/internal/text/difftext"
 	"github.com/agenttui/agenttui/model"
 )
 
-// file is one file's part of a request's diff.
-type file struct {
-	model.FileDiff
-	Lines []diffLine
-}
-
-type diffLine struct{ difftext.Line }
-
 // changedFiles gives a path that is within the folder from there, to save room.
-func changedFiles(detail model.Detail, folder string, room *budget) []file {
-	return takeAll(room, difftext.Requested(detail), func(changed difftext.File) file {
-		f := file{FileDiff: changed.FileDiff}
-		f.Path = room.take(within(folder, f.Path))
-		for _, block := range difftext.Blocks("", room.take(changed.Text)) {
-			for _, line := range block.Lines() {
-				if line.Continues {
-					f.Lines[len(f.Lines)-1].Text += line.Text
-				} else {
-					f.Lines = append(f.Lines, diffLine{line})
-				}
-			}
-		}
-		return f
+func changedFiles(detail model.Detail, folder string, room *budget) g.Node {
+	return drawAll(room, difftext.Requested(detail), func(_ int, file difftext.File) g.Node {
+		return h.Section(h.Class("file"),
+			h.H2(h.Code(line(room.take(within(folder, file.Path)))), g.Text(" "),
+				h.Small(g.If(file.Status != model.FileModified, line(file.Status+" ")), g.Textf("+%d −%d", file.Added, file.Removed))),
+			paragraph("muted", file.Note),
+			h.Div(h.Class("diff"), g.Map(wholeLines(room.take(file.Text)), diffLine)))
 	})
 }
 
@@ -41,16 +29,31 @@ func within(folder, path string) string {
 	return path
 }
 
-// Class is the line's in the style sheet.
-func (l diffLine) Class() string {
+// wholeLines joins the pieces in which a very long line is read.
+func wholeLines(diff string) (lines []difftext.Line) {
+	for _, block := range difftext.Blocks("", diff) {
+		for _, piece := range block.Lines() {
+			if piece.Continues {
+				lines[len(lines)-1].Text += piece.Text
+			} else {
+				lines = append(lines, piece)
+			}
+		}
+	}
+	return lines
+}
+
+func diffLine(l difftext.Line) g.Node {
+	class := "remark"
 	switch l.Kind {
 	case difftext.Added:
-		return "added"
+		class = "added"
 	case difftext.Removed:
-		return "removed"
+		class = "removed"
 	case difftext.Context:
-		return "context"
+		class = "context"
 	default:
-		return "remark"
 	}
+	number := g.If(l.Kind.IsCode() && l.Number() > 0, g.Textf("%d", l.Number()))
+	return h.Div(h.Class(class), h.I(h.Aria("hidden", "true"), number), h.Span(text(l.Text)))
 }

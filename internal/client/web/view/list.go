@@ -6,63 +6,67 @@ import (
 	"slices"
 	"time"
 
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+
 	"github.com/agenttui/agenttui/model"
 )
 
 // maxListed bounds a section, since the whole list is sent again when a row changes.
 const maxListed = 100
 
-type section struct {
-	ID, Title, Empty string
-	Items            []item
-	Count            int
-}
-
-// Unlisted counts the rows past the limit.
-func (s section) Unlisted() int { return s.Count - len(s.Items) }
-
-// item is a row as the list shows it.
-type item struct {
-	Row
-	ID, Link, Age, Warning string
-}
-
 // List draws Needs attention and Working.
 func (b Board) List(now time.Time) string {
-	attention := section{ID: "attention", Title: "Needs attention", Empty: "Nothing is waiting for you."}
-	working := section{ID: "working", Title: "Working", Empty: "No agent is at work."}
+	noneWaits, noneWorks := "Nothing is waiting for you.", "No agent is at work."
 	if slices.ContainsFunc(b.Machines, func(m Machine) bool { return !m.Live() }) {
-		attention.Empty, working.Empty = "None that is known.", "None that is known."
+		noneWaits, noneWorks = "None that is known.", "None that is known."
 	}
+	var attention, working []Row
 	for _, row := range b.Rows {
 		if needsAttention(row) {
-			attention.add(row, now)
+			attention = append(attention, row)
 		} else if row.Section == model.SectionWorking {
-			working.add(row, now)
+			working = append(working, row)
 		}
 	}
-	return render("list", struct {
-		Machines []Machine
-		Sections []section
-	}{b.Machines, []section{attention, working}})
+	return render(h.Div(h.ID("list"), h.Class("screen"),
+		title(h.Class("unseen"), g.Text("Sessions")),
+		troubles(b.Machines),
+		section("attention", "Needs attention", noneWaits, attention, now),
+		section("working", "Working", noneWorks, working, now),
+		notice()))
 }
 
-func (s *section) add(row Row, now time.Time) {
-	if s.Count++; s.Count > maxListed {
-		return
-	}
-	added := item{Row: row, ID: digest(row.sessionLink()), Link: row.sessionLink(), Age: age(now.Sub(row.Since))}
+func section(id, name, ifEmpty string, rows []Row, now time.Time) g.Node {
+	listed := rows[:min(len(rows), maxListed)]
+	return h.Section(h.ID(id), h.Aria("labelledby", id+"-title"),
+		h.H2(h.ID(id+"-title"), g.Textf("%s (%d)", name, len(rows))),
+		g.If(len(rows) == 0, paragraph("muted", ifEmpty)),
+		g.If(len(rows) > 0, h.Ul(h.Class("rows"), g.Map(listed, func(row Row) g.Node { return item(row, now) }))),
+		g.If(len(rows) > maxListed, paragraph("muted", fmt.Sprintf("And %d more, on the dashboard.", len(rows)-maxListed))))
+}
+
+// item leads straight to a row's request, if it has just one.
+func item(row Row, now time.Time) g.Node {
+	link := row.sessionLink()
 	if len(row.Requests) == 1 {
-		added.Link = row.RequestLink(row.Requests[0].ID)
+		link = row.requestLink(row.Requests[0].ID)
 	}
+	var warns g.Node
 	if at := slices.IndexFunc(row.Requests, func(r model.Request) bool { return r.Warnings.Any() }); at >= 0 {
-		added.Warning = row.Requests[at].Warnings.List()[0]
+		warns = rowWarning(row.Requests[at].Warnings.List()[0])
 	}
-	s.Items = append(s.Items, added)
+	return h.Li(h.ID(digest(row.sessionLink())), h.A(h.Href(link), g.If(row.Machine.Live(), colour(row.State)),
+		h.Span(h.Class("top"),
+			h.B(g.Text(row.Name())), g.Text(" "),
+			h.Span(h.Class("state"), line(row.status())), g.Text(" "),
+			h.Span(h.Class("age"), g.Text(age(now.Sub(row.Since))))),
+		h.Span(h.Class("summary"), line(cmp.Or(row.Summary, row.Topic))),
+		warns))
 }
 
-// Status puts the row's state in words. That of a later release stands as it is.
-func (r Row) Status() string {
+// status puts the row's state in words. That of a later release stands as it is.
+func (r Row) status() string {
 	switch {
 	case !r.Machine.Live():
 		return "out of reach"
@@ -73,7 +77,7 @@ func (r Row) Status() string {
 	case r.State == model.StateBlocked:
 		return "blocked by auto mode"
 	default:
-		return model.Line(cmp.Or(string(r.State), "no state"))
+		return cmp.Or(string(r.State), "no state")
 	}
 }
 

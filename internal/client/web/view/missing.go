@@ -5,14 +5,16 @@ import (
 	"slices"
 	"strings"
 
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+
 	"github.com/agenttui/agenttui/model"
 )
 
 // note is a screen that only says something.
-type note struct {
-	Title, Text, Summary string
-	// Machines are listed if they are out of reach.
-	Machines []Machine
+func note(name string, parts ...g.Node) string {
+	return screen("note", "", g.Group{title(g.Text(name)), g.Group(parts)},
+		h.Div(h.Class("buttons"), h.A(h.Class("button"), h.Href("#"), g.Text("Back to the list"))))
 }
 
 // Missing draws a place that no row has. The record, if there is one, says how its request ended.
@@ -21,21 +23,21 @@ func (b Board) Missing(place Place, record *model.Record) string {
 	asked := slices.DeleteFunc(slices.Clone(b.Machines), func(m Machine) bool { return !place.MayBeOn(m) })
 	switch {
 	case record != nil:
-		return render("note", note{Title: "This request has ended", Text: Ending(record.Ending) + ".", Summary: record.Summary})
+		return note("This request has ended", h.P(g.Text(Ending(record.Ending)+".")), h.Pre(line(record.Summary)))
 	case slices.ContainsFunc(asked, func(m Machine) bool { return m.Connecting }):
 		return ""
 	case slices.ContainsFunc(asked, func(m Machine) bool { return m.Lost != "" }):
-		return render("note", note{Title: "Out of reach", Machines: asked})
+		return note("Out of reach", troubles(asked))
 	case place.Request != "":
-		return render("note", note{Title: "Not found", Text: "No machine here knows of this request."})
+		return note("Not found", h.P(line("No machine here knows of this request.")))
 	default:
-		return render("note", note{Title: "Not found", Text: "This session has ended, or is in quarantine."})
+		return note("Not found", h.P(line("This session has ended, or is in quarantine.")))
 	}
 }
 
 // Failure draws why a request could not be read.
 func Failure(why string) string {
-	return render("note", note{Title: "This request cannot be read", Text: why})
+	return note("This request cannot be read", h.P(line(why)))
 }
 
 // Ending puts an outcome in one safe line. Only what a person did says "you".

@@ -73,7 +73,7 @@ func TestEveryPartOfARequestIsShown(t *testing.T) {
 	for want, content := range map[string]model.Content{
 		"why|run this|In /elsewhere, which is not": {Description: "why", Command: "run this", Cwd: "/elsewhere"},
 		"https://docs.example|depth|\"\"":          {Subject: "https://docs.example", Fields: []model.Field{{Label: "depth"}}},
-		"\nsub/a.go +1 −1|Everywhere|old|new":      {File: &model.FileChange{Path: "/src/a/sub/a.go", Edits: []model.Edit{{Old: "old", New: "new", All: true}}}},
+		"/src/a|sub/a.go +1 −1|Everywhere|old|new": {File: &model.FileChange{Path: "/src/a/sub/a.go", Edits: []model.Edit{{Old: "old", New: "new", All: true}}}},
 		"/src/a/../b|is not known|whole new body":  {File: &model.FileChange{Path: "/src/a/../b", Body: &body}},
 		"a.go deleted|b.go added|hello":            {Patch: "*** Delete File: a.go\n*** Add File: b.go\n+hello"},
 		"final.tex|Remove a stale file":            {Subject: "final.tex", Text: "Remove a stale file"},
@@ -87,6 +87,9 @@ func TestEveryPartOfARequestIsShown(t *testing.T) {
 				t.Errorf("no %q in:\n%s", part, got)
 			}
 		}
+		if strings.Contains(got, "/src/a/sub") {
+			t.Errorf("a path is not given from the folder in:\n%s", got)
+		}
 	}
 }
 
@@ -96,12 +99,12 @@ func TestAPlanLosesNothingThatCouldBePartOfACommand(t *testing.T) {
 		"rm build/*/cache/* *cache* _old_ __init__.py", "a &amp; b \\* <!-- hidden --> <b>", "handlers[name](request) ![a](b)", ">= 3 ~~not~~",
 		"make \\\ninstall", "[ref]: https://docs.example",
 	} {
-		if got := words(render("nodes", markdown(line))); got != line {
+		if got := words(render(markdown(line))); got != line {
 			t.Errorf("%q is shown as %q", line, got)
 		}
 	}
 	const want = `<h2>Steps</h2><ul><li><span>7.</span><div><p><strong>Run</strong> <code>go</code> here (x)</p></div></li></ul>`
-	if got := render("nodes", markdown("# Steps\r\n7. **Run** `go` [here](x)")); got != want {
+	if got := render(markdown("# Steps\r\n7. **Run** `go` [here](x)")); got != want {
 		t.Errorf("got %s", got)
 	}
 }
@@ -119,11 +122,11 @@ func TestWhatIsTooLongMakesASmallScreenThatCannotApprove(t *testing.T) {
 	} {
 		content.Tool = "T"
 		shown := request(model.Detail{Content: content})
-		if page := shown.HTML(); len(page) > many || strings.Contains(page, "0x") || shown.WhyNotApprove() == "" || shown.WhyNotDeny() != "" {
-			t.Errorf("%s: %d bytes, not approved because %q, and not denied because %q", name, len(page), shown.WhyNotApprove(), shown.WhyNotDeny())
+		if page := shown.HTML(); len(page) > many || strings.Contains(page, "0x") || shown.WhyNotApprove() == "" || shown.whyNotDeny() != "" {
+			t.Errorf("%s: %d bytes, not approved because %q, and not denied because %q", name, len(page), shown.WhyNotApprove(), shown.whyNotDeny())
 		}
 	}
-	if fits := request(model.Detail{Content: model.Content{Tool: "T", Patch: strings.Repeat("+\treturn fmt.Errorf(\"read: %w\", err)\n", 3000)}}); fits.Partial {
+	if fits := request(model.Detail{Content: model.Content{Tool: "T", Patch: strings.Repeat("+\treturn fmt.Errorf(\"read: %w\", err)\n", 3000)}}); fits.partial {
 		t.Error("a diff of 3,000 lines does not fit")
 	}
 }
@@ -135,7 +138,7 @@ func TestALinkFindsItsOwnMachinesRow(t *testing.T) {
 	board := Board{Machines: []Machine{local, other}, Rows: []Row{{session, other}, {session, local}}}
 	for link, want := range map[string]Machine{
 		"#request=r": local, "#session=claude%3Aa%26b": local,
-		board.Rows[0].RequestLink("r"): other, board.Rows[0].sessionLink(): other, board.Rows[1].RequestLink("r"): local,
+		board.Rows[0].requestLink("r"): other, board.Rows[0].sessionLink(): other, board.Rows[1].requestLink("r"): local,
 	} {
 		if row, _, found := board.Find(ParsePlace(link[1:])); !found || row.Machine != want {
 			t.Errorf("%s leads to %+v", link, row.Machine)
