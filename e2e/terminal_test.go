@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -8,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 
 	"github.com/creack/pty"
@@ -45,6 +47,17 @@ func TestTheTerminalIsLeftAsItWasFound(t *testing.T) {
 	pane.Decide("q")
 	modes(asFound)
 	pane.WantText("same-0")
+
+	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
+		pane.Enter(fmt.Sprintf(`sh -c 'echo $$ >"$HOME/pid"; exec agenttui'; [ $? = 0 ] && [ "$before" = "$(stty -g)" ] && echo same-$((%d))`, signal))
+		pane.WantText("● connected")
+		pid, err := strconv.Atoi(strings.TrimSpace(s.ReadFile(filepath.Join(s.Home, "pid"))))
+		if err != nil || syscall.Kill(pid, signal) != nil {
+			t.Fatal("the dashboard was not signalled: ", err)
+		}
+		modes(asFound)
+		pane.WantText(fmt.Sprintf("same-%d", signal))
+	}
 }
 
 // recording is all that a program has written to a terminal that never answers.

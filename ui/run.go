@@ -122,7 +122,7 @@ func Run(ctx context.Context, options Options) error {
 		cancel()
 		d.env.Operations.Wait() // until cancelled work has ended its processes
 	}()
-	program = tty.NewProgram(d, os.Stdout, tea.WithInput(input), tea.WithReportFocus())
+	program = tty.NewProgram(d, os.Stdout, tea.WithInput(input), tea.WithReportFocus(), tea.WithoutSignalHandler())
 	input.Send = program.Send
 	if err := d.configure(options); err != nil {
 		return err
@@ -136,13 +136,14 @@ func Run(ctx context.Context, options Options) error {
 		})
 	}
 	defer context.AfterFunc(ctx, program.Quit)()
+	input.QuitOnSignal(ctx, program.Quit)
 
 	_, err := program.Run()
 	if caught := program.Panic(); caught != "" {
 		fmt.Fprintln(os.Stderr, "panic:", caught)
 		err = fmt.Errorf("%w: %w", tea.ErrProgramKilled, tea.ErrProgramPanic)
 	}
-	if err != nil && !errors.Is(err, tea.ErrInterrupted) {
+	if err != nil {
 		return fmt.Errorf("run the dashboard: %w", err)
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"golang.org/x/term"
@@ -37,7 +38,7 @@ func (*handover) SetStdout(io.Writer)    {}
 func (*handover) SetStderr(io.Writer)    {}
 
 func (h *handover) Run() error {
-	// Bubble Tea ignores SIGTERM meanwhile, and the other two would end us before run has cleaned up.
+	// Nothing can quit until run returns, and SIGHUP or SIGQUIT would end us before it has cleaned up.
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	quits := make(chan os.Signal, 1)
@@ -45,6 +46,8 @@ func (h *handover) Run() error {
 	defer signal.Stop(quits)
 
 	if h.input != nil {
+		h.input.sharing.begin()
+		defer func() { h.input.sharing.end(time.Now()) }()
 		fd := int(h.input.Fd())
 		defer discardInput(fd)
 		// A program that is killed leaves its own modes, which we would restore at exit.

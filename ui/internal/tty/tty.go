@@ -25,6 +25,8 @@ type Input struct {
 	*os.File
 	Send func(tea.Msg)
 
+	sharing sharing
+
 	mu       sync.Mutex // also keeps the messages in order
 	decoder  decoder
 	buffer   [4096]byte
