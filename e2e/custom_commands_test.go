@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -97,8 +96,7 @@ func TestABackgroundCommandFromALiveEditShowsProgressAndIsCancelledWhole(t *test
 	s.Configure(customCommand("serve", "f3", "background", `["serve"]`), "confirm = true")
 
 	dashboard.WantNoText("config.toml").Decide("F3").WantText("Run serve for billing?").Decide("Enter").WantText("listening")
-	pid, _ := strconv.Atoi(strings.TrimSpace(s.ReadFile(filepath.Join(s.Home, "child"))))
-	child := s.Process(pid)
+	child := s.ProcessFromFile(filepath.Join(s.Home, "child"))
 	dashboard.Decide("F3").WantText("is still running").Decide("O").WantText("Cancel long work").Decide("Enter").WantText("serve for billing was cancelled")
 	child.WantGone()
 }

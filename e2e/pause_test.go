@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"strconv"
-	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -24,8 +23,7 @@ func stoppableDashboard(s *scene.Scene) (*scene.Pane, *scene.Process) {
 	pidFile := filepath.Join(s.Dir, "dashboard.pid")
 	dashboard := s.Tmux().Window("desk").Enter(shellquote.Line("sh", "-c", `sh -c 'echo $$ >"$0"; exec agenttui' "$0"; true`, pidFile))
 	dashboard.WantText("● connected")
-	pid, _ := strconv.Atoi(strings.TrimSpace(s.ReadFile(pidFile)))
-	return dashboard, s.Process(pid)
+	return dashboard, s.ProcessFromFile(pidFile)
 }
 
 func TestAPauseLeavesNoBacklogAndAHungTmuxNoDeadKeys(t *testing.T) {

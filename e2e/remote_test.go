@@ -3,7 +3,6 @@ package e2e_test
 import (
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -46,8 +45,7 @@ func TestTheRelayLeavesWithItsCaller(t *testing.T) {
 	lab := s.Remote("lab")
 	lab.WriteFile(lab.Profile, `echo $$ >"$HOME/login"`)
 	dashboard := s.Dashboard(120, 30, "--remote", "lab")
-	pid, _ := strconv.Atoi(strings.TrimSpace(lab.ReadFile(filepath.Join(lab.Home, "login"))))
-	login, bridge := lab.Process(pid), lab.Bridge()
+	login, bridge := lab.ProcessFromFile(filepath.Join(lab.Home, "login")), lab.Bridge()
 	if !login.Alive() {
 		t.Fatal("no login is open")
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -65,11 +64,7 @@ func TestASlowSetupIsCancelledWhileKeysStillAnswer(t *testing.T) {
 
 	dashboard.Decide("n").Press("C-u").Paste(shop).WantText("Folder  " + shop).Press("Tab").WantText("› Prompt")
 	dashboard.Paste("be patient").Press("Tab").Paste("slow").WantText("Branch  slow").Press("Enter").WantText("Starting claude in slow", "fetching packages")
-	pid, err := strconv.Atoi(strings.TrimSpace(s.ReadFile(filepath.Join(dir, "child"))))
-	if err != nil {
-		t.Fatal(err)
-	}
-	child := s.Process(pid)
+	child := s.ProcessFromFile(filepath.Join(dir, "child"))
 	build := s.Claude("billing").Prompt("ship it").Asks("make build")
 	dashboard.WantText("make build").Decide("a")
 	build.WantOutcome(model.Approved, model.ActorUser)

@@ -51,10 +51,7 @@ func TestTheTerminalIsLeftAsItWasFound(t *testing.T) {
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
 		pane.Enter(fmt.Sprintf(`sh -c 'echo $$ >"$HOME/pid"; exec agenttui'; [ $? = 0 ] && [ "$before" = "$(stty -g)" ] && echo same-$((%d))`, signal))
 		pane.WantText("● connected")
-		pid, err := strconv.Atoi(strings.TrimSpace(s.ReadFile(filepath.Join(s.Home, "pid"))))
-		if err != nil || syscall.Kill(pid, signal) != nil {
-			t.Fatal("the dashboard was not signalled: ", err)
-		}
+		s.ProcessFromFile(filepath.Join(s.Home, "pid")).Signal(signal)
 		modes(asFound)
 		pane.WantText(fmt.Sprintf("same-%d", signal))
 	}

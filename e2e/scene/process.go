@@ -101,6 +101,16 @@ func (s *Scene) Process(pid int) *Process {
 	return &Process{PID: pid, scene: s, identity: info.Process}
 }
 
+// ProcessFromFile returns a handle on the process whose id has been written to a file.
+func (s *Scene) ProcessFromFile(path string) *Process {
+	s.tb.Helper()
+	pid, err := strconv.Atoi(strings.TrimSpace(s.ReadFile(path)))
+	if err != nil {
+		s.tb.Fatalf("%s holds no process id: %v", path, err)
+	}
+	return s.Process(pid)
+}
+
 // Launch starts a process.
 func (s *Scene) Launch(spec Spec) *Process {
 	s.tb.Helper()
