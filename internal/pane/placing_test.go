@@ -87,6 +87,7 @@ func TestAPinLastsUntilAnotherSessionTakesThePane(t *testing.T) {
 func TestAPinFollowsTheCallersTerminalOverItsClaim(t *testing.T) {
 	f := newFixture(t)
 	claimed, elsewhere := f.Tmux().Window("a"), f.NewTmux("other").Window("b")
+	elsewhere.WantText("$") // until its shell has started, no environment names its server
 	if err := f.Pin(t.Context(), key("x"), claim(claimed), f.process(elsewhere.Process())); err != nil {
 		t.Fatal(err)
 	}
