@@ -60,6 +60,7 @@ func TestWorkIsReviewedThenLandedAndItsWorktreeRemoved(t *testing.T) {
 	t.Parallel()
 	s := scene.Ready(t)
 	w := finishDetached(t, s)
+	s.Commit("billing", "Others' work") // or the squash could be the very commit that the branch gets
 
 	dashboard := s.Dashboard(100, 30).WantText("Rounded").Decide("v").WantText("round(sum)")
 	dashboard.Decide("W").WantText("0 commits, 1 loose file", ".env", "Squash into main").Decide("s").WantText("Commit message")

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/agenttui/agenttui/internal/workspace"
+	"github.com/agenttui/agenttui/internal/workspace/gitrecord"
 )
 
 const (
@@ -70,11 +71,28 @@ func (r *repository) findBase(ctx context.Context) (base, error) {
 	// While the default branch is being merged in, its changes are in the files already.
 	if workspace.Exists(filepath.Join(r.gitDir, "MERGE_HEAD")) {
 		merged, err := r.mergeBase(ctx, "MERGE_HEAD", tips)
-		if err == nil && r.refs.run(ctx, "merge-base", "--is-ancestor", commit, merged) == nil {
+		if err == nil && r.isAncestor(ctx, commit, merged) {
 			commit = merged
 		}
 	}
-	return base{commit, name, notes}, nil
+	return r.pastSquash(ctx, base{commit, name, notes}, tips), nil
+}
+
+// pastSquash moves a base past the work that has been squashed into one of the default branch's tips.
+// A record that cannot be read only makes the diff show more.
+func (r *repository) pastSquash(ctx context.Context, from base, tips []string) base {
+	squash, _ := gitrecord.LastSquash(r.gitDir, func(s gitrecord.Squash) bool {
+		return r.isAncestor(ctx, from.commit, string(s.Head)) && r.isAncestor(ctx, string(s.Head), "HEAD") &&
+			slices.ContainsFunc(tips, func(tip string) bool { return r.isAncestor(ctx, string(s.Commit), tip) })
+	})
+	if squash != nil {
+		from.commit, from.notes = string(squash.Head), append(from.notes, "what has been squashed into "+from.name+" is not shown")
+	}
+	return from
+}
+
+func (r *repository) isAncestor(ctx context.Context, older, newer string) bool {
+	return r.refs.run(ctx, "merge-base", "--is-ancestor", older, newer) == nil
 }
 
 // isRebasing reports whether a rebase has stopped part of the way through the branch's commits.

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/agenttui/agenttui/internal/workspace/git/gittest"
+	"github.com/agenttui/agenttui/internal/workspace/gitrecord"
 )
 
 func TestTheBase(t *testing.T) {
@@ -68,6 +69,23 @@ func TestTheBase(t *testing.T) {
 			r.Branch("fix").Commit("a", "x\n").Commit("b", "x\n").Git("checkout", "-q", "main")
 			return r.Clone("--depth=1", "--no-single-branch", "-b", "fix").Write("work", "x\n")
 		}, lastCommit, "the clone is shallow"},
+		"earlier work was squashed into main": {func(r repo) repo {
+			return squashed(r.Branch("fix").Commit("landed", "x\n")).Commit("work", "x\n")
+		}, "main", "squashed into main"},
+		"main was merged in after a squash": {func(r repo) repo {
+			squashed(r.Branch("fix").Commit("landed", "x\n")).Git("checkout", "-q", "main")
+			r.Commit("others", "x\n").Git("checkout", "-q", "fix")
+			r.Git("merge", "-q", "--no-edit", "main")
+			return r.Commit("work", "x\n")
+		}, "main", ""},
+		"main has dropped a squash": {func(r repo) repo {
+			squashed(r.Branch("fix").Commit("work", "x\n")).Git("branch", "--force", "main", "main~")
+			return r
+		}, "main", ""},
+		"the branch has dropped what was squashed": {func(r repo) repo {
+			squashed(r.Branch("fix").Commit("landed", "x\n")).Git("reset", "-q", "--hard", "HEAD~")
+			return r.Commit("work", "x\n")
+		}, "main", ""},
 		"a rebase that has stopped": {func(r repo) repo {
 			r.Branch("fix").Commit("work", "x\n").Commit("later", "x\n")
 			_, _ = r.Try(nil, "rebase", "--exec=false", "main") // it stops after the first commit
@@ -94,6 +112,14 @@ func TestTheBase(t *testing.T) {
 			}
 		})
 	}
+}
+
+// squashed puts the branch's work on main as one commit, as a landing does.
+func squashed(r *gittest.Repo) *gittest.Repo {
+	commit := r.Git("commit-tree", "-p", "main", "-m", "Squashed", "HEAD^{tree}")
+	r.Git("branch", "--force", "main", commit)
+	r.Must(gitrecord.AddSquash(r.Path(".git"), gitrecord.Squash{Head: gitrecord.Hash(r.Git("rev-parse", "HEAD")), Commit: gitrecord.Hash(commit)}))
+	return r
 }
 
 func TestNoCommitsYet(t *testing.T) {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/agenttui/agenttui/internal/workspace/gitrecord"
 )
 
 const (
@@ -31,11 +33,11 @@ type Discarded struct {
 }
 
 // heads returns HEAD's commit, and those of a merge or a rebase under way, which would go with git's folder for the worktree.
-func (c *checkout) heads(head string) []objectID {
-	all := []objectID{objectID(head)}
+func (c *checkout) heads(head string) []gitrecord.Hash {
+	all := []gitrecord.Hash{gitrecord.Hash(head)}
 	for _, file := range []string{"MERGE_HEAD", "MERGE_AUTOSTASH", "rebase-merge/autostash", "rebase-apply/autostash"} {
 		for commit := range strings.FieldsSeq(readGitFile(c.gitPath(file))) {
-			all = append(all, objectID(commit))
+			all = append(all, gitrecord.Hash(commit))
 		}
 	}
 	return all

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/agenttui/agenttui/internal/workspace/gitrecord"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -34,7 +35,7 @@ func Do(ctx context.Context, dir string, order model.LandingOrder, options Optio
 	}
 	defer unlock()
 	report(progress, "looking at the work")
-	stopped, err := readRecord[removal](tree.gitPath(removalFile))
+	stopped, err := gitrecord.Read[removal](tree.gitPath(removalFile))
 	if err != nil {
 		return model.LandingResult{}, err
 	}

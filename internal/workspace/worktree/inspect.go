@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/agenttui/agenttui/internal/workspace/gitrecord"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -24,7 +25,7 @@ func Inspect(ctx context.Context, dir string) (model.Landing, error) {
 		return model.Landing{}, err
 	}
 	defer tree.close()
-	if stopped, err := readRecord[removal](tree.gitPath(removalFile)); err != nil {
+	if stopped, err := gitrecord.Read[removal](tree.gitPath(removalFile)); err != nil {
 		return model.Landing{}, err
 	} else if stopped != nil {
 		return model.Landing{Worktree: tree.root, Branch: stopped.Branch, Base: stopped.Base, CannotLand: stopped.unfinished(), Digest: string(stopped.Tree)}, nil

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/agenttui/agenttui/internal/workspace/gitrecord"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -136,7 +137,7 @@ func (l *lander) result(ctx context.Context, trial trial, at *checkout) (string,
 		if err != nil {
 			return "", err
 		}
-		return commit, l.tree.recordSquash(l.head, commit)
+		return commit, gitrecord.AddSquash(l.tree.gitDir, gitrecord.Squash{Head: gitrecord.Hash(l.head), Commit: gitrecord.Hash(commit)})
 	}
 	if err := at.runHook(ctx, "pre-merge-commit"); err != nil {
 		return "", err
@@ -145,7 +146,7 @@ func (l *lander) result(ctx context.Context, trial trial, at *checkout) (string,
 }
 
 func (l *lander) moveBase(ctx context.Context, commit string, at *checkout) error {
-	m := move{Branch: l.base.name, From: objectID(l.base.tip), To: objectID(commit)}
+	m := move{Branch: l.base.name, From: gitrecord.Hash(l.base.tip), To: gitrecord.Hash(commit)}
 	reason, where := "agenttui: land "+l.name(), ""
 	var err error
 	if at == l.tree {

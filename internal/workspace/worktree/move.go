@@ -11,15 +11,19 @@ import (
 	"slices"
 
 	"github.com/agenttui/agenttui/internal/workspace"
+	"github.com/agenttui/agenttui/internal/workspace/gitrecord"
 )
+
+// moveFile is the record of a move, in git's folder for the checkout.
+const moveFile = "agenttui-move.json"
 
 var errBaseMoved = errors.New("the base has moved")
 
 // move takes a branch from one commit to another. It is recorded while a checkout's files are between the two.
 type move struct {
-	Branch string   `json:"branch"`
-	From   objectID `json:"from"`
-	To     objectID `json:"to"`
+	Branch string         `json:"branch"`
+	From   gitrecord.Hash `json:"from"`
+	To     gitrecord.Hash `json:"to"`
 }
 
 // outcome asks the branch itself how a move that failed has ended, since git may have been stopped just after it made it.
@@ -56,7 +60,7 @@ func (c *checkout) moveWithFiles(ctx context.Context, m move, reason string) err
 		if branch, err := c.git.branch(ctx); err != nil || branch != m.Branch {
 			return cmp.Or(err, fmt.Errorf("%s no longer has %s checked out; try again", c.root, m.Branch))
 		}
-		if err := writeRecord(c.gitPath(moveFile), m); err != nil {
+		if err := gitrecord.Write(c.gitPath(moveFile), m); err != nil {
 			return err
 		}
 		return c.git.run(ctx, "read-tree", "-m", "-u", "--no-recurse-submodules", string(m.From), string(m.To))
@@ -106,7 +110,7 @@ func (c *checkout) leftByMove(ctx context.Context) (changes, error) {
 }
 
 func (c *checkout) unmadeMove(ctx context.Context) (*move, error) {
-	m, err := readRecord[move](c.gitPath(moveFile))
+	m, err := gitrecord.Read[move](c.gitPath(moveFile))
 	if m == nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/agenttui/agenttui/internal/workspace"
+	"github.com/agenttui/agenttui/internal/workspace/gitrecord"
 )
 
 // Recovered is a worktree that has been brought back.
@@ -122,7 +123,7 @@ func (r repository) clearPlace(ctx context.Context, work Discarded) error {
 		return fmt.Errorf("the folder %s already exists", root)
 	}
 	defer tree.close()
-	stopped, err := readRecord[removal](tree.gitPath(removalFile))
+	stopped, err := gitrecord.Read[removal](tree.gitPath(removalFile))
 	if stopped == nil {
 		return err
 	}

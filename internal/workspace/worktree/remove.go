@@ -13,8 +13,12 @@ import (
 
 	"github.com/agenttui/agenttui/internal/sys/shellquote"
 	"github.com/agenttui/agenttui/internal/workspace"
+	"github.com/agenttui/agenttui/internal/workspace/gitrecord"
 	"github.com/agenttui/agenttui/model"
 )
+
+// removalFile is the record of a removal, in git's folder for the worktree.
+const removalFile = "agenttui-removal.json"
 
 // removal says what a worktree was, and where its parts go. It is recorded before
 // the first file is deleted, and is also the message of a discarded worktree's commit.
@@ -23,11 +27,11 @@ type removal struct {
 	Branch string `json:"branch,omitempty"`
 	Base   string `json:"base,omitempty"`
 	// Tip is the branch's commit, or a detached HEAD's. Staged and Tree are the trees of the index and of the files.
-	Tip    objectID `json:"tip"`
-	Staged objectID `json:"staged"`
-	Tree   objectID `json:"tree"`
+	Tip    gitrecord.Hash `json:"tip"`
+	Staged gitrecord.Hash `json:"staged"`
+	Tree   gitrecord.Hash `json:"tree"`
 	// Heads are what [checkout.heads] gave.
-	Heads []objectID `json:"heads"`
+	Heads []gitrecord.Hash `json:"heads"`
 	// Ref holds them, unless the base has all the work.
 	Ref string `json:"ref,omitempty"`
 	// Settings are the branch's own, such as its upstream.
@@ -81,7 +85,7 @@ func (r remover) start(ctx context.Context, s *state) (model.LandingResult, erro
 		held, err = r.tree.heldBy(ctx, string(record.Tree))
 	}
 	if err == nil {
-		err = writeRecord(r.tree.gitPath(removalFile), record)
+		err = gitrecord.Write(r.tree.gitPath(removalFile), record)
 	}
 	if err != nil {
 		r.takeBack(ctx, record)
@@ -195,10 +199,10 @@ func (c *checkout) checkSubmodules(ctx context.Context) error {
 // prepare makes the places that the work goes to. It deletes nothing.
 func (r remover) prepare(ctx context.Context, s *state) (record removal, err error) {
 	tree := r.tree
-	record = removal{Root: tree.root, Branch: s.branch, Base: s.base.name, Staged: objectID(s.staged), Tree: objectID(s.work), Heads: tree.heads(s.head)}
+	record = removal{Root: tree.root, Branch: s.branch, Base: s.base.name, Staged: gitrecord.Hash(s.staged), Tree: gitrecord.Hash(s.work), Heads: tree.heads(s.head)}
 	// In a rebase, the branch is not at HEAD.
 	tip, err := tree.tipOf(ctx, s.branch)
-	if record.Tip = objectID(cmp.Or(tip, s.head)); err != nil {
+	if record.Tip = gitrecord.Hash(cmp.Or(tip, s.head)); err != nil {
 		return record, err
 	}
 	if record.Settings, err = tree.branchSettings(ctx, s.branch); err != nil {

@@ -4,9 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/agenttui/agenttui/internal/workspace/gitrecord"
 )
 
 // ConflictError says that work does not merge into its base. Nothing was merged.
@@ -22,12 +23,6 @@ func (e *ConflictError) Error() string {
 	return "the work conflicts with " + e.Base + " in " + named(e.Files)
 }
 
-// squash records that a commit of the base has all the work up to Head, which git itself does not remember.
-type squash struct {
-	Head   objectID `json:"head"`
-	Commit objectID `json:"commit"`
-}
-
 // trial merges work into one commit of a base without touching any tree.
 type trial struct {
 	git  runner
@@ -38,29 +33,13 @@ type trial struct {
 
 func (c *checkout) newTrial(ctx context.Context, into base) (trial, error) {
 	t := trial{git: c.plumbing, base: into, ours: into.tip}
-	squashes, err := readRecord[[]squash](c.gitPath(squashFile))
-	if squashes == nil {
-		return t, err
-	}
-	for _, earlier := range slices.Backward(*squashes) {
-		if isAncestor(ctx, t.git, string(earlier.Commit), into.tip) && isAncestor(ctx, t.git, string(earlier.Head), "HEAD") {
-			t.ours, err = commitTree(ctx, t.git, into.tip+"^{tree}", "squashed", into.tip, string(earlier.Head))
-			break
-		}
+	squash, err := gitrecord.LastSquash(c.gitDir, func(s gitrecord.Squash) bool {
+		return isAncestor(ctx, t.git, string(s.Commit), into.tip) && isAncestor(ctx, t.git, string(s.Head), "HEAD")
+	})
+	if squash != nil {
+		t.ours, err = commitTree(ctx, t.git, into.tip+"^{tree}", "squashed", into.tip, string(squash.Head))
 	}
 	return t, err
-}
-
-// recordSquash keeps the earlier records, since the base may never take this commit.
-func (c *checkout) recordSquash(head, commit string) error {
-	earlier, err := readRecord[[]squash](c.gitPath(squashFile))
-	if err != nil {
-		return err
-	}
-	if earlier == nil {
-		earlier = &[]squash{}
-	}
-	return writeRecord(c.gitPath(squashFile), append(*earlier, squash{objectID(head), objectID(commit)}))
 }
 
 // withDrivers stands a shell's true or false in for each of the configured merge drivers.

@@ -1,4 +1,6 @@
-package worktree
+// Package gitrecord keeps what agenttui must remember about a checkout, as
+// small files in git's folder for it, so that they go when the checkout does.
+package gitrecord
 
 import (
 	"encoding/json"
@@ -9,14 +11,10 @@ import (
 	"github.com/agenttui/agenttui/internal/sys/safefile"
 )
 
-// The records, each in git's folder for the checkout that it is about.
-const (
-	moveFile    = "agenttui-move.json"
-	squashFile  = "agenttui-squash.json"
-	removalFile = "agenttui-removal.json"
-)
+const maxBytes = 1 << 20
 
-func writeRecord[T any](path string, record T) error {
+// Write replaces a record in one step.
+func Write[T any](path string, record T) error {
 	data, err := json.Marshal(record)
 	if err == nil {
 		err = safefile.Replace(path, data)
@@ -27,9 +25,9 @@ func writeRecord[T any](path string, record T) error {
 	return nil
 }
 
-// readRecord returns nil if there is none.
-func readRecord[T any](path string) (*T, error) {
-	data, err := safefile.ReadFile(path, maxGitFileBytes)
+// Read returns nil if there is none.
+func Read[T any](path string) (*T, error) {
+	data, err := safefile.ReadFile(path, maxBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
@@ -43,16 +41,17 @@ func readRecord[T any](path string) (*T, error) {
 	return record, nil
 }
 
-// objectID is the hash of a commit or a tree. An agent can write a record, so reading one
+// Hash names a commit or a tree. An agent can write a record, so reading one
 // checks that what will be given to git as a hash could not be taken for an option.
-type objectID string
+type Hash string
 
-func (id *objectID) UnmarshalText(text []byte) error {
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (h *Hash) UnmarshalText(text []byte) error {
 	for _, digit := range text {
 		if (digit < '0' || digit > '9') && (digit < 'a' || digit > 'f') {
 			return fmt.Errorf("%q is not a hash", text)
 		}
 	}
-	*id = objectID(text)
+	*h = Hash(text)
 	return nil
 }
