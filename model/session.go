@@ -70,6 +70,9 @@ func (s State) rank() int {
 	return StateDone.rank() + 1
 }
 
+// AtWork reports whether an agent in this state is in a turn, and waits for nobody.
+func (s State) AtWork() bool { return s == StateWorking || s == StateBlocked }
+
 // Section returns the one section that lists sessions in this state.
 func (s State) Section() Section {
 	switch s {

@@ -58,7 +58,7 @@ func (b *Board) cameToRest(e *entry, event Event, now time.Time) {
 		e.Compacting = time.Time{}
 	}
 	foremost := e.foremost()
-	promptIsUp := event.Kind == EventAtPrompt && e.state() != StateWorking && e.state() != StateBlocked && (foremost == nil || !foremost.Async)
+	promptIsUp := event.Kind == EventAtPrompt && !e.state().AtWork() && (foremost == nil || !foremost.Async)
 	if !e.midTurn() || e.Background || promptIsUp || e.awaitsReceipt() || event.At.Before(e.Active) {
 		return
 	}

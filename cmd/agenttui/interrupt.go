@@ -14,7 +14,7 @@ func newInterruptCommand(a *app) *cobra.Command {
 		name: "interrupt", short: "End a session's turn, and keep the session",
 		more: "It presses the agent's own key for that in its tmux pane, or tells its ACP proxy,\nand only while the agent works.\n" +
 			"To stop one that waits for an answer, use 'agenttui deny --stop'.",
-		suits: func(s model.Session) bool { return (isAtWork(s) || isQuarantined(s)) && s.Cannot.Interrupt == "" },
+		suits: func(s model.Session) bool { return (s.State.AtWork() || isQuarantined(s)) && s.Cannot.Interrupt == "" },
 		act:   steering(calling((*bridgeclient.Client).Interrupt)),
 	}.build(a)
 }

@@ -29,15 +29,11 @@ func newPurgeCommand(a *app) *cobra.Command {
 
 func isQuarantined(s model.Session) bool { return s.Section == model.SectionQuarantine }
 
-func isAtWork(s model.Session) bool {
-	return s.State == model.StateWorking || s.State == model.StateBlocked
-}
-
 // quarantine says so if the agent works, since its row then no longer shows that.
 func quarantine(ctx context.Context, target machine, key model.SessionKey) error {
 	row, _ := target.Client.Locate(ctx, key) // the call that follows reports any failure
 	err := target.Client.Quarantine(ctx, key)
-	if err == nil && isAtWork(row) {
+	if err == nil && row.State.AtWork() {
 		warn("%s", model.Line("the session is in quarantine, but its agent runs on; "+howToStop(ctx, target, row)))
 	}
 	return err

@@ -58,7 +58,7 @@ func (o *Owners) takesRow(p, owner *Process, key model.SessionKey, kind model.Ev
 	if len(row.Requests) > 0 || row.State == model.StateWaiting {
 		return false
 	}
-	atRest := row.State != model.StateWorking && row.State != model.StateBlocked
+	atRest := !row.State.AtWork()
 	switch kind {
 	case model.EventPrompt, model.EventAsk:
 		return true
