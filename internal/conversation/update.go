@@ -1,6 +1,7 @@
 package conversation
 
 import (
+	"cmp"
 	"os"
 	"slices"
 	"time"
@@ -30,6 +31,7 @@ type place struct {
 	// size and modified are the file's when it was last read to its end.
 	size     int64
 	modified time.Time
+	replies  openKeys
 }
 
 // update is one call of Update.
@@ -93,7 +95,7 @@ func (u *update) follow(path string, ofSubagent bool) error {
 		if f.err != nil {
 			break
 		}
-		u.take(l, ofSubagent)
+		u.take(l, at, ofSubagent)
 		offset, u.budget = end, u.budget-l.weight()
 	}
 	at.cursor = f.cursor(offset)
@@ -110,13 +112,15 @@ func (p *progress) placeOf(path string) *place {
 	return p.places[path]
 }
 
-func (u *update) take(l line, ofSubagent bool) {
+func (u *update) take(l line, at *place, ofSubagent bool) {
 	u.changed = u.changed || len(l.Steps) > 0 || len(l.Results) > 0 || len(l.Limits) > 0 || l.Tokens != nil || l.problem != ""
+	if l.Tokens != nil {
+		u.usage.add(*l.Tokens, &at.replies, ofSubagent)
+	}
 	if ofSubagent {
-		u.usage.addSubagents(l.Tokens)
 		return
 	}
-	u.usage.add(l.Tokens, l.Model)
+	u.usage.model = cmp.Or(l.Model, u.usage.model)
 	if len(l.Limits) > 0 {
 		u.limits = l.Limits
 		for i := range u.limits {

@@ -40,6 +40,35 @@ func TestACopiedReplyChangesNoTokens(t *testing.T) {
 	wantEqual(t, "usage", summaryOf(t, transcript).Usage, &model.Usage{Model: "opus", InputTokens: 20, OutputTokens: 30})
 }
 
+func TestALongTranscriptCountsEachReplyOnceAndKeepsFewFigures(t *testing.T) {
+	t.Parallel()
+	const replies = 3 * openReplies
+	whole := func(prefix string, count int) (lines []string) {
+		for i := range count {
+			id := fmt.Sprint(prefix, i)
+			lines = append(lines, spends(id, "opus", 10, 0, 0, 1), spends(id, "opus", 10, 0, 0, 3))
+		}
+		return lines
+	}
+	wantReplies := func(what string, transcript *Transcript, count int) {
+		t.Helper()
+		wantEqual(t, what, summaryOf(t, transcript).Usage, &model.Usage{Model: "opus", InputTokens: 10 * count, OutputTokens: 3 * count})
+	}
+	transcript := transcriptOf(t, "claude", whole("m", replies)...)
+	wantReplies("at first", transcript, replies)
+
+	grow(t, transcript.path, joined(whole("m", replies)...))
+	wantReplies("with all of them written again", transcript, replies)
+
+	// A fork copies every reply, and makes many of its own, while its parent is in the middle of one.
+	grow(t, transcript.path, joined(spends("slow", "opus", 10, 0, 0, 1)))
+	write(t, filepath.Join(strings.TrimSuffix(transcript.path, ".jsonl"), "subagents", "agent-a.jsonl"), joined(append(whole("m", replies), whole("own", replies)...)...))
+	summaryOf(t, transcript)
+	grow(t, transcript.path, joined(append(whole("between", openReplies-1), spends("slow", "opus", 10, 0, 0, 3))...))
+	wantReplies("with a fork", transcript, 2*replies+openReplies)
+	wantEqual(t, "figures kept", len(transcript.read.usage.open), openReplies+openRepliesOfSubagent)
+}
+
 func TestCodexsUsageIsItsLastTotal(t *testing.T) {
 	t.Parallel()
 	total := func(input int, limits string) string {
