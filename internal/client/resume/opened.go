@@ -8,10 +8,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"syscall"
-	"time"
 
 	"github.com/agenttui/agenttui/internal/setup/home"
+	"github.com/agenttui/agenttui/internal/sys/flock"
 	"github.com/agenttui/agenttui/internal/sys/proc"
 	"github.com/agenttui/agenttui/internal/sys/safefile"
 	"github.com/agenttui/agenttui/model"
@@ -49,31 +48,12 @@ func lock(ctx context.Context, h home.Home) (unlock func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	take := func() bool {
-		err = syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
-		return !errors.Is(err, syscall.EWOULDBLOCK)
-	}
-	if !await(ctx, take) {
+	if err = flock.Wait(ctx, file, nil); err != nil && ctx.Err() != nil {
 		err = errors.New("another agenttui is resuming a session, and has not finished")
 	}
 	if err != nil {
 		file.Close()
 		return nil, fmt.Errorf("lock %s: %w", file.Name(), err)
 	}
-	return func() {
-		_ = syscall.Flock(int(file.Fd()), syscall.LOCK_UN) // a child that is being started would keep it past the close
-		file.Close()
-	}, nil
-}
-
-// await reports whether done came true before ctx ended.
-func await(ctx context.Context, done func() bool) bool {
-	for !done() {
-		select {
-		case <-ctx.Done():
-			return false
-		case <-time.After(10 * time.Millisecond):
-		}
-	}
-	return true
+	return func() { flock.Release(file) }, nil
 }

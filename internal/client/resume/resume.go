@@ -134,3 +134,15 @@ func (s Sessions) awaitRow(ctx context.Context, row model.Session) model.Session
 	})
 	return row
 }
+
+// await reports whether done came true before ctx ended.
+func await(ctx context.Context, done func() bool) bool {
+	for !done() {
+		select {
+		case <-ctx.Done():
+			return false
+		case <-time.After(10 * time.Millisecond):
+		}
+	}
+	return true
+}

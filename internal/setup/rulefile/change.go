@@ -1,16 +1,17 @@
 package rulefile
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/agenttui/agenttui/internal/setup/settings"
 	"github.com/agenttui/agenttui/internal/setup/tomlfile"
+	"github.com/agenttui/agenttui/internal/sys/flock"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -85,11 +86,8 @@ func lock(path string) (unlock func(), err error) {
 		return nil, err
 	}
 	// NFS cannot lock a folder. There, the check just before the file is replaced has to do.
-	_ = syscall.Flock(int(folder.Fd()), syscall.LOCK_EX)
-	return func() {
-		_ = syscall.Flock(int(folder.Fd()), syscall.LOCK_UN) // a child that is being started would keep it past the close
-		folder.Close()
-	}, nil
+	_ = flock.Wait(context.Background(), folder, nil)
+	return func() { flock.Release(folder) }, nil
 }
 
 // changed returns a file's bytes after a change.

@@ -17,9 +17,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"time"
 
+	"github.com/agenttui/agenttui/internal/sys/flock"
 	"github.com/agenttui/agenttui/internal/workspace"
 )
 
@@ -105,25 +105,12 @@ func (r repository) lock(ctx context.Context, progress Progress) (unlock func(),
 	if err != nil {
 		return nil, fmt.Errorf("lock the repository: %w", err)
 	}
-	unlock = func() {
-		_ = syscall.Flock(int(folder.Fd()), syscall.LOCK_UN) // a child that is being started would keep it past the close
+	// Where the file system has no such locks, git's own still keep each step whole.
+	if err := flock.Wait(ctx, folder, func() { report(progress, "waiting for other work in "+r.name()) }); err != nil && ctx.Err() != nil {
 		folder.Close()
+		return nil, context.Cause(ctx)
 	}
-	for first := true; ; first = false {
-		// Where the file system has no such locks, git's own still keep each step whole.
-		if err := syscall.Flock(int(folder.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); !errors.Is(err, syscall.EWOULDBLOCK) {
-			return unlock, nil
-		}
-		if first {
-			report(progress, "waiting for other work in "+r.name())
-		}
-		select {
-		case <-ctx.Done():
-			folder.Close()
-			return nil, context.Cause(ctx)
-		case <-time.After(pollTime):
-		}
-	}
+	return func() { flock.Release(folder) }, nil
 }
 
 // deleteBranch deletes a branch and its settings, unless it has moved from a commit.
