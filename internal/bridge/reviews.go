@@ -44,6 +44,7 @@ func (r *Reviews) Diff(ctx context.Context, prefix model.SessionKey, query model
 	case <-ctx.Done():
 		return model.Diff{}, asConflict(ctx.Err())
 	}
+	note := r.service.work.tracker.BeginDiff(session.key)
 	// The files are compared with a look by way of their patches, even for a count.
 	whole, err := git.Read(ctx, session.cwd, model.DiffQuery{Stat: query.Stat && !query.SinceLook, Binary: query.Binary})
 	if err != nil {
@@ -52,7 +53,7 @@ func (r *Reviews) Diff(ctx context.Context, prefix model.SessionKey, query model
 	if ctx.Err() != nil { // what git was stopped in must not reach the row
 		return model.Diff{}, asConflict(ctx.Err())
 	}
-	r.service.work.tracker.NoteDiff(session.key, whole.Diff(model.DiffQuery{Stat: true}))
+	note(whole.Diff(model.DiffQuery{Stat: true}))
 	diff := whole.Diff(query)
 	if query.SinceLook {
 		diff = r.sinceLook(ctx, session.key, whole, query)

@@ -111,9 +111,9 @@ func TestWhyGitTellsNothingIsANoteUntilADiffIsMade(t *testing.T) {
 		r.wantCounts(t, "after two looks", 1)
 
 		diff := model.Diff{Files: slices.Repeat([]model.FileDiff{{Path: "a", Removed: 1, Patch: []byte("-a\n")}}, 70)}
-		r.NoteDiff(keyOf("billing"), diff)
+		r.BeginDiff(keyOf("billing"))(diff)
 		before := r.row("billing")
-		r.NoteDiff(keyOf("billing"), diff)
+		r.BeginDiff(keyOf("billing"))(diff)
 		got := r.Work(t.Context(), subjectOf("billing"))
 		if *before.Changes != (model.DiffStat{Files: 70, Removed: 70}) || len(got.Files) != 50 || got.Files[0].Patch != nil || len(got.Notes) > 0 {
 			t.Errorf("the row has %+v, and the work %+v", before.Changes, got)
@@ -121,6 +121,27 @@ func TestWhyGitTellsNothingIsANoteUntilADiffIsMade(t *testing.T) {
 		// A view that asks for the diff at each revision would otherwise never rest.
 		if r.row("billing").Revision != before.Revision || r.told[keyOf("billing")] != 2 {
 			t.Errorf("the same diff was news again: %v", r.told)
+		}
+	})
+}
+
+func TestOfADiffAndACountTheOneThatBeganLaterStands(t *testing.T) {
+	withRig(t, func(t *testing.T, r *rig) {
+		diff := model.Diff{Files: []model.FileDiff{{Path: "a", Removed: 70}}}
+		isOfDiff := func() bool { return r.row("billing").Changes.Removed == 70 }
+
+		note := r.BeginDiff(keyOf("billing"))
+		r.observe("billing", model.StateWorking, model.StateDone)
+		time.Sleep(2 * gitTime)
+		if note(diff); isOfDiff() {
+			t.Error("a slow diff replaced a newer count")
+		}
+
+		r.observe("billing", model.StateWorking, model.StateDone)
+		time.Sleep(gitTime / 2)
+		r.BeginDiff(keyOf("billing"))(diff)
+		if time.Sleep(2 * gitTime); !isOfDiff() {
+			t.Error("a slow count replaced a newer diff")
 		}
 	})
 }

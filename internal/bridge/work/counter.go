@@ -3,6 +3,7 @@ package work
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/agenttui/agenttui/internal/workspace"
 	"github.com/agenttui/agenttui/model"
@@ -18,23 +19,25 @@ type counter struct {
 	stop   context.CancelFunc
 	places chan struct{}
 	jobs   sync.WaitGroup
+	// begun gives each count its order.
+	begun atomic.Int64
 
 	mu     sync.Mutex
 	closed bool
 	// waiting has an entry for each tree that has a goroutine, with those who wait for its next count.
-	waiting map[string][]func(model.Diff, error)
+	waiting map[string][]func(count)
 }
 
 func newCounter(stat func(context.Context, string) (model.Diff, error)) *counter {
 	running, stop := context.WithCancel(context.Background())
 	return &counter{
-		stop: stop, places: make(chan struct{}, maxCounts), waiting: map[string][]func(model.Diff, error){},
+		stop: stop, places: make(chan struct{}, maxCounts), waiting: map[string][]func(count){},
 		stat: func(folder string) (model.Diff, error) { return stat(running, folder) },
 	}
 }
 
 // count never waits. It reports whether done will be called, on another goroutine.
-func (c *counter) count(folder string, done func(model.Diff, error)) bool {
+func (c *counter) count(folder string, done func(count)) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if !c.closed {
@@ -43,7 +46,7 @@ func (c *counter) count(folder string, done func(model.Diff, error)) bool {
 	return !c.closed
 }
 
-func (c *counter) join(tree string, done func(model.Diff, error)) {
+func (c *counter) join(tree string, done func(count)) {
 	c.mu.Lock()
 	others, isServed := c.waiting[tree]
 	c.waiting[tree] = append(others, done)
@@ -52,9 +55,10 @@ func (c *counter) join(tree string, done func(model.Diff, error)) {
 		c.places <- struct{}{}
 		waiters := c.take(tree)
 		if more = len(waiters) > 0; more {
-			diff, err := c.stat(tree)
+			got := count{order: c.begun.Add(1)}
+			got.diff, got.err = c.stat(tree)
 			for _, done := range waiters {
-				done(diff, err)
+				done(got)
 			}
 		}
 		<-c.places
@@ -62,7 +66,7 @@ func (c *counter) join(tree string, done func(model.Diff, error)) {
 }
 
 // take returns those who wait for a tree. If there are none, the tree's goroutine must end.
-func (c *counter) take(tree string) []func(model.Diff, error) {
+func (c *counter) take(tree string) []func(count) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	waiters := c.waiting[tree]
