@@ -26,6 +26,7 @@ func (s *Service) followMutesLocked() {
 	for _, row := range rows {
 		s.followers.alerts.Observe(row)
 	}
+	s.timeline.log.FollowMutes()
 	s.publishStatusLocked()
 	s.feed.Publish(feed.Change{Rows: rows})
 }

@@ -206,6 +206,7 @@ func (s *Service) configureLocked(settings config.Config, now time.Time) {
 	s.recognizer.SetWrappers(settings.AgentCommands)
 	s.followers.alerts.Configure(settings)
 	s.journal.SetRetention(settings.Retention)
+	s.timeline.expireLocked(now)
 	s.publishStatusLocked()
 }
 

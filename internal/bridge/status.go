@@ -35,7 +35,7 @@ func (s *Service) publishStatusLocked() {
 	rules := s.rules.summaryLocked(s.clock())
 	s.feed.SetStatus(feed.Status{
 		Refused: s.status.refused, Problems: s.problemsLocked(), Mutes: s.mutes.All(), Rules: rules,
-		Limits: s.work.published, Timeline: s.timeline.summaryLocked(), Pages: s.audience.Pages(),
+		Limits: s.work.published, Timeline: s.timeline.log.Summary(), Pages: s.audience.Pages(),
 	})
 }
 

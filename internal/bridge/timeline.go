@@ -3,7 +3,6 @@ package bridge
 import (
 	"context"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/agenttui/agenttui/internal/bridge/feed"
@@ -18,23 +17,24 @@ type Timeline struct {
 	service *Service
 	log     *timeline.Log
 
-	// The service's lock guards these. mutes are those that the log was last told of.
-	mutes  []model.Mute
+	// The service's lock guards expiry.
 	expiry *alarm
 }
 
 // newTimeline reads the file under the service's lock, which nobody can be waiting for yet.
 func newTimeline(s *Service, folder home.Home) *Timeline {
-	publish := func(time.Time) { s.publishStatusLocked() }
-	return &Timeline{service: s, mutes: s.mutes.All(), expiry: newAlarm(s.update, publish), log: timeline.Open(timeline.Options{
+	t := &Timeline{service: s}
+	t.expiry = newAlarm(s.update, t.newsLocked)
+	t.log = timeline.Open(timeline.Options{
 		Path:     filepath.Join(folder.Dir, "timeline.jsonl"),
 		Now:      s.clock,
 		History:  s.journal.Records,
 		IsMuted:  func(row model.Session) bool { return s.mutes.Mark(row).MutedBy != nil },
 		Facts:    s.board.Facts,
-		Restored: func() { s.update(publish) },
+		Restored: func() { s.update(t.newsLocked) },
 		Dropped:  func(what string) { s.drops.Count(health.Journal, what) },
-	})}
+	})
+	return t
 }
 
 // Timeline returns the part of the service that keeps the timeline.
@@ -60,27 +60,26 @@ func (t *Timeline) Look(through model.TimelineCursor) error {
 
 func (t *Timeline) changedLocked(change feed.Change, now time.Time) {
 	if t.log.Observe(change, now) {
-		t.service.publishStatusLocked()
+		t.newsLocked(now)
 	}
 }
 
 // noteFiguresLocked takes the figures of a session that has no row any more.
 func (t *Timeline) noteFiguresLocked(gone model.Session, now time.Time) {
 	if t.log.NoteFigures(gone, now) {
-		t.service.publishStatusLocked()
+		t.newsLocked(now)
 	}
 }
 
-// summaryLocked also takes up the mutes and the retention, since a change to either is followed by a new status.
-func (t *Timeline) summaryLocked() model.TimelineSummary {
-	s := t.service
-	if mutes := s.mutes.All(); !slices.Equal(mutes, t.mutes) {
-		t.mutes = mutes
-		t.log.FollowMutes()
-	}
-	now := s.clock()
-	t.expiry.set(t.log.Expire(s.journal.Retention(), now), now)
-	return t.log.Summary()
+// expireLocked drops the entries that are past the retention, and sets the alarm for the next.
+func (t *Timeline) expireLocked(now time.Time) {
+	t.expiry.set(t.log.Expire(t.service.journal.Retention(), now), now)
+}
+
+// newsLocked follows a change to the entries.
+func (t *Timeline) newsLocked(now time.Time) {
+	t.expireLocked(now)
+	t.service.publishStatusLocked()
 }
 
 // findPast returns a session that has no row any more, or else notFound.
