@@ -3,7 +3,6 @@ package config
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -23,29 +22,21 @@ func (c *Config) addMutes(found *mistakes) {
 		case len(table) == 0:
 			found.addInTable("mute", i, "", errors.New("this table is empty; give it "+muteKeys))
 		}
-		mutes, taken := []model.Mute{{InConfig: true}}, map[string]bool{}
-		for _, key := range slices.Sorted(maps.Keys(table)) {
-			name := strings.ToLower(key)
-			narrowed, err := narrow(mutes, name, table[key])
-			if taken[name] {
-				err = errors.New("is set twice")
+		mutes := []model.Mute{{InConfig: true}}
+		by := func(set func(*model.Mute, string) error) func(any) error {
+			return func(value any) (err error) {
+				mutes, err = narrow(mutes, value, set)
+				return err
 			}
-			found.addInTable("mute", i, key, err)
-			mutes, taken[name] = narrowed, true
 		}
+		fields{"folder": by(setFolder), "agent": by(setAgent), "entrypoint": by(setEntrypoint)}.
+			read("[[mute]]", table, func(key string, cause error) { found.addInTable("mute", i, key, cause) })
 		c.Mutes = append(c.Mutes, mutes...)
 	}
 }
 
 // narrow sets one key of a table in each mute. A list of values gives one mute for each.
-func narrow(mutes []model.Mute, key string, value any) (narrowed []model.Mute, err error) {
-	set, known := map[string]func(*model.Mute, string) error{"folder": setFolder, "agent": setAgent, "entrypoint": setEntrypoint}[key]
-	switch {
-	case !known && slices.Contains(settingNames(), key):
-		return mutes, errors.New("this is a setting, not part of a mute; move it above [[mute]]")
-	case !known:
-		return mutes, errors.New("unknown key; a mute takes " + muteKeys)
-	}
+func narrow(mutes []model.Mute, value any, set func(*model.Mute, string) error) (narrowed []model.Mute, err error) {
 	values, err := texts(value)
 	if err != nil {
 		return mutes, err

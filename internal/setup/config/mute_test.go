@@ -45,7 +45,7 @@ func TestAMistakeInAMuteNamesItsOwnLine(t *testing.T) {
 		good + "entrypoint = ''":                 `c.toml:4: mute.entrypoint: is empty`,
 		good + "entrypoint = []":                 `c.toml:4: mute.entrypoint: is empty`,
 		good + "entrypoint = 3":                  `c.toml:4: mute.entrypoint: want text in quotes`,
-		good + "entry_point = 'cli'":             `c.toml:4: mute.entry_point: unknown key; a mute takes folder, agent or entrypoint`,
+		good + "entry_point = 'cli'":             `c.toml:4: mute.entry_point: unknown key; did you mean "entrypoint"?`,
 		good + "bell = false":                    `c.toml:4: mute.bell: this is a setting`,
 		good + "Agent = 'gemini'":                `is set twice`,
 		"\nmute = true":                          `c.toml:2: mute: want a [[mute]] table`,
