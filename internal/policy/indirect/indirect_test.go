@@ -137,7 +137,7 @@ func TestArguments(t *testing.T) {
 	t.Parallel()
 	for example := range strings.Lines(strings.TrimSpace(examples)) {
 		line, want, _ := strings.Cut(strings.TrimSpace(example), " => ")
-		command := shell.Read(line, shell.Start{Dir: "/project"}).Commands[0]
+		command := new(shell.Budget).Read(line, shell.Start{Dir: "/project"}).Commands[0]
 		var got []string
 		for _, argument := range indirect.Arguments(command) {
 			got = append(got, command.Expanded[argument.At])

@@ -24,7 +24,7 @@ func cases(table string) iter.Seq2[string, string] {
 
 func check(t *testing.T, line string) readonly.Result {
 	t.Helper()
-	commands := shell.Read(line, shell.Start{Dir: "/project", Home: "/home/dev"}).Commands
+	commands := new(shell.Budget).Read(line, shell.Start{Dir: "/project", Home: "/home/dev"}).Commands
 	if len(commands) == 0 {
 		t.Fatalf("%s has no command", line)
 	}

@@ -48,7 +48,7 @@ command_not_found_handle() { printf 'other\1%s\0' "$1" >&3; }; eval "$1"`
 		for range 1 + random.IntN(10) {
 			source += fragments[random.IntN(len(fragments))]
 		}
-		read, isExact := shown(Read(source, start))
+		read, isExact := shown(new(Budget).Read(source, start))
 		if !isExact {
 			continue
 		}

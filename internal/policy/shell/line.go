@@ -35,9 +35,6 @@ type Line struct {
 	Invalid, OverLimit bool
 }
 
-// Read returns the commands of a line that has a budget to itself.
-func Read(source string, start Start) Line { return new(Budget).Read(source, start) }
-
 // Read returns the commands of a line.
 func (b *Budget) Read(source string, start Start) Line {
 	r := reader{start: start, parser: syntax.NewParser(), budget: b}

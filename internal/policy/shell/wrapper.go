@@ -29,11 +29,6 @@ var wrappers = []wrapper{
 
 var elevators = []string{"sudo", "doas", "pkexec", "run0", "su"}
 
-// IsWrapper reports whether a line is read through this program, to the command that it runs.
-func IsWrapper(name string) bool {
-	return slices.ContainsFunc(wrappers, func(w wrapper) bool { return w.name == name })
-}
-
 // unwrap names a command by the program that its wrappers run, and returns that program's arguments.
 func (r *reader) unwrap(cmd *Command, words []word) []word {
 	all := texts(words)
