@@ -60,6 +60,9 @@ func FollowLinks(path string) string {
 	}
 	for range maxLinks {
 		resolved, rest := resolveExisting(path)
+		if rest == "" {
+			return resolved
+		}
 		next, rest, _ := strings.Cut(strings.TrimLeft(rest, "/"), "/")
 		target, err := os.Readlink(filepath.Join(resolved, next))
 		if err != nil {
@@ -74,7 +77,22 @@ func FollowLinks(path string) string {
 
 // resolveExisting resolves as much of an absolute path as exists, and returns the rest.
 func resolveExisting(path string) (resolved, rest string) {
-	end := 0
+	end := existingLength(path)
+	resolved, err := filepath.EvalSymlinks(strings.TrimSuffix(path[:end], "/"))
+	if err != nil || end == 1 {
+		return "/", path
+	}
+	return resolved, path[end:]
+}
+
+// existingLength returns how long the start of a path is that leads to something.
+func existingLength(path string) (end int) {
+	// Most paths exist, or lack only their last part.
+	for _, start := range []string{path, path[:strings.LastIndexByte(path, '/')+1]} {
+		if _, err := os.Stat(start); err == nil {
+			return len(start)
+		}
+	}
 	for part := range strings.SplitAfterSeq(path, "/") {
 		if part != "/" && part != "./" {
 			if _, err := os.Stat(path[:end] + strings.TrimSuffix(part, "/")); err != nil {
@@ -83,9 +101,5 @@ func resolveExisting(path string) (resolved, rest string) {
 		}
 		end += len(part)
 	}
-	resolved, err := filepath.EvalSymlinks(strings.TrimSuffix(path[:end], "/"))
-	if err != nil || end == 1 {
-		return "/", path
-	}
-	return resolved, path[end:]
+	return end
 }

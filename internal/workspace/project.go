@@ -80,17 +80,28 @@ func find(cwd string) (root, gitDir string) {
 		return cwd, ""
 	}
 	for dir := cwd; ; dir = filepath.Dir(dir) {
-		gitDir = filepath.Join(dir, ".git")
-		if target, isLink := strings.CutPrefix(firstLine(gitDir), "gitdir: "); isLink {
-			return dir, resolve(dir, target)
-		}
-		if _, err := os.Lstat(filepath.Join(gitDir, "HEAD")); err == nil {
+		if gitDir = gitDirIn(dir); gitDir != "" {
 			return dir, gitDir
 		}
 		if dir == filepath.Dir(dir) {
 			return cwd, ""
 		}
 	}
+}
+
+// gitDirIn returns git's folder for a tree whose top is dir, or "" if dir is no such top.
+func gitDirIn(dir string) string {
+	gitDir := filepath.Join(dir, ".git")
+	switch info, err := os.Stat(gitDir); {
+	case err != nil:
+	case !info.IsDir():
+		if target, isLink := strings.CutPrefix(firstLine(gitDir), "gitdir: "); isLink {
+			return resolve(dir, target)
+		}
+	case Exists(filepath.Join(gitDir, "HEAD")):
+		return gitDir
+	}
+	return ""
 }
 
 func branch(head string) string {

@@ -126,7 +126,8 @@ func (j *Journal) Ticket(token string) (Ticket, error) {
 		return staged.ticket, nil
 	}
 	ticket, err := lookUpValue(context.Background(), j, smallRow, func(db *connection) (t Ticket, err error) {
-		err = queryRow(db, "SELECT request, digest FROM tickets WHERE token IN (?, ?)", token, editedPrefix+token).Scan(&t.Request, &t.Digest)
+		const byToken = "SELECT request, digest FROM tickets WHERE token = ?" // with IN, SQLite would build a table for each look-up
+		err = queryRow(db, byToken+" UNION ALL "+byToken, token, editedPrefix+token).Scan(&t.Request, &t.Digest)
 		return t, optional(err)
 	})
 	return ticket, describe("read the journal", err)

@@ -103,6 +103,12 @@ func (r *rule) coversTool(call policy.Call) bool {
 	}
 }
 
+// allowsNoCommand reports whether this is an allow rule for files, hosts or an MCP server's tools.
+func (r *rule) allowsNoCommand() bool {
+	isForMCP := len(r.tool) > 0 && strings.HasPrefix(r.tool[0], "mcp__")
+	return r.Action == model.RuleAllow && r.Preset == "" && r.Command == "" && (r.Path != "" || r.Host != "" || isForMCP)
+}
+
 // coversCommand reports whether an allow rule covers one command of a call.
 func (r *rule) coversCommand(call policy.Call, cmd policy.Command) bool {
 	return r.Action == model.RuleAllow && r.namesCommand(call, cmd) && r.reaches(call, cmd.Folder)

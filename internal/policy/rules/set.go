@@ -25,6 +25,8 @@ type Set struct {
 	// byProgram has the rules for commands that begin with a plain word, and rest has all the others.
 	byProgram map[string][]*rule
 	rest      []*rule
+	// restForShell leaves out of rest what cannot bear on a shell's call.
+	restForShell []*rule
 }
 
 // NewSet prepares rules. It leaves out any that [Validate] refuses.
@@ -37,7 +39,9 @@ func NewSet(list []model.Rule, env policy.Env) *Set {
 		case len(r.words) > 0 && r.words[0].IsLiteral():
 			s.byProgram[r.program()] = append(s.byProgram[r.program()], r)
 		default:
-			s.rest = append(s.rest, r)
+			if s.rest = append(s.rest, r); !r.allowsNoCommand() {
+				s.restForShell = append(s.restForShell, r)
+			}
 		}
 	}
 	return s
@@ -88,7 +92,11 @@ func (s *Set) candidates(call policy.Call, asker Asker) []*rule {
 	if s == nil {
 		return nil
 	}
-	found, seen := slices.Clone(s.rest), map[string]bool{}
+	rest := s.rest
+	if call.Use == policy.RunsCommand {
+		rest = s.restForShell
+	}
+	found, seen := slices.Clone(rest), map[string]bool{}
 	for _, cmd := range call.Commands {
 		for _, program := range append([]string{cmd.Name}, cmd.Wrappers...) {
 			if !seen[program] {

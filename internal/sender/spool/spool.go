@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -145,14 +144,12 @@ func makeRoom(dir string) error {
 }
 
 // entryNames lists the finished entries, oldest first.
-func entryNames(dir string) ([]string, error) {
-	folder, err := os.Open(dir)
-	if err != nil {
-		return nil, err
+func entryNames(dir string) (names []string, err error) {
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), entrySuffix) {
+			names = append(names, entry.Name())
+		}
 	}
-	defer folder.Close()
-	names, err := folder.Readdirnames(0)
-	names = slices.DeleteFunc(names, func(name string) bool { return !strings.HasSuffix(name, entrySuffix) })
-	slices.Sort(names)
 	return names, err
 }

@@ -37,7 +37,7 @@ type Info struct {
 // Alive reports whether this very process still runs. Being out of files to
 // ask the kernel with is no sign that it has died.
 func Alive(process model.Process) bool {
-	info, err := Read(process.PID)
+	info, err := readWithoutUser(process.PID)
 	return (err == nil && info.Process == process) || IsOutOfFiles(err)
 }
 
@@ -45,7 +45,7 @@ func Alive(process model.Process) bool {
 // [Ancestry], it fails rather than stop short for lack of files.
 func Chain(pid int) ([]Info, error) {
 	var chain []Info
-	for range maxAncestors {
+	for pid != 0 && len(chain) < maxAncestors {
 		info, err := Read(pid)
 		if IsOutOfFiles(err) {
 			return nil, err

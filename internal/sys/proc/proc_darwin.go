@@ -114,3 +114,6 @@ func newExitNotice(process model.Process) (exitNotice, error) {
 		}
 	}, nil
 }
+
+// readWithoutUser has nothing to save here, where one call tells all.
+func readWithoutUser(pid int) (Info, error) { return Read(pid) }

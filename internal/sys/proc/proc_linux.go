@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -34,37 +35,55 @@ const maxRereads = 16
 
 // Read returns the live process with this pid.
 func Read(pid int) (Info, error) {
-	for range maxRereads {
-		if info, err := read(pid); !errors.Is(err, errDiscarded) {
-			return info, err
-		}
-	}
-	return Info{}, readError(pid, ErrGone)
-}
-
-func read(pid int) (Info, error) {
-	// Every hook costs a few of these, so it avoids the extra system calls of os.ReadFile.
-	fd, err := unix.Open(procPath(pid, "stat"), unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	info, err := readWithoutUser(pid)
 	if err != nil {
-		return Info{}, readError(pid, err)
-	}
-	defer unix.Close(fd)
-	var buffer [1024]byte
-	n, err := unix.Read(fd, buffer[:])
-	if err != nil {
-		return Info{}, readError(pid, err)
+		return Info{}, err
 	}
 	// The folder keeps its owner even where a hardened process's files become root's.
 	var owner unix.Stat_t
 	if err := unix.Stat(procPath(pid, ""), &owner); err != nil {
 		return Info{}, readError(pid, err)
 	}
-	info, err := parseStat(buffer[:n])
-	if err != nil {
-		return Info{}, readError(pid, err)
-	}
-	info.PID, info.UID = pid, int(owner.Uid)
+	info.UID = int(owner.Uid)
 	return info, nil
+}
+
+func readWithoutUser(pid int) (Info, error) {
+	for range maxRereads {
+		var buffer [1024]byte
+		stat, err := readFile(procPath(pid, "stat"), buffer[:0])
+		if err != nil {
+			return Info{}, readError(pid, err)
+		}
+		switch info, err := parseStat(stat); {
+		case err == nil:
+			info.PID = pid
+			return info, nil
+		case !errors.Is(err, errDiscarded):
+			return Info{}, readError(pid, err)
+		}
+	}
+	return Info{}, readError(pid, ErrGone)
+}
+
+// readFile appends a file of /proc to a buffer. Every hook costs several of these, so it avoids the
+// extra system calls of os.ReadFile. The kernel fills a read unless it has come to the end.
+func readFile(path string, data []byte) ([]byte, error) {
+	fd, err := unix.Open(path, unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer unix.Close(fd)
+	for {
+		data = slices.Grow(data, max(len(data), 512))
+		n, err := unix.Read(fd, data[len(data):cap(data)])
+		if err != nil {
+			return nil, err
+		}
+		if data = data[:len(data)+n]; len(data) < cap(data) {
+			return data, nil
+		}
+	}
 }
 
 func readError(pid int, err error) error {
@@ -77,9 +96,14 @@ func readError(pid int, err error) error {
 func parseStat(stat []byte) (Info, error) {
 	// The name may itself hold spaces and parentheses.
 	open, end := bytes.IndexByte(stat, '('), bytes.LastIndexByte(stat, ')')
-	fields := strings.Fields(string(stat[end+1:]))
+	fields := make([]string, 0, statStart+1)
+	for field := range strings.FieldsSeq(string(stat[end+1:])) {
+		if fields = append(fields, field); len(fields) > statStart {
+			break
+		}
+	}
 	if open < 0 || end < open || len(fields) <= statStart {
-		return Info{}, fmt.Errorf("unexpected stat %q", stat)
+		return Info{}, fmt.Errorf("unexpected stat %q", string(stat))
 	}
 	number := func(position int) int {
 		n, _ := strconv.Atoi(fields[position])
@@ -131,7 +155,7 @@ func arguments(pid int) []string { return readStrings(procPath(pid, "cmdline")) 
 func environ(pid int) []string { return readStrings(procPath(pid, "environ")) }
 
 func readStrings(path string) []string {
-	data, _ := os.ReadFile(path)
+	data, _ := readFile(path, nil)
 	if data = bytes.TrimRight(data, "\x00"); len(data) == 0 {
 		return nil
 	}

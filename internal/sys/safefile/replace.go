@@ -12,10 +12,12 @@ func Replace(path string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	defer os.Remove(draft.Name())
 	_, err = draft.Write(data)
-	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
-		return err
+	if err = errors.Join(err, draft.Sync(), draft.Close()); err == nil {
+		err = os.Rename(draft.Name(), path)
 	}
-	return os.Rename(draft.Name(), path)
+	if err != nil {
+		os.Remove(draft.Name())
+	}
+	return err
 }
