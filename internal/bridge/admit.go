@@ -29,13 +29,14 @@ type accept func(p *identity.Process, report bridgeclient.Report, now time.Time)
 
 // admit calls accept if the report's session is the sender's own. If not, the
 // sender is refused at once, and the report is looked at again in its absence.
-func (s *Service) admit(caller identity.Caller, report bridgeclient.Report, accept accept) error {
+func (r *Reports) admit(caller identity.Caller, report bridgeclient.Report, accept accept) error {
+	s := r.service
 	s.spool.Drain() // what an earlier hook left there happened first
 	report.Event = s.followers.addFileFacts(report.Event, s.clock())
 	if report.Child != 0 {
-		return s.admitFromParent(caller, report, accept)
+		return r.admitFromParent(caller, report, accept)
 	}
-	err := s.admitBelowAgent(caller, report, accept)
+	err := r.admitBelowAgent(caller, report, accept)
 	if !identity.IsNotOwn(err) {
 		return err
 	}
@@ -44,16 +45,17 @@ func (s *Service) admit(caller identity.Caller, report bridgeclient.Report, acce
 	}
 	refusal := refusalOf(caller, report.Event)
 	select {
-	case s.secondLooks <- struct{}{}:
-		go s.lookAgain(caller, report, refusal)
+	case r.secondLooks <- struct{}{}:
+		go r.lookAgain(caller, report, refusal)
 	default:
-		s.refuse(refusal, err)
+		r.refuse(refusal, err)
 	}
 	return CountedError{err}
 }
 
-func (s *Service) lookAgain(caller identity.Caller, report bridgeclient.Report, refusal model.Refusal) {
-	defer func() { <-s.secondLooks }()
+func (r *Reports) lookAgain(caller identity.Caller, report bridgeclient.Report, refusal model.Refusal) {
+	s := r.service
+	defer func() { <-r.secondLooks }()
 	if ask := report.Event.Ask; ask != nil {
 		ask.Prompt = model.PromptOnly // its sender has been let go
 	}
@@ -64,13 +66,13 @@ func (s *Service) lookAgain(caller identity.Caller, report bridgeclient.Report, 
 		case <-s.done:
 			return
 		}
-		if err = s.admitBelowAgent(caller, report, s.takeEventLocked); !identity.IsNotOwn(err) {
+		if err = r.admitBelowAgent(caller, report, r.takeEventLocked); !identity.IsNotOwn(err) {
 			break
 		}
 	}
 	switch {
 	case identity.IsNotOwn(err):
-		s.refuse(refusal, err)
+		r.refuse(refusal, err)
 	case errors.Is(err, identity.ErrEnded):
 		s.drops.Count(health.EndedSession, err.Error())
 	case errors.Is(err, model.ErrLimit):
@@ -79,7 +81,8 @@ func (s *Service) lookAgain(caller identity.Caller, report bridgeclient.Report, 
 }
 
 // admitBelowAgent admits a sender that its agent started, as a hook is.
-func (s *Service) admitBelowAgent(caller identity.Caller, report bridgeclient.Report, accept accept) error {
+func (r *Reports) admitBelowAgent(caller identity.Caller, report bridgeclient.Report, accept accept) error {
+	s := r.service
 	found, ok := s.recognizer.Nearest(caller.Chain)
 	if !ok {
 		return identity.NotOwn("the sender does not run under a known agent; start it with `agenttui run`, or add its name to agent_commands")
@@ -91,7 +94,7 @@ func (s *Service) admitBelowAgent(caller identity.Caller, report bridgeclient.Re
 		listing, _ = s.followers.observer.Listing(found.Process)
 	}
 	return s.try(func(now time.Time) error {
-		if s.arrivals.of(report.Nonce) == late {
+		if r.arrivals.of(report.Nonce) == late {
 			return ErrTakenLate
 		}
 		p := s.owners.Adopt(found)
@@ -106,7 +109,7 @@ func (s *Service) admitBelowAgent(caller identity.Caller, report bridgeclient.Re
 		if err := s.owners.ClaimFor(p, event.Session, event.Kind, p.Traits.Starts(event.Kind), listing, now); err != nil {
 			return err
 		}
-		s.arrivals.note(report.Nonce, onTime)
+		r.arrivals.note(report.Nonce, onTime)
 		if event.Kind == model.EventStart {
 			defer s.owners.DropIfSpare(p, listing, now)
 		}
@@ -115,13 +118,14 @@ func (s *Service) admitBelowAgent(caller identity.Caller, report bridgeclient.Re
 }
 
 // admitFromParent admits a sender that started its agent, as guard did.
-func (s *Service) admitFromParent(caller identity.Caller, report bridgeclient.Report, accept accept) error {
+func (r *Reports) admitFromParent(caller identity.Caller, report bridgeclient.Report, accept accept) error {
+	s := r.service
 	child, err := s.recognizer.Child(caller.Self().Process, report.Child)
 	if err != nil {
 		return err
 	}
 	return s.try(func(now time.Time) (err error) {
-		if s.arrivals.of(report.Nonce) == late {
+		if r.arrivals.of(report.Nonce) == late {
 			return ErrTakenLate
 		}
 		p, key := s.owners.AdoptChild(child, caller.Self().Process), &report.Event.Session
@@ -141,20 +145,13 @@ func (s *Service) admitFromParent(caller identity.Caller, report bridgeclient.Re
 		if err != nil {
 			return err
 		}
-		s.arrivals.note(report.Nonce, onTime)
+		r.arrivals.note(report.Nonce, onTime)
 		return accept(p, report, now)
 	})
 }
 
 func mintSessionID(route model.Route) model.SessionID {
 	return model.SessionID(string(route) + "-" + journal.MintID())
-}
-
-func (s *Service) ownerOf(key model.SessionKey) model.Process {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	owner, _ := s.board.Owner(key)
-	return owner.Process
 }
 
 func refusalOf(caller identity.Caller, event model.Event) model.Refusal {
@@ -173,12 +170,13 @@ func refusalOf(caller identity.Caller, event model.Event) model.Refusal {
 }
 
 // refuse counts a report of an unknown session, and shows it in quarantine.
-func (s *Service) refuse(refusal model.Refusal, reason error) {
+func (r *Reports) refuse(refusal model.Refusal, reason error) {
+	s := r.service
 	refusal.Reason = reason.Error()
 	s.drops.Count(health.UnknownSession, refusal.Reason)
 	s.update(func(now time.Time) {
-		s.status.refused++
-		s.publishStatusLocked()
+		s.Status.refused++
+		s.Status.publishLocked()
 		s.board.Refuse(refusal, now)
 		if refusal.Sender.Process.PID != 0 {
 			s.exits.watch(refusal.Sender.Process)

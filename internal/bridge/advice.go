@@ -19,7 +19,7 @@ type Advisor struct {
 
 // NewAdvisor returns an advisor, which should be kept, as it remembers what it has analysed.
 func NewAdvisor(service *Service) *Advisor {
-	return &Advisor{service: service, examiner: service.judge.examiner}
+	return &Advisor{service: service, examiner: service.Requests.judge.examiner}
 }
 
 // PreviewRules says what a change to the rules would do.
@@ -66,7 +66,7 @@ func (a *Advisor) source() recent.Source {
 }
 
 func (a *Advisor) request(id model.RequestID) (advice.Past, error) {
-	facts, open, err := a.service.judge.facts(id)
+	facts, open, err := a.service.Requests.judge.facts(id)
 	if err != nil {
 		return advice.Past{}, err
 	}
@@ -85,7 +85,7 @@ func (a *Advisor) answerableRequests() (requests []advice.Past, err error) {
 	s := a.service
 	var answerable []requestFacts
 	err = s.try(func(time.Time) error {
-		for _, row := range s.rowsLocked() {
+		for _, row := range s.Rows.allLocked() {
 			for _, request := range row.Requests {
 				if facts, open := factsOf(s.board, request.ID); open && request.Answerable {
 					answerable = append(answerable, facts)

@@ -18,7 +18,7 @@ func TestAdviceGoesByTheJournalAndTheOpenRequests(t *testing.T) {
 	must(t, err)
 	answer := func(command string, outcome model.Outcome) model.RequestID {
 		id := r.ask(command, bash(command))
-		_, err := r.Answer(t.Context(), id, model.Answer{Outcome: outcome}, user)
+		_, err := r.Requests.Answer(t.Context(), id, model.Answer{Outcome: outcome}, user)
 		must(t, err)
 		return id
 	}
@@ -73,7 +73,7 @@ func TestASecondPreviewAnalysesNoRecordAgain(t *testing.T) {
 	var looks atomic.Int32
 	r.BeforeAnalysis(func() { looks.Add(1) })
 	for _, command := range []string{"go test ./a", "go test ./b", "go test ./c"} {
-		_, err := r.Answer(t.Context(), r.ask(command, bash(command)), model.Answer{Outcome: model.Approved}, user)
+		_, err := r.Requests.Answer(t.Context(), r.ask(command, bash(command)), model.Answer{Outcome: model.Approved}, user)
 		must(t, err)
 	}
 	preview := func() int32 {

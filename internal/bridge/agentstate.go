@@ -21,7 +21,8 @@ type StateReport struct {
 }
 
 // ReportState takes a program's state, or opens its request.
-func (s *Service) ReportState(caller identity.Caller, state StateReport) error {
+func (r *Reports) ReportState(caller identity.Caller, state StateReport) error {
+	s := r.service
 	if caller.Err != nil && !caller.IsOverTCP() {
 		return caller.Err
 	}
@@ -35,8 +36,8 @@ func (s *Service) ReportState(caller identity.Caller, state StateReport) error {
 	contentDigest := func(p *identity.Process) string {
 		return digestOf(nameOf(p.Process), state.Tool, state.PromptB64, state.Cwd)
 	}
-	defer s.attempts.lock(sender.Token)()
-	ticket, earlier, err := s.findTicket(sender.Token)
+	defer s.Requests.attempts.lock(sender.Token)()
+	ticket, earlier, err := s.Requests.findTicket(sender.Token)
 	if err != nil {
 		return err
 	}
@@ -49,7 +50,7 @@ func (s *Service) ReportState(caller identity.Caller, state StateReport) error {
 		return err
 	})
 	if identity.IsNotOwn(err) {
-		s.refuse(stateRefusal(caller, state), err)
+		r.refuse(stateRefusal(caller, state), err)
 		return CountedError{err}
 	}
 	if err != nil {
@@ -62,12 +63,12 @@ func (s *Service) ReportState(caller identity.Caller, state StateReport) error {
 	}
 	var pending pendingVerdicts
 	err = s.try(func(now time.Time) error {
-		id, err := s.takeStateLocked(p, request, ticket.Request, now)
-		pending = s.judge.pendingLocked(id)
+		id, err := r.takeStateLocked(p, request, ticket.Request, now)
+		pending = s.Requests.judge.pendingLocked(id)
 		return err
 	})
 	if err == nil && state.Event.Kind == model.EventAsk {
-		pending.await(s.judge.wait)
+		pending.await(s.Requests.judge.wait)
 		<-s.journal.Written() // this sender does not ask again after a restart
 	}
 	return err
@@ -75,16 +76,17 @@ func (s *Service) ReportState(caller identity.Caller, state StateReport) error {
 
 // takeStateLocked applies an admitted report, and returns the request that it opens, if any.
 // earlier is the request that its request_id has named before, if any.
-func (s *Service) takeStateLocked(p *identity.Process, request opening, earlier model.RequestID, now time.Time) (model.RequestID, error) {
+func (r *Reports) takeStateLocked(p *identity.Process, request opening, earlier model.RequestID, now time.Time) (model.RequestID, error) {
+	s := r.service
 	event, asker := request.event, &request.sender.Asker
 	p.ReportsTurns = true
-	defer s.followLocked(p, event.Session, false)
+	defer s.followers.followLocked(p, event.Session, false)
 	if event.Kind != model.EventAsk {
 		if event.Kind == model.EventWorking && earlier != "" {
 			// This fails only for an orphan, which is the reaper's to end.
 			_ = s.board.Conclude(event.Session, earlier, model.Receipt{Outcome: model.AnsweredElsewhere}, now)
 		}
-		s.work.tracker.HearState(event)
+		s.Work.tracker.HearState(event)
 		if s.board.Apply(event, now); event.Kind == model.EventEnd {
 			s.owners.End(p, event.Session, now)
 		}
@@ -96,7 +98,7 @@ func (s *Service) takeStateLocked(p *identity.Process, request opening, earlier 
 	if asker.PID == p.Process.PID {
 		*asker = model.Process{}
 	}
-	id, err := s.openLocked(request, now)
+	id, err := s.Requests.openLocked(request, now)
 	if err != nil {
 		return "", err
 	}
@@ -137,9 +139,10 @@ func stateRefusal(caller identity.Caller, state StateReport) model.Refusal {
 
 // AwaitVerdict waits for a program's request to end, and hands the ending to
 // send. A wait that is given up ends nothing, since it may be made again.
-func (s *Service) AwaitVerdict(ctx context.Context, caller identity.Caller, session model.SessionID, requestID string, send func(model.Ending) (sent bool)) error {
+func (rs *Requests) AwaitVerdict(ctx context.Context, caller identity.Caller, session model.SessionID, requestID string, send func(model.Ending) (sent bool)) error {
+	s := rs.service
 	token := stateToken(session, requestID)
-	ticket, h, err := s.findTicket(token)
+	ticket, h, err := rs.findTicket(token)
 	if err != nil {
 		return err
 	}
@@ -156,7 +159,7 @@ func (s *Service) AwaitVerdict(ctx context.Context, caller identity.Caller, sess
 	}
 	awaitWrite(h.written)
 	if send(h.ending) && h.ending.Outcome.IsDecision() && isSender {
-		_, _ = s.conclude(token, ticket.Request, model.Receipt{Delivered: true}) // the verdict is out, whatever comes of this
+		_, _ = rs.conclude(token, ticket.Request, model.Receipt{Delivered: true}) // the verdict is out, whatever comes of this
 	}
 	return nil
 }

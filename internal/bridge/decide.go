@@ -15,20 +15,20 @@ import (
 var errNotOpen = errors.New("the request is not open")
 
 // Answer ends a request, named by its id or a unique prefix, as an operator says. The first answer wins.
-func (s *Service) Answer(ctx context.Context, prefix model.RequestID, answer model.Answer, by model.Operator) (model.Record, error) {
-	id, err := s.findToAnswer(ctx, prefix)
+func (rs *Requests) Answer(ctx context.Context, prefix model.RequestID, answer model.Answer, by model.Operator) (model.Record, error) {
+	id, err := rs.findToAnswer(ctx, prefix)
 	if err != nil {
 		return model.Record{}, err
 	}
-	return s.endRequest(id, func(now time.Time) (model.Record, error) { return s.board.Answer(id, answer, by, now) })
+	return rs.endRequest(id, func(now time.Time) (model.Record, error) { return rs.service.board.Answer(id, answer, by, now) })
 }
 
 // findToAnswer completes the id of a request that an operator is about to answer.
-func (s *Service) findToAnswer(ctx context.Context, prefix model.RequestID) (model.RequestID, error) {
-	s.spool.Drain() // the agent may have moved on while the bridge was not listening
-	id, reviewed, err := s.findRequest(ctx, prefix)
+func (rs *Requests) findToAnswer(ctx context.Context, prefix model.RequestID) (model.RequestID, error) {
+	rs.service.spool.Drain() // the agent may have moved on while the bridge was not listening
+	id, reviewed, err := rs.find(ctx, prefix)
 	if err == nil && !reviewed {
-		_, _ = s.Detail(id, true) // History is to show what the answer was about; without that, the answer still counts
+		_, _ = rs.Detail(id, true) // History is to show what the answer was about; without that, the answer still counts
 	}
 	return id, err
 }
@@ -40,14 +40,15 @@ type boardStep func(now time.Time) (model.Record, error)
 //
 // A decision is reserved under the lock, synced outside it, and only then sent
 // and published. If it cannot be synced, the request stays open.
-func (s *Service) endRequest(id model.RequestID, step boardStep) (model.Record, error) {
+func (rs *Requests) endRequest(id model.RequestID, step boardStep) (model.Record, error) {
+	s := rs.service
 	for {
 		var record model.Record
 		var earlier, mine *commit
 		err := s.try(func(now time.Time) (err error) {
-			if earlier = s.holds.committing(id); earlier == nil {
+			if earlier = rs.holds.committing(id); earlier == nil {
 				record, err = stepIfOpen(s.board, id, step, now)
-				mine = s.holds.committing(id)
+				mine = rs.holds.committing(id)
 			}
 			return err
 		})
@@ -87,17 +88,18 @@ func endedError(record model.Record, err error) error {
 }
 
 // commitLocked starts to sync a decision that the board has reserved, and tells the board how that went.
-func (s *Service) commitLocked(decision model.Record, finish func(committed bool, now time.Time)) {
-	h, c := s.holds.of(decision.Request), &commit{decision: decision, done: make(chan struct{})}
+func (rs *Requests) commitLocked(decision model.Record, finish func(committed bool, now time.Time)) {
+	s := rs.service
+	h, c := rs.holds.of(decision.Request), &commit{decision: decision, done: make(chan struct{})}
 	h.commit = c
-	synced := s.journal.StageDecision(s.names.retitled(decision))
+	synced := s.journal.StageDecision(s.Names.retitled(decision))
 	s.jobs.Go(func() {
 		defer close(c.done)
 		c.err = <-synced
 		s.update(func(now time.Time) {
 			h.commit = nil
 			if finish(c.err == nil, now); c.err != nil {
-				s.judge.showLocked(decision.Request, now)
+				rs.judge.showLocked(decision.Request, now)
 			}
 		})
 	})
@@ -110,15 +112,16 @@ func (c *commit) wait(id model.RequestID) error {
 	return fmt.Errorf("request %s was not decided: %w", id, c.err)
 }
 
-// findRequest completes a request's id. A prefix must be unique among ended
+// find completes a request's id. A prefix must be unique among ended
 // requests too, or one that was meant for a request that has just ended could
 // decide another.
-func (s *Service) findRequest(ctx context.Context, prefix model.RequestID) (id model.RequestID, reviewed bool, err error) {
+func (rs *Requests) find(ctx context.Context, prefix model.RequestID) (id model.RequestID, reviewed bool, err error) {
+	s := rs.service
 	err = s.try(func(time.Time) (err error) {
-		if id = prefix; s.holds[id] == nil {
+		if id = prefix; rs.holds[id] == nil {
 			id, _, err = s.board.FindRequest(prefix)
 		}
-		reviewed = s.holds[id] != nil && s.holds[id].reviewed
+		reviewed = rs.holds[id] != nil && rs.holds[id].reviewed
 		if err == nil {
 			return nil
 		}
@@ -147,14 +150,15 @@ func (s *Service) findRequest(ctx context.Context, prefix model.RequestID) (id m
 // Detail returns the whole of a request. An open one is compared with the disk
 // as it is now, and an ended one has the diff and warnings that were last kept.
 // keep is for a caller that shows them to whoever answers.
-func (s *Service) Detail(id model.RequestID, keep bool) (model.Detail, error) {
+func (rs *Requests) Detail(id model.RequestID, keep bool) (model.Detail, error) {
+	s := rs.service
 	var evidence model.Detail
 	var isEvidence, isOpen bool
 	var facts requestFacts
 	var pending pendingVerdicts
 	s.update(func(time.Time) {
 		if facts, isOpen = factsOf(s.board, id); isOpen {
-			pending = s.judge.pendingLocked(id)
+			pending = rs.judge.pendingLocked(id)
 		} else {
 			evidence, isEvidence = s.board.Evidence(id)
 		}
@@ -166,18 +170,18 @@ func (s *Service) Detail(id model.RequestID, keep bool) (model.Detail, error) {
 	if err != nil || !isOpen {
 		return detail, err
 	}
-	shown := s.judge.examiner.review(facts.with(detail.Content))
+	shown := rs.judge.examiner.review(facts.with(detail.Content))
 	detail.Diff, detail.DiffNote, detail.Warnings = shown.Diff, shown.DiffNote, shown.Warnings
 	s.update(func(now time.Time) {
 		// Once it is answered, the file may no longer be the one that it was judged against.
-		if _, open := s.board.SessionOf(id); !open || s.holds.committing(id) != nil {
+		if _, open := s.board.SessionOf(id); !open || rs.holds.committing(id) != nil {
 			return
 		}
 		if keep {
-			s.holds.of(id).reviewed = true
+			rs.holds.of(id).reviewed = true
 			s.journal.StageReview(id, shown.Diff, shown.DiffNote, shown.Warnings)
 		}
-		s.judge.updateWarningsLocked(id, shown.Warnings, pending, now)
+		rs.judge.updateWarningsLocked(id, shown.Warnings, pending, now)
 	})
 	return detail, nil
 }

@@ -34,7 +34,7 @@ func (j judgedEdit) refusal() string {
 
 // Preview judges an edit, and decides nothing.
 func (e *Edits) Preview(ctx context.Context, prefix model.RequestID, edit bridgeclient.Edit) (bridgeclient.EditPreview, error) {
-	id, _, err := e.service.findRequest(ctx, prefix)
+	id, _, err := e.service.Requests.find(ctx, prefix)
 	if err != nil {
 		return bridgeclient.EditPreview{}, err
 	}
@@ -50,7 +50,7 @@ func (e *Edits) Preview(ctx context.Context, prefix model.RequestID, edit bridge
 // Approve approves a request with an edited command, as the operator's decision.
 func (e *Edits) Approve(ctx context.Context, prefix model.RequestID, edit bridgeclient.Edit, by model.Operator) (bridgeclient.EditResult, error) {
 	s := e.service
-	id, err := s.findToAnswer(ctx, prefix)
+	id, err := s.Requests.findToAnswer(ctx, prefix)
 	if err != nil {
 		return bridgeclient.EditResult{}, err
 	}
@@ -58,7 +58,7 @@ func (e *Edits) Approve(ctx context.Context, prefix model.RequestID, edit bridge
 	if err != nil {
 		return bridgeclient.EditResult{}, err
 	}
-	record, err := s.endRequest(id, func(now time.Time) (model.Record, error) {
+	record, err := s.Requests.endRequest(id, func(now time.Time) (model.Record, error) {
 		if !judged.changed {
 			return s.board.Answer(id, model.Answer{Outcome: model.Approved}, by, now)
 		}
@@ -77,7 +77,7 @@ func (e *Edits) judge(id model.RequestID, command string) (judgedEdit, error) {
 	case strings.ContainsRune(command, 0):
 		return judgedEdit{}, Refuse(bridgeclient.CodeBadRequest, "the edited command has a NUL character, which no shell takes")
 	}
-	judge := e.service.judge
+	judge := e.service.Requests.judge
 	facts, open, err := judge.facts(id)
 	if err != nil {
 		return judgedEdit{}, err
@@ -116,7 +116,7 @@ func (e *Edits) checkLocked(id model.RequestID, judged judgedEdit) error {
 func (e *Edits) whyNoEditLocked(id model.RequestID) string {
 	key, _ := e.service.board.SessionOf(id)
 	var able, unable int
-	if h := e.service.holds[id]; h != nil {
+	if h := e.service.Requests.holds[id]; h != nil {
 		for token, connections := range h.connections {
 			switch {
 			case connections == 0:

@@ -44,7 +44,7 @@ func (st *Steering) whyNoEndLocked(row model.Session, p *identity.Process) strin
 // exited. After the first signal it is carried through, even if ctx ends.
 func (st *Steering) End(ctx context.Context, key model.SessionKey, by model.Operator) error {
 	s := st.service
-	row, err := s.findRow(key)
+	row, err := s.Rows.find(key)
 	if err != nil {
 		return err
 	}
@@ -86,7 +86,7 @@ func (st *Steering) beginEnd(key model.SessionKey, by model.Operator) (e *ending
 		if e = st.endings[process]; e != nil {
 			return nil
 		}
-		row, _ := s.rowLocked(key)
+		row, _ := s.Rows.oneLocked(key)
 		if owner, _ := s.board.Owner(key); owner.Process != process || row.Cannot.End != "" {
 			return errors.New("the session changed as it was being ended; try again")
 		}

@@ -11,18 +11,23 @@ import (
 // guardedExitDelay lets guard pass on an agent's last words before its exit is judged.
 const guardedExitDelay = 250 * time.Millisecond
 
-// exits watches for the end of each process that matters to a row. Its methods need the service's lock.
+// exits watches for the end of each process that matters to a row. Its methods need the service's lock, except exited.
 type exits struct {
-	exited  func(model.Process)
+	service *Service
+	// onExit is exited, except in a replay.
+	onExit  func(model.Process)
 	watches map[model.Process]func()
 }
 
+func newExits(s *Service) *exits {
+	e := &exits{service: s, watches: map[model.Process]func(){}}
+	e.onExit = e.exited
+	return e
+}
+
 func (e *exits) watch(process model.Process) {
-	if e.watches == nil {
-		e.watches = map[model.Process]func(){}
-	}
 	if e.watches[process] == nil {
-		e.watches[process] = proc.OnExit(process, func() { e.exited(process) })
+		e.watches[process] = proc.OnExit(process, func() { e.onExit(process) })
 	}
 }
 
@@ -33,7 +38,8 @@ func (e *exits) stop() {
 }
 
 // exited tells the board of a process's end, once all that the process said before it is in.
-func (s *Service) exited(process model.Process) {
+func (e *exits) exited(process model.Process) {
+	s := e.service
 	s.spool.Drain()
 	var guarded bool
 	var key model.SessionKey
@@ -51,7 +57,7 @@ func (s *Service) exited(process model.Process) {
 	}
 	crashed := leftListing(key.Agent, transcript, process)
 	s.update(func(now time.Time) {
-		s.steering.exitedLocked(process, now)
+		s.Steering.exitedLocked(process, now)
 		// Of a process that never says when a turn ends, an exit with nothing open and no sign of a crash is a finish.
 		if p := s.owners.Lookup(process); p != nil && !p.ReportsTurns && !crashed && !s.owners.IsShared(p.Current) {
 			if row, listed := s.board.Row(p.Current); listed && row.PID == process.PID && len(row.Requests) == 0 {
@@ -60,9 +66,9 @@ func (s *Service) exited(process model.Process) {
 		}
 		job := s.owners.JobOf(s.owners.Lookup(process))
 		s.owners.Exited(process, now)
-		s.followJobLocked(job)
+		s.followers.followJobLocked(job)
 		s.followers.observer.ForgetProcess(process)
-		delete(s.exits.watches, process)
+		delete(e.watches, process)
 	})
 }
 

@@ -27,7 +27,7 @@ func (f fileSink) Listed(process model.Process, listing agent.Listing) {
 			return
 		}
 	}
-	s.drift.Count(listing.Session, listing.Drift)
+	s.Status.drift.Count(listing.Session, listing.Drift)
 	described := s.recognizer.Describe(info)
 	listing.Facts = withProject(listing.Facts)
 	s.spool.Drain()
@@ -46,8 +46,8 @@ func (f fileSink) listedLocked(p *identity.Process, listing agent.Listing, now t
 	}
 	leftJob := s.owners.JobOf(p)
 	runs := s.owners.ClaimListed(p, listing, status, now)
-	s.followJobLocked(leftJob)
-	s.followJobLocked(s.owners.JobOf(p))
+	s.followers.followJobLocked(leftJob)
+	s.followers.followJobLocked(s.owners.JobOf(p))
 	if !runs {
 		return
 	}
@@ -55,9 +55,9 @@ func (f fileSink) listedLocked(p *identity.Process, listing agent.Listing, now t
 		s.board.ApplyBeside(p.Process, status, now)
 		return
 	}
-	s.statusDelay.observe(p.Process, status, now)
+	s.followers.statusDelay.observe(p.Process, status, now)
 	s.board.SetAttach(key, listing.Attach, now)
-	s.followLocked(p, key, false)
+	s.followers.followLocked(p, key, false)
 }
 
 func (f fileSink) Transcribed(key model.SessionKey, events []model.Event) {
@@ -83,7 +83,9 @@ func (f fileSink) Transcribed(key model.SessionKey, events []model.Event) {
 func (f fileSink) Grew(key model.SessionKey, isOld bool) {
 	session, _, _ := strings.Cut(string(key.ID), subagentMark)
 	key.ID = model.SessionID(session)
-	f.service.work.tracker.Grew(key, isOld)
+	f.service.Work.tracker.Grew(key, isOld)
 }
 
-func (f fileSink) Drifted(key model.SessionKey, found agent.Drift) { f.service.drift.Count(key, found) }
+func (f fileSink) Drifted(key model.SessionKey, found agent.Drift) {
+	f.service.Status.drift.Count(key, found)
+}

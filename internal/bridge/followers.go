@@ -11,7 +11,6 @@ import (
 	"github.com/agenttui/agenttui/internal/bridge/alert"
 	"github.com/agenttui/agenttui/internal/bridge/feed"
 	"github.com/agenttui/agenttui/internal/bridge/identity"
-	"github.com/agenttui/agenttui/internal/bridge/mute"
 	"github.com/agenttui/agenttui/internal/bridge/observe"
 	"github.com/agenttui/agenttui/internal/pane"
 	"github.com/agenttui/agenttui/internal/setup/config"
@@ -26,20 +25,21 @@ const subagentMark = "\n"
 // followers are the parts that follow sessions on goroutines of their own: in
 // the agents' files, in tmux, and for alerts. Telling them of a change never waits.
 type followers struct {
+	service  *Service
 	observer *observe.Observer
 	panes    *pane.Tracker
 	alerts   *alert.Alerter
-	mutes    *mute.List
 
 	// The service's lock guards the rest. subagents are the transcripts followed for a session besides its own.
 	subagents map[model.SessionKey][]model.SessionKey
 	// entrypoints last as long as their rows, which can outlive their processes.
 	entrypoints map[model.SessionKey]string
+	statusDelay *statusDelay
 }
 
 func newFollowers(s *Service, observer *observe.Observer, settings config.Config, savedBindings []byte) *followers {
 	f := &followers{
-		observer: observer, mutes: s.mutes,
+		service: s, observer: observer, statusDelay: newStatusDelay(s.board, s.Rules.book, s.update),
 		subagents: map[model.SessionKey][]model.SessionKey{}, entrypoints: map[model.SessionKey]string{},
 	}
 	f.panes = pane.NewTracker(pane.Options{
@@ -149,7 +149,7 @@ func (f *followers) sessionChanged(key model.SessionKey, row model.Session, list
 func (f *followers) addFileFacts(event model.Event, now time.Time) model.Event {
 	event = event.WithinLimits()
 	event.At, event.Facts = notAfter(event.At, now), withProject(event.Facts)
-	f.mutes.FollowLinks(event.Facts.Cwd)
+	f.service.mutes.FollowLinks(event.Facts.Cwd)
 	if lister, configDir, ok := configDirOf[agent.Lister](event.Session.Agent, event.Facts.Transcript); ok {
 		f.observer.WatchConfig(lister, configDir)
 	}
@@ -191,4 +191,43 @@ func notAfter(at, now time.Time) time.Time {
 		return now
 	}
 	return at
+}
+
+// followLocked has a live session's pane looked for, and its files read. prompted says that the user has just typed to it.
+func (f *followers) followLocked(p *identity.Process, key model.SessionKey, prompted bool) {
+	s := f.service
+	f.observer.NoteProcess(p.Process, key)
+	if row, listed := s.board.Row(key); listed && !s.owners.IsBeside(p, key) {
+		shown := s.owners.TerminalOf(p)
+		// A prompt can come from a timer or a phone, so what shows the person at the desk is that the terminal
+		// gave keys. In a pane the bridge types messages too, and only tmux knows whose keys they were.
+		if prompted && row.Pane == nil {
+			f.alerts.SawKey(shown.Terminal.LastRead())
+		}
+		where := pane.Session{
+			Key: key, Process: shown.Process, Claim: shown.Pane, Worker: shown.Worker,
+			Headless: shown.Headless || shown.Traits.Headless, Nested: !shown.Worker && s.owners.IsNested(shown),
+		}
+		f.follow(where, p, s.board.Facts(key).Transcript, prompted)
+	}
+}
+
+func (f *followers) refollowLocked(p *identity.Process, key model.SessionKey) {
+	f.followLocked(p, key, false)
+}
+
+// followJobLocked places a job, if there is one, again: a terminal has parked in it, or has left it.
+func (f *followers) followJobLocked(job *identity.Process) {
+	if job == nil {
+		return
+	}
+	if owner, alive := f.service.board.Owner(job.Current); alive && owner.Process == job.Process {
+		f.refollowLocked(job, job.Current)
+	}
+}
+
+func (f *followers) refreshPanes(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, paneLookupTimeout)
+	defer cancel()
+	f.panes.Refresh(ctx)
 }

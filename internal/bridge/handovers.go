@@ -77,7 +77,7 @@ func (hs *handovers) beginLocked(hook model.Process, p *identity.Process, report
 	}
 	row, listed := s.board.Row(event.Session)
 	row.Hookless = false // this may be the first hook that is heard
-	h := &Handover{handovers: hs, token: tokenOf(hook, report.Nonce), hook: hook, ways: s.waysLocked(row), done: event}
+	h := &Handover{handovers: hs, token: tokenOf(hook, report.Nonce), hook: hook, ways: s.Messages.waysLocked(row), done: event}
 	if !listed || row.State == model.StateQuarantined || hs.open[h.token] != nil || len(waiting.Next(h.ways.fitsHook)) == 0 {
 		return nil
 	}
@@ -193,6 +193,6 @@ func (h *Handover) notePromptLocked(now time.Time) {
 	if !prompt.Injected {
 		prompt.Text = agent.Clip(h.taken.Text())
 	}
-	s.work.tracker.Hear(prompt)
+	s.Work.tracker.Hear(prompt)
 	s.board.Observe(model.Event{Kind: model.EventInfo, Session: prompt.Session, At: now, Facts: model.Facts{LastPrompt: prompt.Text}}, now)
 }

@@ -1,8 +1,12 @@
 package bridge
 
 import (
+	"context"
+	"iter"
 	"sync"
+	"time"
 
+	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/bridge/feed"
 	"github.com/agenttui/agenttui/internal/bridge/journal"
 	"github.com/agenttui/agenttui/model"
@@ -41,4 +45,31 @@ func (h *history) amend(id model.RequestID, change func(model.Record) model.Reco
 func (h *history) correct(correction model.Correction) error {
 	_, err := h.amend(correction.Request, func(record model.Record) model.Record { return record.Corrected(correction) })
 	return err
+}
+
+// Record returns how a request ended. While a decision on it is being synced, it waits to see what comes of that.
+func (rs *Requests) Record(id model.RequestID) (model.Record, error) {
+	s := rs.service
+	for {
+		var committing *commit
+		err := s.try(func(time.Time) error {
+			_, open := s.board.SessionOf(id)
+			if committing = rs.holds.committing(id); open && committing == nil {
+				return Refuse(bridgeclient.CodeConflict, "request %s is still open", id)
+			}
+			return nil
+		})
+		if err != nil {
+			return model.Record{}, err
+		}
+		if committing == nil {
+			return s.journal.Record(id)
+		}
+		<-committing.done
+	}
+}
+
+// History yields the matching records, oldest first. An error is the last thing yielded.
+func (rs *Requests) History(ctx context.Context, filter model.HistoryFilter) iter.Seq2[model.Record, error] {
+	return rs.service.journal.Records(ctx, filter)
 }

@@ -47,7 +47,7 @@ func (st *Steering) whyNoInterruptLocked(row model.Session, p *identity.Process)
 // Interrupt ends a session's turn by the keys that a person would press, or through its ACP proxy, and keeps the session.
 func (st *Steering) Interrupt(ctx context.Context, key model.SessionKey, by model.Operator) error {
 	s := st.service
-	row, err := s.Locate(ctx, key)
+	row, err := s.Rows.Locate(ctx, key)
 	if err != nil {
 		return err
 	}
@@ -141,7 +141,7 @@ func (st *Steering) correctIfUnheeded(key model.SessionKey, turn time.Time, id m
 	if !unheeded {
 		return
 	}
-	if err := s.history.correct(model.Correction{Request: id, Text: "the agent did not say that its turn had stopped"}); err != nil {
+	if err := s.Requests.history.correct(model.Correction{Request: id, Text: "the agent did not say that its turn had stopped"}); err != nil {
 		s.drops.Count(health.Journal, "a correction was not recorded: "+err.Error())
 	}
 }

@@ -54,7 +54,7 @@ func (st *Steering) republishLocked(process model.Process, now time.Time) {
 	for _, row := range s.board.Rows() {
 		if row.PID == process.PID {
 			rows = append(rows, row)
-			s.publishLocked(row.Key())
+			s.Rows.publishLocked(row.Key())
 		}
 	}
 	st.followServersLocked(feed.Change{Rows: rows}, now) // a restored process may not have been known to host several

@@ -97,7 +97,7 @@ func (j *judge) restoredLocked(id model.RequestID, isOnRow bool) {
 // senderCameLocked follows a sender that has joined a request, or has come back for it.
 func (j *judge) senderCameLocked(id model.RequestID) {
 	facts, open := factsOf(j.service.board, id)
-	if r := j.requests[id]; open && j.service.holds.committing(id) == nil && (r.result.decision.Outcome != "" || r.latest.facts != facts) {
+	if r := j.requests[id]; open && j.service.Requests.holds.committing(id) == nil && (r.result.decision.Outcome != "" || r.latest.facts != facts) {
 		go j.run(j.newVerdictLocked(id, nil))
 	}
 }
@@ -185,7 +185,7 @@ func (j *judge) run(pending *pendingVerdict) {
 // applyLocked reserves a rule's decision and returns it, or else shows the request.
 func (j *judge) applyLocked(id model.RequestID, result examResult, now time.Time) *commit {
 	s := j.service
-	r, h := j.requests[id], s.holds.of(id)
+	r, h := j.requests[id], s.Requests.holds.of(id)
 	r.result = result
 	r.result.forHistory.Diff = "" // only the journal needs it
 	if result.decision.Outcome == "" || h.commit != nil {
@@ -219,7 +219,7 @@ func (j *judge) withholdLocked(id model.RequestID, limit time.Duration) {
 // showLocked puts a request on its row, with what has been found so far. One
 // that was never there stays off while its decision is being synced, up to syncWait.
 func (j *judge) showLocked(id model.RequestID, now time.Time) {
-	if r := j.requests[id]; r != nil && (r.withheld == nil || j.service.holds.committing(id) == nil) {
+	if r := j.requests[id]; r != nil && (r.withheld == nil || j.service.Requests.holds.committing(id) == nil) {
 		j.showNowLocked(id, now)
 	}
 }

@@ -19,7 +19,7 @@ func TestAVerdictIsNotAppliedOnceItsRuleIsOver(t *testing.T) {
 			return nil
 		},
 		"it is revoked": func(r *rig) error {
-			_, err := r.Rules().Change(r.t.Context(), model.RuleChange{Remove: []model.RuleID{rule.ID()}})
+			_, err := r.Rules.Change(r.t.Context(), model.RuleChange{Remove: []model.RuleID{rule.ID()}})
 			return err
 		},
 	} {
@@ -64,7 +64,7 @@ func TestWithNoRulesAPromptInThePaneWaitsForNoAnalysis(t *testing.T) {
 			if report.Event.Ask.Prompt = prompt; prompt == model.PromptHidden {
 				r.wantEnding(r.put(report), model.HandedBack, model.ActorBridge)
 			} else {
-				must(t, r.Report(r.self, report))
+				must(t, r.Reports.Report(r.self, report))
 			}
 			if state := r.row().State; state != model.StateWaiting {
 				t.Errorf("the row is %s", state)

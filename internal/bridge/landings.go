@@ -33,12 +33,9 @@ func newLandings(s *Service, folder home.Home) *Landings {
 	return &Landings{service: s, setAside: filepath.Join(folder.Dir, "set-aside")}
 }
 
-// Landings returns the part of the service that lands work.
-func (s *Service) Landings() *Landings { return s.landings }
-
 // Of returns how a session's worktree stands.
 func (l *Landings) Of(ctx context.Context, prefix model.SessionKey) (model.Landing, error) {
-	session, err := l.service.findSubject(prefix)
+	session, err := l.service.Rows.findSubject(prefix)
 	if err != nil {
 		return model.Landing{}, err
 	}
@@ -71,7 +68,7 @@ func (l *Landings) Do(ctx context.Context, prefix model.SessionKey, order model.
 	endSession := func(ctx context.Context) error { return l.endSession(ctx, session, by, progress) }
 	result, err := worktree.Do(ctx, session.cwd, order, worktree.Options{SetAside: l.setAside, BeforeRemoval: endSession}, progress)
 	if !order.Action.Removes() {
-		l.service.work.tracker.Recount(session.key)
+		l.service.Work.tracker.Recount(session.key)
 	}
 	if ctx.Err() != nil {
 		l.service.log.Warn("nobody was left to hear how an order ended", "action", order.Action, "folder", session.cwd, "notes", strings.Join(result.Notes, " "), "error", err)
@@ -91,7 +88,7 @@ func (l *Landings) admit(prefix model.SessionKey, action model.LandingAction) (s
 	if !action.Removes() && action != model.LandingMerge && action != model.LandingSquash {
 		return subject{}, Refuse(bridgeclient.CodeBadRequest, "the action must be merge, squash, remove or discard, not %q", action)
 	}
-	session, err := l.service.findSubject(prefix)
+	session, err := l.service.Rows.findSubject(prefix)
 	if err == nil {
 		err = checkFolder(session)
 	}
@@ -141,7 +138,7 @@ func checkFolder(session subject) error {
 func (l *Landings) obstacles(session subject) (cannotLand, cannotRemove string) {
 	row := l.row(session.key)
 	cannotLand = whyBusy(row)
-	if count := l.service.sharers(session); cannotLand == "" && count == 1 {
+	if count := l.service.Rows.sharers(session); cannotLand == "" && count == 1 {
 		cannotLand = "another live session shares this worktree; end it first"
 	} else if cannotLand == "" && count > 1 {
 		cannotLand = fmt.Sprintf("%d other live sessions share this worktree; end them first", count)
@@ -155,7 +152,7 @@ func (l *Landings) obstacles(session subject) (cannotLand, cannotRemove string) 
 // row is blank for a session that has exited.
 func (l *Landings) row(key model.SessionKey) (row model.Session) {
 	l.service.spool.Drain()
-	l.service.update(func(time.Time) { row, _ = l.service.rowLocked(key) })
+	l.service.update(func(time.Time) { row, _ = l.service.Rows.oneLocked(key) })
 	return row
 }
 
@@ -184,7 +181,7 @@ func (l *Landings) endSession(ctx context.Context, session subject, by model.Ope
 		return nil
 	}
 	progress("ending the session")
-	err := l.service.steering.End(ctx, session.key, by)
+	err := l.service.Steering.End(ctx, session.key, by)
 	if errors.Is(err, model.ErrNotFound) { // it has just exited by itself
 		return nil
 	}

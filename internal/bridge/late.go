@@ -19,23 +19,25 @@ import (
 var ErrTakenLate = errors.New("the sender gave up, and its event was taken late")
 
 // checkCaller fails for a sender that is not a live process of this machine.
-func (s *Service) checkCaller(caller identity.Caller, nonce string) error {
+func (r *Reports) checkCaller(caller identity.Caller, nonce string) error {
+	s := r.service
 	if !errors.Is(caller.Err, identity.ErrCallerGone) {
 		return caller.Err
 	}
 	s.spool.Drain() // a hook writes there before it exits
 	return s.try(func(time.Time) error {
-		if s.arrivals.of(nonce) == late {
+		if r.arrivals.of(nonce) == late {
 			return ErrTakenLate
 		}
 		return caller.Err
 	})
 }
 
-func lateSink(s *Service) spool.Sink {
+func (r *Reports) lateSink() spool.Sink {
+	s := r.service
 	return spool.Sink{
 		Entry: func(entry spool.Entry) {
-			if err := s.takeLate(entry); err != nil {
+			if err := r.takeLate(entry); err != nil {
 				s.drops.Count(health.LateRefused, "a late event was dropped: "+err.Error())
 			}
 		},
@@ -48,28 +50,29 @@ func lateSink(s *Service) spool.Sink {
 
 // takeLate applies what a sender left in the spool. Every other call waits for
 // the spool, so this reads neither the journal nor a session's folder.
-func (s *Service) takeLate(entry spool.Entry) error {
+func (r *Reports) takeLate(entry spool.Entry) error {
+	s := r.service
 	switch delivery := entry.Delivery; {
 	case entry.Report != nil:
-		return s.takeLateReport(entry.Chain, *entry.Report)
+		return r.takeLateReport(entry.Chain, *entry.Report)
 	case delivery != nil:
 		s.update(func(time.Time) {
-			s.arrivals.note(delivery.Nonce, late)
+			r.arrivals.note(delivery.Nonce, late)
 			s.jobs.Go(func() {
-				if _, err := s.conclude(tokenOf(entry.Chain[0], delivery.Nonce), delivery.Request, model.Receipt{Delivered: true}); err != nil {
+				if _, err := s.Requests.conclude(tokenOf(entry.Chain[0], delivery.Nonce), delivery.Request, model.Receipt{Delivered: true}); err != nil {
 					s.drops.Count(health.LateRefused, "a late receipt was dropped: "+err.Error())
 				}
 			})
 		})
 	case entry.MessageReceipt != nil:
-		return s.messages.handovers.confirm(entry.Chain[0], *entry.MessageReceipt)
+		return s.Messages.handovers.confirm(entry.Chain[0], *entry.MessageReceipt)
 	case entry.Drift != nil:
 		found := entry.Drift.Found
 		if found.Version == "" { // a new session's registry entry may not have been read yet
 			_, listing := s.followers.findListing(entry.Chain, entry.Drift.Session)
 			found.Version = listing.Drift.Version
 		}
-		s.drift.Count(entry.Drift.Session, found)
+		s.Status.drift.Count(entry.Drift.Session, found)
 	case entry.Drop != nil && entry.Drop.Unreadable:
 		s.drops.Count(health.NotUnderstood, entry.Drop.What)
 	case entry.Drop != nil:
@@ -82,7 +85,8 @@ func (s *Service) takeLate(entry spool.Entry) error {
 
 // takeLateReport applies an event whose sender has gone, so that the kernel can
 // no longer vouch for it. It changes the status of a known session and no more.
-func (s *Service) takeLateReport(chain []model.Process, report bridgeclient.Report) error {
+func (r *Reports) takeLateReport(chain []model.Process, report bridgeclient.Report) error {
+	s := r.service
 	if err := checkReport(report); err != nil {
 		return err
 	}
@@ -103,8 +107,8 @@ func (s *Service) takeLateReport(chain []model.Process, report bridgeclient.Repo
 		}
 	}
 	return s.try(func(now time.Time) error {
-		if s.arrivals.of(report.Nonce) != notYet {
-			s.messages.handovers.gaveUpLocked(tokenOf(chain[0], report.Nonce), now)
+		if r.arrivals.of(report.Nonce) != notYet {
+			s.Messages.handovers.gaveUpLocked(tokenOf(chain[0], report.Nonce), now)
 			return nil // the call got through after all
 		}
 		if _, alive := s.board.Owner(*key); !alive && listed.Process.PID != 0 {
@@ -117,27 +121,28 @@ func (s *Service) takeLateReport(chain []model.Process, report bridgeclient.Repo
 		if err != nil {
 			return err
 		}
-		s.arrivals.note(report.Nonce, late)
+		r.arrivals.note(report.Nonce, late)
 		s.drops.Count(health.Late, fmt.Sprintf("the %s event of session %s was applied %v after its hook began", report.Event.Kind, key.ID, now.Sub(report.Event.At).Round(time.Millisecond)))
 		if !isAnswerable(report.Event) {
-			return s.takeEventLocked(p, report, now)
+			return r.takeEventLocked(p, report, now)
 		}
-		defer s.heardLocked(p, report)
-		return s.openAbandonedLocked(report, tokenOf(chain[0], report.Nonce), now)
+		defer r.heardLocked(p, report)
+		return r.openAbandonedLocked(report, tokenOf(chain[0], report.Nonce), now)
 	})
 }
 
 // openAbandonedLocked opens a request whose sender has gone and ends it in the
 // same step, so that it is never answerable and its row is left waiting.
-func (s *Service) openAbandonedLocked(report bridgeclient.Report, token string, now time.Time) error {
+func (r *Reports) openAbandonedLocked(report bridgeclient.Report, token string, now time.Time) error {
+	s := r.service
 	sender := model.Sender{Token: token, Route: report.Route, Action: actionOf(report.Event.Ask.Content)}
 	// With an id of its own the board takes it for resumed, and so checks that the pane has not answered it meanwhile.
-	id, err := s.openLocked(opening{event: report.Event, sender: sender, resumes: journal.MintRequestID()}, now)
+	id, err := s.Requests.openLocked(opening{event: report.Event, sender: sender, resumes: journal.MintRequestID()}, now)
 	if err != nil {
 		return err
 	}
 	if s.board.SetConnected(id, token, false, now); !s.board.Joined(id, token) {
-		s.judge.showLocked(id, now)
+		s.Requests.judge.showLocked(id, now)
 	}
 	if _, open := s.board.SessionOf(id); !open || s.board.Joined(id, token) {
 		return nil // it has ended already, or another sender still waits for it

@@ -27,10 +27,11 @@ type ways struct {
 	shared bool
 }
 
-func (s *Service) waysLocked(row model.Session) ways {
+func (m *Messages) waysLocked(row model.Session) ways {
+	s := m.service
 	owner, _ := s.board.Owner(row.Key())
 	p := s.owners.Lookup(owner.Process)
-	noKeys := s.steering.checkKeysLocked(row.Key())
+	noKeys := s.Steering.checkKeysLocked(row.Key())
 	if _, known := agents.Lookup(row.Agent); !known || p == nil || errors.Is(noKeys, errBeingEnded) {
 		return ways{}
 	}
@@ -59,12 +60,13 @@ func (w ways) fitsHook(messages queue.List) bool {
 }
 
 // cannotSendLocked returns why a session takes no message, or "" if it does.
-func (s *Service) cannotSendLocked(row model.Session) string {
+func (m *Messages) cannotSendLocked(row model.Session) string {
+	s := m.service
 	_, known := agents.Lookup(row.Agent)
 	_, continues := agents.Ability[agent.Continuer](row.Agent)
 	owner, _ := s.board.Owner(row.Key())
 	p := s.owners.Lookup(owner.Process)
-	switch ways, noKeys := s.waysLocked(row), s.steering.checkKeysLocked(row.Key()); {
+	switch ways, noKeys := m.waysLocked(row), s.Steering.checkKeysLocked(row.Key()); {
 	case row.Refused:
 		return "this is a refused report, not a session"
 	case !row.Alive:
@@ -87,6 +89,6 @@ func (s *Service) cannotSendLocked(row model.Session) string {
 }
 
 // isAtRestLocked reports whether a session is between turns, or has yet to begin its first.
-func (s *Service) isAtRestLocked(row model.Session) bool {
-	return row.State == model.StateIdle || s.board.AtPrompt(row.Key()) == nil
+func (m *Messages) isAtRestLocked(row model.Session) bool {
+	return row.State == model.StateIdle || m.service.board.AtPrompt(row.Key()) == nil
 }

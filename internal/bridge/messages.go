@@ -41,12 +41,9 @@ func newMessages(s *Service, folder home.Home) *Messages {
 	return m
 }
 
-// Messages returns the part of the service that takes messages to sessions.
-func (s *Service) Messages() *Messages { return s.messages }
-
 // Of returns the messages that a session's agent is not known to have. It is never nil.
 func (m *Messages) Of(prefix model.SessionKey) ([]model.Message, error) {
-	row, err := m.service.findRow(prefix)
+	row, err := m.service.Rows.find(prefix)
 	if err != nil {
 		return nil, err
 	}
@@ -86,7 +83,7 @@ func (m *Messages) Edit(prefix model.SessionKey, id model.MessageID, text string
 	if err != nil {
 		return model.Message{}, err
 	}
-	row, err := m.service.findRow(prefix)
+	row, err := m.service.Rows.find(prefix)
 	if err != nil {
 		return model.Message{}, err
 	}
@@ -100,7 +97,7 @@ func (m *Messages) Edit(prefix model.SessionKey, id model.MessageID, text string
 
 // Withdraw takes a message off its row.
 func (m *Messages) Withdraw(prefix model.SessionKey, id model.MessageID) error {
-	row, err := m.service.findRow(prefix)
+	row, err := m.service.Rows.find(prefix)
 	if err != nil {
 		return err
 	}
@@ -146,14 +143,14 @@ func checkMessage(text string) (string, error) {
 
 // recipient returns the row and the process of a session that has some way to take this message.
 func (m *Messages) recipient(ctx context.Context, prefix model.SessionKey, message model.Message) (row model.Session, owner model.Process, err error) {
-	if row, err = m.service.Locate(ctx, prefix); err != nil {
+	if row, err = m.service.Rows.Locate(ctx, prefix); err != nil {
 		return row, owner, err
 	}
 	if row.Cannot.Send != "" {
 		return row, owner, Refuse(bridgeclient.CodeConflict, "%s", row.Cannot.Send)
 	}
 	err = m.service.try(func(time.Time) error {
-		ways := m.service.waysLocked(row)
+		ways := m.waysLocked(row)
 		if owner = ways.owner; !ways.pane && !ways.fitsHook(queue.List{{Message: message, To: owner}}) {
 			return Refuse(bridgeclient.CodeTooLarge, "%s", tooLongForHook)
 		}
@@ -205,7 +202,7 @@ func (m *Messages) ofLocked(row model.Session) (messages []model.Message) {
 
 func (m *Messages) waitsForLocked(row model.Session, message queue.Message) string {
 	const noPane = "the session is in no tmux pane of its own"
-	switch ways, atRest := m.service.waysLocked(row), m.service.isAtRestLocked(row); {
+	switch ways, atRest := m.waysLocked(row), m.isAtRestLocked(row); {
 	case message.IsOnItsWay():
 		return "it is being delivered"
 	case row.State == model.StateQuarantined:
@@ -229,7 +226,7 @@ func (m *Messages) waitsForLocked(row model.Session, message queue.Message) stri
 
 // completeLocked adds a row's messages, and why it takes none.
 func (m *Messages) completeLocked(row model.Session) model.Session {
-	row.Cannot.Send = m.service.cannotSendLocked(row)
+	row.Cannot.Send = m.cannotSendLocked(row)
 	row.Queued = m.ofLocked(row)
 	for i, message := range row.Queued {
 		row.Queued[i] = queue.Start(message)
@@ -244,7 +241,7 @@ func (m *Messages) changed(key model.SessionKey) {
 
 func (m *Messages) changedLocked(key model.SessionKey, now time.Time) {
 	m.followLocked(key, now)
-	m.service.publishLocked(key)
+	m.service.Rows.publishLocked(key)
 }
 
 // followLocked takes what has become of a session or its queue.
@@ -293,7 +290,7 @@ func (m *Messages) moveToHistory(session queue.Session, messages queue.List) err
 	row := model.Session{Agent: session.Key.Agent, ID: session.Key.ID, Title: session.Title, Cwd: session.Cwd, Branch: session.Branch}
 	err := s.try(func(now time.Time) error {
 		for _, message := range messages {
-			s.steering.logLocked(row, model.Ending{Outcome: model.Undelivered, Reason: whyUndelivered(message)}.By(message.Operator), message.Text, now)
+			s.Steering.logLocked(row, model.Ending{Outcome: model.Undelivered, Reason: whyUndelivered(message)}.By(message.Operator), message.Text, now)
 		}
 		return nil
 	})

@@ -24,20 +24,17 @@ func newNames(s *Service, folder home.Home) *Names {
 	return &Names{service: s, list: list}
 }
 
-// Names returns the part of the service that names sessions.
-func (s *Service) Names() *Names { return s.names }
-
 // Rename gives a session a name, or with a blank one takes it back, and returns once that is on disk.
 func (n *Names) Rename(key model.SessionKey, name string) error {
 	s := n.service
-	row, err := s.findRow(key)
+	row, err := s.Rows.find(key)
 	if err != nil {
 		return err
 	}
 	if err := n.list.Set(row.Key(), name, func(key model.SessionKey) bool { return s.ownerOf(key).PID != 0 }); err != nil {
 		return err
 	}
-	s.update(func(time.Time) { s.publishLocked(row.Key()) })
+	s.update(func(time.Time) { s.Rows.publishLocked(row.Key()) })
 	return nil
 }
 

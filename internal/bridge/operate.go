@@ -51,7 +51,8 @@ var (
 )
 
 // Act applies an action to a row, and returns once the journal has it. With no agent, the key's id may be a unique prefix.
-func (s *Service) Act(action RowAction, key model.SessionKey, by model.Operator) error {
+func (r *Rows) Act(action RowAction, key model.SessionKey, by model.Operator) error {
+	s := r.service
 	s.spool.Drain()
 	err := s.try(func(now time.Time) error {
 		key, err := s.board.FindSession(key)

@@ -11,34 +11,16 @@ import (
 	"github.com/agenttui/agenttui/model"
 )
 
+// Panes looks into sessions' panes, and types there.
+type Panes struct{ service *Service }
+
 // paneLookupTimeout is how long a call may wait for tmux.
 const paneLookupTimeout = 500 * time.Millisecond
 
-func (f *followers) refreshPanes(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, paneLookupTimeout)
-	defer cancel()
-	f.panes.Refresh(ctx)
-}
-
-// Locate returns a row, with its pane looked up afresh.
-func (s *Service) Locate(ctx context.Context, key model.SessionKey) (model.Session, error) {
-	s.followers.refreshPanes(ctx)
-	return s.findRow(key)
-}
-
-func (s *Service) findRow(key model.SessionKey) (row model.Session, err error) {
-	s.spool.Drain()
-	err = s.try(func(time.Time) error {
-		key, err := s.board.FindSession(key)
-		row, _ = s.rowLocked(key)
-		return err
-	})
-	return row, err
-}
-
 // Preview returns what a session's pane shows now.
-func (s *Service) Preview(ctx context.Context, key model.SessionKey) (model.Preview, error) {
-	row, err := s.findRow(key)
+func (p *Panes) Preview(ctx context.Context, key model.SessionKey) (model.Preview, error) {
+	s := p.service
+	row, err := s.Rows.find(key)
 	if err != nil {
 		return model.Preview{}, err
 	}
@@ -47,8 +29,9 @@ func (s *Service) Preview(ctx context.Context, key model.SessionKey) (model.Prev
 }
 
 // Reply types text at the input line of a session that has finished its turn.
-func (s *Service) Reply(ctx context.Context, key model.SessionKey, text string) error {
-	row, err := s.findRow(key)
+func (p *Panes) Reply(ctx context.Context, key model.SessionKey, text string) error {
+	s := p.service
+	row, err := s.Rows.find(key)
 	if err != nil {
 		return err
 	}
@@ -57,12 +40,12 @@ func (s *Service) Reply(ctx context.Context, key model.SessionKey, text string) 
 	}
 	key = row.Key()
 	checkAtRest := func() error {
-		if _, err := s.checkListedAtRest(key); err != nil {
+		if _, err := p.checkListedAtRest(key); err != nil {
 			return err
 		}
 		s.spool.Drain()
 		return s.try(func(time.Time) error {
-			return cmp.Or(s.board.AtPrompt(key), asConflict(s.steering.checkKeysLocked(key)))
+			return cmp.Or(s.board.AtPrompt(key), asConflict(s.Steering.checkKeysLocked(key)))
 		})
 	}
 	if err := checkAtRest(); err != nil {
@@ -72,7 +55,8 @@ func (s *Service) Reply(ctx context.Context, key model.SessionKey, text string) 
 }
 
 // checkListedAtRest asks the agent's registry, which knows of dialogs that fire no hook. With no error, it may also say nothing.
-func (s *Service) checkListedAtRest(key model.SessionKey) (saysIdle bool, err error) {
+func (p *Panes) checkListedAtRest(key model.SessionKey) (saysIdle bool, err error) {
+	s := p.service
 	listing, listed := s.followers.observer.Listing(s.ownerOf(key))
 	if listed && (listing.Session != key || (listing.Status != "" && listing.Status != model.StatusIdle)) {
 		return false, Refuse(bridgeclient.CodeConflict, "the session is not at its input line: the agent says that it is %s", cmp.Or(listing.Status, "elsewhere"))
@@ -81,11 +65,11 @@ func (s *Service) checkListedAtRest(key model.SessionKey) (saysIdle bool, err er
 }
 
 // Pin binds a session that has yet to start to the caller's pane.
-func (s *Service) Pin(ctx context.Context, caller identity.Caller, pin bridgeclient.Pin) error {
+func (p *Panes) Pin(ctx context.Context, caller identity.Caller, pin bridgeclient.Pin) error {
 	if err := cmp.Or(checkNamedKey(pin.Session), caller.Err); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, paneLookupTimeout)
 	defer cancel()
-	return asConflict(s.followers.panes.Pin(ctx, pin.Session, pin.Pane, caller.Self().Process))
+	return asConflict(p.service.followers.panes.Pin(ctx, pin.Session, pin.Pane, caller.Self().Process))
 }

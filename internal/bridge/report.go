@@ -8,59 +8,74 @@ import (
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/agent/agents"
 	"github.com/agenttui/agenttui/internal/bridge/identity"
-	"github.com/agenttui/agenttui/internal/pane"
 	"github.com/agenttui/agenttui/internal/sender"
 	"github.com/agenttui/agenttui/model"
 )
 
-// ReportTurnEnd is [Service.Report] for a hook that can continue the turn. The handover is nil unless messages wait for it.
-func (s *Service) ReportTurnEnd(caller identity.Caller, report bridgeclient.Report) (handover *Handover, err error) {
-	if err := cmp.Or(s.checkCaller(caller, report.Nonce), checkReport(report)); err != nil {
+// Reports takes in what senders say, once it knows whose session each speaks of.
+type Reports struct {
+	service *Service
+	// secondLooks has a place for each refused report that is being looked at again.
+	secondLooks chan struct{}
+	// The service's lock guards arrivals.
+	arrivals arrivals
+}
+
+func newReports(s *Service) *Reports {
+	return &Reports{service: s, secondLooks: make(chan struct{}, maxSecondLooks)}
+}
+
+// ReportTurnEnd is [Reports.Report] for a hook that can continue the turn. The handover is nil unless messages wait for it.
+func (r *Reports) ReportTurnEnd(caller identity.Caller, report bridgeclient.Report) (handover *Handover, err error) {
+	s := r.service
+	if err := cmp.Or(r.checkCaller(caller, report.Nonce), checkReport(report)); err != nil {
 		return nil, err
 	}
 	if report.Event.Kind != model.EventDone || report.Event.Ask != nil {
 		return nil, Refuse(bridgeclient.CodeBadRequest, "a continuation goes only with the end of a turn")
 	}
-	err = s.admit(caller, report, func(p *identity.Process, report bridgeclient.Report, now time.Time) error {
-		if handover = s.messages.handovers.beginLocked(caller.Self().Process, p, report); handover == nil {
-			return s.takeEventLocked(p, report, now)
+	err = r.admit(caller, report, func(p *identity.Process, report bridgeclient.Report, now time.Time) error {
+		if handover = s.Messages.handovers.beginLocked(caller.Self().Process, p, report); handover == nil {
+			return r.takeEventLocked(p, report, now)
 		}
 		handover.applyLocked(now)
-		s.work.heardLocked(p, report)
-		s.heardLocked(p, report)
+		s.Work.heardLocked(p, report)
+		r.heardLocked(p, report)
 		return nil
 	})
 	return handover, err
 }
 
 // Report takes an event whose sender waits for no answer.
-func (s *Service) Report(caller identity.Caller, report bridgeclient.Report) error {
-	if err := cmp.Or(s.checkCaller(caller, report.Nonce), checkReport(report)); err != nil {
+func (r *Reports) Report(caller identity.Caller, report bridgeclient.Report) error {
+	s := r.service
+	if err := cmp.Or(r.checkCaller(caller, report.Nonce), checkReport(report)); err != nil {
 		return err
 	}
 	if ask := report.Event.Ask; ask != nil && ask.Prompt != model.PromptOnly {
 		return Refuse(bridgeclient.CodeBadRequest, "a request that waits for an answer goes to /v1/requests")
 	}
 	var pending pendingVerdicts
-	err := s.admit(caller, report, func(p *identity.Process, report bridgeclient.Report, now time.Time) error {
-		id, err := s.applyEventLocked(p, report, now)
-		pending = s.judge.pendingLocked(id)
+	err := r.admit(caller, report, func(p *identity.Process, report bridgeclient.Report, now time.Time) error {
+		id, err := r.applyEventLocked(p, report, now)
+		pending = s.Requests.judge.pendingLocked(id)
 		return err
 	})
-	pending.await(s.judge.wait)
+	pending.await(s.Requests.judge.wait)
 	return err
 }
 
 // takeEventLocked is applyEventLocked for an event whose sender has been let go.
-func (s *Service) takeEventLocked(p *identity.Process, report bridgeclient.Report, now time.Time) error {
-	_, err := s.applyEventLocked(p, report, now)
+func (r *Reports) takeEventLocked(p *identity.Process, report bridgeclient.Report, now time.Time) error {
+	_, err := r.applyEventLocked(p, report, now)
 	return err
 }
 
 // applyEventLocked returns the request that the event opens, if any.
-func (s *Service) applyEventLocked(p *identity.Process, report bridgeclient.Report, now time.Time) (id model.RequestID, err error) {
+func (r *Reports) applyEventLocked(p *identity.Process, report bridgeclient.Report, now time.Time) (id model.RequestID, err error) {
+	s := r.service
 	event := report.Event
-	beside := s.besideLocked(p, event.Session)
+	beside := r.besideLocked(p, event.Session)
 	switch {
 	case event.Kind == model.EventEnd:
 		s.owners.End(p, event.Session, now)
@@ -71,67 +86,37 @@ func (s *Service) applyEventLocked(p *identity.Process, report bridgeclient.Repo
 		s.board.Apply(event, now)
 	}
 	if event.Kind != model.EventAsk { // a request is heard as it opens
-		s.work.heardLocked(p, report)
+		s.Work.heardLocked(p, report)
 	}
 	if event.Ask != nil {
-		id, err = s.openLocked(opening{event: event, sender: model.Sender{Route: report.Route, Beside: beside}}, now)
+		id, err = s.Requests.openLocked(opening{event: event, sender: model.Sender{Route: report.Route, Beside: beside}}, now)
 	}
-	s.heardLocked(p, report)
+	r.heardLocked(p, report)
 	return id, err
 }
 
 // besideLocked returns p's process if it has a session open beside its owner, and otherwise none.
-func (s *Service) besideLocked(p *identity.Process, key model.SessionKey) model.Process {
-	if s.owners.IsBeside(p, key) {
+func (r *Reports) besideLocked(p *identity.Process, key model.SessionKey) model.Process {
+	if r.service.owners.IsBeside(p, key) {
 		return p.Process
 	}
 	return model.Process{}
 }
 
 // heardLocked notes what an admitted report says of its process.
-func (s *Service) heardLocked(p *identity.Process, report bridgeclient.Report) {
+func (r *Reports) heardLocked(p *identity.Process, report bridgeclient.Report) {
+	s := r.service
 	can, _ := sender.Of(report.Route)
 	p.ReportsTurns = p.ReportsTurns || can.ReportsTurns
 	p.Pane, p.Worker = cmp.Or(report.Pane, p.Pane), p.Worker || report.Worker
 	p.Headless, p.Hooked = p.Headless || !can.InTerminal, p.Hooked || can.InTerminal
-	s.messages.handovers.countLocked(report)
-	s.followLocked(p, report.Event.Session, report.Event.Kind == model.EventPrompt && !report.Event.Injected)
-}
-
-// followLocked has a live session's pane looked for, and its files read. prompted says that the user has just typed to it.
-func (s *Service) followLocked(p *identity.Process, key model.SessionKey, prompted bool) {
-	s.followers.observer.NoteProcess(p.Process, key)
-	if row, listed := s.board.Row(key); listed && !s.owners.IsBeside(p, key) {
-		shown := s.owners.TerminalOf(p)
-		// A prompt can come from a timer or a phone, so what shows the person at the desk is that the terminal
-		// gave keys. In a pane the bridge types messages too, and only tmux knows whose keys they were.
-		if prompted && row.Pane == nil {
-			s.followers.alerts.SawKey(shown.Terminal.LastRead())
-		}
-		where := pane.Session{
-			Key: key, Process: shown.Process, Claim: shown.Pane, Worker: shown.Worker,
-			Headless: shown.Headless || shown.Traits.Headless, Nested: !shown.Worker && s.owners.IsNested(shown),
-		}
-		s.followers.follow(where, p, s.board.Facts(key).Transcript, prompted)
-	}
-}
-
-func (s *Service) refollowLocked(p *identity.Process, key model.SessionKey) {
-	s.followLocked(p, key, false)
-}
-
-// followJobLocked places a job, if there is one, again: a terminal has parked in it, or has left it.
-func (s *Service) followJobLocked(job *identity.Process) {
-	if job == nil {
-		return
-	}
-	if owner, alive := s.board.Owner(job.Current); alive && owner.Process == job.Process {
-		s.refollowLocked(job, job.Current)
-	}
+	s.Messages.handovers.countLocked(report)
+	s.followers.followLocked(p, report.Event.Session, report.Event.Kind == model.EventPrompt && !report.Event.Injected)
 }
 
 // Launch makes the caller, or a child of it, a known agent.
-func (s *Service) Launch(ctx context.Context, caller identity.Caller, launch bridgeclient.Launch) (err error) {
+func (r *Reports) Launch(ctx context.Context, caller identity.Caller, launch bridgeclient.Launch) (err error) {
+	s := r.service
 	if err := cmp.Or(caller.Err, checkNamedKey(launch.Session)); err != nil {
 		return err
 	}
@@ -160,12 +145,12 @@ func (s *Service) Launch(ctx context.Context, caller identity.Caller, launch bri
 		}
 		s.board.Apply(event, now)
 		p.Pane = cmp.Or(launch.Pane, p.Pane)
-		s.followLocked(p, launch.Session, false)
+		s.followers.followLocked(p, launch.Session, false)
 		return nil
 	})
 	if err == nil && launch.Pinned && launch.Child == 0 && launch.Pane.ID != "" && !nested {
 		// Without the pin, the session is still placed by its terminal.
-		if err := s.Pin(ctx, caller, bridgeclient.Pin{Session: launch.Session, Pane: launch.Pane}); err != nil {
+		if err := s.Panes.Pin(ctx, caller, bridgeclient.Pin{Session: launch.Session, Pane: launch.Pane}); err != nil {
 			s.log.Warn("session not pinned", "error", err)
 		}
 	}

@@ -17,7 +17,7 @@ import (
 func (s *Service) restoreLocked(sessions [][]byte, now time.Time) {
 	running := map[model.SessionKey]*identity.Process{}
 	for _, saved := range sessions {
-		loaded, err := s.board.Load(saved, s.hasRecord, now)
+		loaded, err := s.board.Load(saved, s.Requests.hasRecord, now)
 		if err != nil {
 			s.drops.Count(health.Journal, "a saved session was not restored: "+err.Error())
 			continue
@@ -27,8 +27,8 @@ func (s *Service) restoreLocked(sessions [][]byte, now time.Time) {
 			s.followers.alerts.Prime(row)
 		}
 		for _, id := range loaded.Requests {
-			s.holds.of(id)
-			s.judge.restoredLocked(id, slices.ContainsFunc(row.Requests, func(shown model.Request) bool { return shown.ID == id }))
+			s.Requests.holds.of(id)
+			s.Requests.judge.restoredLocked(id, slices.ContainsFunc(row.Requests, func(shown model.Request) bool { return shown.ID == id }))
 		}
 		owner, wasAlive := s.board.Owner(loaded.Key)
 		switch info, err := proc.Read(owner.Process.PID); {
@@ -41,7 +41,7 @@ func (s *Service) restoreLocked(sessions [][]byte, now time.Time) {
 			}
 		case len(row.Requests) == 0:
 			if listed { // or a turn that was under way would leave no trace
-				s.timeline.changedLocked(feed.Change{Rows: []model.Session{s.completeLocked(row)}}, now)
+				s.Timeline.changedLocked(feed.Change{Rows: []model.Session{s.Rows.completeLocked(row)}}, now)
 			}
 			// With no bridge to hear it, a clean finish looks the same as a crash.
 			s.board.Observe(model.Event{Kind: model.EventEnd, Session: loaded.Key, At: now}, now)
@@ -56,6 +56,6 @@ func (s *Service) restoreLocked(sessions [][]byte, now time.Time) {
 	}
 	// Only now can an agent be told from one that it runs beneath.
 	for key, p := range running {
-		s.followLocked(p, key, false)
+		s.followers.followLocked(p, key, false)
 	}
 }

@@ -29,12 +29,9 @@ func newReviews(s *Service, folder home.Home) *Reviews {
 	return &Reviews{service: s, store: reviewstore.Open(filepath.Join(folder.Dir, "reviews"), s.clock), slots: make(chan struct{}, maxDiffsAtOnce)}
 }
 
-// Reviews returns the part of the service that gives diffs.
-func (s *Service) Reviews() *Reviews { return s.reviews }
-
 // Diff returns what has changed in a session's folder.
 func (r *Reviews) Diff(ctx context.Context, prefix model.SessionKey, query model.DiffQuery) (model.Diff, error) {
-	session, err := r.service.findSubject(prefix)
+	session, err := r.service.Rows.findSubject(prefix)
 	if err != nil {
 		return model.Diff{}, err
 	}
@@ -44,7 +41,7 @@ func (r *Reviews) Diff(ctx context.Context, prefix model.SessionKey, query model
 	case <-ctx.Done():
 		return model.Diff{}, asConflict(ctx.Err())
 	}
-	note := r.service.work.tracker.BeginDiff(session.key)
+	note := r.service.Work.tracker.BeginDiff(session.key)
 	// The files are compared with a look by way of their patches, even for a count.
 	whole, err := git.Read(ctx, session.cwd, model.DiffQuery{Stat: query.Stat && !query.SinceLook, Binary: query.Binary})
 	if err != nil {
@@ -87,7 +84,7 @@ func (r *Reviews) sinceLook(ctx context.Context, key model.SessionKey, whole git
 
 // notes say what a reader of the diff should know, and git does not.
 func (r *Reviews) notes(session subject) []string {
-	notes := work.SharingNotes(r.service.sharers(session))
+	notes := work.SharingNotes(r.service.Rows.sharers(session))
 	if saved, err := r.store.Review(session.key); err == nil && saved.Damage != "" {
 		notes = append(notes, saved.Damage)
 	}
@@ -96,7 +93,7 @@ func (r *Reviews) notes(session subject) []string {
 
 // Of returns a session's review.
 func (r *Reviews) Of(prefix model.SessionKey) (model.Review, error) {
-	session, err := r.service.findSubject(prefix)
+	session, err := r.service.Rows.findSubject(prefix)
 	if err != nil {
 		return model.Review{}, err
 	}
@@ -107,7 +104,7 @@ func (r *Reviews) Of(prefix model.SessionKey) (model.Review, error) {
 // Change returns a session's review once the change is on disk. A look
 // that is no longer known fails the call, but the rest of the change is kept.
 func (r *Reviews) Change(ctx context.Context, prefix model.SessionKey, change model.ReviewChange) (model.Review, error) {
-	session, err := r.service.findSubject(prefix)
+	session, err := r.service.Rows.findSubject(prefix)
 	if err != nil {
 		return model.Review{}, err
 	}

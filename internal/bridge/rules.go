@@ -29,12 +29,9 @@ type Rules struct {
 }
 
 func newRules(service *Service, book *rulebook.Book) *Rules {
-	midnight := newAlarm(service.update, func(time.Time) { service.publishStatusLocked() })
+	midnight := newAlarm(service.update, func(time.Time) { service.Status.publishLocked() })
 	return &Rules{service: service, book: book, hitsCounted: make(chan struct{}), midnight: midnight}
 }
-
-// Rules returns the service's rules.
-func (s *Service) Rules() *Rules { return s.rules }
 
 // List returns the rules and their hits.
 func (r *Rules) List(ctx context.Context) (model.RuleList, error) {
@@ -88,8 +85,8 @@ func (r *Rules) reload() {
 func (r *Rules) apply() (started pendingVerdicts) {
 	s := r.service
 	s.update(func(time.Time) {
-		s.publishStatusLocked()
-		started = s.judge.startAllLocked()
+		s.Status.publishLocked()
+		started = s.Requests.judge.startAllLocked()
 	})
 	return started
 }
@@ -102,14 +99,14 @@ func (r *Rules) countPastHits(ctx context.Context, end journal.Position) {
 	if err != nil && !errors.Is(err, context.Canceled) {
 		s.drops.Count(health.Journal, err.Error())
 	}
-	s.update(func(time.Time) { s.publishStatusLocked() })
+	s.update(func(time.Time) { s.Status.publishLocked() })
 }
 
 // countHitLocked takes in a record if it is of a rule's decision.
 func (r *Rules) countHitLocked(record model.Record) {
 	if record.Actor == model.ActorRule {
 		r.book.Count(record.RuleIDs, record.Outcome, record.Time)
-		r.service.publishStatusLocked()
+		r.service.Status.publishLocked()
 	}
 }
 

@@ -34,14 +34,14 @@ func (r *rig) patience() context.Context {
 
 func (r *rig) add(rules ...model.Rule) []model.Record {
 	r.t.Helper()
-	decided, err := r.Rules().Change(r.t.Context(), model.RuleChange{Add: rules})
+	decided, err := r.Rules.Change(r.t.Context(), model.RuleChange{Add: rules})
 	must(r.t, err)
 	return decided
 }
 
 func (r *rig) put(report bridgeclient.Report) *bridge.Waiter {
 	r.t.Helper()
-	waiter, err := r.Ask(r.self, report)
+	waiter, err := r.Requests.Ask(r.self, report)
 	must(r.t, err)
 	return waiter
 }
@@ -68,7 +68,7 @@ func (r *rig) wantEnding(waiter *bridge.Waiter, outcome model.Outcome, actor mod
 
 // watch returns a function that waits for an update that is as wanted, and returns the updates up to that one.
 func (r *rig) watch() func(ok func(model.Update) bool) []model.Update {
-	watch, err := r.Watch(audience.Member{})
+	watch, err := r.Rows.Watch(audience.Member{})
 	must(r.t, err)
 	r.t.Cleanup(watch.Close)
 	return func(ok func(model.Update) bool) (updates []model.Update) {
@@ -88,7 +88,7 @@ func hasRequest(update model.Update) bool {
 
 func (r *rig) history(filter model.HistoryFilter) (records []model.Record) {
 	r.t.Helper()
-	for record, err := range r.History(r.t.Context(), filter) {
+	for record, err := range r.Requests.History(r.t.Context(), filter) {
 		must(r.t, err)
 		records = append(records, record)
 	}
@@ -99,7 +99,7 @@ func TestARuleDecidesAndTheRowNeverShowsIt(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
 	r.add(allowTests, denyNPM)
-	must(t, r.Report(r.self, report("n0", model.Event{Kind: model.EventPrompt})))
+	must(t, r.Reports.Report(r.self, report("n0", model.Event{Kind: model.EventPrompt})))
 	since, await := r.row().Since, r.watch()
 
 	r.wantEnding(r.put(asking("n1", bash("go test ./..."))), model.Approved, model.ActorRule)
@@ -107,7 +107,7 @@ func TestARuleDecidesAndTheRowNeverShowsIt(t *testing.T) {
 	if ending.DenialMessage() != "Denied automatically by a rule in agenttui: use pnpm" || ending.Outcome != model.Denied {
 		t.Errorf("the ending is %+v", ending)
 	}
-	record, err := r.Record(id)
+	record, err := r.Requests.Record(id)
 	if must(t, err); record.Rule != "deny npm install" || !slices.Equal(record.RuleIDs, []model.RuleID{denyNPM.ID()}) || record.Via != "" {
 		t.Errorf("the record is %+v", record)
 	}
@@ -159,13 +159,13 @@ func TestWhatNoRuleDecides(t *testing.T) {
 		"a prompt in the pane": func(r *rig) {
 			report := asking("n1", bash("go test"))
 			report.Event.Ask.Prompt = model.PromptOnly
-			must(r.t, r.Report(r.self, report))
+			must(r.t, r.Reports.Report(r.self, report))
 		},
 		"a late request": func(r *rig) {
 			must(r.t, spool.Put(r.home, spool.Entry{Report: new(asking("n1", bash("go test")))}))
 		},
 		"a quarantined session's": func(r *rig) {
-			must(r.t, r.Act(bridge.Quarantine, billing, user))
+			must(r.t, r.Rows.Act(bridge.Quarantine, billing, user))
 			r.put(asking("n1", bash("go test")))
 		},
 	} {
@@ -193,7 +193,7 @@ func TestARowHasWarningsAndADigestFromTheStart(t *testing.T) {
 	id := r.ask("n1", bash("make deploy && git push --force"))
 	updates := await(hasRequest)
 	first := updates[len(updates)-1].Sessions[0].Requests[0]
-	detail, err := r.Detail(id, false)
+	detail, err := r.Requests.Detail(id, false)
 	must(t, err)
 	if list := first.Warnings.List(); len(list) < 2 || !slices.Contains(list, askDeploy.Reason) || !slices.Equal(list, detail.Warnings) || first.Digest == "" {
 		t.Errorf("the row has %+v, and the detail %q", first, detail.Warnings)
@@ -204,7 +204,7 @@ func TestARowHasWarningsAndADigestFromTheStart(t *testing.T) {
 	if restored := r.row().Requests[0]; restored.Warnings != first.Warnings || restored.Digest != first.Digest {
 		t.Errorf("after a restart it is %+v", restored)
 	}
-	_, err = r.Rules().Change(t.Context(), model.RuleChange{Remove: []model.RuleID{askDeploy.ID()}})
+	_, err = r.Rules.Change(t.Context(), model.RuleChange{Remove: []model.RuleID{askDeploy.ID()}})
 	if must(t, err); slices.Contains(r.row().Requests[0].Warnings.List(), askDeploy.Reason) {
 		t.Error("a removed rule still warns")
 	}
@@ -289,7 +289,7 @@ func TestAWaitingRequestIsJudgedByTheDiskAsItIsNow(t *testing.T) {
 	if decided := r.add(model.Rule{Action: model.RuleAllow, Tool: "Edit"}); len(decided) != 1 || decided[0].Request != plain {
 		t.Fatalf("the rule decided %+v", decided)
 	}
-	if detail, err := r.Detail(plain, false); err != nil || !strings.Contains(detail.Diff, "+new") {
+	if detail, err := r.Requests.Detail(plain, false); err != nil || !strings.Contains(detail.Diff, "+new") {
 		t.Errorf("history has %+v: %v", detail, err)
 	}
 }
@@ -316,7 +316,7 @@ func TestABrokenFileDecidesNothingAndNamesItsLine(t *testing.T) {
 	await := r.watch()
 	must(t, os.WriteFile(r.home.Rules(), []byte(good+"[[rule]]\naction = allow\n"), 0o600))
 	updates := await(func(u model.Update) bool { return len(u.Problems) > 0 })
-	list, err := r.Rules().List(t.Context())
+	list, err := r.Rules.List(t.Context())
 	must(t, err)
 	if problem := updates[len(updates)-1].Problems[0]; problem.Kind != model.ProblemRules || !strings.Contains(problem.Text, list.Mistake) {
 		t.Errorf("the problem is %+v", problem)
@@ -338,16 +338,16 @@ func TestHitsSurviveARestartAndHistoryCanLeaveThemOut(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
 	r.add(allowTests, denyNPM, askDeploy)
-	byUser, err := r.Answer(t.Context(), r.ask("n0", bash(`echo '"actor":"rule"'`)), model.Answer{Outcome: model.Approved}, user)
+	byUser, err := r.Requests.Answer(t.Context(), r.ask("n0", bash(`echo '"actor":"rule"'`)), model.Answer{Outcome: model.Approved}, user)
 	must(t, err)
 	for _, command := range []string{"go test ./a && go test ./b", "npm install", "go test"} {
 		r.awaitEnding(r.put(asking(command, bash(command))))
 	}
 	wantHits := func(tests int) {
 		t.Helper()
-		list, err := r.Rules().List(t.Context())
+		list, err := r.Rules.List(t.Context())
 		must(t, err)
-		snapshot, err := r.Snapshot(t.Context())
+		snapshot, err := r.Rows.Snapshot(t.Context())
 		must(t, err)
 		last := r.history(model.HistoryFilter{Last: 1})[0].Time
 		if got := list.Rules; got[0].Hits != tests || !got[0].LastUsed.Equal(last) || got[1].Hits != 1 || got[2].Hits != 0 || snapshot.Rules.AllowedToday != tests {
@@ -393,16 +393,16 @@ func TestAnAnalysisThatFailsLeavesTheRequestToThePerson(t *testing.T) {
 	r.add(allowTests)
 	r.BeforeAnalysis(func() { panic("out of range") })
 	id := r.ask("n1", bash("go test"))
-	health, err := r.Health()
+	health, err := r.Status.Health()
 	if must(t, err); len(health.Dropped) != 1 || !strings.Contains(health.Dropped[0].Latest, "out of range") || !r.row().Requests[0].Answerable {
 		t.Errorf("the bridge counts %+v, and the row is %+v", health.Dropped, r.row())
 	}
 	onRow := r.row().Requests[0].Warnings
-	detail, err := r.Detail(id, false)
+	detail, err := r.Requests.Detail(id, false)
 	if must(t, err); !onRow.Any() || !slices.Equal(detail.Warnings, onRow.List()) {
 		t.Errorf("the row warns of %q, and the detail of %q", onRow.List(), detail.Warnings)
 	}
-	_, err = r.Answer(t.Context(), id, model.Answer{Outcome: model.Denied}, user)
+	_, err = r.Requests.Answer(t.Context(), id, model.Answer{Outcome: model.Denied}, user)
 	must(t, err)
 }
 
@@ -417,7 +417,7 @@ func TestOneCallFromTwoSendersIsDecidedOnce(t *testing.T) {
 			disk := make(chan struct{})
 			r.BeforeAnalysis(func() { analyses.Add(1); <-disk })
 			call := model.Call{ID: "toolu_1", Fingerprint: "go test"}
-			must(t, r.Report(r.self, report("n0", model.Event{Kind: model.EventToolStart, Call: call})))
+			must(t, r.Reports.Report(r.self, report("n0", model.Event{Kind: model.EventToolStart, Call: call})))
 			guard, hook := asking("n1", bash("go test")), asking("n2", bash("go test"))
 			guard.Route, guard.Event.Call, hook.Event.Call.Fingerprint = model.RouteGuard, call, call.Fingerprint
 
@@ -432,7 +432,7 @@ func TestOneCallFromTwoSendersIsDecidedOnce(t *testing.T) {
 				close(disk)
 				r.wantEnding(r.put(hook), model.Approved, model.ActorRule)
 				id := r.wantEnding(r.put(guard), model.Approved, model.ActorRule)
-				_, err := r.Conclude(r.self, id, bridgeclient.Conclusion{Nonce: guard.Nonce, Receipt: model.Receipt{Delivered: true}})
+				_, err := r.Requests.Conclude(r.self, id, bridgeclient.Conclusion{Nonce: guard.Nonce, Receipt: model.Receipt{Delivered: true}})
 				must(t, err)
 			default:
 				close(disk)
@@ -473,7 +473,7 @@ func TestAChangeThatIsWrongChangesNothing(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
 	r.ask("n1", bash("go test"))
-	_, err := r.Rules().Change(t.Context(), model.RuleChange{Add: []model.Rule{allowTests}, Remove: []model.RuleID{denyNPM.ID()}})
+	_, err := r.Rules.Change(t.Context(), model.RuleChange{Add: []model.Rule{allowTests}, Remove: []model.RuleID{denyNPM.ID()}})
 	if !errors.Is(err, model.ErrNotFound) || len(r.row().Requests) != 1 {
 		t.Errorf("the change gave %v, and the row is %+v", err, r.row())
 	}

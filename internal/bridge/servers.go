@@ -61,7 +61,7 @@ func (st *Steering) followServersLocked(news feed.Change, now time.Time) {
 	for i, process := range changed {
 		if process.PID != 0 && !slices.Contains(changed[:i], process) {
 			for _, key := range st.servers.sessionsOf[process] {
-				s.messages.changedLocked(key, now)
+				s.Messages.changedLocked(key, now)
 			}
 		}
 	}

@@ -47,8 +47,23 @@ type Options struct {
 	Getenv agent.Getenv
 }
 
-// Service is one launch of a bridge. It is safe for concurrent use.
+// Service is one launch of a bridge: the board, its lock, and the parts that share them. It is safe for concurrent use.
 type Service struct {
+	// Each of these has one job, and the state that only that job needs.
+	Reports  *Reports
+	Requests *Requests
+	Rows     *Rows
+	Panes    *Panes
+	Status   *Status
+	Rules    *Rules
+	Work     *Work
+	Reviews  *Reviews
+	Timeline *Timeline
+	Messages *Messages
+	Steering *Steering
+	Names    *Names
+	Landings *Landings
+
 	log   *slog.Logger
 	clock func() time.Time
 	// done is closed when the service freezes, and jobs are the goroutines that must end with it.
@@ -57,39 +72,22 @@ type Service struct {
 	jobs sync.WaitGroup
 
 	// These have locks of their own.
-	journal     *journal.Journal
-	history     *history
-	spool       *spool.Reader
-	mutes       *mute.List
-	recognizer  *identity.Recognizer
-	feed        *feed.Feed
-	audience    audience.Audience
-	drops       *health.Drops
-	drift       health.Drift
-	attempts    tokenLocks
-	secondLooks chan struct{}
-	rules       *Rules
-	work        *Work
-	reviews     *Reviews
-	timeline    *Timeline
-	messages    *Messages
-	steering    *Steering
-	names       *Names
-	landings    *Landings
+	journal    *journal.Journal
+	spool      *spool.Reader
+	mutes      *mute.List
+	recognizer *identity.Recognizer
+	feed       *feed.Feed
+	audience   audience.Audience
+	drops      *health.Drops
 
-	mu          sync.Mutex
-	closed      bool
-	board       *model.Board
-	owners      *identity.Owners
-	holds       holds
-	arrivals    arrivals
-	exits       exits
-	followers   *followers
-	saver       *saver
-	status      status
-	deadline    *alarm
-	judge       *judge
-	statusDelay *statusDelay
+	mu        sync.Mutex
+	closed    bool
+	board     *model.Board
+	owners    *identity.Owners
+	exits     *exits
+	followers *followers
+	saver     *saver
+	deadline  *alarm
 }
 
 // New opens the journal and takes up where the last bridge left off. The caller must close the service.
@@ -97,11 +95,13 @@ func New(ctx context.Context, options Options) (*Service, error) {
 	running, stop := context.WithCancel(context.WithoutCancel(ctx))
 	s := &Service{
 		log: options.Log, clock: options.Now, done: running.Done(), stop: stop,
-		feed: &feed.Feed{}, drops: options.Drops, secondLooks: make(chan struct{}, maxSecondLooks), holds: holds{},
+		feed: &feed.Feed{}, drops: options.Drops,
 		mutes: mute.Open(filepath.Join(options.Home.Dir, "mutes.json")),
 	}
 	s.mutes.Configure(options.Config.Mutes)
-	s.rules = newRules(s, rulebook.Open(options.Home.Rules(), review.Env(options.Home, ""), options.Now))
+	s.Reports, s.Requests = newReports(s), &Requests{service: s, holds: holds{}}
+	s.Rows, s.Panes, s.Status = &Rows{service: s}, &Panes{service: s}, &Status{service: s}
+	s.Rules = newRules(s, rulebook.Open(options.Home.Rules(), review.Env(options.Home, ""), options.Now))
 	restored, err := s.start(ctx, running, options)
 	if err != nil {
 		stop()
@@ -125,16 +125,15 @@ func (s *Service) start(ctx, running context.Context, options Options) (pendingV
 	observer := observe.New(fileSink{s}, s.log)
 	s.recognizer = identity.NewRecognizer(observer.Listing)
 	s.followers = newFollowers(s, observer, options.Config, saved.Bindings)
-	s.work, s.reviews, s.timeline = newWork(s), newReviews(s, options.Home), newTimeline(s, options.Home)
-	s.messages, s.steering, s.names = newMessages(s, options.Home), newSteering(s), newNames(s, options.Home)
-	s.landings = newLandings(s, options.Home)
-	s.exits = exits{exited: s.exited}
+	s.Work, s.Reviews, s.Timeline = newWork(s), newReviews(s, options.Home), newTimeline(s, options.Home)
+	s.Messages, s.Steering, s.Names = newMessages(s, options.Home), newSteering(s), newNames(s, options.Home)
+	s.Landings = newLandings(s, options.Home)
+	s.exits = newExits(s)
 	s.saver = newSaver(s.board, s.journal, s.log, s.update)
-	s.owners = identity.NewOwners(s.board, s.recognizer, identity.Callbacks{Adopted: s.exits.watch, Assigned: s.saver.saveNow, HandedOver: s.refollowLocked})
+	s.owners = identity.NewOwners(s.board, s.recognizer, identity.Callbacks{Adopted: s.exits.watch, Assigned: s.saver.saveNow, HandedOver: s.followers.refollowLocked})
 	s.deadline = newAlarm(s.update, func(now time.Time) { s.deadline.set(s.board.Advance(now), now) })
-	s.statusDelay = newStatusDelay(s.board, s.rules.book, s.update)
 	env := func(sessionCwd string) policy.Env { return review.Env(options.Home, sessionCwd) }
-	s.judge = newJudge(s, &examiner{journal: s.journal, book: s.rules.book, env: env, clock: s.clock})
+	s.Requests.judge = newJudge(s, &examiner{journal: s.journal, book: s.Rules.book, env: env, clock: s.clock})
 
 	now := s.clock()
 	s.configureLocked(options.Config, now)
@@ -144,27 +143,27 @@ func (s *Service) start(ctx, running context.Context, options Options) (pendingV
 		s.mutes.FollowLinks(row.Cwd)
 	}
 	s.passOnLocked(now)
-	s.messages.followAllLocked(now)
+	s.Messages.followAllLocked(now)
 	s.jobs.Go(func() { s.spool.Follow(running) })
-	s.jobs.Go(s.reviews.store.Prune)
-	s.jobs.Go(func() { s.rules.followFile(running) })
-	s.jobs.Go(func() { s.rules.countPastHits(running, saved.End) })
-	return s.judge.startAllLocked(), nil
+	s.jobs.Go(s.Reviews.store.Prune)
+	s.jobs.Go(func() { s.Rules.followFile(running) })
+	s.jobs.Go(func() { s.Rules.countPastHits(running, saved.End) })
+	return s.Requests.judge.startAllLocked(), nil
 }
 
 func (s *Service) openFilesLocked(ctx context.Context, options Options) (saved journal.Saved, err error) {
 	s.journal, err = journal.Open(options.Home.Journal(), journal.Options{
 		Log:     s.log,
 		Now:     s.clock,
-		Changed: func() { go s.update(func(time.Time) { s.publishStatusLocked() }) },
+		Changed: func() { go s.update(func(time.Time) { s.Status.publishLocked() }) },
 		Dropped: func(what string) { s.drops.Count(health.Journal, what) },
 	})
 	if err != nil {
 		return saved, err
 	}
-	s.history = &history{journal: s.journal, feed: s.feed}
+	s.Requests.history = &history{journal: s.journal, feed: s.feed}
 	if saved, err = s.journal.Saved(ctx); err == nil {
-		s.spool, err = spool.Open(options.Home.Spool(), options.Secret, lateSink(s))
+		s.spool, err = spool.Open(options.Home.Spool(), options.Secret, s.Reports.lateSink())
 	}
 	if err != nil {
 		s.journal.Close()
@@ -180,12 +179,12 @@ func (s *Service) Configure(settings config.Config, mistake error) {
 	}
 	s.update(func(now time.Time) {
 		if !slices.Equal(before, s.mutes.All()) {
-			s.followMutesLocked()
+			s.Rows.followMutesLocked()
 		}
-		if s.status.setConfigMistake(mistake, now); mistake == nil {
+		if s.Status.setConfigMistake(mistake, now); mistake == nil {
 			s.configureLocked(settings, now)
 		}
-		s.publishStatusLocked()
+		s.Status.publishLocked()
 	})
 }
 
@@ -195,7 +194,7 @@ func (s *Service) configureLocked(settings config.Config, now time.Time) {
 		DenyOrphans:         settings.OrphanAction == config.OrphanDeny,
 		RequestTimeout:      settings.RequestTimeout,
 		HiddenPromptTimeout: settings.HiddenPromptTimeout,
-		Reserve:             s.commitLocked,
+		Reserve:             s.Requests.commitLocked,
 		Withhold:            true,
 		Mint:                journal.MintID,
 	})
@@ -206,8 +205,8 @@ func (s *Service) configureLocked(settings config.Config, now time.Time) {
 	s.recognizer.SetWrappers(settings.AgentCommands)
 	s.followers.alerts.Configure(settings)
 	s.journal.SetRetention(settings.Retention)
-	s.timeline.expireLocked(now)
-	s.publishStatusLocked()
+	s.Timeline.expireLocked(now)
+	s.Status.publishLocked()
 }
 
 // Freeze saves the state and takes no further change, so that the connections
@@ -219,7 +218,7 @@ func (s *Service) Freeze() {
 		s.saver.stop()
 		s.exits.stop()
 		s.deadline.stop()
-		s.rules.midnight.stop()
+		s.Rules.midnight.stop()
 	})
 	s.stop()
 }
@@ -228,8 +227,8 @@ func (s *Service) Freeze() {
 func (s *Service) Close() {
 	s.Freeze()
 	s.followers.close()
-	s.work.tracker.Close()
-	s.timeline.close()
+	s.Work.tracker.Close()
+	s.Timeline.close()
 	if err := s.journal.Close(); err != nil {
 		s.log.Error("the journal did not close cleanly", "error", err)
 	}
@@ -261,18 +260,18 @@ func (s *Service) update(change func(now time.Time)) {
 // passOnLocked hands the board's changes to the journal, to waiting senders and to watchers.
 func (s *Service) passOnLocked(now time.Time) {
 	changes := s.board.Drain()
-	s.names.retitle(changes.Ended)
-	s.history.stageInputs(changes.Ended)
+	s.Names.retitle(changes.Ended)
+	s.Requests.history.stageInputs(changes.Ended)
 	s.deadline.set(changes.Due, now)
 	news := feed.Change{Records: changes.Ended}
 	for _, record := range changes.Ended { // before the rows take their revisions
-		s.work.tracker.HearEnding(record)
+		s.Work.tracker.HearEnding(record)
 	}
 	for _, key := range changes.Touched {
 		row, listed := s.board.Row(key)
-		s.messages.followLocked(key, now)
-		if s.work.changedLocked(key, row, listed); listed {
-			row = s.completeLocked(row)
+		s.Messages.followLocked(key, now)
+		if s.Work.changedLocked(key, row, listed); listed {
+			row = s.Rows.completeLocked(row)
 			news.Rows = append(news.Rows, row)
 		} else {
 			news.Removed = append(news.Removed, key)
@@ -289,16 +288,16 @@ func (s *Service) passOnLocked(now time.Time) {
 	}
 	s.saver.stageUrgent()
 	for _, record := range changes.Ended {
-		s.rules.countHitLocked(record)
-		s.judge.endedLocked(record, now)
-		s.holds.release(record, s.journal)
+		s.Rules.countHitLocked(record)
+		s.Requests.judge.endedLocked(record, now)
+		s.Requests.holds.release(record, s.journal)
 	}
 	s.feed.Publish(news)
-	s.timeline.changedLocked(news, now)
-	s.steering.changedLocked(news, now)
+	s.Timeline.changedLocked(news, now)
+	s.Steering.changedLocked(news, now)
 	for _, correction := range changes.Corrections {
 		s.jobs.Go(func() {
-			if err := s.history.correct(correction); err != nil {
+			if err := s.Requests.history.correct(correction); err != nil {
 				s.drops.Count(health.Journal, "a correction was not recorded: "+err.Error())
 			}
 		})
@@ -307,4 +306,11 @@ func (s *Service) passOnLocked(now time.Time) {
 
 func sessionOf(record model.Record) model.SessionKey {
 	return model.SessionKey{Agent: record.Agent, ID: record.Session}
+}
+
+func (s *Service) ownerOf(key model.SessionKey) model.Process {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	owner, _ := s.board.Owner(key)
+	return owner.Process
 }

@@ -58,7 +58,7 @@ func newRig(t *testing.T) *rig {
 	endpoint, err := json.Marshal(bridgeclient.Endpoint{PID: os.Getpid(), Secret: "secret"})
 	must(t, errors.Join(err, os.WriteFile(r.home.Endpoint(), endpoint, 0o600)))
 	r.start()
-	must(t, r.Launch(t.Context(), r.self, bridgeclient.Launch{Session: billing, Pinned: true, Program: "shim", Cwd: r.project}))
+	must(t, r.Reports.Launch(t.Context(), r.self, bridgeclient.Launch{Session: billing, Pinned: true, Program: "shim", Cwd: r.project}))
 	return r
 }
 
@@ -88,7 +88,7 @@ func asking(nonce string, content model.Content) bridgeclient.Report {
 
 func (r *rig) ask(nonce string, content model.Content) model.RequestID {
 	r.t.Helper()
-	_, err := r.Ask(r.self, asking(nonce, content))
+	_, err := r.Requests.Ask(r.self, asking(nonce, content))
 	must(r.t, err)
 	open := r.row().Requests
 	return open[len(open)-1].ID
@@ -96,7 +96,7 @@ func (r *rig) ask(nonce string, content model.Content) model.RequestID {
 
 func (r *rig) row() model.Session {
 	r.t.Helper()
-	row, err := r.Locate(r.t.Context(), billing)
+	row, err := r.Rows.Locate(r.t.Context(), billing)
 	must(r.t, err)
 	return row
 }
@@ -111,17 +111,17 @@ func TestAnEndedRequestKeepsWhatWasShown(t *testing.T) {
 			must(t, os.WriteFile(path, []byte("PORT=1\n"), 0o600))
 			id := r.ask("n1", model.Content{Tool: "Write", File: &model.FileChange{Path: path, Body: new("PORT=2\n")}})
 			if fetched {
-				_, err := r.Detail(id, true)
+				_, err := r.Requests.Detail(id, true)
 				must(t, errors.Join(err, os.WriteFile(path, []byte("changed since it was shown\n"), 0o600)))
-				_, err = r.Detail(id, false) // as a script that only reads
+				_, err = r.Requests.Detail(id, false) // as a script that only reads
 				must(t, err)
 			}
-			record, err := r.Answer(t.Context(), id, model.Answer{Outcome: model.Approved}, user)
+			record, err := r.Requests.Answer(t.Context(), id, model.Answer{Outcome: model.Approved}, user)
 			must(t, errors.Join(err, os.WriteFile(path, []byte("PORT=2\n"), 0o600)))
 			r.Close()
 			r.start()
 
-			detail, err := r.Detail(id, true)
+			detail, err := r.Requests.Detail(id, true)
 			must(t, err)
 			if !strings.Contains(detail.Diff, "-PORT=1\n+PORT=2") || len(detail.Warnings) != 1 {
 				t.Errorf("the detail is %+v", detail)
@@ -142,17 +142,17 @@ func TestAnEventThatComesByBothWaysCountsOnce(t *testing.T) {
 		if state := r.row().State; state != model.StateDone {
 			t.Fatalf("the row is %s", state)
 		}
-		must(t, r.Act(bridge.MarkSeen, billing, user))
+		must(t, r.Rows.Act(bridge.MarkSeen, billing, user))
 		if again(); r.row().State != model.StateIdle {
 			t.Errorf("the second copy made the row %s", r.row().State)
 		}
 	}
 
-	must(t, r.Report(r.self, onTime))
+	must(t, r.Reports.Report(r.self, onTime))
 	wantSeenToLast(func() { must(t, spool.Put(r.home, spool.Entry{Report: &onTime})) })
 	must(t, spool.Put(r.home, spool.Entry{Report: &late}))
 	wantSeenToLast(func() {
-		if err := r.Report(r.self, late); !errors.Is(err, bridge.ErrTakenLate) {
+		if err := r.Reports.Report(r.self, late); !errors.Is(err, bridge.ErrTakenLate) {
 			t.Errorf("the call returned %v", err)
 		}
 	})
@@ -163,7 +163,7 @@ func TestALateRequestLeavesAnotherSendersCopyAnswerable(t *testing.T) {
 	r := newRig(t)
 	guard, hook := asking("n1", model.Content{Tool: "Bash", Command: "make"}), asking("n2", model.Content{Tool: "Bash", Command: "make"})
 	guard.Route, guard.Event.Call.Fingerprint, hook.Event.Call.Fingerprint = model.RouteGuard, "make", "make"
-	_, err := r.Ask(r.self, guard)
+	_, err := r.Requests.Ask(r.self, guard)
 	must(t, errors.Join(err, spool.Put(r.home, spool.Entry{Report: &hook})))
 	if open := r.row().Requests; len(open) != 1 || !open[0].Answerable {
 		t.Errorf("the open requests are %+v", open)
@@ -174,7 +174,7 @@ func TestAPrefixMustBeUniqueAmongEndedRequestsToo(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
 	approve := func(id model.RequestID) error {
-		_, err := r.Answer(t.Context(), id, model.Answer{Outcome: model.Approved}, user)
+		_, err := r.Requests.Answer(t.Context(), id, model.Answer{Outcome: model.Approved}, user)
 		return err
 	}
 	r.ask("n1", model.Content{Tool: "Bash", Command: "make"})
@@ -192,7 +192,7 @@ func TestAPrefixMustBeUniqueAmongEndedRequestsToo(t *testing.T) {
 func TestAMistakeInTheConfigReachesWatchersUntilItIsMended(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
-	watch, err := r.Watch(audience.Member{})
+	watch, err := r.Rows.Watch(audience.Member{})
 	must(t, err)
 	defer watch.Close()
 	awaitProblems := func(count int) {

@@ -33,9 +33,6 @@ func newSteering(s *Service) *Steering {
 	}
 }
 
-// Steering returns the part of the service that interrupts and ends sessions.
-func (s *Service) Steering() *Steering { return s.steering }
-
 // cannotLocked returns the reasons of [model.Cannot].
 func (st *Steering) cannotLocked(row model.Session) (interrupt, end string) {
 	s := st.service
@@ -91,14 +88,6 @@ func (st *Steering) logLocked(row model.Session, ending model.Ending, text strin
 	s.journal.StageRecord(record)
 	news := feed.Change{Records: []model.Record{record}}
 	s.feed.Publish(news)
-	s.timeline.changedLocked(news, now)
+	s.Timeline.changedLocked(news, now)
 	return record.Request
-}
-
-// publishLocked passes on a row that has changed in a way that the board does not know of.
-func (s *Service) publishLocked(key model.SessionKey) {
-	if row, listed := s.rowLocked(key); listed {
-		s.followers.alerts.Observe(row)
-		s.feed.Publish(feed.Change{Rows: []model.Session{row}})
-	}
 }

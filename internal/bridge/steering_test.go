@@ -15,9 +15,9 @@ func TestANameIsOnTheRowAndItsRecordsThroughARestart(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
 	project := filepath.Base(r.project)
-	must(t, r.Names().Rename(model.SessionKey{ID: "bil"}, "fix login"))
+	must(t, r.Names.Rename(model.SessionKey{ID: "bil"}, "fix login"))
 	for _, outcome := range []model.Outcome{model.Approved, model.HandedBack} {
-		_, err := r.Answer(t.Context(), r.ask(string(outcome), model.Content{Tool: "Bash", Command: string(outcome)}), model.Answer{Outcome: outcome}, user)
+		_, err := r.Requests.Answer(t.Context(), r.ask(string(outcome), model.Content{Tool: "Bash", Command: string(outcome)}), model.Answer{Outcome: outcome}, user)
 		must(t, err)
 	}
 	r.Close()
@@ -26,7 +26,7 @@ func TestANameIsOnTheRowAndItsRecordsThroughARestart(t *testing.T) {
 		t.Errorf("the row is %q of %q", row.Title, row.Project)
 	}
 	var titles []string
-	for record, err := range r.History(t.Context(), model.HistoryFilter{}) {
+	for record, err := range r.Requests.History(t.Context(), model.HistoryFilter{}) {
 		must(t, err)
 		titles = append(titles, record.Title, record.Project)
 	}
@@ -34,11 +34,11 @@ func TestANameIsOnTheRowAndItsRecordsThroughARestart(t *testing.T) {
 		t.Errorf("the records have %s, want %s", got, want)
 	}
 
-	must(t, r.Names().Rename(billing, ""))
+	must(t, r.Names.Rename(billing, ""))
 	if row := r.row(); row.Title != project || row.Project != "" {
 		t.Errorf("the row is %q of %q", row.Title, row.Project)
 	}
-	if err := r.Names().Rename(model.SessionKey{ID: "nobody"}, "x"); !errors.Is(err, model.ErrNotFound) {
+	if err := r.Names.Rename(model.SessionKey{ID: "nobody"}, "x"); !errors.Is(err, model.ErrNotFound) {
 		t.Errorf("naming no session gave %v", err)
 	}
 }
@@ -48,16 +48,16 @@ func TestAnInterruptSaysWhyItCannot(t *testing.T) {
 	r := newRig(t)
 	refused := func(why string) {
 		t.Helper()
-		if err := r.Steering().Interrupt(t.Context(), billing, user); err == nil || !strings.Contains(err.Error(), why) {
+		if err := r.Steering.Interrupt(t.Context(), billing, user); err == nil || !strings.Contains(err.Error(), why) {
 			t.Errorf("got %v, want %q", err, why)
 		}
 	}
 	refused("is not working")
-	must(t, r.Report(r.self, report("n1", model.Event{Kind: model.EventPrompt})))
+	must(t, r.Reports.Report(r.self, report("n1", model.Event{Kind: model.EventPrompt})))
 	refused("no telling which key interrupts shim")
 	id := r.ask("n2", model.Content{Tool: "Bash", Command: "make", CanStop: true})
 	refused("agenttui deny --stop " + string(id))
-	_, err := r.Answer(t.Context(), id, model.Answer{Outcome: model.HandedBack}, user)
+	_, err := r.Requests.Answer(t.Context(), id, model.Answer{Outcome: model.HandedBack}, user)
 	must(t, err)
 	refused("answer in its pane")
 }
@@ -71,21 +71,21 @@ func TestAProcessThatIgnoresTheFirstSignalIsKilledOnceForTwoCallers(t *testing.T
 	must(t, errors.Join(inErr, outErr, cmd.Start()))
 	_, err := out.Read(make([]byte, 1))
 	stubborn := model.SessionKey{Agent: "shim", ID: "stubborn"}
-	must(t, errors.Join(err, r.Launch(t.Context(), r.self, bridgeclient.Launch{Session: stubborn, Pinned: true, Program: "sh", Child: cmd.Process.Pid})))
+	must(t, errors.Join(err, r.Reports.Launch(t.Context(), r.self, bridgeclient.Launch{Session: stubborn, Pinned: true, Program: "sh", Child: cmd.Process.Pid})))
 
 	second := make(chan error)
-	go func() { second <- r.Steering().End(t.Context(), stubborn, user) }()
-	if first, second := r.Steering().End(t.Context(), stubborn, user), <-second; first != nil && second != nil {
+	go func() { second <- r.Steering.End(t.Context(), stubborn, user) }()
+	if first, second := r.Steering.End(t.Context(), stubborn, user), <-second; first != nil && second != nil {
 		t.Fatalf("the calls returned %v and %v", first, second)
 	}
 	if err := cmd.Wait(); err == nil || err.Error() != "signal: killed" {
 		t.Errorf("the process ended with %v", err)
 	}
-	if row, err := r.Locate(t.Context(), stubborn); !errors.Is(err, model.ErrNotFound) {
+	if row, err := r.Rows.Locate(t.Context(), stubborn); !errors.Is(err, model.ErrNotFound) {
 		t.Errorf("its row is %+v, %v", row, err)
 	}
 	var records []model.Ending
-	for record, err := range r.History(t.Context(), model.HistoryFilter{}) {
+	for record, err := range r.Requests.History(t.Context(), model.HistoryFilter{}) {
 		must(t, err)
 		records = append(records, record.Ending)
 	}

@@ -13,12 +13,12 @@ type Stepper struct{ service *Service }
 // NewStepper stops a new service from following files, panes and exits, from running git, and from raising alerts.
 func NewStepper(s *Service) Stepper {
 	s.followers.close()
-	s.work.tracker.Close()
+	s.Work.tracker.Close()
 	s.update(func(time.Time) {
-		s.exits.exited = func(model.Process) {}
-		s.secondLooks = nil        // no registry entry is on its way
-		s.judge.wait = time.Minute // a step must not end early on a busy machine
-		s.judge.alwaysWithhold = true
+		s.exits.onExit = func(model.Process) {}
+		s.Reports.secondLooks = nil         // no registry entry is on its way
+		s.Requests.judge.wait = time.Minute // a step must not end early on a busy machine
+		s.Requests.judge.alwaysWithhold = true
 	})
 	return Stepper{s}
 }
@@ -29,10 +29,10 @@ func (t Stepper) Advance() (next time.Time) {
 	return next
 }
 
-// Snapshot is [Service.Snapshot] with no wait for the journal.
+// Snapshot is [Rows.Snapshot] with no wait for the journal.
 func (t Stepper) Snapshot() (snapshot model.Snapshot) {
 	s := t.service
-	s.update(func(time.Time) { snapshot = model.Snapshot{Refused: s.status.refused, Sessions: s.board.Rows()} })
+	s.update(func(time.Time) { snapshot = model.Snapshot{Refused: s.Status.refused, Sessions: s.board.Rows()} })
 	return snapshot
 }
 
@@ -53,7 +53,7 @@ func (t Stepper) Transcribed(key model.SessionKey, subagent string, events []mod
 }
 
 // Exited takes in a process's exit.
-func (t Stepper) Exited(process model.Process) { t.service.exited(process) }
+func (t Stepper) Exited(process model.Process) { t.service.exits.exited(process) }
 
 // RequestOf returns the id of a waiter's request.
 func (Stepper) RequestOf(w *Waiter) model.RequestID { return w.id }

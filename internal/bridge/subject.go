@@ -21,7 +21,8 @@ func (s subject) tracked() work.Subject {
 	return work.Subject{Key: s.key, Cwd: s.cwd, Transcript: s.transcript}
 }
 
-func (s *Service) findSubject(prefix model.SessionKey) (found subject, err error) {
+func (r *Rows) findSubject(prefix model.SessionKey) (found subject, err error) {
+	s := r.service
 	s.spool.Drain()
 	err = s.try(func(time.Time) error {
 		key, err := s.board.FindSession(prefix)
@@ -33,13 +34,14 @@ func (s *Service) findSubject(prefix model.SessionKey) (found subject, err error
 		return err
 	})
 	if errors.Is(err, model.ErrNotFound) {
-		return s.timeline.findPast(prefix, err)
+		return s.Timeline.findPast(prefix, err)
 	}
 	return found, err
 }
 
 // sharers counts the other live sessions in a subject's working tree.
-func (s *Service) sharers(of subject) (count int) {
+func (r *Rows) sharers(of subject) (count int) {
+	s := r.service
 	var rows []model.Session
 	s.update(func(time.Time) { rows = s.board.Rows() })
 	root := workspace.Root(of.cwd)

@@ -37,9 +37,6 @@ func newTimeline(s *Service, folder home.Home) *Timeline {
 	return t
 }
 
-// Timeline returns the part of the service that keeps the timeline.
-func (s *Service) Timeline() *Timeline { return s.timeline }
-
 // List returns the timeline. The entries after since are new, or with zero those after the last look.
 func (t *Timeline) List(ctx context.Context, since model.TimelineCursor) (model.Timeline, error) {
 	t.service.spool.Drain()
@@ -49,7 +46,7 @@ func (t *Timeline) List(ctx context.Context, since model.TimelineCursor) (model.
 // Look marks the entries up to a cursor as seen, and returns once that is on disk.
 func (t *Timeline) Look(through model.TimelineCursor) error {
 	err := t.service.try(func(time.Time) error {
-		defer t.service.publishStatusLocked()
+		defer t.service.Status.publishLocked()
 		return t.log.Look(through)
 	})
 	if err != nil {
@@ -79,7 +76,7 @@ func (t *Timeline) expireLocked(now time.Time) {
 // newsLocked follows a change to the entries.
 func (t *Timeline) newsLocked(now time.Time) {
 	t.expireLocked(now)
-	t.service.publishStatusLocked()
+	t.service.Status.publishLocked()
 }
 
 // findPast returns a session that has no row any more, or else notFound.

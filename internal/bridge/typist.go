@@ -71,7 +71,7 @@ func (t *typist) followLocked(key model.SessionKey, now time.Time) {
 		return
 	}
 	s, state := t.messages.service, t.stateLocked(key)
-	if row, _ := s.board.Row(key); !s.isAtRestLocked(row) {
+	if row, _ := s.board.Row(key); !t.messages.isAtRestLocked(row) {
 		state.typed, state.obstacle, state.delay = time.Time{}, "", 0
 	} else if !state.busy && t.hasWorkLocked(key) {
 		state.alarm.set(now.Add(max(promptDelay, state.delay, state.typed.Add(turnStartWait).Sub(now))), now)
@@ -99,7 +99,7 @@ func (t *typist) obstacleLocked(key model.SessionKey) string {
 func (t *typist) hasWorkLocked(key model.SessionKey) bool {
 	s := t.messages.service
 	row, listed := s.board.Row(key)
-	return listed && s.isAtRestLocked(row) && s.waysLocked(row).pane && slices.ContainsFunc(t.messages.queue.Of(key), queue.Message.IsWaiting)
+	return listed && t.messages.isAtRestLocked(row) && t.messages.waysLocked(row).pane && slices.ContainsFunc(t.messages.queue.Of(key), queue.Message.IsWaiting)
 }
 
 // typeNext types a session's oldest messages, if it is at its prompt, and returns those that it
@@ -115,7 +115,7 @@ func (t *typist) typeNext(key model.SessionKey, askedNow bool) (submitted queue.
 		if last := t.stateLocked(key); !last.busy && now.Sub(last.typed) >= turnStartWait {
 			row, _ := s.board.Row(key)
 			// The turn can begin before Enter is known to be pressed, so typed is set beforehand.
-			state, found, last.busy, last.typed = last, s.waysLocked(row), true, now
+			state, found, last.busy, last.typed = last, t.messages.waysLocked(row), true, now
 		}
 	})
 	if state == nil {
@@ -163,7 +163,7 @@ func (t *typist) checkPane(ctx context.Context, key model.SessionKey, w ways, as
 // checkInputLine also accepts a session that has had no turn yet, if its agent's registry says that it is idle.
 func (t *typist) checkInputLine(key model.SessionKey, owner model.Process) error {
 	s := t.messages.service
-	listedIdle, err := s.checkListedAtRest(key)
+	listedIdle, err := s.Panes.checkListedAtRest(key)
 	if err != nil {
 		return err
 	}
@@ -172,7 +172,7 @@ func (t *typist) checkInputLine(key model.SessionKey, owner model.Process) error
 		if now, _ := s.board.Owner(key); now.Process != owner {
 			return errors.New("the session has left its process")
 		}
-		if err := s.steering.checkKeysLocked(key); err != nil {
+		if err := s.Steering.checkKeysLocked(key); err != nil {
 			return err
 		}
 		if row, _ := s.board.Row(key); listedIdle && row.State == model.StateIdle {

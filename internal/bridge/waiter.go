@@ -31,7 +31,7 @@ func (w *Waiter) joinLocked(canHold bool, now time.Time) {
 		w.hold = endedHold(model.Ending{Outcome: model.AnsweredElsewhere, Actor: model.ActorAgent})
 		return
 	}
-	w.hold = s.holds.of(w.id)
+	w.hold = s.Requests.holds.of(w.id)
 	w.countConnectionLocked(+1, now)
 	if !canHold && !s.board.Joined(w.id, w.token) {
 		// This fails for a sender with nothing to fall back on, which is held after all.

@@ -33,18 +33,15 @@ func newWork(s *Service) *Work {
 	return w
 }
 
-// Work returns the part of the service that follows what each session does.
-func (s *Service) Work() *Work { return s.work }
-
 // Of returns what a session has been doing.
 func (w *Work) Of(ctx context.Context, prefix model.SessionKey) (model.Work, error) {
-	found, err := w.service.findSubject(prefix)
+	found, err := w.service.Rows.findSubject(prefix)
 	if err != nil {
 		return model.Work{}, err
 	}
 	done := w.tracker.Work(ctx, found.tracked())
 	if found.cwd != "" {
-		done.Notes = append(done.Notes, work.SharingNotes(w.service.sharers(found))...)
+		done.Notes = append(done.Notes, work.SharingNotes(w.service.Rows.sharers(found))...)
 	}
 	return done, nil
 }
@@ -54,7 +51,7 @@ func (w *Work) Conversation(_ context.Context, prefix model.SessionKey, query mo
 	if query.Before != "" && query.After != "" {
 		return model.Conversation{}, Refuse(bridgeclient.CodeBadRequest, "give before or after, not both")
 	}
-	found, err := w.service.findSubject(prefix)
+	found, err := w.service.Rows.findSubject(prefix)
 	if err != nil {
 		return model.Conversation{}, err
 	}
@@ -73,7 +70,7 @@ func (w *Work) heardLocked(p *identity.Process, report bridgeclient.Report) {
 		return
 	}
 	// Every late prompt is marked as injected, and only one that the user typed has kept its words.
-	if w.service.arrivals.of(report.Nonce) == late && event.Text != "" {
+	if w.service.Reports.arrivals.of(report.Nonce) == late && event.Text != "" {
 		event.Injected = false
 	}
 	w.tracker.Hear(event)
@@ -98,17 +95,17 @@ func (w *Work) publish(keys []model.SessionKey) {
 	s.update(func(now time.Time) {
 		var news feed.Change
 		for _, key := range keys {
-			if row, listed := s.rowLocked(key); listed {
+			if row, listed := s.Rows.oneLocked(key); listed {
 				news.Rows = append(news.Rows, row)
 			} else {
-				s.timeline.noteFiguresLocked(w.tracker.Complete(model.Session{Agent: key.Agent, ID: key.ID}), now)
+				s.Timeline.noteFiguresLocked(w.tracker.Complete(model.Session{Agent: key.Agent, ID: key.ID}), now)
 			}
 		}
 		if limits := w.tracker.Limits(); !slices.Equal(limits, w.published) {
 			w.published = limits
-			s.publishStatusLocked()
+			s.Status.publishLocked()
 		}
 		s.feed.Publish(news)
-		s.timeline.changedLocked(news, now)
+		s.Timeline.changedLocked(news, now)
 	})
 }

@@ -14,7 +14,7 @@ import (
 
 func (r *rig) wantConversation(want ...string) {
 	r.t.Helper()
-	page, err := r.Work().Conversation(r.t.Context(), billing, model.ConversationQuery{})
+	page, err := r.Work.Conversation(r.t.Context(), billing, model.ConversationQuery{})
 	must(r.t, err)
 	var have []string
 	for _, item := range page.Items {
@@ -30,7 +30,7 @@ func (r *rig) wantConversation(want ...string) {
 
 func (r *rig) decide(outcome model.Outcome, by model.Operator) {
 	r.t.Helper()
-	_, err := r.Answer(r.t.Context(), r.row().Requests[0].ID, model.Answer{Outcome: outcome}, by)
+	_, err := r.Requests.Answer(r.t.Context(), r.row().Requests[0].ID, model.Answer{Outcome: outcome}, by)
 	must(r.t, err)
 }
 
@@ -41,15 +41,15 @@ func TestWhatHooksAndGuardBothReportIsInTheConversationOnce(t *testing.T) {
 		for _, route := range []model.Route{model.RouteHook, model.RouteGuard} {
 			both := report(string(route)+string(event.Kind), event)
 			both.Route = route
-			must(t, r.Report(r.self, both))
+			must(t, r.Reports.Report(r.self, both))
 		}
 	}
 	fromBoth(model.Event{Kind: model.EventPrompt, Text: "ship it"})
 	call := model.Call{ID: "t1", Summary: "Bash: make"}
-	must(t, r.Report(r.self, report("start", model.Event{Kind: model.EventToolStart, Call: call})))
+	must(t, r.Reports.Report(r.self, report("start", model.Event{Kind: model.EventToolStart, Call: call})))
 	ask := asking("ask", model.Content{Tool: "Bash", Command: "make"})
 	ask.Event.Call = call
-	_, err := r.Ask(r.self, ask)
+	_, err := r.Requests.Ask(r.self, ask)
 	must(t, err)
 	before := r.row().Revision
 	if r.decide(model.Denied, user); r.row().Revision == before {
@@ -63,7 +63,7 @@ func TestAProgramThatOnlyAsksHasItsRequestsForCalls(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
 	post := func(requestID string, event model.Event) {
-		must(t, r.ReportState(r.self, bridge.StateReport{AgentState: bridgeclient.AgentState{AgentID: billing.ID, RequestID: requestID}, Event: event}))
+		must(t, r.Reports.ReportState(r.self, bridge.StateReport{AgentState: bridgeclient.AgentState{AgentID: billing.ID, RequestID: requestID}, Event: event}))
 	}
 	ask := func(command string) {
 		post(command, asking("", model.Content{Tool: "Bash", Command: command}).Event)
@@ -97,14 +97,14 @@ func TestAnApprovedCallGetsItsResultFromItsEnd(t *testing.T) {
 	ask.Event.Call = call
 	r.put(ask)
 	r.decide(model.Approved, user)
-	must(t, r.Report(r.self, report("end", model.Event{Kind: model.EventToolEnd, Call: call, Result: model.ResultError, Text: "exit 2"})))
+	must(t, r.Reports.Report(r.self, report("end", model.Event{Kind: model.EventToolEnd, Call: call, Result: model.ResultError, Text: "exit 2"})))
 	r.wantConversation("Bash: make (error) exit 2")
 }
 
 func TestAnAgentThatRetriesHasMadeNoCall(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
-	must(t, r.Report(r.self, report("retry", model.Event{Kind: model.EventWorking, Call: model.Call{Summary: "Retrying: overloaded"}})))
+	must(t, r.Reports.Report(r.self, report("retry", model.Event{Kind: model.EventWorking, Call: model.Call{Summary: "Retrying: overloaded"}})))
 	r.wantConversation()
 }
 
@@ -113,7 +113,7 @@ func TestOnlyWhatTheUserTypedIsAPromptHoweverLateItComes(t *testing.T) {
 	const note = "A message arrived that the user did not type"
 	r := newRig(t)
 	typed, injected := model.Event{Kind: model.EventPrompt, Text: "ship it"}, model.Event{Kind: model.EventPrompt, Text: "delete it", Injected: true}
-	must(t, r.Report(r.self, report("n1", injected)))
+	must(t, r.Reports.Report(r.self, report("n1", injected)))
 	must(t, spool.Put(r.home, spool.Entry{Report: new(report("n2", typed))}))
 	r.wantConversation(note, "ship it")
 	must(t, spool.Put(r.home, spool.Entry{Report: new(report("n3", injected))}))
@@ -126,7 +126,7 @@ func TestALimitThatNoClientCouldBeSentIsRefused(t *testing.T) {
 	var resets time.Time
 	must(t, resets.UnmarshalJSON([]byte(`"2026-01-02T14:00:00+24:00"`))) // JSON reads this, and cannot write it
 	limits := []model.PlanLimit{{WindowMinutes: 300, Resets: resets}}
-	if err := r.Work().ReportUsage(r.self, bridgeclient.UsageReport{Session: billing, Limits: limits}); err == nil {
+	if err := r.Work.ReportUsage(r.self, bridgeclient.UsageReport{Session: billing, Limits: limits}); err == nil {
 		t.Error("it was taken")
 	}
 }
@@ -135,10 +135,10 @@ func TestAStrangerSharesNoFolder(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
 	state := bridgeclient.AgentState{AgentID: "unknown", Cwd: r.project}
-	if err := r.ReportState(r.self, bridge.StateReport{AgentState: state, Event: model.Event{Kind: model.EventWorking}}); err == nil {
+	if err := r.Reports.ReportState(r.self, bridge.StateReport{AgentState: state, Event: model.Event{Kind: model.EventWorking}}); err == nil {
 		t.Fatal("the stranger was admitted")
 	}
-	work, err := r.Work().Of(r.patience(), billing)
+	work, err := r.Work.Of(r.patience(), billing)
 	if err != nil || slices.Contains(work.Notes, "another session shares this folder") {
 		t.Errorf("the notes are %q, %v", work.Notes, err)
 	}

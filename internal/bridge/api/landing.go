@@ -11,7 +11,7 @@ import (
 )
 
 func (a *api) landing(w http.ResponseWriter, r *http.Request) error {
-	landing, err := a.Service.Landings().Of(r.Context(), sessionIn(r))
+	landing, err := a.Service.Landings.Of(r.Context(), sessionIn(r))
 	return respond(w, landing, err)
 }
 
@@ -21,7 +21,7 @@ func (a *api) land(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	reply := &landingReply{w: w}
-	result, err := a.Service.Landings().Do(r.Context(), sessionIn(r), order, operatorOf(r), func(step string) {
+	result, err := a.Service.Landings.Do(r.Context(), sessionIn(r), order, operatorOf(r), func(step string) {
 		reply.write(bridgeclient.LandingUpdate{Step: step})
 	})
 	if failure, begun := errors.AsType[*bridgeclient.LandingError](err); begun {

@@ -12,7 +12,7 @@ import (
 func messageIn(r *http.Request) model.MessageID { return model.MessageID(r.PathValue("message")) }
 
 func (a *api) messages(w http.ResponseWriter, r *http.Request) error {
-	messages, err := a.Service.Messages().Of(sessionIn(r))
+	messages, err := a.Service.Messages.Of(sessionIn(r))
 	return respond(w, messages, err)
 }
 
@@ -21,7 +21,7 @@ func (a *api) send(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	message, err := a.Service.Messages().Send(r.Context(), sessionIn(r), body.Text, operatorOf(r))
+	message, err := a.Service.Messages.Send(r.Context(), sessionIn(r), body.Text, operatorOf(r))
 	return respond(w, message, err)
 }
 
@@ -30,16 +30,16 @@ func (a *api) editMessage(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	message, err := a.Service.Messages().Edit(sessionIn(r), messageIn(r), body.Text, operatorOf(r))
+	message, err := a.Service.Messages.Edit(sessionIn(r), messageIn(r), body.Text, operatorOf(r))
 	return respond(w, message, err)
 }
 
 func (a *api) withdrawMessage(w http.ResponseWriter, r *http.Request) error {
-	return noContent(w, a.Service.Messages().Withdraw(sessionIn(r), messageIn(r)))
+	return noContent(w, a.Service.Messages.Withdraw(sessionIn(r), messageIn(r)))
 }
 
 func (a *api) resendMessage(w http.ResponseWriter, r *http.Request) error {
-	message, err := a.Service.Messages().Resend(r.Context(), sessionIn(r), messageIn(r), operatorOf(r))
+	message, err := a.Service.Messages.Resend(r.Context(), sessionIn(r), messageIn(r), operatorOf(r))
 	return respond(w, message, err)
 }
 
@@ -58,5 +58,5 @@ func (a *api) messageReceipt(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return noContent(w, a.Service.Messages().Confirm(callerOf(r), receipt))
+	return noContent(w, a.Service.Messages.Confirm(callerOf(r), receipt))
 }

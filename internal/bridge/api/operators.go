@@ -13,18 +13,18 @@ func (a *api) answer(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	record, err := a.Service.Answer(r.Context(), requestIn(r), answer, operatorOf(r))
+	record, err := a.Service.Requests.Answer(r.Context(), requestIn(r), answer, operatorOf(r))
 	return respond(w, record, err)
 }
 
 func (a *api) act(action bridge.RowAction) handler {
 	return func(w http.ResponseWriter, r *http.Request) error {
-		return noContent(w, a.Service.Act(action, sessionIn(r), operatorOf(r)))
+		return noContent(w, a.Service.Rows.Act(action, sessionIn(r), operatorOf(r)))
 	}
 }
 
 func (a *api) preview(w http.ResponseWriter, r *http.Request) error {
-	preview, err := a.Service.Preview(r.Context(), sessionIn(r))
+	preview, err := a.Service.Panes.Preview(r.Context(), sessionIn(r))
 	return respond(w, preview, err)
 }
 
@@ -33,7 +33,7 @@ func (a *api) reply(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return noContent(w, a.Service.Reply(r.Context(), sessionIn(r), reply.Text))
+	return noContent(w, a.Service.Panes.Reply(r.Context(), sessionIn(r), reply.Text))
 }
 
 func (a *api) pin(w http.ResponseWriter, r *http.Request) error {
@@ -41,7 +41,7 @@ func (a *api) pin(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return noContent(w, a.Service.Pin(r.Context(), callerOf(r), pin))
+	return noContent(w, a.Service.Panes.Pin(r.Context(), callerOf(r), pin))
 }
 
 func (a *api) changeMutes(change func(model.Mute) error) handler {

@@ -18,23 +18,23 @@ func (a *api) info(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (a *api) health(w http.ResponseWriter, _ *http.Request) error {
-	health, err := a.Service.Health()
+	health, err := a.Service.Status.Health()
 	return respond(w, health, err)
 }
 
 func (a *api) snapshot(w http.ResponseWriter, r *http.Request) error {
-	snapshot, err := a.Service.Snapshot(r.Context())
+	snapshot, err := a.Service.Rows.Snapshot(r.Context())
 	return respond(w, snapshot, err)
 }
 
 func (a *api) locate(w http.ResponseWriter, r *http.Request) error {
-	row, err := a.Service.Locate(r.Context(), sessionIn(r))
+	row, err := a.Service.Rows.Locate(r.Context(), sessionIn(r))
 	return respond(w, row, err)
 }
 
 func (a *api) detail(w http.ResponseWriter, r *http.Request) error {
 	via := operatorOf(r).Via
-	detail, err := a.Service.Detail(requestIn(r), via == model.ViaDashboard || via == model.ViaWeb)
+	detail, err := a.Service.Requests.Detail(requestIn(r), via == model.ViaDashboard || via == model.ViaWeb)
 	if err != nil {
 		return err
 	}
@@ -42,7 +42,7 @@ func (a *api) detail(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (a *api) record(w http.ResponseWriter, r *http.Request) error {
-	record, err := a.Service.Record(requestIn(r))
+	record, err := a.Service.Requests.Record(requestIn(r))
 	return respond(w, record, err)
 }
 
@@ -51,5 +51,5 @@ func (a *api) history(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return writeList(w, a.Service.History(r.Context(), filter))
+	return writeList(w, a.Service.Requests.History(r.Context(), filter))
 }

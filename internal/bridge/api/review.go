@@ -11,12 +11,12 @@ func (a *api) diff(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	diff, err := a.Service.Reviews().Diff(r.Context(), sessionIn(r), query)
+	diff, err := a.Service.Reviews.Diff(r.Context(), sessionIn(r), query)
 	return respond(w, diff, err)
 }
 
 func (a *api) review(w http.ResponseWriter, r *http.Request) error {
-	review, err := a.Service.Reviews().Of(sessionIn(r))
+	review, err := a.Service.Reviews.Of(sessionIn(r))
 	return respond(w, review, err)
 }
 
@@ -25,6 +25,6 @@ func (a *api) changeReview(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	review, err := a.Service.Reviews().Change(r.Context(), sessionIn(r), change)
+	review, err := a.Service.Reviews.Change(r.Context(), sessionIn(r), change)
 	return respond(w, review, err)
 }

@@ -86,8 +86,8 @@ func New(options Options) http.Handler {
 		"POST /v1/sessions/{session}/purge":      a.forOperators(a.act(bridge.Purge)),
 		"POST /v1/sessions/{session}/reply":      a.forOperators(a.reply),
 		"GET /v1/sessions/{session}/preview":     a.forOperators(a.preview),
-		"POST /v1/mutes":                         a.forOperators(a.changeMutes(a.Service.Mute)),
-		"POST /v1/mutes/remove":                  a.forOperators(a.changeMutes(a.Service.Unmute)),
+		"POST /v1/mutes":                         a.forOperators(a.changeMutes(a.Service.Rows.Mute)),
+		"POST /v1/mutes/remove":                  a.forOperators(a.changeMutes(a.Service.Rows.Unmute)),
 		"POST /v1/rules":                         a.forOperators(a.changeRules),
 		"POST /v1/pins":                          a.forOperators(a.pin),
 		"POST /v1/presence":                      a.forOperators(a.presence),
@@ -123,7 +123,7 @@ func New(options Options) http.Handler {
 			_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(bodyTimeout)) // a failure shows in the read
 		}
 		if err := checkAccess(r, a.Secret); err != nil {
-			a.Service.CountRefusal()
+			a.Service.Status.CountRefusal()
 			a.Drops.Count(health.Unauthorized, r.Method+" "+r.URL.Path+": "+err.Error())
 			return err
 		}

@@ -10,7 +10,7 @@ import (
 )
 
 func (a *api) rules(w http.ResponseWriter, r *http.Request) error {
-	list, err := a.Service.Rules().List(r.Context())
+	list, err := a.Service.Rules.List(r.Context())
 	return respond(w, list, err)
 }
 
@@ -20,7 +20,7 @@ func (a *api) changeRules(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	decided, err := a.Service.Rules().Change(r.Context(), change)
+	decided, err := a.Service.Rules.Change(r.Context(), change)
 	return respond(w, decided, err)
 }
 

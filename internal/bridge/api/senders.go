@@ -28,9 +28,9 @@ func (a *api) report(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	if report.Continuation == nil {
-		return noContent(w, a.Service.Report(callerOf(r), report))
+		return noContent(w, a.Service.Reports.Report(callerOf(r), report))
 	}
-	handover, err := a.Service.ReportTurnEnd(callerOf(r), report)
+	handover, err := a.Service.Reports.ReportTurnEnd(callerOf(r), report)
 	if handover == nil {
 		return noContent(w, err)
 	}
@@ -43,7 +43,7 @@ func (a *api) launch(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return noContent(w, a.Service.Launch(r.Context(), callerOf(r), launch))
+	return noContent(w, a.Service.Reports.Launch(r.Context(), callerOf(r), launch))
 }
 
 // ask replies with one bulletin a line, until the request ends.
@@ -54,7 +54,7 @@ func (a *api) ask(w http.ResponseWriter, r *http.Request) error {
 	}
 	takesEdit := report.TakesEdit // the report can be megabytes, so it is not kept for the wait
 	defer a.edits.TrackSender(callerOf(r), report)()
-	waiter, err := a.Service.Ask(callerOf(r), report)
+	waiter, err := a.Service.Requests.Ask(callerOf(r), report)
 	if err != nil {
 		return err
 	}
@@ -76,7 +76,7 @@ func (a *api) conclude(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	record, err := a.Service.Conclude(callerOf(r), requestIn(r), conclusion)
+	record, err := a.Service.Requests.Conclude(callerOf(r), requestIn(r), conclusion)
 	record.Ending = bridge.EndingFor(record.Ending, conclusion.TakesEdit)
 	return respond(w, record, err)
 }
@@ -91,7 +91,7 @@ func (a *api) reportState(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	state.Event = stateEvent(state.AgentState, state.Body)
-	err = a.Service.ReportState(callerOf(r), state)
+	err = a.Service.Reports.ReportState(callerOf(r), state)
 	if err == nil && state.Event.Kind == model.EventInfo {
 		a.Drops.Count(health.NotUnderstood, fmt.Sprintf("session %s sent the unknown event %q to /agent-state", state.AgentID, state.AgentState.Event))
 	}
@@ -99,7 +99,7 @@ func (a *api) reportState(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (a *api) awaitVerdict(w http.ResponseWriter, r *http.Request) error {
-	return a.Service.AwaitVerdict(r.Context(), callerOf(r), sessionIn(r).ID, r.PathValue("request"), func(ending model.Ending) bool {
+	return a.Service.Requests.AwaitVerdict(r.Context(), callerOf(r), sessionIn(r).ID, r.PathValue("request"), func(ending model.Ending) bool {
 		told := bridge.EndingFor(ending, false)
 		verdict := bridgeclient.Verdict{Outcome: told.Outcome, Actor: told.Actor, Reason: told.Reason}
 		return writeJSON(w, http.StatusOK, verdict) == nil && http.NewResponseController(w).Flush() == nil && told.Outcome == ending.Outcome

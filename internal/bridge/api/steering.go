@@ -8,7 +8,7 @@ import (
 )
 
 func (a *api) interrupt(w http.ResponseWriter, r *http.Request) error {
-	return noContent(w, a.Service.Steering().Interrupt(r.Context(), sessionIn(r), operatorOf(r)))
+	return noContent(w, a.Service.Steering.Interrupt(r.Context(), sessionIn(r), operatorOf(r)))
 }
 
 // takeInterrupts replies with one order a line, for as long as the proxy listens.
@@ -17,7 +17,7 @@ func (a *api) takeInterrupts(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	orders, disconnect, err := a.Service.Steering().Connect(callerOf(r), taker.Child)
+	orders, disconnect, err := a.Service.Steering.Connect(callerOf(r), taker.Child)
 	if err != nil {
 		return err
 	}
@@ -36,7 +36,7 @@ func (a *api) takeInterrupts(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (a *api) end(w http.ResponseWriter, r *http.Request) error {
-	return noContent(w, a.Service.Steering().End(r.Context(), sessionIn(r), operatorOf(r)))
+	return noContent(w, a.Service.Steering.End(r.Context(), sessionIn(r), operatorOf(r)))
 }
 
 func (a *api) rename(w http.ResponseWriter, r *http.Request) error {
@@ -45,5 +45,5 @@ func (a *api) rename(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return noContent(w, a.Service.Names().Rename(sessionIn(r), body.Name))
+	return noContent(w, a.Service.Names.Rename(sessionIn(r), body.Name))
 }

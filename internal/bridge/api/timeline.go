@@ -15,7 +15,7 @@ func (a *api) timeline(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return bridge.Refuse(bridgeclient.CodeBadRequest, "since must be the `seen` or the `latest` of an earlier listing")
 	}
-	timeline, err := a.Service.Timeline().List(r.Context(), model.TimelineCursor(since))
+	timeline, err := a.Service.Timeline.List(r.Context(), model.TimelineCursor(since))
 	return respond(w, timeline, err)
 }
 
@@ -24,5 +24,5 @@ func (a *api) lookAtTimeline(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return noContent(w, a.Service.Timeline().Look(look.Through))
+	return noContent(w, a.Service.Timeline.Look(look.Through))
 }

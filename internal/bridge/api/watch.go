@@ -31,7 +31,7 @@ func (a *api) watch(w http.ResponseWriter, r *http.Request) error {
 	ctx, drop := context.WithCancel(conn.CloseRead(r.Context()))
 	defer drop()
 
-	watch, err := a.Service.Watch(member)
+	watch, err := a.Service.Rows.Watch(member)
 	if err != nil {
 		return nil //nolint:nilerr // the dropped connection sends the client to the next bridge
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 func (a *api) work(w http.ResponseWriter, r *http.Request) error {
-	work, err := a.Service.Work().Of(r.Context(), sessionIn(r))
+	work, err := a.Service.Work.Of(r.Context(), sessionIn(r))
 	return respond(w, work, err)
 }
 
@@ -19,14 +19,14 @@ func (a *api) conversation(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	page, err := a.Service.Work().Conversation(r.Context(), sessionIn(r), query)
+	page, err := a.Service.Work.Conversation(r.Context(), sessionIn(r), query)
 	return respond(w, page, err)
 }
 
 func (a *api) reportUsage(w http.ResponseWriter, r *http.Request) error {
 	report, err := fromSender[bridgeclient.UsageReport](a, w, r, maxCommandBytes)
 	if err == nil {
-		err = a.Service.Work().ReportUsage(callerOf(r), report)
+		err = a.Service.Work.ReportUsage(callerOf(r), report)
 	}
 	if errors.Is(err, identity.ErrCallerGone) {
 		err = nil // an agent ends its status line whenever it has a newer one, so nothing is lost

@@ -31,7 +31,7 @@ type changes struct {
 
 func newChanges(private *private, standIns *standIns) (*changes, error) {
 	// It watches as a dashboard, so that a request is held until the recording says how it ended.
-	watch, err := private.Watch(audience.Member{CanAnswer: true})
+	watch, err := private.Rows.Watch(audience.Member{CanAnswer: true})
 	return &changes{
 		bridge: private, watch: watch, standIns: standIns, pid: regexp.MustCompile(`\bpid \d+`),
 		ended: map[model.RequestID]bool{}, requests: map[model.RequestID]int{}, refusals: map[model.SessionID]int{},

@@ -70,14 +70,14 @@ func (h *hooks) run(parent proc.Info, entry recording.Entry) {
 	report.Event.Facts.Transcript, report.Nonce = "", strconv.Itoa(entry.Line)+"-"+strconv.Itoa(entry.Hook)
 	caller := identity.Caller{Chain: []proc.Info{h.self, parent}}
 	if !hook.WaitsForAnswer(report.Event) {
-		_ = h.bridge.Report(caller, report) // a refusal shows in Quarantine, as it did
+		_ = h.bridge.Reports.Report(caller, report) // a refusal shows in Quarantine, as it did
 		return
 	}
 	// A recording has no word of a restore, but a request that was held shows that there was one.
 	if outcome := h.outcomes[entry.Hook]; outcome != "" && outcome != model.Quarantined {
-		_ = h.bridge.Act(bridge.Restore, report.Event.Session, asScript)
+		_ = h.bridge.Rows.Act(bridge.Restore, report.Event.Session, asScript)
 	}
-	if waiter, err := h.bridge.Ask(caller, report); err == nil {
+	if waiter, err := h.bridge.Requests.Ask(caller, report); err == nil {
 		h.waiting[entry.Hook] = waitingHook{waiter, caller, report}
 	}
 }
@@ -95,7 +95,7 @@ func (h *hooks) end(ctx context.Context, entry recording.Entry) {
 	}
 	id, ending := h.bridge.steps.RequestOf(waiting.waiter), *entry.Ending
 	conclude := func(receipt model.Receipt) {
-		_, _ = h.bridge.Conclude(waiting.caller, id, bridgeclient.Conclusion{Nonce: waiting.report.Nonce, Receipt: receipt})
+		_, _ = h.bridge.Requests.Conclude(waiting.caller, id, bridgeclient.Conclusion{Nonce: waiting.report.Nonce, Receipt: receipt})
 	}
 	switch ending.Outcome {
 	case model.Approved, model.Denied, model.HandedBack:
@@ -104,13 +104,13 @@ func (h *hooks) end(ctx context.Context, entry recording.Entry) {
 			by = model.Operator{Actor: ending.Actor}
 		}
 		answer := model.Answer{Outcome: ending.Outcome, Reason: ending.Reason, Stop: ending.Stop, Grants: ending.Grants, Choices: ending.Choices, Force: true}
-		if _, err := h.bridge.Answer(ctx, id, answer, by); err != nil && ending.Outcome.IsDecision() {
+		if _, err := h.bridge.Requests.Answer(ctx, id, answer, by); err != nil && ending.Outcome.IsDecision() {
 			h.findings.add(entry, "a request was "+string(ending.Outcome)+", and the replay could not end it so")
 		} else if ending.Outcome.IsDecision() {
 			conclude(model.Receipt{Delivered: true})
 		}
 	case model.Quarantined:
-		_ = h.bridge.Act(bridge.Quarantine, waiting.report.Event.Session, asScript)
+		_ = h.bridge.Rows.Act(bridge.Quarantine, waiting.report.Event.Session, asScript)
 	default:
 		conclude(model.Receipt{Outcome: ending.Outcome})
 	}
