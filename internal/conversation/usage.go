@@ -40,7 +40,8 @@ func (u *usage) add(figure agent.Tokens, file *openKeys, ofSubagent bool) {
 	}
 	var old tokens
 	if figure.Key != "" {
-		key, isOpen := hash(figure.Key), false
+		key := hash(figure.Key)
+		var isOpen bool
 		if old, isOpen = u.open[key]; !isOpen {
 			if _, isClosed := slices.BinarySearch(u.closed, key); isClosed {
 				return

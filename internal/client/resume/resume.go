@@ -135,14 +135,13 @@ func (s Sessions) awaitRow(ctx context.Context, row model.Session) model.Session
 	return row
 }
 
-// await reports whether done came true before ctx ended.
-func await(ctx context.Context, done func() bool) bool {
+// await returns once done is true, or ctx has ended.
+func await(ctx context.Context, done func() bool) {
 	for !done() {
 		select {
 		case <-ctx.Done():
-			return false
+			return
 		case <-time.After(10 * time.Millisecond):
 		}
 	}
-	return true
 }
