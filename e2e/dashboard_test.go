@@ -57,7 +57,7 @@ func TestEveryKindOfRequestIsSettledFromTheKeyboard(t *testing.T) {
 			"words", use("AskUserQuestion", `{"questions":[{"question":"Which name?","options":[{"label":"Ada"}]}]}`),
 			[]step{{"○ Ada", "a", ""}, {"your own words", "Down", ""}, {"● Other", "", "Grace"}}, `"Which name?":"Grace"`, "deny",
 		},
-		{"plan", use("ExitPlanMode", `{"plan":"Round once"}`), []step{{"a review", "a", ""}, {"again to approve", "a", ""}}, `"updatedInput":{"plan":"Round once"}`, "setMode"},
+		{"plan", use("ExitPlanMode", `{"plan":"Round once"}`), []step{{"a read plan", "a", ""}, {"again to approve", "a", ""}}, `"updatedInput":{"plan":"Round once"}`, "setMode"},
 		{"replan", use("ExitPlanMode", `{"plan":"Rewrite it all"}`), []step{{"│ Rewrite it all", "D", ""}, {"feedback", "", "keep the parser"}}, `keep the parser"`, "allow"},
 	}
 	calls := make([]*scene.Call, len(requests))

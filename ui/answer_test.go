@@ -224,8 +224,8 @@ func TestAPreviewLeavesTheRequestInView(t *testing.T) {
 		h := newHarness(t, size[0], size[1], Options{}).asks("billing", bash("make"))
 		h.tap("p").wantText("$ make", "Preview").tap("a").wantAnswers(answers{"billing": approved})
 
-		h = newHarness(t, size[0], size[1], Options{}).asks("billing", bash(strings.Repeat("true\n", 20)+"make"))
-		h.tap("p").wantText("Preview").wantNoText("make").tap("a").wantNoText("Preview").wantAnswers(answers{})
+		h = newHarness(t, size[0], size[1], Options{}).asks("billing", bash(strings.Repeat("true\n", 20)+"date"))
+		h.tap("p").wantText("Preview").wantNoText("date").tap("a").wantNoText("Preview").wantAnswers(answers{})
 	}
 }
 

@@ -80,7 +80,7 @@ func TestNothingIsConfirmedOnAScreenTooSmallToShowIt(t *testing.T) {
 func TestReboundKeysOpenAndConfirm(t *testing.T) {
 	t.Parallel()
 	keys := map[string][]string{"approve": {"y"}, "mark": {"v"}, "make_rule": {"ctrl+r"}, "edit": {"E"}}
-	h := withRules(t, 120, 30, Options{Keys: keys}).wait(time.Second).vets("api", "web").wantText("ctrl+r rule", "E edit")
+	h := withRules(t, 120, 30, Options{Keys: keys}).wait(time.Second).vets("api", "web").wantText("ctrl+r make rule", "E edit")
 	h.tap("E").wantText("Edit the command").tap("esc").wait(time.Second).send(tty.KeyOf(tea.KeyMsg{Type: tea.KeyCtrlR}))
 	h.tap("enter").wantRuleChanges("", 1).tap("j", "v", "y").wantText("y approve 2 requests").tap("a").wantAnswers(answers{})
 	h.tap("y").wantAnswers(all(approved, "api", "web"))

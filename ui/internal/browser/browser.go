@@ -87,18 +87,12 @@ func (b *Browser) AllActions(answers, operations, others []screen.Action) []scre
 	return slices.Concat(answers, operations, b.moving, b.Detail.Actions(), b.looking, []screen.Action{back}, others)
 }
 
-// HintsFor returns the names of some bindings for the footer, with the way back from a detail that is open in full.
-func (b *Browser) HintsFor(bindings ...keymap.Binding) []keymap.Name {
-	names := make([]keymap.Name, 0, len(bindings)+1)
-	for _, binding := range bindings {
-		if row := b.Selected(); binding.Name != preview.Binding.Name || row != nil && row.Pane != nil {
-			names = append(names, binding.Name)
-		}
+// HintsFor returns some bindings for the footer, with the way back from a preview or a detail that is open in full.
+func (b *Browser) HintsFor(bindings ...keymap.Binding) []keymap.Binding {
+	if (b.Detail.Zoomed || b.previewing()) && !b.Marking() {
+		return slices.Insert(bindings, 0, screen.Back)
 	}
-	if b.Detail.Zoomed && !slices.Contains(names, screen.Back.Name) {
-		return slices.Insert(names, 1, screen.Back.Name)
-	}
-	return names
+	return bindings
 }
 
 // step moves through the lists, or through the detail that covers them.

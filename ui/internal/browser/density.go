@@ -25,6 +25,3 @@ func (d *density) toggle() {
 	d.wanted = !d.dense()
 	d.chosen = d.wanted != d.crowded
 }
-
-// Crowded reports whether the layout is worth a hint: the rows do not fit the roomy one, or the person has switched it.
-func (b *Browser) Crowded() bool { return b.density.crowded || b.density.chosen }

@@ -73,6 +73,14 @@ func Hinted(binding keymap.Binding, hint string) keymap.Binding {
 	return binding
 }
 
+// HintIf returns a binding for [HintChooser] if the condition holds, and otherwise one that the footer skips.
+func HintIf(condition bool, binding keymap.Binding) keymap.Binding {
+	if condition {
+		return binding
+	}
+	return keymap.Binding{}
+}
+
 // ByKey returns the first action that has a key.
 func ByKey(actions []Action, keys *keymap.Map, key string) (Action, bool) {
 	return first(actions, func(a *Action) bool { return slices.Contains(keys.Keys(a.Binding), key) })

@@ -35,6 +35,7 @@ type Screen interface {
 // View is a screen with a tab in the header. It lasts as long as the dashboard does.
 type View interface {
 	Screen
+	HintChooser
 	// Selected returns the selected row, or nil, for the screens that open over the view.
 	Selected() *rowset.Row
 	// Count is the number on the tab: what would be missed by not looking.
@@ -68,10 +69,10 @@ type TextTaker interface {
 	Type(key tea.KeyMsg, midWord bool) bool
 }
 
-// HintChooser is a screen with more actions than a footer has room for.
+// HintChooser is a screen that leaves most of its actions to the palette, which is every screen but a [Modal] one.
 type HintChooser interface {
-	// Hints returns the actions to hint at, most useful first.
-	Hints() []keymap.Name
+	// Hints returns the actions that matter now, most useful first. The footer shows the first few that are not off.
+	Hints() []keymap.Binding
 }
 
 // Remarker is a view that may have a few words to say beside its tab.

@@ -47,7 +47,7 @@ func Actions(b *browser.Browser) []screen.Action {
 		approve.Hint = "answer"
 	} else if request != nil && request.Kind == model.KindPlan {
 		if denyReason.Hint = "send back"; !b.Detail.Zoomed {
-			approve.Hint = "review"
+			approve.Hint = "read plan"
 		}
 	}
 	noApproval, noDenial := a.whyNotApprove(), a.whyNotDeny()

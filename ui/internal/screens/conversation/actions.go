@@ -49,12 +49,11 @@ func (r *reader) Actions() []screen.Action {
 }
 
 // Hints implements [screen.HintChooser].
-func (r *reader) Hints() []keymap.Name {
-	names := []keymap.Name{screen.Back.Name, olderMatch.Name, newerMatch.Name, subagent.Name, unfold.Name}
-	if !r.list.following() {
-		names = append(names, screen.Last.Name)
+func (r *reader) Hints() []keymap.Binding {
+	return []keymap.Binding{
+		screen.Back, olderMatch, newerMatch, subagent, unfold, screen.HintIf(!r.list.following(), screen.Last),
+		message.Queue, message.Binding, search, previousPrompt, screen.Copy,
 	}
-	return append(names, search.Name, previousPrompt.Name, screen.Copy.Name, unfoldAll.Name, message.Binding.Name, message.Queue.Name)
 }
 
 func (r *reader) moves() []screen.Action {

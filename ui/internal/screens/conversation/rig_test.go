@@ -14,6 +14,7 @@ import (
 
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/model"
+	"github.com/agenttui/agenttui/ui/internal/keymap"
 	"github.com/agenttui/agenttui/ui/internal/rowset"
 	"github.com/agenttui/agenttui/ui/internal/screen"
 	"github.com/agenttui/agenttui/ui/internal/screen/screentest"
@@ -30,6 +31,7 @@ func (*beneath) View(*screen.Frame, screen.Area) []string { return []string{"the
 func (*beneath) Actions() []screen.Action                 { return nil }
 func (*beneath) Count(bool) int                           { return 0 }
 func (*beneath) Leave()                                   {}
+func (*beneath) Hints() []keymap.Binding                  { return nil }
 func (b *beneath) Selected() *rowset.Row                  { return b.row }
 func (b *beneath) SelectedRequest() *model.Request        { return b.request }
 

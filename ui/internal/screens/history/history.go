@@ -61,9 +61,9 @@ func (v *view) mendSelection() {
 
 func (v *view) Actions() []screen.Action {
 	history := v.Env.Store.History
-	toggle := screen.Action{Binding: screen.Hinted(byRules, "hide by rule"), Needs: keyguard.NoTyping, Run: screen.Do(history.ToggleRules)}
+	toggle := screen.Action{Binding: screen.Hinted(byRules, "hide rule decisions"), Needs: keyguard.NoTyping, Run: screen.Do(history.ToggleRules)}
 	if history.WithoutRules() {
-		toggle.Hint = "show by rule"
+		toggle.Hint = "show rule decisions"
 	}
 	return v.AllActions([]screen.Action{makerule.Action(v.Browser)}, operate.Actions(v.Browser), []screen.Action{toggle})
 }
@@ -76,6 +76,6 @@ func (v *view) Remark() string {
 	return v.Env.Theme.Urgent.Paint("rule decisions are hidden")
 }
 
-func (v *view) Hints() []keymap.Name {
-	return v.HintsFor(detail.Details, detail.Open, filter.Binding, makerule.Binding, byRules, screen.Copy, conversation.Binding)
+func (v *view) Hints() []keymap.Binding {
+	return v.HintsFor(detail.Open, conversation.Binding, makerule.Binding, byRules, filter.Binding, detail.Details)
 }

@@ -13,7 +13,7 @@ import (
 const Group keymap.Group = "Rules"
 
 // Binding opens the dialog on the selected request.
-var Binding = keymap.Binding{Name: "make_rule", Keys: []string{"R"}, Group: keymap.Requests, Hint: "rule", Help: "Make a rule from this request"}
+var Binding = keymap.Binding{Name: "make_rule", Keys: []string{"R"}, Group: keymap.Requests, Hint: "make rule", Help: "Make a rule from this request"}
 
 // Add opens the dialog on a rule that a machine does not have yet. One that matches nothing opens for typing a command.
 func Add(env *screen.Env, machine string, rule model.Rule) {

@@ -42,12 +42,15 @@ type finder struct {
 	moved bool
 	// targets are what each action would have changed when the palette opened.
 	targets map[keymap.Name]screen.Target
+	// later are the actions that go last until something is typed: those that were off when it opened, and mere moves.
+	later map[keymap.Name]bool
 }
 
 // New returns the palette for the actions of the top screen.
 func New(env *screen.Env) screen.Screen {
-	p := &finder{Base: dialog.Over(env), query: editor.NewLine(""), targets: map[keymap.Name]screen.Target{}}
+	p := &finder{Base: dialog.Over(env), query: editor.NewLine(""), targets: map[keymap.Name]screen.Target{}, later: map[keymap.Name]bool{}}
 	for _, action := range env.Stack.ActionsOn(p.Beneath) {
+		p.later[action.Name] = action.Off != "" || action.Group == keymap.Moving
 		if action.Target != nil {
 			p.targets[action.Name] = *action.Target
 		}
@@ -70,6 +73,8 @@ func (p *finder) rank(action screen.Action) int {
 	switch {
 	case action.Name == "" || action.Name == Binding.Name:
 		return -1
+	case p.words == "" && p.later[action.Name]:
+		return 2
 	case slices.Contains(p.Env.Keys.Keys(action.Binding), p.words), spelled(action) == p.words:
 		return 0
 	case p.named(action):
@@ -82,7 +87,7 @@ func (p *finder) rank(action screen.Action) int {
 }
 
 // matches returns the actions that the query finds, best first. Their order
-// does not depend on which are off, so the store cannot move one under the cursor.
+// does not depend on which are off now, so the store cannot move one under the cursor.
 func (p *finder) matches() []screen.Action {
 	var ranks [3][]screen.Action
 	for _, action := range p.Env.Stack.ActionsOn(p.Beneath) {
@@ -108,7 +113,8 @@ func (p *finder) Actions() []screen.Action {
 		if picked.Decides() {
 			enter.Needs = keyguard.PauseAfter
 		}
-		if picked.Decides() && !p.moved && (len(p.words) < min(leastName, len(picked.Name)) || !p.named(picked)) {
+		named := len(p.words) >= min(leastName, len(picked.Name)) && p.named(picked)
+		if !p.moved && (p.words == "" || picked.Decides() && !named) {
 			enter.Off = cmp.Or(enter.Off, "Type the start of its name, or pick it with the arrows")
 		}
 	}

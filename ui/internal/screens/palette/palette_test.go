@@ -17,7 +17,8 @@ func opened(t *testing.T) *screentest.Rig {
 
 func TestEntriesGiveTheirKeysAndWhyTheyAreOff(t *testing.T) {
 	t.Parallel()
-	r := opened(t).WantText("› approve           a         Approve, or answer a question", "always            A         off: The agent offers no standing")
+	r := opened(t).WantText("› approve           a         Approve, or answer a question", "deny stop").WantNoText("off: ")
+	r.Press("al").WantText("always            A         off: The agent offers no standing").Press("backspace", "backspace")
 	r.Press("re").WantText("deny reason").WantNoText("Previous row")
 	r.Press("st").WantText("› restore").WantNoText("approve  ").WantOff("enter", "Only a quarantined row")
 	r.Press("zzz").WantText("No command matches").WantOff("enter", "No command matches")

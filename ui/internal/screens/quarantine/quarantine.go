@@ -14,7 +14,6 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/keymap"
 	"github.com/agenttui/agenttui/ui/internal/screen"
 	"github.com/agenttui/agenttui/ui/internal/screens/conversation"
-	"github.com/agenttui/agenttui/ui/internal/screens/filter"
 	"github.com/agenttui/agenttui/ui/internal/screens/resume"
 	"github.com/agenttui/agenttui/ui/internal/screens/steer"
 )
@@ -43,14 +42,16 @@ func (v *view) Actions() []screen.Action {
 	return v.AllActions(answer.Actions(v.Browser), operations, nil)
 }
 
-func (v *view) Hints() []keymap.Name {
+func (v *view) Hints() []keymap.Binding {
 	if v.Marking() {
 		return v.HintsFor(browser.Mark, operate.Restore, operate.Purge, screen.Back)
 	}
-	agent := []keymap.Binding{resume.Binding}
-	if row := v.Selected(); row != nil && row.Alive {
-		agent = []keymap.Binding{steer.Interrupt, steer.End}
+	row := v.Selected()
+	if row == nil {
+		return []keymap.Binding{screen.Back}
 	}
-	return v.HintsFor(slices.Concat([]keymap.Binding{operate.Restore, operate.Purge}, agent,
-		[]keymap.Binding{browser.Mark, detail.Details, conversation.Binding, filter.Binding, screen.Copy})...)
+	return v.HintsFor(
+		operate.Restore, operate.Purge, screen.HintIf(row.Alive, steer.Interrupt), screen.HintIf(row.Alive, steer.End),
+		screen.HintIf(!row.Alive && !row.Refused, resume.Binding), detail.Details, conversation.Binding,
+	)
 }

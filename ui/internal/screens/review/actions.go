@@ -17,9 +17,9 @@ import (
 const group keymap.Group = "Review"
 
 var (
-	nextHunk        = keymap.Binding{Name: "next_hunk", Keys: []string{"]"}, Group: group, Hint: "hunk", Help: "Next hunk"}
+	nextHunk        = keymap.Binding{Name: "next_hunk", Keys: []string{"]"}, Group: group, Hint: "next hunk", Help: "Next hunk"}
 	previousHunk    = keymap.Binding{Name: "previous_hunk", Keys: []string{"["}, Group: group, Help: "Previous hunk"}
-	nextFile        = keymap.Binding{Name: "next_file", Keys: []string{"tab", "right", "}"}, Group: group, Hint: "file", Help: "Next file"}
+	nextFile        = keymap.Binding{Name: "next_file", Keys: []string{"tab", "right", "}"}, Group: group, Hint: "next file", Help: "Next file"}
 	previousFile    = keymap.Binding{Name: "previous_file", Keys: []string{"shift+tab", "left", "{"}, Group: group, Help: "Previous file"}
 	markViewed      = keymap.Binding{Name: "viewed", Keys: []string{"space"}, Group: group, Hint: "viewed", Help: "Mark the file as viewed, or unmark it"}
 	writeComment    = keymap.Binding{Name: "comment", Keys: []string{"enter"}, Group: group, Hint: "comment", Help: "Comment on the line, or edit the comment"}
@@ -35,10 +35,12 @@ var (
 )
 
 // Hints implements [screen.HintChooser].
-func (*review) Hints() []keymap.Name {
-	return []keymap.Name{
-		screen.Back.Name, writeComment.Name, deleteComment.Name, sendComments.Name, wholeOrRequest.Name, markViewed.Name,
-		nextFile.Name, nextHunk.Name, land.Binding.Name, narrow.Name, readAgain.Name, screen.Copy.Name, toggleFiles.Name,
+func (r *review) Hints() []keymap.Binding {
+	row := r.session.live()
+	landing := screen.HintIf(row != nil && screen.TurnOver(row), land.Binding)
+	return []keymap.Binding{
+		screen.Back, writeComment, deleteComment, sendComments, wholeOrRequest, narrow, landing,
+		markViewed, screen.HintIf(len(r.doc.files) > 1, nextFile), nextHunk,
 	}
 }
 

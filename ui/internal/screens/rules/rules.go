@@ -25,7 +25,7 @@ var (
 	add    = keymap.Binding{Name: "add_rule", Keys: []string{"enter"}, Group: makerule.Group, Hint: "add", Help: "Add the suggested rule"}
 	edit   = keymap.Binding{Name: "edit_rule", Keys: []string{"e"}, Group: makerule.Group, Hint: "edit", Help: "Edit the rule"}
 	revoke = keymap.Binding{Name: "revoke_rule", Keys: []string{"x"}, Group: makerule.Group, Hint: "revoke", Help: "Revoke the rule"}
-	write  = keymap.Binding{Name: "new_rule", Keys: []string{"n"}, Group: makerule.Group, Hint: "new", Help: "Write a rule for a command"}
+	write  = keymap.Binding{Name: "new_rule", Keys: []string{"n"}, Group: makerule.Group, Hint: "new rule", Help: "Write a rule for a command"}
 )
 
 type view struct {
@@ -101,6 +101,6 @@ func (v *view) changes() []screen.Action {
 	}
 }
 
-func (*view) Hints() []keymap.Name {
-	return []keymap.Name{add.Name, edit.Name, revoke.Name, write.Name, filter.Binding.Name}
+func (*view) Hints() []keymap.Binding {
+	return []keymap.Binding{add, edit, revoke, write, filter.Binding}
 }

@@ -11,24 +11,18 @@ import (
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/browser"
 	"github.com/agenttui/agenttui/ui/internal/browser/answer"
-	"github.com/agenttui/agenttui/ui/internal/browser/detail"
 	"github.com/agenttui/agenttui/ui/internal/browser/lists"
 	"github.com/agenttui/agenttui/ui/internal/browser/operate"
-	"github.com/agenttui/agenttui/ui/internal/browser/preview"
 	"github.com/agenttui/agenttui/ui/internal/browser/selection"
 	"github.com/agenttui/agenttui/ui/internal/keyguard"
 	"github.com/agenttui/agenttui/ui/internal/keymap"
 	"github.com/agenttui/agenttui/ui/internal/rowset"
 	"github.com/agenttui/agenttui/ui/internal/screen"
-	"github.com/agenttui/agenttui/ui/internal/screens/conversation"
-	"github.com/agenttui/agenttui/ui/internal/screens/filter"
 	"github.com/agenttui/agenttui/ui/internal/screens/land"
 	"github.com/agenttui/agenttui/ui/internal/screens/makerule"
 	"github.com/agenttui/agenttui/ui/internal/screens/message"
 	"github.com/agenttui/agenttui/ui/internal/screens/mutes"
 	"github.com/agenttui/agenttui/ui/internal/screens/resume"
-	"github.com/agenttui/agenttui/ui/internal/screens/review"
-	"github.com/agenttui/agenttui/ui/internal/screens/start"
 	"github.com/agenttui/agenttui/ui/internal/screens/steer"
 )
 
@@ -86,46 +80,6 @@ func (v *view) Actions() []screen.Action {
 		})}
 	}
 	return actions
-}
-
-func (v *view) Hints() []keymap.Name {
-	switch row := v.Selected(); {
-	case v.Marking():
-		return v.HintsFor(browser.Mark, answer.Approve, answer.Deny, message.Binding, operate.Seen, screen.Back, operate.Quarantine)
-	case v.Selection.Fold() != nil:
-		return v.HintsFor(answer.Approve, answer.Deny, makerule.Binding, browser.Fold, message.Binding, browser.Mark, operate.Quarantine, filter.Binding)
-	case row == nil:
-		return append(v.HintsFor(start.Binding, resume.Binding, idle, mutes.Binding), screen.Quit.Name)
-	case v.Selection.Request() == nil:
-		return v.sessionHints(row)
-	default:
-		names := v.HintsFor(answer.Approve, answer.Always, answer.Deny, makerule.Binding, browser.Fold,
-			answer.Edit, answer.DenyReason, conversation.Binding, operate.Jump, operate.Quarantine, browser.Mark, filter.Binding, answer.DenyStop, answer.HandBack, preview.Binding, screen.Copy)
-		afterDeny := slices.Index(names, makerule.Binding.Name)
-		if content := v.Detail.Content(); content != nil && (content.File != nil || content.Patch != "") {
-			names = slices.Insert(names, afterDeny, review.Binding.Name)
-		}
-		if len(row.Requests) > 1 {
-			names = slices.Insert(names, afterDeny, nextRequest.Name)
-		}
-		if len(row.Queued) > 0 {
-			names = slices.Insert(names, afterDeny, message.Queue.Name)
-		}
-		return names
-	}
-}
-
-// sessionHints are the hints for a row that asks nothing.
-func (v *view) sessionHints(row *rowset.Row) []keymap.Name {
-	names := v.HintsFor(message.Queue, conversation.Binding, review.Binding, message.Binding, steer.Interrupt, land.Binding, operate.Seen, operate.Jump, browser.Layout,
-		operate.Quarantine, preview.Binding, filter.Binding, screen.Copy, detail.Details, browser.Mark, mutes.Binding, start.Binding,
-		steer.End, steer.Rename, browser.Group)
-	working := row.State == model.StateWorking
-	// Changes are counted when a turn ends, so a working session may have some that its row lacks.
-	changed := working || row.Changes != nil && row.Changes.Files > 0
-	return slices.DeleteFunc(names, func(name keymap.Name) bool {
-		return name == review.Binding.Name && !changed || name == land.Binding.Name && working || name == browser.Layout.Name && !v.Crowded()
-	})
 }
 
 // mendSelection puts the cursor right after any change. It never leaves a request

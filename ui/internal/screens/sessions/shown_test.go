@@ -8,11 +8,9 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/agenttui/agenttui/model"
-	"github.com/agenttui/agenttui/ui/internal/browser/answer"
 	"github.com/agenttui/agenttui/ui/internal/paint"
 	"github.com/agenttui/agenttui/ui/internal/screen"
 	"github.com/agenttui/agenttui/ui/internal/screen/screentest"
-	"github.com/agenttui/agenttui/ui/internal/screens/review"
 )
 
 // drawIn returns the top screen's text in a room, and fails if that overflows or is not safe.
@@ -148,16 +146,4 @@ func TestAFinishedSessionCanBeJudgedAmongTwentyRows(t *testing.T) {
 	done.Message = "## Summary\n\nEach total is rounded once.\n\nOne test was wrong.\n\nIt ends here."
 	r.Put(append(busyRows(r, 19), done)...)
 	r.WantText("● job12", "Invoice rounding", "Each total is rounded once.", "One test was wrong.", "Changed 3 files", "✓ Bash  go test ./invoice")
-}
-
-func TestTheFooterOffersToReviewARequestsChange(t *testing.T) {
-	t.Parallel()
-	edit := model.Content{Tool: "Edit", File: &model.FileChange{Path: "a.go", Edits: []model.Edit{{Old: "a", New: "b"}}}}
-	chooser, chooses := serving(t, &model.Work{}).Asks("auth", model.Detail{Content: edit}).Env.Stack.Top().(screen.HintChooser)
-	if !chooses {
-		t.Fatal("the view does not choose its hints")
-	}
-	if hints := chooser.Hints(); hints[2] != answer.Deny.Name || hints[3] != review.Binding.Name {
-		t.Errorf("the hints are %v", hints)
-	}
 }

@@ -143,9 +143,16 @@ func (v *view) copying() screen.Action {
 	}
 }
 
-func (*view) Hints() []keymap.Name {
-	return []keymap.Name{
-		conversation.Binding.Name, review.Binding.Name, operate.Jump.Name, screen.Copy.Name,
-		showMuted.Name, filter.Binding.Name, message.Binding.Name, land.Binding.Name, message.Queue.Name,
+func (v *view) Hints() []keymap.Binding {
+	row := v.Selected()
+	if row == nil {
+		return []keymap.Binding{showMuted, screen.Back}
+	}
+	changes := v.entries.selected().Changes
+	// An entry does not say whether its session was in a worktree, so only one that still has its row is offered landing.
+	landing := screen.HintIf(row.Worktree != "" && screen.TurnOver(row), land.Binding)
+	return []keymap.Binding{
+		conversation.Binding, screen.HintIf(changes != nil && changes.Files > 0, review.Binding), landing, showMuted,
+		message.Binding, screen.HintIf(row.Pane != nil, operate.Jump), screen.Copy, filter.Binding,
 	}
 }
