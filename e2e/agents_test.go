@@ -190,7 +190,7 @@ func TestASuspendedDashboardHidesNoPrompt(t *testing.T) {
 	}
 	wantLog(t, s, "Bash: make build handed_back bridge")
 	process.Signal(syscall.SIGCONT)
-	dashboard.WantText("● connected", "Waiting in its pane")
+	dashboard.WantText("● connected", "Waiting for an answer")
 }
 
 func TestCodexsDaemonHostsSessionsOnNoPaneOfItsOwn(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/tty"
 )
 
@@ -96,4 +97,23 @@ func TestThePaletteOpensEachDialog(t *testing.T) {
 	run(h, "deny").wantText("Deny 1 request").tap("esc")
 	run(run(h, "view rules"), "revoke").wantText("Revoke this rule").tap("esc")
 	run(h, "new rule").wantText("Add a rule").wantAnswers(answers{}).wantRuleChanges("", 0)
+}
+
+func TestTheHelpBeginsWithTheKeysOfTheScreenThatItWasOpenedOn(t *testing.T) {
+	t.Parallel()
+	h := newHarness(t, 60, 12, Options{}).asks("billing", edit)
+	h.tap("?").wantText("Approve and always allow").tap("esc", "v", "?").wantText("Comment on the whole file").wantNoText("Approve")
+}
+
+func TestOneSessionIsConfirmedBeneathItsRow(t *testing.T) {
+	t.Parallel()
+	h := newHarness(t, 80, 24, Options{}).works("billing").works("shop")
+	h.tap("I").wantText("Working (2)", "Interrupt 1 session")
+	h.tap("esc", "space", "space", "I").wantText("Interrupt 2 sessions").wantNoText("Working (2)")
+}
+
+func TestAWaitingRowDoesNotClaimToHaveAPane(t *testing.T) {
+	t.Parallel()
+	h := newHarness(t, 120, 24, Options{})
+	h.put(h.session("billing", model.StateWaiting, "Answer in its editor: Which port?")).wantText("Waiting for an answer").wantNoText("in its pane")
 }

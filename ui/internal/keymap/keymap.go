@@ -33,6 +33,9 @@ const (
 	Looking  Group = "Looking"
 )
 
+// CommonGroups returns those groups, in the order of the help.
+func CommonGroups() []Group { return []Group{Requests, Sessions, Moving, Looking} }
+
 // Binding is the part of an action that does not depend on what is on screen.
 type Binding struct {
 	// Name is empty for a dialog's own key, which cannot be rebound and is not listed.
@@ -262,7 +265,7 @@ func (m *Map) Bindings() []Binding { return m.bindings }
 
 // Groups returns the bindings by heading: the shared headings first, and then the screens' own.
 func (m *Map) Groups() [][]Binding {
-	order := []Group{Requests, Sessions, Moving, Looking}
+	order := CommonGroups()
 	groups := slices.Repeat([][]Binding{nil}, len(order))
 	for _, binding := range m.bindings {
 		if !slices.Contains(order, binding.Group) {

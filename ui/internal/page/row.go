@@ -90,7 +90,7 @@ func (n Name) String() string { return n.Machine + n.Title + n.Qualifier }
 const blockedSign = "■"
 
 // Legend explains the signs that [Mark] gives.
-const Legend = "! approval   ? question   ≡ plan   › waits in its pane   " + blockedSign + " blocked   ✗ failed   † orphan   ✓ done   ● working   ○ idle   ⚠ has a warning"
+const Legend = "! approval   ? question   ≡ plan   › waits in its pane or editor   " + blockedSign + " blocked   ✗ failed   † orphan   ✓ done   ● working   ○ idle   ⚠ has a warning"
 
 // Mark returns the sign that tells a row's state without colour, and its ink.
 func Mark(theme *paint.Theme, row *rowset.Row) (sign string, ink paint.Ink) {
@@ -145,7 +145,7 @@ func State(row *rowset.Row) string {
 	case model.StateApproval, model.StateQuestion, model.StatePlan:
 		words = "Needs attention"
 	case model.StateWaiting:
-		words = "Waiting in its pane"
+		words = "Waiting for an answer" // in its pane or its editor, which the row's own text tells
 	case model.StateBlocked:
 		words = "Blocked by auto mode"
 	case model.StateFailed, model.StateOrphan, model.StateDone, model.StateWorking, model.StateIdle, model.StateQuarantined:

@@ -32,3 +32,14 @@ func Moves(step, turn func(by int), view *scroll.View) []Action {
 		move(ScrollDown, view.HalfPage, 1), move(ScrollUp, view.HalfPage, -1),
 	}
 }
+
+// TextMoves is [Moves] for a screen that is one text. The footer hints at them only if the text is clipped.
+func TextMoves(view *scroll.View, clipped bool) []Action {
+	moves := Moves(view.Scroll, view.Page, view)
+	for i := range moves {
+		if moves[i].Hint = ""; moves[i].Name == Down.Name && clipped {
+			moves[i].KeyHint, moves[i].Hint = "↑↓", "scroll"
+		}
+	}
+	return moves
+}

@@ -191,7 +191,7 @@ func (a answerer) whyNoRequest() string {
 	case a.Selection.At.Request != "":
 		return ended
 	case row != nil && row.State == model.StateWaiting:
-		return "This one can only be answered in its pane"
+		return "This one can only be answered in its own pane or editor"
 	case row != nil && row.State == model.StateQuarantined:
 		return "Nothing in quarantine can be decided"
 	default:

@@ -140,12 +140,7 @@ func (c *confirmation) close() {
 }
 
 func (c *confirmation) Actions() []screen.Action {
-	cancel, moves := dialog.Cancel(c.close), screen.Moves(c.sheet.view.Scroll, c.sheet.view.Page, &c.sheet.view)
-	for i := range moves {
-		if moves[i].Hint = ""; moves[i].Name == screen.Down.Name && c.sheet.clipped {
-			moves[i].KeyHint, moves[i].Hint = "↑↓", "scroll"
-		}
-	}
+	cancel, moves := dialog.Cancel(c.close), screen.TextMoves(&c.sheet.view, c.sheet.clipped)
 	confirm := c.confirmAction()
 	enter := confirm
 	enter.Binding = screen.Fixed("", "enter")

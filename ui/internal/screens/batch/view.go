@@ -29,8 +29,25 @@ type source struct {
 }
 
 func (c *confirmation) View(f *screen.Frame, room screen.Area) []string {
+	c.layOut(source{c.Env.Layout(room), max(room.Height-2, 0), c.stage, c.dropped})
+	// The selected session is confirmed beneath its row, like any short dialog. A list has the screen, so that none of its lines moves.
+	length, _ := slices.Concat(c.sheet.covered, c.sheet.rest).Len()
+	if !c.isAboutTheSelectedRow() || length+2 > room.Height/2 {
+		return c.box(f, room)
+	}
+	upper, lower := room.Split(room.Height - length - 2)
+	lines := c.Beneath.View(f, upper)
+	f.DropClicks()
+	return append(lines, c.box(f, lower)...)
+}
+
+func (c *confirmation) isAboutTheSelectedRow() bool {
+	selected, _ := c.Env.Stack.Selection()
+	return len(c.items) == 1 && c.items[0].Request == nil && selected != nil && selected.Ref() == c.items[0].Row.Ref()
+}
+
+func (c *confirmation) box(f *screen.Frame, room screen.Area) []string {
 	theme, inner := c.Env.Theme, max(room.Height-2, 0)
-	c.layOut(source{c.Env.Layout(room), inner, c.stage, c.dropped})
 	f.OnWheel(room, func(steps int) { c.sheet.view.Scroll(steps * screen.WheelLines) })
 	window := c.sheet.show(inner)
 	// Each page must be on screen for long enough before a key turns it, or confirms.

@@ -24,10 +24,31 @@ var Binding = keymap.Binding{Name: "help", Keys: []string{"?"}, Group: keymap.Lo
 type reference struct {
 	screen.Pager
 	env *screen.Env
+	// own is the group of the keys that only the screen beneath has, if it has such a group.
+	own keymap.Group
 }
 
 // New returns the help.
-func New(env *screen.Env) screen.Screen { return &reference{env: env} }
+func New(env *screen.Env) screen.Screen {
+	r := &reference{env: env}
+	for _, action := range env.Stack.Top().Actions() {
+		if action.Name != "" && !slices.Contains(keymap.CommonGroups(), action.Group) {
+			r.own = action.Group
+			break
+		}
+	}
+	return r
+}
+
+// groups puts the keys of the screen beneath first, since those are what the person came for.
+func (r *reference) groups() [][]keymap.Binding {
+	groups := r.env.Keys.Groups()
+	at := slices.IndexFunc(groups, func(group []keymap.Binding) bool { return group[0].Group == r.own })
+	if at < 0 {
+		return groups
+	}
+	return slices.Concat(groups[at:at+1], groups[:at], groups[at+1:])
+}
 
 func (*reference) Modal() {}
 
@@ -45,7 +66,7 @@ func (r *reference) View(f *screen.Frame, room screen.Area) []string {
 	width := room.Width - paint.BoxMargin
 	columns := min(max(width/columnWidth, 1), 2)
 	var lines []string
-	for groups := range slices.Chunk(r.env.Keys.Groups(), columns) {
+	for groups := range slices.Chunk(r.groups(), columns) {
 		var band []string
 		for column, group := range groups {
 			for y, line := range r.group(group, width/columns) {
@@ -72,7 +93,7 @@ func (r *reference) group(bindings []keymap.Binding, width int) []string {
 	}
 	lines := []string{theme.Strong.Paint(string(bindings[0].Group))}
 	for i, binding := range bindings {
-		lines = append(lines, paint.Item(theme.Key.Paint(paint.Fit(keys[i], keyWidth)), binding.Help, "", width-1)...)
+		lines = append(lines, paint.Item(theme.Key.Paint(paint.Fit(keys[i], keyWidth)), binding.Help, "", width-2)...)
 	}
 	return lines
 }

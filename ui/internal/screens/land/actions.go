@@ -47,12 +47,7 @@ func (d *landDialog) Actions() []screen.Action {
 	} else if len(d.outcome.lines) > 0 {
 		actions = append(actions, d.Env.CopyAction("the result", strings.Join(d.outcome.lines, "\n")))
 	}
-	actions = append(actions, leave)
-	for _, move := range d.pager.Moves() {
-		move.Hint = ""
-		actions = append(actions, move)
-	}
-	return actions
+	return append(append(actions, leave), d.pager.Moves()...)
 }
 
 // deciding returns an action whose key counts only once the worktree, as it stands, has been on screen.

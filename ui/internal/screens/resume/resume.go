@@ -87,11 +87,18 @@ func (p *picker) take(sessions []model.PastSession, err error) tea.Cmd {
 	if p.loaded = true; err != nil {
 		p.failure = "Cannot list past sessions: " + err.Error()
 	}
+	var running []*model.PastSession
 	for _, session := range sessions {
 		// From here on its row says whether it runs, if it has one.
 		session.Live = session.Live && !p.hasLiveRow(&session)
-		p.all = append(p.all, &session)
+		if p.runs(&session) {
+			running = append(running, &session)
+		} else {
+			p.all = append(p.all, &session)
+		}
 	}
+	// Those that run go last, or a day's worth of them would push the ones to resume out of view.
+	p.all = append(p.all, running...)
 	p.search()
 	p.place.At = max(slices.IndexFunc(p.matches, func(s *model.PastSession) bool { return s.Key() == p.wanted }), 0)
 	return nil

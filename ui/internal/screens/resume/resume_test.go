@@ -74,11 +74,11 @@ func TestTheMarkOfARunningSessionFollowsItsRow(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, sessions.New)
 	r.past[0].Live, r.past[2].Live = true, true
-	r.Put(r.row(0, model.StateIdle, true)).Press("N").WantText("billing", "running", "web", "3h", "api", "running")
-	if enter, _ := r.Action("enter"); enter.Hint != "go to pane" {
+	r.Put(r.row(0, model.StateIdle, true)).Press("N").WantText("› web", "3h", "billing", "running", "api", "running")
+	if enter, _ := r.Press("down").Action("enter"); enter.Hint != "go to pane" {
 		t.Errorf("enter says %q", enter.Hint)
 	}
-	r.Put(r.row(0, model.StateOrphan, false), r.row(1, model.StateIdle, true)).WantText("billing", "5m", "web", "running", "api", "running")
+	r.Put(r.row(0, model.StateOrphan, false), r.row(1, model.StateIdle, true)).WantText("web", "running", "billing", "5m", "api", "running")
 }
 
 func TestTheListOpensOnTheSelectedSessionIfThatHasEnded(t *testing.T) {

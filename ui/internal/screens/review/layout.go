@@ -66,7 +66,7 @@ func (d *document) heading(f *file) []string {
 	l := d.layout
 	letter, ink := page.FileMark(l.Theme, f.Status)
 	rows := paint.Item(ink.Paint(letter)+" ", f.name(), l.Strong, l.Width)
-	facts := counts(l.Theme, f.Added, f.Removed)
+	facts := l.LineCounts(f.Added, f.Removed)
 	if f.viewed {
 		facts = paint.Dotted(l.Good.Paint("✓ viewed"), facts)
 	}
@@ -89,18 +89,6 @@ func (d *document) heading(f *file) []string {
 // name is the file's path, made safe.
 func (f *file) name() string {
 	return cmp.Or(paint.Line(f.Path[:min(len(f.Path), nameBytes)]), "(no name)")
-}
-
-// counts paints the numbers of lines that are not zero.
-func counts(theme *paint.Theme, added, removed int) string {
-	var parts []string
-	if added > 0 {
-		parts = append(parts, theme.Added.Paint(fmt.Sprintf("+%d", added)))
-	}
-	if removed > 0 {
-		parts = append(parts, theme.Removed.Paint(fmt.Sprintf("−%d", removed)))
-	}
-	return strings.Join(parts, " ")
 }
 
 func commentRows(l page.Layout, c *placed) []string {

@@ -49,7 +49,7 @@ func (r *review) summary(width int) []string {
 	theme, read := r.env.Theme, r.doc.reading
 	left, right := theme.Strong.Paint(r.session.name()), ""
 	if read != nil && read.err == nil {
-		left += theme.Muted.Paint(" · "+r.scopeWords(read)+" · "+page.Count(read.stat.Files, "file")+" ") + counts(theme, read.stat.Added, read.stat.Removed)
+		left += theme.Muted.Paint(" · "+r.scopeWords(read)+" · "+page.Count(read.stat.Files, "file")+" ") + page.Layout{Theme: theme}.LineCounts(read.stat.Added, read.stat.Removed)
 	}
 	if r.source.busy && read != nil {
 		right = theme.Muted.Paint("reading… ")
@@ -149,7 +149,7 @@ func (r *review) fileList(f *screen.Frame, room screen.Area) []string {
 
 func fileRow(theme *paint.Theme, f *file, width int) string {
 	letter, ink := page.FileMark(theme, f.Status)
-	tick, nameInk, facts := " ", paint.Ink(""), counts(theme, f.Added, f.Removed)
+	tick, nameInk, facts := " ", paint.Ink(""), page.Layout{Theme: theme}.LineCounts(f.Added, f.Removed)
 	if f.viewed {
 		tick, nameInk = theme.Good.Paint("✓"), theme.Muted
 	}

@@ -22,6 +22,7 @@ type folderField struct {
 	// typed is what the choices go on from. Choosing one leaves it as it is, and so the list too.
 	typed  string
 	recent []string
+	reach  reach
 	// cursor is on the chosen one, if chosen says that there is one.
 	cursor list.List
 	chosen bool

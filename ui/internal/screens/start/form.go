@@ -82,10 +82,10 @@ func (f *form) Closed() {
 }
 
 func (f *form) Sync(underDialog bool) tea.Cmd {
-	cmds := []tea.Cmd{f.Base.Sync(underDialog), f.folder.sync(f.Env.Loop, f.release)}
+	cmds := []tea.Cmd{f.Base.Sync(underDialog), f.folder.sync(f.Env.Loop, f.release), f.folder.syncRecent(f.Env)}
 	if !f.asked {
 		f.asked = true
-		cmds = append(cmds, f.findDefaults(), findRecent(f.Env, func(folders []string) { f.folder.recent = folders }))
+		cmds = append(cmds, f.findDefaults())
 	}
 	return tea.Batch(cmds...)
 }

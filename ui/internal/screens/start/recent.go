@@ -15,10 +15,32 @@ import (
 // maxRecent is how many recent folders are offered.
 const maxRecent = 50
 
-// findRecent gives found the folders that were started in, then those of this machine's rows, and then those of past sessions.
-func findRecent(env *screen.Env, found func([]string)) tea.Cmd {
-	started, used := slices.Clone(env.Store.Starts.Folders), rowFolders(env)
-	pastSessions, mainCheckout := env.PastSessions, env.MainCheckout
+// reach is how far back the list of recent folders goes.
+type reach int
+
+const (
+	unread reach = iota
+	readingRows
+	toRows
+	toPastSessions
+)
+
+// syncRecent offers the folders that were started in, and then those of this machine's rows. Listing past sessions
+// reads every transcript, so their folders follow only once the person looks for one, or if there is no other to offer.
+func (f *folderField) syncRecent(env *screen.Env) tea.Cmd {
+	var pastSessions func(context.Context) ([]model.PastSession, error)
+	switch {
+	case f.reach == unread:
+		f.reach = readingRows
+	case f.reach == toRows && (f.changed() || len(f.recent) <= 1):
+		f.reach, pastSessions = toPastSessions, env.PastSessions
+	default:
+		return nil
+	}
+	started, used, mainCheckout := slices.Clone(env.Store.Starts.Folders), rowFolders(env), env.MainCheckout
+	if f.reach == toPastSessions { // what is listed keeps its place, since the cursor may be on it
+		started = slices.Clone(f.recent)
+	}
 	return loop.Call(env.Loop, func(ctx context.Context) ([]string, error) {
 		if pastSessions != nil {
 			past, _ := pastSessions(ctx) // the list is only a convenience, and resuming tells of the error
@@ -28,7 +50,7 @@ func findRecent(env *screen.Env, found func([]string)) tea.Cmd {
 		}
 		return projects(started, used, mainCheckout), nil
 	}, func(folders []string, _ error) tea.Cmd {
-		found(folders)
+		f.recent, f.reach = folders, max(f.reach, toRows)
 		return nil
 	})
 }

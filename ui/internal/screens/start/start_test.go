@@ -169,6 +169,26 @@ func TestRecentFoldersAreProjectsThatStillExist(t *testing.T) {
 	r.wantLaunched(model.NewSession{Agent: "claude", Dir: top + "/live"})
 }
 
+func TestPastSessionsAreListedOnlyToLookForAFolder(t *testing.T) {
+	t.Parallel()
+	top, r, listings := folders(t, "shop", "docs", "archive"), newRig(t), 0
+	r.Env.PastSessions = func(context.Context) ([]model.PastSession, error) {
+		listings++
+		return []model.PastSession{{Cwd: top + "/archive"}}, nil
+	}
+	for _, name := range []string{"shop", "docs"} {
+		row := r.row(name)
+		row.Cwd = top + "/" + name
+		r.Put(row)
+	}
+	if r.Press("n").WantText("Folder", "/docs", "/shop"); listings != 0 {
+		t.Errorf("opening the form listed past sessions %d times", listings)
+	}
+	if r.Press("ctrl+u", "a", "r", "c").WantText("/archive"); listings != 1 {
+		t.Errorf("typing listed past sessions %d times, want once", listings)
+	}
+}
+
 func TestFailedStartsComeBackInTurnWithTheirWholeError(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)

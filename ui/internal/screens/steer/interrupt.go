@@ -24,7 +24,7 @@ func whyNotInterrupt(env *screen.Env, row *rowset.Row) string {
 	case request != nil && request.Answerable:
 		why = "It waits for an answer; press " + env.Keys.ToPress(answer.DenyStop) + " to deny and stop, or " + env.Keys.ToPress(answer.Deny) + " to deny"
 	case row.Alive && (request != nil || row.State == model.StateWaiting):
-		why = "It waits for an answer in its pane, where an interrupt would refuse in your name"
+		why = "It waits for an answer in its pane or editor, where an interrupt would refuse in your name"
 	case !row.AtWork() && row.State != model.StateQuarantined:
 		why = "Only a working session can be interrupted"
 	}

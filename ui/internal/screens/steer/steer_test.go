@@ -65,7 +65,7 @@ func in(state model.State, session model.Session) model.Session {
 func TestNothingStopsUntilItIsConfirmed(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, sessions.New)
-	r.Press("I").WantText("Interrupt 1 session", "The session stays open", "billing", "Bash: make").WantNoText("web").Press("esc")
+	r.Press("I").WantText("Interrupt 1 session", "The session stays open", "· billing", "Bash: make").WantNoText("· web").Press("esc")
 	r.Press("E").WantText("End 1 session", "killed if it does not", "billing").Press("esc")
 	r.wantCalls(t)
 	r.Press("I", "enter").WantNotice("Interrupted 1 session").Press("j", "E", "E").WantNotice("Ended 1 session")
