@@ -1,12 +1,11 @@
 package browser
 
 import (
-	"strings"
-
 	"github.com/agenttui/agenttui/ui/internal/browser/detail"
 	"github.com/agenttui/agenttui/ui/internal/browser/lists"
 	"github.com/agenttui/agenttui/ui/internal/paint"
 	"github.com/agenttui/agenttui/ui/internal/screen"
+	"github.com/agenttui/agenttui/ui/internal/screens/filter"
 )
 
 const (
@@ -162,12 +161,7 @@ func (b *Browser) empty(room screen.Area) []string {
 	} else if b.underDialog && b.Selection.RowAt(0) != nil { // the cursor goes to a row only once the dialog has closed
 		title, words = "Nothing is selected", ""
 	} else if b.Env.Store.Rows.Query() != "" {
-		title, words = "Nothing matches the filter", "Press "+b.Env.Keys.ToPress(screen.Back)+" to clear it."
+		title, words = filter.NoMatch(b.Env)
 	}
-	layout := b.Env.Layout(room)
-	if layout.Dense {
-		words, _, _ = strings.Cut(words, "\n")
-	}
-	lines := layout.Blocks(layout.Prose(title, layout.Strong), layout.Prose(words, layout.Muted))
-	return paint.Box{Ink: layout.Border, Width: room.Width}.Around(lines, room.Height)
+	return b.Env.Empty(room, title, words)
 }

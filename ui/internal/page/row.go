@@ -87,6 +87,14 @@ func (n Name) Within(width int) Name {
 
 func (n Name) String() string { return n.Machine + n.Title + n.Qualifier }
 
+// On ends a phrase with the name of a machine, unless that is this one.
+func On(machine string) string {
+	if machine == "" {
+		return ""
+	}
+	return " on " + paint.Line(machine)
+}
+
 const blockedSign = "■"
 
 // Legend explains the signs that [Mark] gives.

@@ -4,6 +4,7 @@ package screen
 
 import (
 	"context"
+	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -130,6 +131,16 @@ func (e *Env) Sync() tea.Cmd { return tea.Batch(e.Store.Drafts.Sync(), e.Stack.T
 // Layout returns the room for a page inside a box that fills an area.
 func (e *Env) Layout(box Area) page.Layout {
 	return page.Layout{Theme: e.Theme, Width: box.Width - paint.BoxMargin, Dense: box.Height < DenseBelow}
+}
+
+// Empty draws the box that stands in for rows, and says why there are none. A low one has only the first paragraph.
+func (e *Env) Empty(room Area, title, words string) []string {
+	layout := e.Layout(room)
+	if layout.Dense {
+		words, _, _ = strings.Cut(words, "\n")
+	}
+	lines := layout.Blocks(layout.Prose(title, layout.Strong), layout.Prose(words, layout.Muted))
+	return paint.Box{Ink: layout.Border, Width: room.Width}.Around(lines, room.Height)
 }
 
 // Hint paints a binding's key and its words for the footer.

@@ -162,6 +162,9 @@ func (c *Connections) Apply(arrival Arrival) bool {
 		link.info = arrival.Info
 		return false
 	}
+	if !link.live && arrival.Err == nil {
+		link.connections++
+	}
 	if link.live, link.lost, link.problems = arrival.Err == nil, arrival.Err, update.Problems; !link.live {
 		return false
 	}

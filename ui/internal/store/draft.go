@@ -21,9 +21,10 @@ type Draft struct {
 	revision int
 
 	// due says that the bridge's copy is to be read, and busy that a call is under way.
-	due, busy, wasLost bool
-	sending            bool
-	sendErr            error
+	due, busy    bool
+	reconnection Reconnection
+	sending      bool
+	sendErr      error
 }
 
 // edit is one change: to a comment, to a file's mark, or with neither to the last look.

@@ -39,10 +39,9 @@ func (d *Draft) SendError() error { return d.sendErr }
 // sync starts the next call, if one is due. There is one at a time, so that changes arrive in order.
 func (d *Draft) sync() tea.Cmd {
 	link := d.store.link(d.session.Machine)
-	if d.wasLost && link.live {
+	if d.reconnection.Happened(d.store, d.session.Machine) {
 		d.Refresh()
 	}
-	d.wasLost = !link.live
 	client, key := link.Client, d.session.Session
 	switch next := d.nextEdit(); {
 	case !link.live:

@@ -11,6 +11,7 @@ import (
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/loop"
+	"github.com/agenttui/agenttui/ui/internal/page"
 )
 
 const (
@@ -87,10 +88,7 @@ func (r *Rules) Hits(machine string, id model.RuleID) []model.Record {
 
 // WhyUnknown says why a machine cannot be asked about rules now, if it cannot.
 func (r *Rules) WhyUnknown(machine string) string {
-	link, bridge := r.store.link(machine), "The bridge"
-	if machine != "" {
-		bridge += " on " + machine
-	}
+	link, bridge := r.store.link(machine), "The bridge"+page.On(machine)
 	switch {
 	case !link.live:
 		return bridge + " is not connected, so its rules are out of reach"

@@ -41,6 +41,8 @@ type link struct {
 	stop context.CancelFunc
 	// live says that it is connected now, and reached that it ever was.
 	live, reached bool
+	// connections counts the times that it has become live.
+	connections int
 	// lost is why it is not live, and nil before the first attempt has ended.
 	lost error
 	// skew is what to add to the machine's times to get ours.

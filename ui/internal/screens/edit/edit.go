@@ -16,10 +16,10 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/screen"
 	"github.com/agenttui/agenttui/ui/internal/widget/dialog"
 	"github.com/agenttui/agenttui/ui/internal/widget/editor"
+	"github.com/agenttui/agenttui/ui/internal/widget/editor/external"
 )
 
 const (
-	editorKey = "ctrl+g"
 	// pasteGap is shorter than fingers take from one key to the next. An enter within it is part of a paste.
 	pasteGap = 5 * time.Millisecond
 	// slowLetterGap is the longest pause between the letters of a slow typist's word.
@@ -126,12 +126,12 @@ func (b *box) Actions() []screen.Action {
 	if b.typedAt.IsZero() {
 		enter.Needs = keyguard.TimeToRead // with nothing typed, it is an approval like any other
 	}
-	actions := []screen.Action{enter, cancel, {Binding: screen.Fixed("$EDITOR", editorKey), Run: b.openEditor}}
+	actions := []screen.Action{enter, cancel, external.Action(b.openEditor)}
 	if b.text.Input == nil {
 		return actions
 	}
 	breakLine := func() { b.Type(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{'\n'}}, false) }
-	return append(actions, screen.Action{Binding: screen.Fixed("new line", "ctrl+j", "alt+enter"), Run: screen.Do(breakLine)})
+	return append(actions, dialog.NewLine(breakLine))
 }
 
 func (b *box) Type(key tea.KeyMsg, midWord bool) bool {
@@ -139,10 +139,10 @@ func (b *box) Type(key tea.KeyMsg, midWord bool) bool {
 	case b.activity != typing:
 		b.unsure = true
 	case b.text.Input == nil:
-		b.Env.Notice.Warn(b.text.WhyFixed("command") + "; press " + editorKey)
+		b.Env.Notice.Warn(b.text.WhyFixed("command") + "; press " + external.Key)
 	case !b.text.Edit(key):
 		b.unsure = true
-		b.Env.Notice.Warn("Left out: this box cannot hold that exactly. Press " + editorKey + " for your editor")
+		b.Env.Notice.Warn("Left out: this box cannot hold that exactly. Press " + external.Key + " for your editor")
 	default:
 		b.stray = b.stray || b.continuesWord(key, midWord)
 		if b.typedAt = b.Env.Loop.Now(); b.text.String() != before {

@@ -26,7 +26,7 @@ func (b *box) editorClosed(command string, err error) tea.Cmd {
 	switch changed, empty := command != b.text.String(), strings.TrimSpace(command) == ""; {
 	case err != nil && changed && !empty:
 		b.draft = command
-		b.Env.Notice.Fail("The editor failed, and "+editorKey+" goes back to what it saved", err)
+		b.Env.Notice.Fail("The editor failed, and "+external.Key+" goes back to what it saved", err)
 	case err != nil:
 		b.Env.Notice.Fail("The editor failed, so the text is as it was", err)
 	case empty:

@@ -8,6 +8,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/screen"
 	"github.com/agenttui/agenttui/ui/internal/widget/dialog"
 	"github.com/agenttui/agenttui/ui/internal/widget/editor"
+	"github.com/agenttui/agenttui/ui/internal/widget/editor/external"
 	"github.com/agenttui/agenttui/ui/internal/widget/scroll"
 )
 
@@ -38,7 +39,7 @@ func (b *box) form(layout page.Layout) dialog.Form {
 		form.Add(b.explainDenial(layout))
 	}
 	if b.text.Input == nil {
-		form.Add(layout.Item("", b.text.WhyFixed("command")+". Press "+editorKey+" for your editor.", layout.Urgent))
+		form.Add(layout.Item("", b.text.WhyFixed("command")+". Press "+external.Key+" for your editor.", layout.Urgent))
 		form.Add(scroll.Lines(b.refusalLines(layout)...))
 		form.Add(showCommand(layout, model.Content{Tool: b.setup.Content.Tool, Command: b.text.String()}))
 		return form

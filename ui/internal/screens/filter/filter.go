@@ -4,6 +4,7 @@ package filter
 import (
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/agenttui/agenttui/ui/internal/keyguard"
 	"github.com/agenttui/agenttui/ui/internal/keymap"
 	"github.com/agenttui/agenttui/ui/internal/screen"
 	"github.com/agenttui/agenttui/ui/internal/widget/editor"
@@ -17,6 +18,27 @@ type input struct {
 	beneath screen.Screen
 	words   *editor.Editor
 	move    func(rows int)
+}
+
+// Action returns the action that opens the filter over a view whose selection move moves.
+func Action(env *screen.Env, move func(rows int)) screen.Action {
+	return screen.Action{Binding: Binding, Needs: keyguard.NoTyping, Run: screen.Do(func() { env.Stack.Open(New(env, move)) })}
+}
+
+// Back returns the action that clears the filter, or with none goes to the first view.
+func Back(env *screen.Env) screen.Action {
+	return screen.Action{Binding: screen.Back, Run: screen.Do(func() {
+		if rows := env.Store.Rows; rows.Query() != "" {
+			rows.Filter("")
+		} else {
+			env.Stack.Show(0)
+		}
+	})}
+}
+
+// NoMatch is what a view says when the filter leaves it no row.
+func NoMatch(env *screen.Env) (title, words string) {
+	return "Nothing matches the filter", "Press " + env.Keys.ToPress(screen.Back) + " to clear it."
 }
 
 // New returns the filter, to open over a view whose selection move moves.

@@ -24,7 +24,7 @@ type choice struct {
 
 func (d *landDialog) Actions() []screen.Action {
 	var actions []screen.Action
-	leave := screen.Action{Binding: screen.Fixed("close", "esc"), Run: screen.Do(d.leave)}
+	leave := dialog.Close(d.leave)
 	switch d.stage {
 	case looking, removed:
 	case choosing:

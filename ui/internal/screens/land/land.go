@@ -13,6 +13,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/operation"
 	"github.com/agenttui/agenttui/ui/internal/rowset"
 	"github.com/agenttui/agenttui/ui/internal/screen"
+	"github.com/agenttui/agenttui/ui/internal/store"
 	"github.com/agenttui/agenttui/ui/internal/widget/dialog"
 )
 
@@ -56,9 +57,9 @@ type landDialog struct {
 	// landing is nil until the bridge has told it, and lookFailure says why it has not.
 	landing     *model.Landing
 	lookFailure string
-	// lookedAt is the session's state as the latest look began, and wasLost says that the bridge has been lost since.
-	lookedAt model.State
-	wasLost  bool
+	// lookedAt is the session's state as the latest look began.
+	lookedAt     model.State
+	reconnection store.Reconnection
 	// message is the commit message that was last typed, so that a failure does not lose it.
 	message string
 	// outcome is that of the latest order.
@@ -69,12 +70,15 @@ type landDialog struct {
 // Sync looks again once the session's turn has begun or ended, or its bridge is back.
 func (d *landDialog) Sync(underDialog bool) tea.Cmd {
 	beneath := d.Beneath.Sync(true)
-	if d.session.whyLost() != "" {
-		d.wasLost = true
-	} else if d.stage == choosing && !underDialog && (d.wasLost || d.session.state() != d.lookedAt) {
+	mayLook := d.stage == choosing && !underDialog && d.session.whyLost() == ""
+	if mayLook && (d.reconnected() || d.session.state() != d.lookedAt) {
 		return tea.Batch(beneath, d.look())
 	}
 	return beneath
+}
+
+func (d *landDialog) reconnected() bool {
+	return d.reconnection.Happened(d.Env.Store, d.session.opened.Machine)
 }
 
 // leave closes the dialog. Once the worktree has gone, so do the session's screens beneath, such as its review.

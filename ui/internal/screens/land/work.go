@@ -35,7 +35,8 @@ func (d *landDialog) look() (cmd tea.Cmd) {
 		landing, err = client.Landing(ctx, key)
 		return err
 	}
-	d.stage, d.lookedAt, d.wasLost = looking, d.session.state(), false
+	d.stage, d.lookedAt = looking, d.session.state()
+	d.reconnected() // this look covers any reconnection so far
 	d.work, cmd = d.Env.Operations.Start("Looking at the worktree of "+d.name, ask, func(err error) tea.Cmd {
 		if d.stage, d.landing, d.lookFailure = choosing, &landing, ""; err != nil {
 			d.landing, d.lookFailure = nil, err.Error()

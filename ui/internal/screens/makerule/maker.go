@@ -11,6 +11,7 @@ import (
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/keyguard"
 	"github.com/agenttui/agenttui/ui/internal/loop"
+	"github.com/agenttui/agenttui/ui/internal/page"
 	"github.com/agenttui/agenttui/ui/internal/screen"
 	"github.com/agenttui/agenttui/ui/internal/widget/dialog"
 	"github.com/agenttui/agenttui/ui/internal/widget/scroll"
@@ -43,10 +44,7 @@ type maker struct {
 }
 
 func open(env *screen.Env, machine, title string) *maker {
-	if machine != "" {
-		title += " on " + machine
-	}
-	m := &maker{Base: dialog.Over(env), machine: machine, title: title}
+	m := &maker{Base: dialog.Over(env), machine: machine, title: title + page.On(machine)}
 	m.previews = previews{env: env, machine: machine, known: map[string]*preview{}}
 	env.Stack.Open(m)
 	return m

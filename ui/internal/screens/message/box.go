@@ -17,7 +17,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/widget/scroll"
 )
 
-const editorKey, copyKey = "ctrl+g", "ctrl+y"
+const copyKey = "ctrl+y"
 
 // purpose is what the text of a box is for.
 type purpose interface {
@@ -57,7 +57,7 @@ func (b *box) close() { b.Env.Stack.Close(b) }
 func (b *box) Closed() { b.purpose.left(b.text.String()) }
 
 func (b *box) Actions() []screen.Action {
-	s, leave := b.purpose.status(), screen.Action{Binding: screen.Fixed("close", "esc"), Run: screen.Do(b.close)}
+	s, leave := b.purpose.status(), dialog.Close(b.close)
 	switch {
 	case b.inEditor:
 		return nil // any key that comes now was typed for the editor
@@ -76,8 +76,8 @@ func (b *box) Actions() []screen.Action {
 	breakLine := func() { b.Type(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{'\n'}}, false) }
 	return []screen.Action{
 		enter, leave, copying,
-		{Binding: screen.Fixed("new line", "ctrl+j", "alt+enter"), Run: screen.Do(breakLine)},
-		{Binding: screen.Fixed("$EDITOR", editorKey), Run: b.openEditor},
+		dialog.NewLine(breakLine),
+		external.Action(b.openEditor),
 	}
 }
 
@@ -89,7 +89,7 @@ func (b *box) Type(key tea.KeyMsg, midWord bool) bool {
 	b.typing.Note(key, midWord && !b.typing.Begun)
 	key.Runes = slices.DeleteFunc(slices.Clone(key.Runes), isUnsendable)
 	if b.text.Input == nil {
-		b.Env.Notice.Warn(b.text.WhyFixed("message") + "; press " + editorKey)
+		b.Env.Notice.Warn(b.text.WhyFixed("message") + "; press " + external.Key)
 	} else {
 		b.text.EditOrAppend(key)
 	}
@@ -144,7 +144,7 @@ func (b *box) form(l page.Layout, s status) dialog.Form {
 	if b.text.Input == nil {
 		const startLines = 5
 		form.Add(scroll.Lines(excerpt(l, b.text.String(), "", startLines)...))
-		form.Add(l.Item("", b.text.WhyFixed("message")+". Press "+editorKey+" for your editor.", l.Urgent))
+		form.Add(l.Item("", b.text.WhyFixed("message")+". Press "+external.Key+" for your editor.", l.Urgent))
 	} else {
 		form.AddInput(l, page.Pointer(l.Theme, true), b.text.Input)
 	}

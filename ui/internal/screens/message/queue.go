@@ -88,7 +88,7 @@ func (q *queue) Sync(bool) tea.Cmd {
 }
 
 func (q *queue) Actions() []screen.Action {
-	leave := screen.Action{Binding: screen.Fixed("close", "esc"), Run: screen.Do(func() { q.Env.Stack.Close(q) })}
+	leave := dialog.Close(func() { q.Env.Stack.Close(q) })
 	if len(q.messages) == 0 {
 		return []screen.Action{leave}
 	}

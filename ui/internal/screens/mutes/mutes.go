@@ -125,9 +125,4 @@ func (c *chooser) form(layout page.Layout) dialog.Form {
 	return form
 }
 
-func describe(mute store.Mute) string {
-	if mute.Machine == "" {
-		return mute.String()
-	}
-	return mute.String() + " on " + mute.Machine
-}
+func describe(mute store.Mute) string { return mute.String() + page.On(mute.Machine) }

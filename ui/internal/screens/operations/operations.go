@@ -49,7 +49,7 @@ func (c *chooser) Actions() []screen.Action {
 			closeIt()
 		}),
 	}
-	own := []screen.Action{cancel, {Binding: screen.Fixed("close", "esc"), Run: screen.Do(closeIt)}}
+	own := []screen.Action{cancel, dialog.Close(closeIt)}
 	return append(own, dialog.Arrows(func(by int) { c.cursor.Move(by, len(c.listed)) })...)
 }
 

@@ -39,7 +39,7 @@ func (c *confirmation) Actions() []screen.Action {
 	env := c.session.env
 	closeIt := func() { env.Stack.Close(c) }
 	if c.draft.Sending() {
-		return []screen.Action{{Binding: screen.Fixed("close", "esc"), Run: screen.Do(closeIt)}} // what has been sent cannot be called back
+		return []screen.Action{dialog.Close(closeIt)} // what has been sent cannot be called back
 	}
 	send := screen.Action{
 		Binding: screen.Fixed(env.Store.Messages.Timing(c.session.id()).Verb, "enter"), Needs: keyguard.TimeToRead, Target: &screen.Target{Row: c.session.id()},

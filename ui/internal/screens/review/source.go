@@ -13,6 +13,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/loop"
 	"github.com/agenttui/agenttui/ui/internal/rowset"
 	"github.com/agenttui/agenttui/ui/internal/screen"
+	"github.com/agenttui/agenttui/ui/internal/store"
 )
 
 // scope is which changes are shown.
@@ -45,8 +46,8 @@ type source struct {
 	shown  *reading
 	wanted scope
 	// due says that a reading is wanted, and busy that one is under way.
-	due, busy bool
-	wasLost   bool
+	due, busy    bool
+	reconnection store.Reconnection
 	// look is that of the latest diff of the session that was shown.
 	look  model.LookID
 	moved movement
@@ -73,11 +74,10 @@ func (s *source) sync() tea.Cmd {
 	if s.shown != nil && !s.busy {
 		s.moved.follow(s.session.live(), s.shown.stat)
 	}
-	lost := !s.session.reachable()
-	if s.wasLost && !lost && s.shown != nil && s.shown.err != nil {
+	if s.reconnection.Happened(s.session.env.Store, s.session.opened.Machine) && s.shown != nil && s.shown.err != nil {
 		s.due = true
 	}
-	if s.wasLost = lost; !s.due || s.busy {
+	if !s.due || s.busy {
 		return nil
 	}
 	s.due = false

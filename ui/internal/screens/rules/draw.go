@@ -27,14 +27,8 @@ func (v *view) View(f *screen.Frame, room screen.Area) []string {
 	case !found || room.Height < detailFrom:
 		return v.lists(f, room, true)
 	case room.Width >= sideBySideFrom:
-		left, right := room, room
-		left.Width = room.Width * 60 / 100
-		right.X, right.Width = left.Width, room.Width-left.Width
-		lines := v.lists(f, left, true)
-		for i, line := range v.detailBox(f, right) {
-			lines[i] += line
-		}
-		return lines
+		left, right := room.SplitAcross(room.Width * 60 / 100)
+		return screen.Beside(v.lists(f, left, true), v.detailBox(f, right))
 	default:
 		upper, _ := room.Split(room.Height * 65 / 100)
 		lines := v.lists(f, upper, false)
@@ -126,11 +120,11 @@ func (v *view) remarks(layout page.Layout) (lines []string) {
 		case why != "":
 			lines = append(lines, layout.Prose(why, layout.Muted)...)
 		case machine.Err != nil:
-			lines = append(lines, layout.Warning("Cannot read the rules"+on(machine.Machine)+": "+machine.Err.Error())...)
+			lines = append(lines, layout.Warning("Cannot read the rules"+page.On(machine.Machine)+": "+machine.Err.Error())...)
 		case machine.Mistake != "":
-			lines = append(lines, layout.Warning("No rule"+on(machine.Machine)+" decides anything until the file is mended:\n"+machine.Mistake)...)
+			lines = append(lines, layout.Warning("No rule"+page.On(machine.Machine)+" decides anything until the file is mended:\n"+machine.Mistake)...)
 		case machine.SuggestErr != nil:
-			lines = append(lines, layout.Prose("No suggestions"+on(machine.Machine)+": "+machine.SuggestErr.Error(), layout.Muted)...)
+			lines = append(lines, layout.Prose("No suggestions"+page.On(machine.Machine)+": "+machine.SuggestErr.Error(), layout.Muted)...)
 		case !machine.Read:
 			reading = true
 		}
@@ -157,6 +151,6 @@ func (v *view) detailBox(f *screen.Frame, room screen.Area) []string {
 	}
 	f.OnWheel(room, func(steps int) { v.detail.Scroll(steps * screen.WheelLines) })
 	window := v.detail.Show(scroll.Lines(describe(v.env, v.env.Layout(room), &at)...), max(room.Height-2, 0))
-	box := paint.Box{Title: theme.Strong.Paint(title + on(at.machine)), Note: theme.Muted.Paint(window.Note()), Ink: theme.Border, Width: room.Width}
+	box := paint.Box{Title: theme.Strong.Paint(title + page.On(at.machine)), Note: theme.Muted.Paint(window.Note()), Ink: theme.Border, Width: room.Width}
 	return box.Around(window.Lines, room.Height)
 }

@@ -58,7 +58,7 @@ func (r *revoker) View(f *screen.Frame, room screen.Area) []string {
 }
 
 func (r *revoker) form(layout page.Layout) dialog.Form {
-	form := dialog.Form{Title: "Revoke this rule" + on(r.rule.machine), Off: r.Env.Store.Rules.WhyFixed(r.rule.machine)}
+	form := dialog.Form{Title: "Revoke this rule" + page.On(r.rule.machine), Off: r.Env.Store.Rules.WhyFixed(r.rule.machine)}
 	form.Add(scroll.Lines(paint.Wrap(layout.Width, page.RuleSpans(layout.Theme, r.rule.Rule)...)...))
 	if r.rule.Action == model.RuleAllow {
 		form.Add(layout.Item("", "What only this rule allows will come to you again.", layout.Muted))
@@ -66,12 +66,4 @@ func (r *revoker) form(layout page.Layout) dialog.Form {
 		form.Add(scroll.Lines(layout.Warning("What another rule allows will then be approved, even if it waits now.")...))
 	}
 	return form
-}
-
-// on names a machine safely, unless it is this one.
-func on(machine string) string {
-	if machine == "" {
-		return ""
-	}
-	return " on " + paint.Line(machine)
 }

@@ -58,20 +58,9 @@ func (v *view) move(by int) {
 	v.detail.Top()
 }
 
-func (v *view) back() {
-	if rows := v.env.Store.Rows; rows.Query() != "" {
-		rows.Filter("")
-	} else {
-		v.env.Stack.Show(0)
-	}
-}
-
 func (v *view) Actions() []screen.Action {
 	actions := append(v.changes(), screen.Moves(v.move, func(by int) { v.move(by * max(v.visible-1, 1)) }, &v.detail)...)
-	return append(actions,
-		screen.Action{Binding: filter.Binding, Needs: keyguard.NoTyping, Run: screen.Do(func() { v.env.Stack.Open(filter.New(v.env, v.move)) })},
-		screen.Action{Binding: screen.Back, Run: screen.Do(v.back)},
-	)
+	return append(actions, filter.Action(v.env, v.move), filter.Back(v.env))
 }
 
 // changes returns the actions that lead to a change of rules. Each only opens a dialog, which says what it is about.

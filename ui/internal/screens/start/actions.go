@@ -10,6 +10,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/keyguard"
 	"github.com/agenttui/agenttui/ui/internal/screen"
 	"github.com/agenttui/agenttui/ui/internal/widget/dialog"
+	"github.com/agenttui/agenttui/ui/internal/widget/editor/external"
 )
 
 const errorKey = "ctrl+o"
@@ -31,7 +32,7 @@ func (f *form) Actions() []screen.Action {
 	}
 	return slices.Concat(actions, f.fieldActions(), []screen.Action{
 		f.key("", func() { f.move(-1) }, "shift+tab"),
-		{Binding: screen.Fixed("$EDITOR", editorKey), Run: f.openEditor},
+		external.Action(f.openEditor),
 	})
 }
 

@@ -10,8 +10,6 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/widget/editor/external"
 )
 
-const editorKey = "ctrl+g"
-
 func (f *form) editPrompt(key tea.KeyMsg) {
 	if f.prompt.Input == nil {
 		f.Env.Notice.Warn(f.whyPromptIsFixed())
@@ -22,7 +20,9 @@ func (f *form) editPrompt(key tea.KeyMsg) {
 
 func (f *form) breakLine() { f.editPrompt(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{'\n'}}) }
 
-func (f *form) whyPromptIsFixed() string { return f.prompt.WhyFixed("prompt") + "; press " + editorKey }
+func (f *form) whyPromptIsFixed() string {
+	return f.prompt.WhyFixed("prompt") + "; press " + external.Key
+}
 
 func (f *form) openEditor() tea.Cmd {
 	f.at, f.held, f.inEditor = promptRow, nil, true

@@ -58,7 +58,7 @@ func (b *box) Actions() []screen.Action {
 	if b.setup.OneLine {
 		return []screen.Action{enter, cancel}
 	}
-	return []screen.Action{enter, cancel, {Binding: screen.Fixed("new line", "ctrl+j", "alt+enter"), Run: screen.Do(b.input.BreakLine)}}
+	return []screen.Action{enter, cancel, dialog.NewLine(b.input.BreakLine)}
 }
 
 func (b *box) Type(key tea.KeyMsg, midWord bool) bool {

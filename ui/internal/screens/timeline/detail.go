@@ -14,6 +14,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/paint"
 	"github.com/agenttui/agenttui/ui/internal/rowset"
 	"github.com/agenttui/agenttui/ui/internal/screen"
+	"github.com/agenttui/agenttui/ui/internal/store"
 	"github.com/agenttui/agenttui/ui/internal/widget/scroll"
 )
 
@@ -26,8 +27,8 @@ type detail struct {
 	entry  *entry
 	scroll scroll.View
 	// latest is how the entry's latest call ended, which the journal has. It is nil for a turn.
-	latest  *ending
-	wasLost bool
+	latest       *ending
+	reconnection store.Reconnection
 
 	text    scroll.Text
 	laidFor layoutKey
@@ -57,9 +58,8 @@ func (d *detail) follow(to *entry) tea.Cmd {
 	if d.entry = to; to == nil || len(to.Calls) == 0 {
 		return nil
 	}
-	live := d.env.Store.Live(to.row.Machine)
-	retry := d.wasLost && live && d.latest != nil && d.latest.input == nil
-	if d.wasLost = !live; !retry && d.latest != nil && d.latest.request == to.Calls[0].Request {
+	retry := d.reconnection.Happened(d.env.Store, to.row.Machine) && d.latest != nil && d.latest.input == nil
+	if !retry && d.latest != nil && d.latest.request == to.Calls[0].Request {
 		return nil
 	}
 	asked, client := &ending{request: to.Calls[0].Request}, d.env.Store.Machine(to.row.Machine).Client

@@ -9,6 +9,7 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/page"
 	"github.com/agenttui/agenttui/ui/internal/paint"
 	"github.com/agenttui/agenttui/ui/internal/screen"
+	"github.com/agenttui/agenttui/ui/internal/screens/filter"
 	"github.com/agenttui/agenttui/ui/internal/widget/list"
 )
 
@@ -94,15 +95,14 @@ func (v *view) empty(room screen.Area) []string {
 	case !v.sources.anyLoaded():
 		title = "Reading…"
 	case v.entries.madeFor.query != "":
-		title, words = "Nothing matches the filter", "Press "+keys.ToPress(screen.Back)+" to clear it."
+		title, words = filter.NoMatch(v.env)
 	case v.entries.muted > 0:
 		title, words = "Only muted sessions are on the timeline", "Press "+keys.ToPress(showMuted)+" to show them."
 	default:
 		title, words = "Nothing has happened yet", "Each turn that finishes, fails or dies will be listed here, even once its session has exited. "+
 			"So will each call that is blocked, expires or is decided by a rule."
 	}
-	layout := v.env.Layout(room)
-	return paint.Box{Ink: layout.Border, Width: room.Width}.Around(layout.Blocks(layout.Prose(title, layout.Strong), layout.Prose(words, layout.Muted)), room.Height)
+	return v.env.Empty(room, title, words)
 }
 
 // indexes returns what each line of the list shows.

@@ -10,6 +10,7 @@ import (
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/loop"
+	"github.com/agenttui/agenttui/ui/internal/page"
 	"github.com/agenttui/agenttui/ui/internal/screen"
 	"github.com/agenttui/agenttui/ui/internal/store"
 )
@@ -122,7 +123,7 @@ func (s *sources) look() tea.Cmd {
 			return client.LookAtTimeline(ctx, through)
 		}, func(err error) tea.Cmd {
 			if err != nil {
-				s.env.Notice.Fail("Cannot mark the timeline"+on(from.Name)+" as seen", err)
+				s.env.Notice.Fail("Cannot mark the timeline"+page.On(from.Name)+" as seen", err)
 			}
 			return nil
 		}))
@@ -133,7 +134,7 @@ func (s *sources) look() tea.Cmd {
 // troubles says why entries may be missing.
 func (s *sources) troubles() (texts []string) {
 	for _, from := range s.all {
-		switch where := on(from.Name); {
+		switch where := page.On(from.Name); {
 		case s.env.Store.Lacks(from.Name, bridgeclient.FeatureTimeline):
 			texts = append(texts, "The bridge"+where+" is older than this dashboard, and keeps no timeline. Upgrade it if need be, and run `agenttui bridge stop`.")
 		case !s.env.Store.Live(from.Name):
@@ -163,12 +164,4 @@ func (s *sources) looked() (earliest time.Time) {
 
 func (s *sources) anyLoaded() bool {
 	return slices.ContainsFunc(s.all, func(from *source) bool { return from.loaded })
-}
-
-// on names a machine, unless it is this one.
-func on(machine string) string {
-	if machine == "" {
-		return ""
-	}
-	return " on " + machine
 }

@@ -86,14 +86,6 @@ func (v *view) Sync(underDialog bool) tea.Cmd {
 	return tea.Batch(loads, looks, v.detail.follow(v.entries.selected()))
 }
 
-func (v *view) back() {
-	if rows := v.env.Store.Rows; rows.Query() != "" {
-		rows.Filter("")
-	} else {
-		v.env.Stack.Show(0)
-	}
-}
-
 func (v *view) Actions() []screen.Action {
 	toggle := screen.Action{Binding: screen.Hinted(showMuted, "show muted"), Needs: keyguard.NoTyping, Run: screen.Do(func() { v.withMuted = !v.withMuted })}
 	if v.withMuted {
@@ -105,8 +97,7 @@ func (v *view) Actions() []screen.Action {
 	move := v.entries.move
 	return slices.Concat(v.operations(), screen.Moves(move, func(by int) { move(by * max(v.visible-1, 1)) }, &v.detail.scroll), []screen.Action{
 		v.copying(), toggle, land.Action(v.env, v.Selected()),
-		{Binding: filter.Binding, Needs: keyguard.NoTyping, Run: screen.Do(func() { v.env.Stack.Open(filter.New(v.env, move)) })},
-		{Binding: screen.Back, Run: screen.Do(v.back)},
+		filter.Action(v.env, move), filter.Back(v.env),
 	})
 }
 

@@ -112,6 +112,16 @@ func Cancel(closeIt func()) screen.Action {
 	return screen.Action{Binding: screen.Fixed("cancel", "esc"), Run: screen.Do(closeIt)}
 }
 
+// Close is [Cancel] for a dialog whose closing undoes nothing.
+func Close(closeIt func()) screen.Action {
+	return screen.Action{Binding: screen.Fixed("close", "esc"), Run: screen.Do(closeIt)}
+}
+
+// NewLine is the action that breaks a line in a text box, where enter submits.
+func NewLine(breakLine func()) screen.Action {
+	return screen.Action{Binding: screen.Fixed("new line", "ctrl+j", "alt+enter"), Run: screen.Do(breakLine)}
+}
+
 // Arrows are the actions that move through a list with the arrow keys.
 func Arrows(move func(by int)) []screen.Action {
 	return []screen.Action{

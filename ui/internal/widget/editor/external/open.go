@@ -11,6 +11,14 @@ import (
 	"github.com/agenttui/agenttui/ui/internal/tty"
 )
 
+// Key opens the person's editor from any text box that offers it.
+const Key = "ctrl+g"
+
+// Action returns the action for that key.
+func Action(open func() tea.Cmd) screen.Action {
+	return screen.Action{Binding: screen.Fixed("$EDITOR", Key), Run: open}
+}
+
 // Open leaves the terminal to the person's editor. Then it runs closed on the loop, with what [Editor.Edit] returned.
 // Meanwhile the dashboard does not count as open, so no permission prompt stays hidden for it.
 func Open(env *screen.Env, name, text string, closed func(text string, err error) tea.Cmd) tea.Cmd {
