@@ -1,5 +1,5 @@
-// Package browser is the layout that the views of rows share: lists, and beside
-// or beneath them the detail of the selected row.
+// Package browser is what the views of rows share: lists, the detail of the selected
+// row, and the keys that move about them.
 package browser
 
 import (
@@ -9,8 +9,8 @@ import (
 
 	"github.com/agenttui/agenttui/model"
 	"github.com/agenttui/agenttui/ui/internal/browser/detail"
+	"github.com/agenttui/agenttui/ui/internal/browser/layout"
 	"github.com/agenttui/agenttui/ui/internal/browser/lists"
-	"github.com/agenttui/agenttui/ui/internal/browser/preview"
 	"github.com/agenttui/agenttui/ui/internal/browser/selection"
 	"github.com/agenttui/agenttui/ui/internal/keyguard"
 	"github.com/agenttui/agenttui/ui/internal/keymap"
@@ -26,10 +26,7 @@ type Browser struct {
 	Lists     *lists.Lists
 	Detail    *detail.Panel
 
-	preview     preview.Panel
-	density     density
-	underDialog bool
-	whenEmpty   func() (title, words string)
+	panels *layout.Panels
 	// moving and looking are the actions that never change, which are made once since each frame asks for them.
 	moving, looking []screen.Action
 }
@@ -37,16 +34,14 @@ type Browser struct {
 // New returns a browser of some sections. whenEmpty says what to do next when they have no rows.
 func New(env *screen.Env, whenEmpty func() (title, words string), sections ...model.Section) *Browser {
 	selected := selection.New(env.Store.Rows, sections...)
-	b := &Browser{Env: env, Selection: selected, Lists: lists.New(env, selected), Detail: detail.New(env, selected), whenEmpty: whenEmpty}
+	b := &Browser{Env: env, Selection: selected, Lists: lists.New(env, selected), Detail: detail.New(env, selected)}
+	b.panels = layout.New(env, selected, b.Lists, b.Detail, whenEmpty)
 	b.moving = screen.Moves(b.step, b.turnPage, &b.Detail.Scroll)
-	b.looking = []screen.Action{
-		{Binding: preview.Binding, Needs: keyguard.NoTyping, Run: screen.Do(b.preview.Toggle)},
-		{Binding: Layout, Needs: keyguard.NoTyping, Run: screen.Do(b.density.toggle)},
-		{Binding: filter.Binding, Needs: keyguard.NoTyping, Run: screen.Do(func() {
-			b.Detail.Zoom(false)
-			env.Stack.Open(filter.New(env, selected.Move))
-		})},
-	}
+	filtering := screen.Action{Binding: filter.Binding, Needs: keyguard.NoTyping, Run: screen.Do(func() {
+		b.Detail.Zoom(false)
+		env.Stack.Open(filter.New(env, selected.Move))
+	})}
+	b.looking = append(b.panels.Actions(), filtering)
 	return b
 }
 
@@ -62,26 +57,25 @@ func (b *Browser) Leave() { b.Detail.Reset() }
 // Follow is a view's Sync. It calls mend to put the selection right, except
 // under a dialog, which must go on being about what it was opened for.
 func (b *Browser) Follow(underDialog bool, mend func()) tea.Cmd {
-	if b.underDialog = underDialog; !underDialog {
+	if !underDialog {
 		b.Selection.Marks.KeepWithin(b.Selection.Sections)
 		mend()
 	}
-	read := b.Detail.Sync()
-	if !b.previewing() {
-		return read
-	}
-	return tea.Batch(read, b.preview.Poll(b.Env, b.Selection.At.Row))
+	return tea.Batch(b.Detail.Sync(), b.panels.Sync(underDialog))
 }
 
-func (b *Browser) previewing() bool {
-	row := b.Selected()
-	return b.preview.Open && !b.Detail.Zoomed && row != nil && row.Record == nil
+// View implements [screen.Screen].
+func (b *Browser) View(f *screen.Frame, room screen.Area) []string { return b.panels.View(f, room) }
+
+// ViewBeside gives the detail's place to a dialog.
+func (b *Browser) ViewBeside(f *screen.Frame, room screen.Area, side func(screen.Area) []string) []string {
+	return b.panels.ViewBeside(f, room, side)
 }
 
 // AllActions returns a view's actions with those that only move about and look, in the order that the palette lists them.
 func (b *Browser) AllActions(answers, operations, others []screen.Action) []screen.Action {
 	back := screen.Action{Binding: screen.Back, Run: screen.Do(b.back)}
-	if b.Marking() && !b.Detail.Zoomed {
+	if b.Selection.Marking() && !b.Detail.Zoomed {
 		back.Hint = "unmark"
 	}
 	return slices.Concat(answers, operations, b.moving, b.Detail.Actions(), b.looking, []screen.Action{back}, others)
@@ -89,7 +83,7 @@ func (b *Browser) AllActions(answers, operations, others []screen.Action) []scre
 
 // HintsFor returns some bindings for the footer, with the way back from a preview or a detail that is open in full.
 func (b *Browser) HintsFor(bindings ...keymap.Binding) []keymap.Binding {
-	if (b.Detail.Zoomed || b.previewing()) && !b.Marking() {
+	if (b.Detail.Zoomed || b.panels.Previewing()) && !b.Selection.Marking() {
 		return slices.Insert(bindings, 0, screen.Back)
 	}
 	return bindings
@@ -123,10 +117,9 @@ func (b *Browser) back() {
 		b.Detail.Unwarn()
 	case b.Detail.Warned():
 		b.Detail.Unwarn()
-	case b.Marking():
+	case b.Selection.Marking():
 		b.Selection.Marks.Clear()
-	case b.preview.Open:
-		b.preview.Toggle()
+	case b.panels.ClosePreview():
 	case b.Env.Store.Rows.Query() != "":
 		b.Env.Store.Rows.Filter("")
 	case stack.Current() != stack.Views[0]:

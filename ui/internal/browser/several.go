@@ -1,8 +1,6 @@
 package browser
 
 import (
-	"iter"
-	"slices"
 	"strconv"
 
 	"github.com/agenttui/agenttui/ui/internal/keyguard"
@@ -17,24 +15,10 @@ var (
 	Fold = keymap.Binding{Name: "fold", Keys: []string{"f"}, Group: keymap.Looking, Hint: "unfold", Help: "Unfold or fold identical requests"}
 )
 
-// Marking reports whether any row is marked.
-func (b *Browser) Marking() bool { return b.Selection.Marks.Count() > 0 }
-
-// Several reports whether a key now acts on several rows: the marked ones, or else those of a folded line.
-func (b *Browser) Several() bool { return b.Marking() || b.Selection.Fold() != nil }
-
-// SeveralRows yields those rows, in no order. Call it only if [Browser.Several] is true.
-func (b *Browser) SeveralRows() iter.Seq[*rowset.Row] {
-	if b.Marking() {
-		return b.Selection.Marks.Rows()
-	}
-	return slices.Values(b.Selection.Fold().Rows())
-}
-
 // WhyNotOne says why an action that is for one row cannot run now, if it cannot.
 func (b *Browser) WhyNotOne() string {
 	switch {
-	case b.Marking():
+	case b.Selection.Marking():
 		return "That is for one row; clear the marks with " + b.Env.Keys.ToPress(screen.Back)
 	case b.Selection.Fold() != nil:
 		return "That is for one row; unfold this line with " + b.Env.Keys.ToPress(Fold)
@@ -48,11 +32,11 @@ func (b *Browser) WhyNotOne() string {
 func (b *Browser) OnSeveral(binding keymap.Binding, applies func(*rowset.Row) bool, none string, open func()) screen.Action {
 	// The cursor has no bearing on marked rows, so there is nothing to read before their confirmation.
 	action := screen.Action{Binding: binding, Needs: keyguard.NoRepeat, Target: &screen.Target{}, Off: none, Run: screen.Do(open)}
-	if !b.Marking() {
+	if !b.Selection.Marking() {
 		action.Needs, action.Target.Row = keyguard.TimeToRead, b.Selection.At.Row
 		action.Hint += " all"
 	}
-	for row := range b.SeveralRows() {
+	for row := range b.Selection.SeveralRows() {
 		if applies(row) {
 			action.Off = ""
 			break
@@ -71,7 +55,7 @@ func (b *Browser) SeveralDone() {
 // MarkAction returns the action that marks the selected line and moves on. Its hint counts the marks.
 func (b *Browser) MarkAction() screen.Action {
 	action := screen.Action{Binding: Mark, Needs: keyguard.NoTyping, Run: screen.Do(b.mark)}
-	if b.Marking() {
+	if b.Selection.Marking() {
 		action.KeyHint, action.Hint = "[x] "+strconv.Itoa(b.Selection.Marks.Count()), "marked"
 	} else if b.Selected() == nil {
 		action.Off = "No row is selected"

@@ -63,7 +63,7 @@ func Actions(b *browser.Browser) []screen.Action {
 	sends := func(answer model.Answer) func() tea.Cmd { return func() tea.Cmd { return a.send(answer) } }
 	approving := screen.Action{Binding: approve, Needs: keyguard.TimeToRead, Target: target, Off: noApproval, Run: a.approve}
 	denying := screen.Action{Binding: Deny, Needs: keyguard.TimeToRead, Target: target, Off: noDenial, Run: sends(model.Answer{Outcome: model.Denied})}
-	if b.Several() {
+	if b.Selection.Several() {
 		approving, denying = a.onSeveral(Approve, model.Approved), a.onSeveral(Deny, model.Denied)
 	} else if b.Detail.Warned() {
 		approving.Needs, approving.Hint = keyguard.SecondPress, "approve anyway"

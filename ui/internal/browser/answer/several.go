@@ -33,7 +33,7 @@ func (a answerer) onSeveral(binding keymap.Binding, outcome model.Outcome) scree
 
 // items returns one item for each request of the rows, and one for each row that has none.
 func (a answerer) items() (items []batch.Item) {
-	for row := range a.SeveralRows() {
+	for row := range a.Selection.SeveralRows() {
 		if len(row.Requests) == 0 {
 			items = append(items, batch.Item{Row: row})
 		}

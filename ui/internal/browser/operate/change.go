@@ -65,7 +65,7 @@ func (c change) confirm(b *browser.Browser) {
 	var items []batch.Item
 	var runOn int
 	runsOn := func(row *rowset.Row) bool { return c.binding.Name == Quarantine.Name && row.AtWork() }
-	for row := range b.SeveralRows() {
+	for row := range b.Selection.SeveralRows() {
 		items = append(items, batch.Item{Row: row})
 		if runsOn(row) {
 			runOn++

@@ -70,7 +70,7 @@ func Actions(b *browser.Browser) []screen.Action {
 		},
 		start.Action(b),
 	}
-	if b.Several() {
+	if b.Selection.Several() {
 		onSeveral(b, actions)
 	}
 	if selected.Fold() != nil { // it has no one pane to go to

@@ -20,7 +20,7 @@ import (
 // Its key must stand alone, or a sentence that begins with it would be one enter from a rule.
 func Action(b *browser.Browser) screen.Action {
 	action := screen.Action{Binding: Binding, Needs: keyguard.NoRepeat, Off: "No request is selected to make a rule from"}
-	if b.Marking() {
+	if b.Selection.Marking() {
 		action.Off = b.WhyNotOne()
 		return action
 	}

@@ -19,7 +19,7 @@ var (
 
 // Action returns the action that writes a message to what a browser has selected or marked.
 func Action(b *browser.Browser) screen.Action {
-	if b.Several() {
+	if b.Selection.Several() {
 		return actionOnSeveral(b)
 	}
 	row, off := b.Session()

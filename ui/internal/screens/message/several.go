@@ -24,7 +24,7 @@ func actionOnSeveral(b *browser.Browser) screen.Action {
 	messages := b.Env.Store.Messages
 	takes := func(row *rowset.Row) bool { return messages.WhyNot(row.Ref()) == "" }
 	action := b.OnSeveral(Binding, takes, "None of these sessions takes a message", func() {
-		p := &toSeveral{env: b.Env, rows: slices.Collect(b.SeveralRows()), confirmed: b.SeveralDone, taken: map[rowset.ID]model.Message{}}
+		p := &toSeveral{env: b.Env, rows: slices.Collect(b.Selection.SeveralRows()), confirmed: b.SeveralDone, taken: map[rowset.ID]model.Message{}}
 		openBox(b.Env, p, messages.Draft(rowset.ID{}).Text)
 	})
 	action.Needs, action.Target = keyguard.NoTyping, nil // it only opens a box, which must have the letters that follow

@@ -43,7 +43,7 @@ func (v *view) Actions() []screen.Action {
 }
 
 func (v *view) Hints() []keymap.Binding {
-	if v.Marking() {
+	if v.Selection.Marking() {
 		return v.HintsFor(browser.Mark, operate.Restore, operate.Purge, screen.Back)
 	}
 	row := v.Selected()

@@ -22,7 +22,7 @@ import (
 // Hints implements [screen.HintChooser].
 func (v *view) Hints() []keymap.Binding {
 	switch row, request := v.Selected(), v.Selection.Request(); {
-	case v.Marking():
+	case v.Selection.Marking():
 		return v.HintsFor(browser.Mark, answer.Approve, answer.Deny, screen.Back, message.Binding, operate.Seen, steer.Interrupt)
 	case v.Selection.Fold() != nil:
 		return v.HintsFor(answer.Approve, answer.Deny, makerule.Binding, browser.Fold)

@@ -72,7 +72,7 @@ func (v *view) Actions() []screen.Action {
 		{Binding: idle, Needs: keyguard.NoTyping, Run: screen.Do(v.Lists.ToggleIdle)},
 	})
 	// On a row that asks nothing, the key brings up a request. The palette says why it is off instead.
-	if v.Selection.Request() == nil && !v.Marking() && !v.Env.Stack.Covered() && v.mostUrgent() != nil {
+	if v.Selection.Request() == nil && !v.Selection.Marking() && !v.Env.Stack.Covered() && v.mostUrgent() != nil {
 		at := slices.IndexFunc(actions, func(a screen.Action) bool { return a.Name == answer.Approve.Name })
 		actions[at] = screen.Action{Binding: answer.Approve, Needs: keyguard.NoTyping, Run: screen.Do(func() {
 			v.Selection.At = selection.Cursor{}

@@ -63,10 +63,10 @@ func ending() stop {
 // action needs its key to stand alone, or a sentence that begins with it would be one enter from stopping an agent.
 func (s stop) action(b *browser.Browser) screen.Action {
 	env := b.Env
-	if b.Several() {
+	if b.Selection.Several() {
 		applies := func(row *rowset.Row) bool { return s.whyNot(env, row) == "" }
 		return b.OnSeveral(s.binding, applies, "That applies to none of these rows", func() {
-			s.confirm(env, slices.Collect(b.SeveralRows()), b.SeveralDone)
+			s.confirm(env, slices.Collect(b.Selection.SeveralRows()), b.SeveralDone)
 		})
 	}
 	row, off := b.Session()

@@ -1,9 +1,4 @@
-package browser
-
-import "github.com/agenttui/agenttui/ui/internal/keymap"
-
-// Layout switches between the dense layout and the roomy one.
-var Layout = keymap.Binding{Name: "layout", Keys: []string{"L"}, Group: keymap.Looking, Hint: "layout", Help: "Switch the layout: dense or roomy"}
+package layout
 
 // density chooses the layout. The zero value follows the rows.
 type density struct {
