@@ -3,6 +3,7 @@ package timeline
 import (
 	"cmp"
 	"reflect"
+	"slices"
 	"strconv"
 	"time"
 
@@ -30,6 +31,8 @@ type session struct {
 	began time.Time
 	// rested is the Since of its last row that showed an ending. After a compaction a row goes back to that.
 	rested time.Time
+	// isOutdated says that its row came back from a crash showing the end of a turn before last.
+	isOutdated bool
 	// wasEnded says that an operator has ended it, and that has its own entry.
 	wasEnded bool
 }
@@ -50,11 +53,14 @@ func endingOf(row model.Session) (kind model.TimelineKind, message string) {
 
 func (l *Log) observeRowLocked(row model.Session, facts model.Facts, now time.Time) {
 	s, known := l.sessions[row.Key()]
+	kind, message := endingOf(row)
 	if !known {
 		s = &session{last: l.entries.lastTurn(row.Key())}
+		s.isOutdated = slices.ContainsFunc(l.entries.turns, func(it *item) bool {
+			return it != s.last && it.Key() == row.Key() && it.Kind == kind && it.Message == message && !it.Time.Before(row.Since)
+		})
 		l.sessions[row.Key()] = s
 	}
-	kind, message := endingOf(row)
 	if kind != "" && row.Alive && row.State == s.row.State && !row.Since.Equal(s.row.Since) {
 		s.began = row.Since // a whole turn came in one step
 	}
@@ -64,8 +70,11 @@ func (l *Log) observeRowLocked(row model.Session, facts model.Facts, now time.Ti
 	if row.PID != s.row.PID {
 		s.wasEnded = false // it was resumed while quarantine kept its row
 	}
+	s.isOutdated = s.isOutdated && (!known || (s.began.IsZero() && row.Message == s.row.Message && row.State != model.StateWorking))
 	s.row, s.facts = row, facts
 	switch {
+	case s.isOutdated:
+		return
 	case kind != "":
 		if s.isAnotherTurn(kind, message, now) {
 			l.addTurnLocked(s, kind, message, s.endedAt(known, now), now)

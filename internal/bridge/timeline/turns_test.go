@@ -81,6 +81,18 @@ func TestARowSavedBeforeItsTurnEndedDoesNotEndItAgain(t *testing.T) {
 	r.restart().done("A").want("finished: A").prompt().done("A").want("finished: A", "finished: A")
 }
 
+func TestARowSavedAfterAnEarlierTurnDoesNotEndThatAgain(t *testing.T) {
+	t.Parallel()
+	r := newRig(t).prompt().done("A")
+	saved, err := r.board.Save(billing)
+	must(t, err)
+	r.prompt().done("B")
+	_, err = r.board.Load(saved, nil, r.now())
+	must(t, err)
+	r.restart().want("finished: B", "finished: A").says(model.EventInfo, "").seen().want("finished: B", "finished: A")
+	r.prompt().done("A").restart().want("finished: A", "finished: B", "finished: A")
+}
+
 func TestAnEntryTakesUpItsFigures(t *testing.T) {
 	t.Parallel()
 	first := model.Session{Changes: &model.DiffStat{Files: 1, Added: 42}, Usage: &model.Usage{Model: "opus", OutputTokens: 9}}
