@@ -1,17 +1,25 @@
 package faults
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/agenttui/agenttui/e2e/scene"
 	"github.com/agenttui/agenttui/model"
 )
 
-var meaning = map[model.Outcome]told{model.Approved: toldAllow, model.Denied: toldDeny}
+// meaningOf returns what an agent should hear of a record, if that is a decision.
+func meaningOf(record model.Record) told {
+	switch record.Outcome {
+	case model.Approved:
+		return toldToRun(commandOf(record), record.EditedCommand)
+	case model.Denied:
+		return toldDeny
+	default:
+		return toldNothing
+	}
+}
 
-func (r *round) check(records []model.Record) {
+func (r *requestRound) check(records []model.Record) {
 	byCommand := map[string]model.Record{}
 	for _, record := range records {
 		if first, again := byCommand[commandOf(record)]; again {
@@ -21,17 +29,13 @@ func (r *round) check(records []model.Record) {
 		r.checkCause(record)
 	}
 	r.checkAcknowledged(records)
-	for _, command := range r.commands {
+	for _, command := range r.asked {
 		r.checkTold(command, byCommand[command])
 	}
 }
 
-func (a attempt) made(record model.Record) bool {
-	return a.request == record.Request && a.outcome == record.Outcome && a.reason == record.Reason && record.Actor == model.ActorScript
-}
-
 // checkCause finds an outcome that nothing in the round could have caused.
-func (r *round) checkCause(record model.Record) {
+func (r *requestRound) checkCause(record model.Record) {
 	var caused bool
 	switch record.Outcome {
 	case model.Approved, model.Denied:
@@ -43,11 +47,11 @@ func (r *round) checkCause(record model.Record) {
 		caused = record.Actor == model.ActorBridge && !r.ruleMustDecide(commandOf(record))
 	case model.TransportLost:
 		// A hook gives up on a bridge that is slow, as on a loaded machine it can be.
-		caused = r.victim == sender || r.victim == host || r.victim == bridge || r.route == model.RouteHook
+		caused = r.victim == sender || r.victim == host || r.victim == bridge || r.disk == failingDisk || r.route == model.RouteHook
 	case model.Orphaned:
 		caused = !r.asker.agent.Alive()
 	case model.AnsweredElsewhere:
-		caused = len(r.hostSaid[commandOf(record)]) > 0
+		caused = r.hostSaid[commandOf(record)] != toldNothing
 	default:
 	}
 	if !caused || record.Delivered || record.Actor == model.ActorUser {
@@ -55,42 +59,31 @@ func (r *round) checkCause(record model.Record) {
 	}
 }
 
-// checkAcknowledged finds a command that succeeded, and whose decision does not stand.
-func (r *round) checkAcknowledged(records []model.Record) {
+// checkAcknowledged finds an operator that was told one thing of its answer, while the log says another.
+func (r *requestRound) checkAcknowledged(records []model.Record) {
 	winners := map[model.RequestID]bool{}
 	for _, a := range r.attempts {
-		if !r.checkOutput(a, records) {
-			continue
-		}
-		if winners[a.request] {
-			r.t.Errorf("request %s ended twice: two decisions were acknowledged", a.request)
-		}
-		winners[a.request] = true
-		if !slices.ContainsFunc(records, a.made) {
-			r.t.Errorf("acknowledged decision lost: %s was %s, and the log has %+v", a.request, a.outcome, records)
+		switch stands := slices.ContainsFunc(records, a.made); a.wait() {
+		case toldDone:
+			if winners[a.request] {
+				r.t.Errorf("request %s ended twice: two decisions were acknowledged", a.request)
+			}
+			if winners[a.request] = true; !stands {
+				r.t.Errorf("acknowledged decision lost: %+v, and the log has %+v", a, records)
+			}
+		case toldNotDone:
+			// Only a reason or an edit shows which attempt a record comes from.
+			if stands && a.reason+a.edited != "" {
+				r.t.Errorf("a decision that failed is in the log: %+v", a)
+			}
+		case toldUnsure:
 		}
 	}
-}
-
-// checkOutput reports whether a command says that it decided a request. It finds a batch
-// that is silent about one, or that says of a decision that stands that it was not made.
-func (r *round) checkOutput(a attempt, records []model.Record) (acknowledged bool) {
-	output := a.process.Wait()
-	acknowledged = strings.Contains(output.Stdout, fmt.Sprintf("%s %s: ", a.outcome, a.request))
-	complained := output.Code == 1 && (!a.inBatch || strings.Contains(output.Stderr, fmt.Sprintf("agenttui: %s: ", a.request)))
-	if wasKilled := r.victim == operator && output.Code != 0 && output.Code != 1; acknowledged == complained && !wasKilled {
-		r.t.Errorf("a command does not say once what came of %s: %+v", a.request, output)
-	}
-	// Only a denial's reason shows which command a record comes from.
-	if a.reason != "" && strings.Contains(output.Stderr, fmt.Sprintf("request %s was not decided", a.request)) && slices.ContainsFunc(records, a.made) {
-		r.t.Errorf("a decision that failed is in the log: %+v", output)
-	}
-	return acknowledged
 }
 
 // checkTold compares what the agent heard with the record, which may be empty.
-func (r *round) checkTold(command string, record model.Record) {
-	decision := meaning[record.Outcome]
+func (r *requestRound) checkTold(command string, record model.Record) {
+	decision := meaningOf(record)
 	reachable := r.victim != agent && r.victim != sender
 	if decision != toldNothing && reachable {
 		r.scene.Eventually(func() error {
@@ -98,14 +91,14 @@ func (r *round) checkTold(command string, record model.Record) {
 		})
 	}
 	heard := r.asker.told(command)
-	byHost := slices.Contains(r.hostSaid[command], heard)
-	if (heard == toldAllow || heard == toldDeny) && heard != decision && !byHost {
+	byHost := heard != toldNothing && heard == r.hostSaid[command]
+	if heard != toldNothing && heard != toldFailure && heard != decision && !byHost {
 		r.t.Errorf("invented decision: the agent was told %q of %s, and the log has %+v", heard, command, record)
 	}
 	if decision == toldNothing || heard == decision || !reachable {
 		return
 	}
-	// Guard does not wait for a bridge that is dead or slow, and a hook gives up on
+	// A proxy does not wait for a bridge that is dead or slow, and a hook gives up on
 	// one. The record must then say that the decision is not what took effect.
 	r.scene.WantRecord("that the decision on "+command+" was overtaken", func(now model.Record) bool {
 		overtaken := (byHost && now.Correction != "") || now.Host == model.HostLost || (r.route == model.RouteHook && heard == toldFailure)
@@ -114,18 +107,19 @@ func (r *round) checkTold(command string, record model.Record) {
 }
 
 // checkAfterCrash finds an ending that a restart forgets or changes.
-func (r *round) checkAfterCrash(records []model.Record) {
-	r.scene.Bridge().Kill()
-	r.restartBridge()
+func (r *requestRound) checkAfterCrash(records []model.Record) {
+	r.crash()
 	clear(r.shown)
-	r.scene.Eventually(r.bridgeIsUp)
+	if _, err := r.look(); err != nil {
+		r.t.Fatal(err)
+	}
 	after := r.scene.Log()
 	for _, record := range records {
 		if _, open := r.shown[record.Request]; open {
 			r.t.Errorf("after a crash, %+v is open again", record)
 		}
 		if !slices.ContainsFunc(after, func(now model.Record) bool {
-			return now.Request == record.Request && now.Outcome == record.Outcome && now.Actor == record.Actor
+			return now.Request == record.Request && now.Outcome == record.Outcome && now.Actor == record.Actor && now.EditedCommand == record.EditedCommand
 		}) {
 			r.t.Errorf("after a crash, %+v became one of %+v", record, after)
 		}

@@ -2,14 +2,12 @@ package faults
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
-	"testing"
 	"time"
 
 	"github.com/agenttui/agenttui/e2e/scene"
@@ -19,58 +17,23 @@ import (
 // typingSpan is about as long as it takes to paste a message, see it in the pane and press Enter.
 const typingSpan = 250 * time.Millisecond
 
-func TestMessages(t *testing.T) {
-	playMessageRounds(t, (*rounds+2)/3, func(seed int) messagePlan { return newMessagePlan(seed, messageVictim(seed)) })
-}
+const (
+	send       action = "send a message"
+	endTurn    action = "end the turn"
+	freezeHook action = "freeze the hook"
+	thawHook   action = "thaw the hook"
+)
 
-// messagePlan is a round in which messages are queued for a working session, whose turn then ends.
-type messagePlan struct {
-	plan
-	// typed gives the session a pane, and has its turns end with no hook that could take a message.
-	typed bool
-	// queued is how many messages wait before the first step.
-	queued int
-}
-
-// messageVictim gives each to two seeds in a row: one whose messages go by hook, and one whose are typed.
-func messageVictim(seed int) party { return []party{bridge, sender, agent, nobody}[seed/2%4] }
-
-func newMessagePlan(seed int, victim party) messagePlan {
-	random := rand.New(rand.NewPCG(uint64(seed), 2))
-	p, length := messagePlan{plan: plan{victim: victim}, typed: seed%2 == 1, queued: 1 + random.IntN(2)}, span
-	if p.typed {
-		length = typingSpan
-	}
-	moment := func() time.Duration { return time.Duration(random.Int64N(int64(length))).Round(time.Microsecond) }
-	p.steps = []step{{action: endTurn}}
-	fault := moment()
-	// A hook has a message for about a millisecond, so most rounds hold it there until the fault has struck.
-	switch {
-	case p.typed:
-		p.steps = append(p.steps, step{action: awaitTake})
-	case seed/8%3 != 2:
-		fault += span
-		p.steps = append(p.steps, step{action: awaitTake}, step{action: freezeHook}, step{at: fault + moment(), action: thawHook})
-	default:
-		fault /= 4
-	}
-	for range random.IntN(3) {
-		p.steps = append(p.steps, step{at: moment(), action: send})
-	}
-	switch victim {
-	case nobody:
-		p.steps = append(p.steps, step{at: fault, action: stall})
-	case bridge:
-		p.steps = append(p.steps, step{at: fault, action: kill}, step{at: fault + moment(), action: restart})
-	default:
-		p.steps = append(p.steps, step{at: fault, action: kill})
-	}
-	p.plan = p.with()
-	return p
+// messages is the kind of round in which messages are queued for a working session, whose turn then ends.
+type messages struct {
+	// fromPage has a phone send those that meet the fault.
+	fromPage bool
 }
 
 type messageRound struct {
 	*round
+	messages
+	// typed gives the session a pane, and has its turns end with no hook that could take a message.
 	typed  bool
 	claude *scene.Claude
 	pane   *scene.Pane
@@ -79,52 +42,101 @@ type messageRound struct {
 	// stopOver is closed once the turn's end is over, and stopHook leads the process group of its hook.
 	stopOver <-chan struct{}
 	stopHook *scene.Process
-	// sends are the runs of `agenttui send`, by their texts.
-	sends map[string]*scene.Process
+	// sends wait for what the sender of each text was told.
+	sends map[string]func() report
 }
 
-func playMessageRounds(t *testing.T, count int, planOf func(seed int) messagePlan) {
-	playSeeds(t, count, "messages", func(t *testing.T, seed int) []string { return playMessages(t, planOf(seed)) })
-}
-
-func playMessages(t *testing.T, p messagePlan) (endings []string) {
-	t.Cleanup(func() {
-		if t.Failed() {
-			t.Logf("typed %v, killing %s, %d queued: %v", p.typed, p.victim, p.queued, p.steps)
-		}
-	})
-	s := scene.New(t)
-	r := &messageRound{round: &round{plan: p.plan, t: t, scene: s}, typed: p.typed, sends: map[string]*scene.Process{}}
+func (k messages) play(base *round) (endings []string) {
+	r := &messageRound{round: base, messages: k, sends: map[string]func() report{}}
+	r.makePlan()
+	r.t.Logf("typed %v", r.typed)
 	r.startBridge()
 	r.startAgent()
-	for range p.queued {
-		r.mustSend()
+	r.addActions()
+	for range 1 + r.random.IntN(2) {
+		r.sends[r.send()]()
 	}
-	began := time.Now()
-	for _, step := range p.steps {
-		time.Sleep(time.Until(began.Add(step.at)))
-		if r.take(step); step.action == awaitTake {
-			began = time.Now()
-		}
-	}
-	acknowledged := map[string]bool{}
-	for text, process := range r.sends {
-		acknowledged[text] = process.Wait().Code == 0
+	r.takeSteps()
+	for _, wait := range r.sends {
+		wait()
 	}
 	if r.stopOver != nil {
 		<-r.stopOver
 	}
+	r.leaveFailingDisk()
 
 	// What a crash brings back into the queue would be delivered now.
 	r.emptyQueue()
-	r.bridge = s.Bridge()
-	r.bridge.Kill()
-	r.restartBridge()
+	r.crash()
 	r.emptyQueue()
-	for text, taken := range acknowledged {
-		endings = append(endings, r.checkMessage(text, taken))
+	for text, wait := range r.sends {
+		endings = append(endings, r.checkMessage(text, wait()))
 	}
 	return endings
+}
+
+func (r *messageRound) makePlan() {
+	p, length := &r.plan, span
+	if r.typed = p.random.IntN(2) == 0; r.typed {
+		length = typingSpan
+	}
+	p.add(0, endTurn, "")
+	fault := p.moment(length)
+	// A hook has a message for about a millisecond, so most rounds hold it there until the fault has struck.
+	switch {
+	case r.typed:
+		p.add(0, aim, "")
+	case p.random.IntN(3) > 0:
+		fault += span
+		p.add(0, aim, "")
+		p.add(0, freezeHook, "")
+		p.add(fault+p.moment(span), thawHook, "")
+	default:
+		fault /= 4
+	}
+	if r.fromPage {
+		p.chooseVictim(web, bridge, connection, nobody)
+		for range 3 { // a tap is through in a few milliseconds
+			p.add(max(0, fault-p.moment(span/6)), send, "")
+		}
+	} else {
+		p.chooseVictim(bridge, sender, agent, nobody, operator)
+		for range p.random.IntN(3) {
+			p.add(p.moment(length), send, "")
+		}
+	}
+	p.addFaults(fault)
+}
+
+func (r *messageRound) addActions() {
+	r.actions[send] = func(string) { r.send() }
+	r.actions[endTurn] = func(string) { r.endTurn() }
+	r.actions[aim] = func(string) { r.awaitTake() }
+	r.actions[freezeHook] = func(string) { r.signalStopHook(syscall.SIGSTOP) }
+	r.actions[thawHook] = func(string) { r.signalStopHook(syscall.SIGCONT) }
+	r.kills[sender] = func() { killHooks(r.claude) }
+	r.kills[agent] = func() {
+		r.sends[r.send()]() // so that there is one that no delivery has taken
+		r.claude.Kill()
+	}
+	if r.fromPage {
+		r.openTabs()
+	}
+}
+
+// openTabs opens one for each message of the plan, at the session, and has the plan send from those.
+func (r *messageRound) openTabs() {
+	phone := r.pairPhone()
+	var tabs []*scene.Tab
+	for _, step := range r.steps {
+		if step.action == send {
+			tabs = append(tabs, phone.open("session", r.claude.Key().Qualified()))
+		}
+	}
+	r.actions[send] = func(string) {
+		text := r.newText()
+		r.sends[text], tabs = r.tap(tabs[0], "reply", text), tabs[1:]
+	}
 }
 
 func (r *messageRound) startAgent() {
@@ -149,46 +161,30 @@ func (r *messageRound) copyWhatHooksPrint() {
 	s := r.scene
 	s.Need("tee")
 	r.printed = filepath.Join(s.Dir, "printed")
-	settings := filepath.Join(s.Home, scene.HookFiles["claude"])
 	// With its output gone, tee would die before it had written the file.
-	s.WriteFile(settings, regexp.MustCompile(`(?m)"command": "(.*)"`).ReplaceAllString(s.ReadFile(settings), `"command": "{ $1; } | { trap '' PIPE; tee -a `+r.printed+`; }"`))
+	r.wrapHooks(`{ $1; } | { trap '' PIPE; tee -a ` + r.printed + `; }`)
 }
 
-// send returns a text that is part of no other.
+// newText is part of no other.
+func (r *messageRound) newText() string { return fmt.Sprintf("note-%d.", len(r.sends)) }
+
 func (r *messageRound) send() (text string) {
-	text = fmt.Sprintf("note-%d.", len(r.sends))
-	r.sends[text] = r.scene.Start("agenttui", "send", string(r.claude.ID()), text)
+	text = r.newText()
+	process := r.start("send", string(r.claude.ID()), text)
+	r.sends[text] = sync.OnceValue(func() report {
+		if process.Wait().Code == 0 {
+			return toldDone
+		}
+		return toldUnsure
+	})
 	return text
 }
 
 func (r *messageRound) mustSend() (text string) {
-	text = r.send()
-	if output := r.sends[text].Wait(); output.Code != 0 {
-		r.t.Fatalf("send %s: %+v", text, output)
+	if text = r.send(); r.sends[text]() != toldDone {
+		r.t.Fatalf("send %s: %+v", text, r.commands[len(r.commands)-1].Output())
 	}
 	return text
-}
-
-func (r *messageRound) take(step step) {
-	switch {
-	case step.action == send:
-		r.send()
-	case step.action == endTurn:
-		r.endTurn()
-	case step.action == awaitTake:
-		r.awaitTake()
-	case step.action == freezeHook:
-		r.signalStopHook(syscall.SIGSTOP)
-	case step.action == thawHook:
-		r.signalStopHook(syscall.SIGCONT)
-	case step.action == kill && r.victim == agent:
-		r.mustSend() // so that there is one that no delivery has taken
-		r.claude.Kill()
-	case step.action == kill && r.victim == sender:
-		r.killHooks()
-	default:
-		r.round.take(step)
-	}
 }
 
 func (r *messageRound) endTurn() {
@@ -233,14 +229,6 @@ func (r *messageRound) signalStopHook(signal syscall.Signal) {
 	}
 }
 
-func (r *messageRound) killHooks() {
-	for _, hook := range r.claude.Status().Hooks {
-		if !hook.Exited && hook.PID != 0 {
-			_ = syscall.Kill(-hook.PID, syscall.SIGKILL)
-		}
-	}
-}
-
 // emptyQueue returns once no message waits. None overtakes another, so a live agent is sent one more, and ends turns until it has that.
 func (r *messageRound) emptyQueue() {
 	s := r.scene
@@ -265,22 +253,14 @@ func (r *messageRound) emptyQueue() {
 	})
 }
 
-// row is the zero one if the session has gone.
-func (r *messageRound) row() model.Session {
-	for _, row := range r.scene.WantRows("any rows", func([]model.Session) bool { return true }) {
-		if row.ID == r.claude.ID() {
-			return row
-		}
-	}
-	return model.Session{}
-}
+func (r *messageRound) row() model.Session { return r.rowOf(r.claude.ID()) }
 
 func (r *messageRound) timesHeard(text string) int {
 	return strings.Count(r.scene.ReadFile(r.transcript), text)
 }
 
 // checkMessage finds one that was delivered twice, or lost without a word, and returns how it ended.
-func (r *messageRound) checkMessage(text string, acknowledged bool) (ending string) {
+func (r *messageRound) checkMessage(text string, told report) (ending string) {
 	heard, word := r.timesHeard(text), r.wordOn(text)
 	switch {
 	case heard > 1 || strings.Count(r.handedOver(), text) > 1:
@@ -289,10 +269,10 @@ func (r *messageRound) checkMessage(text string, acknowledged bool) (ending stri
 		return strings.TrimSuffix("heard and "+word, " and ")
 	case word != "":
 		return word
-	case !acknowledged && r.sends[text].Wait().Stderr != "":
-		return "refused"
+	case told != toldDone:
+		return "not sent"
 	case (r.victim == agent || r.victim == sender) && strings.Contains(r.handedOver(), text):
-		return "handed to the killed " + string(r.victim) // the bridge cannot tell this from a death just after the reading
+		return "in the hands of " + string(r.victim) // the bridge cannot tell this from a death just after the reading
 	default:
 		r.t.Errorf("lost without a word: %s is not in the transcript, on the row or in the log", text)
 	}

@@ -6,118 +6,115 @@ import (
 	"math/rand/v2"
 	"slices"
 	"time"
-
-	"github.com/agenttui/agenttui/model"
 )
 
-// span is the time in which a round's steps fall: about as long as a decision
-// takes to get from a new process to the agent.
-const span = 60 * time.Millisecond
-
-// stallTime outlasts a sender's patience with the bridge, as a slow disk can.
-const stallTime = 500 * time.Millisecond
+const (
+	// span is the time in which most steps fall: about as long as a decision
+	// takes to get from a new process to the agent.
+	span = 60 * time.Millisecond
+	// stallTime outlasts a sender's patience with the bridge.
+	stallTime = 500 * time.Millisecond
+	// fullTime outlasts the wait for an edit of the rules to be noticed.
+	fullTime = 300 * time.Millisecond
+)
 
 type party string
 
 const (
-	nobody   party = "nobody"
-	bridge   party = "bridge"
-	operator party = "operator" // every command that is deciding at that moment
-	sender   party = "sender"   // the hook, guard or the MCP server
-	agent    party = "agent"
-	host     party = "host"
+	nobody     party = "nobody"
+	bridge     party = "the bridge"
+	operator   party = "the commands" // all that are running at that moment
+	sender     party = "the sender"   // the hook, guard, the MCP server or the ACP proxy
+	agent      party = "the agent"
+	host       party = "the host"
+	web        party = "web"
+	connection party = "the page's connections"
 )
 
+type disk string
+
+const (
+	soundDisk   disk = "sound"
+	slowDisk    disk = "slow"    // each sync of the first bridge takes long
+	fullDisk    disk = "full"    // for a while, none of its writes succeeds
+	failingDisk disk = "failing" // its writes succeed, and some or all of its syncs do not
+)
+
+// action is what a step does. These are common to all kinds, and each kind has more.
 type action string
 
 const (
-	approve    action = "approve"
-	deny       action = "deny"
-	hostAllows action = "host allows"
-	hostDenies action = "host denies"
-	kill       action = "kill"
-	restart    action = "restart the bridge"
-	stall      action = "stall the bridge"
-	writeRules action = "write the rules"
-	fillDisk   action = "fill the disk"
-	freeDisk   action = "free the disk"
-	send       action = "send a message"
-	endTurn    action = "end the turn"
-	awaitTake  action = "wait for a delivery to begin"
-	freezeHook action = "freeze the hook"
-	thawHook   action = "thaw the hook"
+	kill     action = "kill"
+	restart  action = "restart the bridge"
+	stall    action = "stall the bridge"
+	fillDisk action = "fill the disk"
+	freeDisk action = "free the disk"
+	// aim waits for the moment that matters to a kind. Later steps are timed from its end.
+	aim action = "aim"
 )
 
-// batchSeparator joins the commands of a step that answers several at once.
-const batchSeparator = ", "
-
 type step struct {
-	at      time.Duration
-	action  action
-	command string
+	at     time.Duration
+	action action
+	// on is what the step is about, such as a command.
+	on string
 }
 
-func (s step) String() string { return fmt.Sprintf("%v %s %s;", s.at, s.action, s.command) }
+func (s step) String() string { return fmt.Sprintf("%v %s %s;", s.at, s.action, s.on) }
 
-// plan is everything that a seed decides.
+// plan is what a seed decides for a round of any kind.
 type plan struct {
-	route    model.Route
-	victim   party
-	commands []string
-	// early starts the steps without waiting for the requests to reach the bridge.
-	early    bool
-	keepOpen bool
-	steps    []step
-
-	// rules are written before the bridge starts if ruledFromStart, and otherwise by a step.
-	rules          []model.Rule
-	ruledFromStart bool
-	// slowSync is added to each fsync of the first bridge.
-	slowSync time.Duration
+	random *rand.Rand
+	// turn counts the earlier rounds of the same kind.
+	turn   int
+	disk   disk
+	victim party
+	// steps are in the order of their times.
+	steps []step
 }
 
-var routes = []model.Route{model.RouteHook, model.RouteGuard, model.RouteMCP, model.RouteAgentState}
-
-var victims = map[model.Route][]party{
-	model.RouteHook:       {bridge, sender, agent, operator, nobody},
-	model.RouteGuard:      {bridge, sender, agent, operator, nobody, host},
-	model.RouteMCP:        {bridge, sender, agent, operator, nobody},
-	model.RouteAgentState: {bridge, agent, operator, nobody},
+func newPlan(seed, turn int) plan {
+	return plan{random: rand.New(rand.NewPCG(uint64(seed), 0)), turn: turn, disk: disks[turn%len(disks)]}
 }
 
-// newPlan takes routes and victims in turn, so that a few dozen rounds meet every pair.
-func newPlan(seed int) plan {
-	random := rand.New(rand.NewPCG(uint64(seed), 0))
-	moment := func() time.Duration { return time.Duration(random.Int64N(int64(span))).Round(time.Microsecond) }
-	p := plan{route: routes[seed%len(routes)], early: random.IntN(5) == 0, keepOpen: random.IntN(3) == 0}
-	p.victim = victims[p.route][seed/len(routes)%len(victims[p.route])]
+func oneOf[T any](p *plan, choices ...T) T { return choices[p.random.IntN(len(choices))] }
 
-	answers := []action{approve, deny}
-	if p.route == model.RouteGuard {
-		answers = append(answers, hostAllows, hostDenies)
+func (p *plan) moment(within time.Duration) time.Duration {
+	return time.Duration(p.random.Int64N(int64(within))).Round(time.Microsecond)
+}
+
+func (p *plan) add(at time.Duration, action action, on string) {
+	p.steps = append(p.steps, step{at, action, on})
+	slices.SortStableFunc(p.steps, func(a, b step) int { return cmp.Compare(a.at, b.at) })
+}
+
+// chooseVictim takes them in turn, shifted so that each meets every disk.
+func (p *plan) chooseVictim(victims ...party) {
+	p.victim = victims[(p.turn/len(disks)+p.turn%len(disks))%len(victims)]
+}
+
+// addFaults plans the victim's death at a time, and the filling of the disk before it.
+// A bridge that is not to be killed may be stalled, and is sure to be if nobody dies.
+func (p *plan) addFaults(at time.Duration) {
+	if p.disk == fullDisk {
+		p.add(oneOf(p, 0, at/2, at), fillDisk, "")
+		p.add(at+fullTime, freeDisk, "")
 	}
-	for i := range 1 + random.IntN(3) {
-		command := fmt.Sprintf("make target-%d", i)
-		p.commands = append(p.commands, command)
-		for range random.IntN(4) { // with none, it is left to time out
-			p.steps = append(p.steps, step{moment(), answers[random.IntN(len(answers))], command})
+	switch p.victim {
+	case nobody:
+		p.add(at, stall, "")
+	case bridge:
+		p.add(at, kill, "")
+		p.add(at+p.moment(span), restart, "")
+	default:
+		p.add(at, kill, "")
+		if p.random.IntN(3) == 0 {
+			p.add(p.moment(at+span), stall, "")
 		}
 	}
-	death := moment()
-	if p.victim != nobody {
-		p.steps = append(p.steps, step{at: death, action: kill})
-	}
-	if p.victim == bridge {
-		p.steps = append(p.steps, step{at: death + moment(), action: restart})
-	} else if random.IntN(3) == 0 {
-		p.steps = append(p.steps, step{at: moment(), action: stall})
-	}
-	return p.with()
 }
 
-// with returns the plan with these further steps, all in the order of their times.
-func (p plan) with(steps ...step) plan {
-	p.steps = slices.Concat(p.steps, steps)
-	slices.SortStableFunc(p.steps, func(a, b step) int { return cmp.Compare(a.at, b.at) })
-	return p
+// losesUnwritten reports whether the bridge dies while it may hold what the disk has refused.
+func (p *plan) losesUnwritten() bool {
+	return p.disk == failingDisk || (p.disk == fullDisk && p.victim == bridge)
 }

@@ -1,147 +1,153 @@
 package faults
 
 import (
-	"context"
-	"flag"
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
-	"syscall"
-	"testing"
-	"time"
 
-	"github.com/agenttui/agenttui/e2e/scene"
+	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/model"
 )
 
-var (
-	rounds    = flag.Int("rounds", 48, "how many rounds to run")
-	firstSeed = flag.Int("seed", 0, "the seed of the first round")
-	atOnce    = flag.Int("at-once", 8, "how many rounds to run side by side")
+const (
+	approve    action = "approve"
+	deny       action = "deny"
+	edit       action = "edit"
+	hostAllows action = "host allows"
+	hostDenies action = "host denies"
 )
 
-func TestFaults(t *testing.T) { playRounds(t, *rounds, newPlan) }
+// batchSeparator joins the commands of a step that answers several at once.
+const batchSeparator = ", "
 
-func playRounds(t *testing.T, count int, planOf func(seed int) plan) {
-	playSeeds(t, count, "requests", func(t *testing.T, seed int) (endings []string) {
-		for _, record := range play(t, planOf(seed)) {
-			endings = append(endings, fmt.Sprint(record.Outcome, " by ", record.Actor))
-		}
-		return endings
-	})
+// requests is the kind of round in which an agent asks by one of these routes, and answers race.
+type requests struct {
+	routes                            []model.Route
+	withRules, withBatches, withEdits bool
+	// fromPage has a phone answer too.
+	fromPage bool
 }
 
-// playSeeds plays a round for each seed, and logs how often things ended in each way.
-func playSeeds(t *testing.T, count int, things string, playSeed func(t *testing.T, seed int) (endings []string)) {
-	var workers sync.WaitGroup
-	var mu sync.Mutex
-	endings := map[string]int{}
-	seeds := make(chan int)
-	// Rounds mostly wait, so more run at once than t.Parallel would allow.
-	for range *atOnce {
-		workers.Go(func() {
-			for seed := range seeds {
-				t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-					ended := playSeed(t, seed)
-					mu.Lock()
-					defer mu.Unlock()
-					for _, ending := range ended {
-						endings[ending]++
-					}
-				})
-			}
-		})
-	}
-	for i := range count {
-		seeds <- *firstSeed + i
-	}
-	close(seeds)
-	workers.Wait()
-	t.Logf("%s ended as: %v", things, endings)
-}
+type requestRound struct {
+	*round
+	requests
+	route model.Route
+	// asked are the commands that the agent asks about.
+	asked []string
+	// early starts the steps without waiting for the requests to reach the bridge.
+	early bool
+	// rules are written before the bridge starts if ruledFromStart, and otherwise by a step.
+	rules          []model.Rule
+	ruledFromStart bool
 
-// attempt is what one run of `agenttui approve` or `agenttui deny` says to one request.
-type attempt struct {
-	request model.RequestID
-	outcome model.Outcome
-	// reason is unique to a denial.
-	reason  string
-	process *scene.Process
-	// inBatch says that the run names other requests too.
-	inBatch bool
-}
-
-type round struct {
-	plan
-	t      *testing.T
-	scene  *scene.Scene
-	bridge *scene.Process
-	asker  asker
-
+	asker asker
 	// shown maps each request that was ever seen on a row to its command.
 	shown    map[model.RequestID]string
 	attempts []attempt
 	// hostSaid is what the editor answered to each command.
-	hostSaid map[string][]told
+	hostSaid map[string]told
 }
 
-func play(t *testing.T, p plan) []model.Record {
-	t.Cleanup(func() {
-		if t.Failed() {
-			t.Logf("by %s, killing %s, early %v, keep-open %v, rules %v: %v", p.route, p.victim, p.early, p.keepOpen, p.rules, p.steps)
-		}
-	})
-	s := scene.New(t)
-	s.Configure(`request_timeout = "1500ms"`, `orphan_after = "200ms"`)
-	r := &round{plan: p, t: t, scene: s, shown: map[model.RequestID]string{}, hostSaid: map[string][]told{}}
-	if p.ruledFromStart {
+func (k requests) play(base *round) []string {
+	r := &requestRound{round: base, requests: k, shown: map[model.RequestID]string{}, hostSaid: map[string]told{}}
+	r.makePlan()
+	r.t.Logf("by %s, early %v, rules %v", r.route, r.early, r.rules)
+	r.addActions()
+	s := r.scene
+	s.Configure(`orphan_after = "200ms"`)
+	if r.ruledFromStart {
 		r.writeRules()
 	}
 	r.startBridge()
-	r.asker = ask(t, s, p)
-	if !p.early {
+	r.asker = ask(r.round, r.route, r.asked)
+	if !r.early {
 		s.Eventually(r.allShown)
 	}
-	began := time.Now()
-	for _, step := range p.steps {
-		time.Sleep(time.Until(began.Add(step.at)))
-		r.take(step)
+	if r.fromPage {
+		r.openTabs()
 	}
+	r.takeSteps()
+	for _, a := range r.attempts {
+		a.wait()
+	}
+	r.leaveFailingDisk()
+	// Only now, or on a busy machine the requests would be over before the answers came.
+	s.Configure(`orphan_after = "200ms"`, `request_timeout = "1500ms"`)
 	s.Eventually(r.atRest)
 
 	records := s.Log()
 	r.check(records)
 	r.checkAfterCrash(records)
-	return records
+	return endingsOf(records)
 }
 
-func (r *round) startBridge() {
-	if r.slowSync > 0 {
-		r.scene.StartBridge(r.scene.SlowDisk(r.slowSync)...)
-		r.bridge = r.scene.Bridge()
-	} else {
-		r.bridge = r.scene.StartBridge()
+func (r *requestRound) makePlan() {
+	p := &r.plan
+	r.route, r.early = oneOf(p, r.routes...), !r.fromPage && !r.withBatches && p.random.IntN(5) == 0
+	answers, victims := []action{approve, deny}, []party{bridge, agent, operator, nobody}
+	if r.route != model.RouteAgentState {
+		victims = slices.Insert(victims, 1, sender)
 	}
+	if hasHost(r.route) {
+		answers, victims = append(answers, hostAllows, hostDenies), slices.Insert(victims, 2, host)
+	}
+	if r.withEdits {
+		answers = append(answers, edit, edit, edit)
+	}
+	if r.fromPage {
+		answers, victims = []action{approve, tapApprove, tapApprove, tapDeny, tapDeny}, []party{web, bridge, connection, nobody}
+	}
+	for i := range 3 {
+		r.asked = append(r.asked, fmt.Sprintf("make target-%d", i))
+		for range p.random.IntN(4) { // with none, it is left to time out
+			p.add(p.moment(span), oneOf(p, answers...), r.asked[i])
+		}
+	}
+	if r.withRules {
+		r.planRules()
+	}
+	if r.withBatches {
+		p.add(p.moment(span), approve, strings.Join(r.asked, batchSeparator))
+		p.add(p.moment(span), deny, strings.Join(r.asked, batchSeparator))
+	}
+	p.chooseVictim(victims...)
+	p.addFaults(p.moment(span))
+}
+
+func (r *requestRound) addActions() {
+	for _, answer := range []action{approve, deny, edit} {
+		r.actions[answer] = func(commands string) { r.decide(answer, commands) }
+	}
+	for answer, meaning := range map[action]told{hostAllows: toldAllow, hostDenies: toldDeny} {
+		r.actions[answer] = func(command string) {
+			if r.hostSaid[command] == toldNothing && r.asker.answerInEditor(command, meaning) {
+				r.hostSaid[command] = meaning
+			}
+		}
+	}
+	r.actions[writeRules] = func(string) { r.writeRules() }
 }
 
 // look notes the open requests, and returns how many there are.
-func (r *round) look() (open int, err error) {
-	ctx, cancel := context.WithTimeout(r.t.Context(), scene.Patience)
-	defer cancel()
-	client := r.scene.Client()
-	defer client.Close()
-	snapshot, err := client.Snapshot(ctx)
+func (r *requestRound) look() (open int, err error) {
+	snapshot, err := query(r.round, (*bridgeclient.Client).Snapshot)
 	for _, row := range snapshot.Sessions {
 		for _, request := range row.Requests {
-			r.shown[request.ID] = strings.TrimPrefix(request.Summary, "Bash: ")
+			r.shown[request.ID] = commandIn(request.Summary)
 			open++
 		}
 	}
 	return open, err
 }
 
-func (r *round) requestFor(command string) model.RequestID {
+func commandIn(summary string) string {
+	_, command, _ := strings.Cut(summary, ": ")
+	return command
+}
+
+func commandOf(record model.Record) string { return commandIn(record.Summary) }
+
+func (r *requestRound) requestFor(command string) model.RequestID {
 	for id, shown := range r.shown {
 		if shown == command {
 			return id
@@ -151,11 +157,11 @@ func (r *round) requestFor(command string) model.RequestID {
 }
 
 // allShown excuses a request that is over already, as on a loaded machine it can be.
-func (r *round) allShown() error {
+func (r *requestRound) allShown() error {
 	if _, err := r.look(); err != nil {
 		return err
 	}
-	for _, command := range r.commands {
+	for _, command := range r.asked {
 		if r.requestFor(command) == "" && r.asker.told(command) == toldNothing && !r.hasRecord(command) {
 			return fmt.Errorf("%s never showed", command)
 		}
@@ -163,108 +169,19 @@ func (r *round) allShown() error {
 	return nil
 }
 
-func (r *round) hasRecord(command string) bool {
-	client := r.scene.Client()
-	defer client.Close()
-	records, _ := client.History(r.t.Context(), model.HistoryFilter{}) // the caller tries again
+func (r *requestRound) hasRecord(command string) bool {
+	records, _ := r.history() // the caller tries again
 	return slices.ContainsFunc(records, func(record model.Record) bool { return commandOf(record) == command })
-}
-
-func commandOf(record model.Record) string { return strings.TrimPrefix(record.Summary, "Bash: ") }
-
-func (r *round) take(step step) {
-	switch step.action {
-	case approve, deny:
-		r.decide(step)
-	case writeRules:
-		r.writeRules()
-	case fillDisk, freeDisk:
-		limitDisk(r.t, r.bridge, step.action == fillDisk)
-	case hostAllows:
-		r.answerInEditor(step.command, scene.EditorAllows, toldAllow)
-	case hostDenies:
-		r.answerInEditor(step.command, scene.EditorDenies, toldDeny)
-	case restart:
-		r.restartBridge()
-	case stall:
-		r.stallBridge()
-	case kill:
-		r.kill()
-	}
-}
-
-func (r *round) stallBridge() {
-	r.bridge.Signal(syscall.SIGSTOP)
-	time.AfterFunc(stallTime, signaller(r.bridge, syscall.SIGCONT))
-}
-
-func (r *round) decide(step step) {
-	if r.early {
-		_, _ = r.look() // the bridge may be dead
-	}
-	var ids []string
-	for command := range strings.SplitSeq(step.command, batchSeparator) {
-		if id := r.requestFor(command); id != "" {
-			ids = append(ids, string(id))
-		}
-	}
-	if len(ids) == 0 {
-		return
-	}
-	a := attempt{outcome: model.Approved, inBatch: len(ids) > 1}
-	argv := append([]string{"agenttui", string(step.action)}, ids...)
-	if step.action == deny {
-		a.outcome, a.reason = model.Denied, fmt.Sprint("denial ", len(r.attempts))
-		argv = append(argv, "--reason", a.reason)
-	}
-	a.process = r.scene.Start(argv...)
-	for _, id := range ids {
-		a.request = model.RequestID(id)
-		r.attempts = append(r.attempts, a)
-	}
-}
-
-func (r *round) answerInEditor(command, answer string, meaning told) {
-	if r.asker.answerInEditor(command, answer) {
-		r.hostSaid[command] = append(r.hostSaid[command], meaning)
-	}
-}
-
-func (r *round) kill() {
-	switch r.victim {
-	case bridge:
-		r.bridge.Kill()
-	case operator:
-		for _, a := range r.attempts {
-			killer(a.process)()
-		}
-	default:
-		r.asker.kill[r.victim]()
-	}
-}
-
-// restartBridge does not mind losing to a sender that starts one too.
-func (r *round) restartBridge() {
-	r.bridge = r.scene.Launch(scene.Spec{Argv: []string{"agenttui", "bridge"}, Log: r.scene.State + "/bridge.log"})
-}
-
-// bridgeIsUp starts another if the last one found the lock still held by the one that was killed.
-func (r *round) bridgeIsUp() error {
-	_, err := r.look()
-	if err != nil && !r.bridge.Alive() {
-		r.restartBridge()
-	}
-	return err
 }
 
 // atRest is what "no request never ends" means: none is open, all that were
 // seen are on record, and an agent that has no other prompt has its answers.
-func (r *round) atRest() error {
+func (r *requestRound) atRest() error {
 	if err := r.bridgeIsUp(); err != nil {
 		return err
 	}
-	for _, command := range r.commands {
-		leftToHost := r.route == model.RouteGuard && r.victim != host && len(r.hostSaid[command]) == 0 && r.hasRecord(command)
+	for _, command := range r.asked {
+		leftToHost := hasHost(r.route) && r.victim != host && r.hostSaid[command] == toldNothing && r.hasRecord(command)
 		if r.asker.told(command) == toldNothing && r.asker.agent.Alive() && !leftToHost {
 			return fmt.Errorf("the agent still waits to hear about %s", command)
 		}
@@ -272,9 +189,12 @@ func (r *round) atRest() error {
 	if open, err := r.look(); open > 0 || err != nil {
 		return fmt.Errorf("%d requests are still open (%w)", open, err)
 	}
-	records := r.scene.Log()
+	records, err := r.history()
+	if err != nil {
+		return err
+	}
 	for id, command := range r.shown {
-		if !slices.ContainsFunc(records, func(record model.Record) bool { return record.Request == id }) {
+		if !r.losesUnwritten() && !slices.ContainsFunc(records, func(record model.Record) bool { return record.Request == id }) {
 			return fmt.Errorf("request %s for %s went away with no record", id, command)
 		}
 	}

@@ -148,6 +148,21 @@ func (t *Tab) Tap(action, text string) Fields {
 	return Fields{"tap": Fields{"action": action, "shown": shown[1], "text": text}}
 }
 
+// Result waits for what came of the next tap. It is nil if the socket closes first.
+func (t *Tab) Result() *TapResult {
+	t.scene.tb.Helper()
+	for giveUp := time.After(Patience); ; {
+		select {
+		case message, open := <-t.messages:
+			if !open || message.Result != nil {
+				return message.Result
+			}
+		case <-giveUp:
+			t.scene.tb.Fatal("nothing came of a tap")
+		}
+	}
+}
+
 // WantResult waits for what came of the next tap, and checks it.
 func (t *Tab) WantResult(done bool, text string) *Tab {
 	t.scene.tb.Helper()
