@@ -64,6 +64,7 @@ func playLanding(base *round) []string {
 	r.takeSteps()
 	acknowledged := first.Wait().Code == 0
 	r.scene.Eventually(r.bridgeIsUp)
+	r.leaveFailingDisk()
 
 	stage := r.checkNothingIsLost()
 	if !acknowledged {

@@ -30,8 +30,9 @@ type lateRound struct {
 	*round
 	claude *scene.Claude
 	// said are the turns' last messages, and asked the commands that the agent asked about.
-	said, asked []string
-	stopOver    <-chan struct{}
+	said, asked    []string
+	stopOver       <-chan struct{}
+	hooksHadNoRoom bool
 }
 
 func playLateEvents(base *round) []string {
@@ -52,13 +53,15 @@ func playLateEvents(base *round) []string {
 	r.startBridge()
 	r.claude = s.Claude("billing").Prompt("build it")
 	r.claude.WantState(model.StateWorking)
-	watcher := s.Watch()
+	waiter := s.Claude("docs").Prompt("write it")
+	waiter.WantState(model.StateWorking)
 	r.bridge.Signal(syscall.SIGSTOP)
+	r.ask(waiter)
 	r.takeSteps()
 	<-r.stopOver
 	s.Eventually(r.bridgeIsUp)
 
-	watcher.WantNever("holding a request that had been given up", func(row model.Session) bool { return len(row.Requests) > 0 })
+	r.checkLeftWaiting(waiter, r.asked[0])
 	endings := r.check()
 	r.checkGoesOn()
 	return endings
@@ -71,7 +74,7 @@ func (r *lateRound) addActions() {
 	r.actions[thawBridge] = func(string) { signaller(r.bridge, syscall.SIGCONT)() }
 	r.kills[sender] = func() { killHooks(r.claude) }
 	r.kills[agent] = func() { r.claude.Kill() }
-	if r.disk == fullDisk && r.random.IntN(2) == 0 {
+	if r.hooksHadNoRoom = r.disk == fullDisk && r.random.IntN(2) == 0; r.hooksHadNoRoom {
 		r.denyHooksRoom()
 	}
 }
@@ -90,11 +93,29 @@ func (r *lateRound) newMessage() string {
 	return r.said[len(r.said)-1]
 }
 
+// ask returns once the hook has given up.
+func (r *lateRound) ask(claude *scene.Claude) *scene.Call {
+	r.asked = append(r.asked, fmt.Sprint("make target-", len(r.asked)))
+	return claude.Use(scene.Bash(r.asked[len(r.asked)-1])).WantSilentHook()
+}
+
 // playTurn answers a request in the pane, ends the turn and begins the next.
 func (r *lateRound) playTurn() {
-	r.asked = append(r.asked, fmt.Sprint("make target-", len(r.asked)))
-	r.claude.Use(scene.Bash(r.asked[len(r.asked)-1])).WantSilentHook().AllowInPane().WantPhase(steer.Ran)
+	r.ask(r.claude).AllowInPane().WantPhase(steer.Ran)
 	r.claude.Stop(r.newMessage()).Prompt("go on")
+}
+
+// checkLeftWaiting finds a late request, which nobody has answered, that is offered for an answer or has left no trace.
+func (r *lateRound) checkLeftWaiting(claude *scene.Claude, command string) {
+	if open := r.rowOf(claude.ID()).Requests; len(open) > 0 {
+		r.t.Errorf("invented: nobody waits for an answer to %+v", open)
+	}
+	if r.victim != bridge && !r.hooksHadNoRoom {
+		claude.WantRow("its request, waiting", func(row model.Session) bool {
+			return row.State == model.StateWaiting && commandIn(row.Summary) == command
+		})
+		r.scene.WantRecord(command, func(record model.Record) bool { return commandOf(record) == command })
+	}
 }
 
 // finished returns the last messages of the turns on the Timeline, oldest first.
@@ -133,7 +154,7 @@ func (r *lateRound) check() (endings []string) {
 			endings = append(endings, "turns that went with the bridge")
 		case i == len(r.said)-1 && (r.victim == sender || r.victim == agent):
 			endings = append(endings, "turns whose end was cut short")
-		case r.disk == fullDisk && dropped["sender_gone"] > 0:
+		case r.hooksHadNoRoom && dropped["sender_gone"] > 0:
 			endings = append(endings, "turns counted as dropped")
 		default:
 			r.t.Errorf("lost: the Timeline lacks %q, and has %q; dropped: %v", message, finished, dropped)

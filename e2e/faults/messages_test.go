@@ -229,27 +229,28 @@ func (r *messageRound) signalStopHook(signal syscall.Signal) {
 	}
 }
 
-// emptyQueue returns once no message waits. None overtakes another, so a live agent is sent one more, and ends turns until it has that.
+// emptyQueue returns once no message waits. None overtakes another, so a live agent is sent one more, and ends
+// turns until it has that. One whose sender was cut off may still be on its way, and come behind it.
 func (r *messageRound) emptyQueue() {
 	s := r.scene
 	s.Eventually(r.bridgeIsUp)
+	var last string
 	if r.claude.Alive() {
-		last := r.mustSend()
-		s.Eventually(func() error {
-			switch row := r.row(); {
-			case r.timesHeard(last) > 0:
-				return nil
-			case !r.typed:
-				r.claude.Prompt("go on").Stop("Built.")
-			case row.State == model.StateWorking:
-				r.claude.Fail("rate_limit")
-			}
-			return fmt.Errorf("message lost: %s never came, and the row has %+v", last, r.row().Queued)
-		})
+		last = r.mustSend()
 	}
 	s.Eventually(func() error {
-		left := r.row().Queued
-		return scene.Unless(!slices.ContainsFunc(left, func(m model.Message) bool { return m.State == model.MessageQueued }), "still queued: %+v", left)
+		row := r.row()
+		waits := slices.ContainsFunc(row.Queued, func(m model.Message) bool { return m.State == model.MessageQueued })
+		switch {
+		case !waits && (last == "" || r.timesHeard(last) > 0):
+			return nil
+		case last == "":
+		case !r.typed:
+			r.claude.Prompt("go on").Stop("Built.")
+		case row.State == model.StateWorking:
+			r.claude.Fail("rate_limit")
+		}
+		return fmt.Errorf("message lost or stuck: the last was %q, and the row has %+v", last, row.Queued)
 	})
 }
 

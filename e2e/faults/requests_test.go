@@ -74,6 +74,7 @@ func (k requests) play(base *round) []string {
 	// Only now, or on a busy machine the requests would be over before the answers came.
 	s.Configure(`orphan_after = "200ms"`, `request_timeout = "1500ms"`)
 	s.Eventually(r.atRest)
+	r.answerTooLate()
 
 	records := s.Log()
 	r.check(records)
@@ -126,6 +127,16 @@ func (r *requestRound) addActions() {
 		}
 	}
 	r.actions[writeRules] = func(string) { r.writeRules() }
+}
+
+// answerTooLate has the editor contradict each decision, as one does that leaves its dialog up. The agent must not hear that.
+func (r *requestRound) answerTooLate() {
+	for _, command := range r.asked {
+		contrary := map[told]told{toldAllow: toldDeny, toldDeny: toldAllow}[r.asker.told(command)]
+		if hasHost(r.route) && r.hostSaid[command] == toldNothing && contrary != toldNothing {
+			r.asker.answerInEditor(command, contrary)
+		}
+	}
 }
 
 // look notes the open requests, and returns how many there are.
