@@ -45,8 +45,17 @@ func (a *app) client(via model.Via) (*bridgeclient.Client, error) {
 	return bridgeclient.New(folder.Dir).As(operator(via)), nil
 }
 
-// ensureBridge starts a detached bridge unless one runs.
+// ensureBridge starts a detached bridge unless one runs, and shows the progress of a long start.
 func (a *app) ensureBridge(ctx context.Context) error {
+	folder, err := a.home()
+	if err != nil {
+		return err
+	}
+	return daemon.EnsureShowing(ctx, folder, newProgressLine().show)
+}
+
+// reviveBridge is ensureBridge for a caller that has the screen.
+func (a *app) reviveBridge(ctx context.Context) error {
 	folder, err := a.home()
 	if err != nil {
 		return err

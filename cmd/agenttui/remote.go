@@ -53,7 +53,7 @@ type remoteLink struct {
 }
 
 func (a *app) connections(local *bridgeclient.Client, via model.Via) *connections {
-	return &connections{machine{Client: local, Revive: a.ensureBridge, Jump: jump.Jump}, via, a.role(local), map[config.Remote]remoteLink{}}
+	return &connections{machine{Client: local, Revive: a.reviveBridge, Jump: jump.Jump}, via, a.role(local), map[config.Remote]remoteLink{}}
 }
 
 // machines returns the local bridge and then each of these. One that was asked for before keeps its client.
@@ -124,7 +124,7 @@ func parseRemotes(conf config.Config, names []string) ([]config.Remote, error) {
 func (a *app) role(local *bridgeclient.Client) func(context.Context) (remote.Role, error) {
 	return func(ctx context.Context) (remote.Role, error) {
 		var info bridgeclient.Info
-		err := a.ensureBridge(ctx)
+		err := a.reviveBridge(ctx)
 		if err == nil {
 			info, err = local.Info(ctx)
 		}

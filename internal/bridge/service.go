@@ -152,11 +152,13 @@ func (s *Service) start(ctx, running context.Context, options Options) (pendingV
 }
 
 func (s *Service) openFilesLocked(ctx context.Context, options Options) (saved journal.Saved, err error) {
+	defer options.Home.ClearProgress()
 	s.journal, err = journal.Open(options.Home.Journal(), journal.Options{
-		Log:     s.log,
-		Now:     s.clock,
-		Changed: func() { go s.update(func(time.Time) { s.Status.publishLocked() }) },
-		Dropped: func(what string) { s.drops.Count(health.Journal, what) },
+		Log:      s.log,
+		Now:      s.clock,
+		Changed:  func() { go s.update(func(time.Time) { s.Status.publishLocked() }) },
+		Dropped:  func(what string) { s.drops.Count(health.Journal, what) },
+		Progress: options.Home.SetProgress,
 	})
 	if err != nil {
 		return saved, err

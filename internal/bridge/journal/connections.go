@@ -36,9 +36,9 @@ type connections struct {
 	isDamaged atomic.Bool
 }
 
-func openConnections(path string) (_ *connections, err error) {
+func openConnections(path string, progress func(text string)) (_ *connections, err error) {
 	c := &connections{}
-	if c.database, err = openDatabase(path); err != nil {
+	if c.database, err = openDatabase(path, progress); err != nil {
 		return nil, err
 	}
 	if err = c.openReaders(path); err == nil {

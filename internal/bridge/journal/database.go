@@ -27,7 +27,8 @@ type database struct {
 	settings map[string]int64
 }
 
-func openDatabase(path string) (*database, error) {
+// openDatabase brings the file up to date.
+func openDatabase(path string, progress func(text string)) (*database, error) {
 	pool, err := connect(path, readWrite)
 	if err != nil {
 		return nil, err
@@ -37,7 +38,13 @@ func openDatabase(path string) (*database, error) {
 		pool.Close()
 		return nil, err
 	}
-	if err := transact(d.conn, func(tx executor) error { return createTables(tx, baseTables+extraTables) }); err != nil {
+	err = transact(d.conn, func(tx executor) error {
+		if err := createTables(tx, baseTables+extraTables); err != nil {
+			return err
+		}
+		return migrate(tx, progress)
+	})
+	if err != nil {
 		_ = d.close()
 		return nil, err
 	}

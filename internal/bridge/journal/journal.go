@@ -47,6 +47,8 @@ type Options struct {
 	Changed func()
 	// Dropped is called likewise for each thing that the journal gives up on writing.
 	Dropped func(what string)
+	// Progress is told, during [Open], how far a migration has come.
+	Progress func(text string)
 	// Now is the clock by which history grows old.
 	Now func() time.Time
 }
@@ -73,7 +75,7 @@ type Journal struct {
 	amending sync.Mutex
 }
 
-// Open opens or creates the journal. It recovers a damaged one, which
+// Open opens, creates or migrates the journal. It recovers a damaged one, which
 // [Journal.Problems] then reports, and refuses a newer format untouched.
 func Open(path string, options Options) (*Journal, error) {
 	options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
@@ -91,6 +93,11 @@ func Open(path string, options Options) (*Journal, error) {
 		pruner: &pruner{log: options.Log, now: options.Now},
 	}
 	j.store = &store{path: path, folder: folder, rebuilt: func(text string) { j.health.set(model.ProblemJournalReplaced, text) }}
+	j.store.progress = func(text string) {
+		if options.Log.Info(text); options.Progress != nil {
+			options.Progress(text)
+		}
+	}
 	if err := j.store.open(context.Background()); err != nil {
 		_ = j.store.close()
 		return nil, err

@@ -26,7 +26,9 @@ func ranInChild(t *testing.T) bool {
 		return false
 	}
 	t.Parallel()
-	output, err := again(t, "alone").CombinedOutput()
+	child := again(t, "alone")
+	child.Args = append(child.Args, fmt.Sprint("-records=", *migratedRecords))
+	output, err := child.CombinedOutput()
 	t.Logf("%s", output)
 	must(t, err)
 	return true

@@ -42,13 +42,13 @@ func openReadOnly(path string) (*sql.DB, error) {
 		return nil, describe("open "+path, err)
 	}
 	version, err := pragma(db, "user_version")
-	if err == nil && version == format {
+	if err == nil && version > 0 && version <= format() {
 		return db, nil
 	}
 	db.Close()
-	if version > format {
+	if version > format() {
 		return nil, fmt.Errorf("%s was written by a newer agenttui (format %d; this one reads up to %d): upgrade, or choose another folder with --home",
-			path, version, format)
+			path, version, format())
 	}
 	return nil, describe("read "+path, err)
 }

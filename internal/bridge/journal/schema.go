@@ -1,10 +1,5 @@
 package journal
 
-import "fmt"
-
-// format is the file's user_version. It changes only if older releases can no longer use the file.
-const format = 1
-
 // baseTables are what every release that reads format 1 expects. Never edit them.
 const baseTables = `
 CREATE TABLE IF NOT EXISTS sessions (agent TEXT NOT NULL, id TEXT NOT NULL, saved BLOB NOT NULL, PRIMARY KEY (agent, id));
@@ -35,14 +30,14 @@ CREATE TABLE IF NOT EXISTS session_items (
 );
 `
 
-// createTables writes nothing if they are all there.
+// createTables gives a new file format 1. It writes nothing if they are all there.
 func createTables(db executor, tables string) error {
 	version, err := pragma(db, "user_version")
 	if err != nil {
 		return err
 	}
 	if version == 0 {
-		tables += fmt.Sprintf("PRAGMA user_version = %d;", format)
+		tables += "PRAGMA user_version = 1;"
 	}
 	return exec(db, tables)
 }

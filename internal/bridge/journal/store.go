@@ -19,6 +19,8 @@ type store struct {
 	folder *os.File
 	// rebuilt is told what to say to the person about each recovery.
 	rebuilt func(text string)
+	// progress is told how far a migration has come.
+	progress func(text string)
 	// spare are handles on the open file that cannot be closed before it is, or its locks would go with them.
 	spare []*os.File
 
@@ -66,7 +68,7 @@ func (s *store) reopen() (err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	_ = s.closeCurrentLocked() // all that it had is in the file that is opened next
-	s.current, err = openConnections(s.path)
+	s.current, err = openConnections(s.path, s.progress)
 	return describe("open "+s.path, err)
 }
 

@@ -43,8 +43,14 @@ const (
 // Ensure returns once a bridge serves the folder, starting one if need be.
 // After an upgrade, the one that it starts is of the new version.
 func Ensure(ctx context.Context, folder home.Home) error {
+	return EnsureShowing(ctx, folder, func(string) {})
+}
+
+// EnsureShowing is [Ensure] that passes on the progress of a long start, such as one that migrates the journal.
+// If it has shown any, it ends by showing nothing.
+func EnsureShowing(ctx context.Context, folder home.Home, show func(progress string)) error {
 	_, _ = self.Path() // the choice must be made before an upgrade, even if a bridge runs now
-	ctx, cancel := context.WithTimeout(ctx, startTimeout)
+	ctx, cancel := whileStarting(ctx, folder, startTimeout, show)
 	defer cancel()
 	client := bridgeclient.New(folder.Dir)
 	defer client.Close()
@@ -69,7 +75,7 @@ func Ensure(ctx context.Context, folder home.Home) error {
 		// Another bridge has the lock, and is starting or stopping.
 		select {
 		case <-ctx.Done():
-			return fmt.Errorf("a bridge has the folder %s, but does not answer yet; see %s: %w", folder.Dir, folder.Log(), ctx.Err())
+			return fmt.Errorf("a bridge has the folder %s, but does not answer yet; see %s: %w", folder.Dir, folder.Log(), context.Cause(ctx))
 		case <-time.After(retry):
 		}
 	}
