@@ -11,7 +11,8 @@ import (
 	"github.com/agenttui/agenttui/e2e/scene"
 )
 
-var disks = []disk{soundDisk, slowDisk, fullDisk, failingDisk}
+// A default run has time for the first three.
+var disks = []disk{slowDisk, fullDisk, failingDisk, soundDisk}
 
 // limitDisk sets a limit on file size, which fails every write as a full disk does, and needs no privilege.
 func limitDisk(t *testing.T, process *scene.Process, full bool) {

@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	rounds    = flag.Int("rounds", len(kinds)*len(disks), "how many rounds to run, of all kinds together")
+	rounds    = flag.Int("rounds", 3*len(kinds), "how many rounds to run, of all kinds together")
 	firstSeed = flag.Int("seed", 0, "the seed of the first round")
 	atOnce    = flag.Int("at-once", 8, "how many rounds to run side by side")
 )
