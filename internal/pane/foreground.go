@@ -21,7 +21,7 @@ type foregroundAgent struct {
 // agentIn returns the agent that gets a pane's keys, or nil if none does.
 func (r placingRound) agentIn(at paneRef) *foregroundAgent {
 	found, looked := r.foregrounds[at]
-	if server := r.servers[at.Socket]; !looked && server != nil {
+	if server := r.servers.bySocket[at.Socket]; !looked && server != nil {
 		if shell, alive := read(server.shells()[at.Pane].Process); alive {
 			found = r.findForegroundAgent(shell.Foreground)
 		}
@@ -31,7 +31,7 @@ func (r placingRound) agentIn(at paneRef) *foregroundAgent {
 }
 
 // findForegroundAgent looks in a terminal's foreground group, and behind any relay in it.
-func (t *Tracker) findForegroundAgent(group int) *foregroundAgent {
+func (r placingRound) findForegroundAgent(group int) *foregroundAgent {
 	if group <= 0 {
 		return nil
 	}
@@ -41,10 +41,10 @@ func (t *Tracker) findForegroundAgent(group int) *foregroundAgent {
 		if err != nil || info.Stopped {
 			continue
 		}
-		if name, traits, ok := t.options.Identify(info); ok && !traits.Headless {
+		if name, traits, ok := r.options.Identify(info); ok && !traits.Headless {
 			return &foregroundAgent{process: info.Process, agent: name, attaches: traits.Attaches}
 		}
-		if found := t.findForegroundAgent(wrapper{info}.innerForeground()); found != nil {
+		if found := r.findForegroundAgent(wrapper{info}.innerForeground()); found != nil {
 			return found
 		}
 	}

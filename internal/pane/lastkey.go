@@ -13,9 +13,9 @@ func (t *Tracker) LastKey(ctx context.Context) time.Time {
 		last    time.Time
 	)
 	err := t.await(ctx, func() queries {
-		for _, server := range t.servers {
+		for _, server := range t.servers.bySocket {
 			if server.socket.Attached() {
-				answers = append(answers, t.ask(server))
+				answers = append(answers, t.servers.ask(server))
 			}
 		}
 		return answers

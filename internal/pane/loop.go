@@ -18,21 +18,6 @@ type waiter struct {
 	then    func()
 }
 
-func (t *Tracker) wakeUp() {
-	select {
-	case t.wake <- struct{}{}:
-	default:
-	}
-}
-
-// schedule has the tracker's goroutine run a task.
-func (t *Tracker) schedule(task func()) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.tasks = append(t.tasks, task)
-	t.wakeUp()
-}
-
 // await runs ask, and then runs then once the answers that ask wanted are in
 // and every session is placed by them. Both run on the tracker's goroutine, so
 // what they write may be read only if await succeeds.
@@ -56,7 +41,7 @@ func (t *Tracker) await(ctx context.Context, ask func() queries, then func()) er
 
 func (t *Tracker) loop() {
 	defer t.watch(nil)
-	defer t.unwatchServers(nil)
+	defer t.visits.unwatch(nil)
 	for {
 		var alarm <-chan time.Time
 		if next := t.nextAlarm(); !next.IsZero() {
@@ -75,12 +60,18 @@ func (t *Tracker) loop() {
 }
 
 func (t *Tracker) step() {
-	t.readInbox()
+	updates, tasks := t.take()
+	for _, u := range updates {
+		t.apply(u)
+	}
+	for _, task := range tasks {
+		task()
+	}
 	// The time is read once. Otherwise a query could expire during the step, and
 	// release a waiter before the sessions that wait for the same query are placed.
 	now := time.Now()
 	t.placeStale(now)
-	t.noticeVisits(now)
+	t.visits.notice(t.sessions, now)
 	t.save()
 	t.waiters = slices.DeleteFunc(t.waiters, func(w waiter) bool {
 		ready := w.queries.ready(now)
@@ -91,34 +82,9 @@ func (t *Tracker) step() {
 	})
 }
 
-func (t *Tracker) readInbox() {
-	t.mu.Lock()
-	tasks := t.tasks
-	t.tasks = nil
-	updates := make([]update, 0, len(t.changed))
-	for key := range t.changed {
-		r := t.reports[key]
-		u := update{key: key, source: r}
-		if r != nil {
-			u.report = *r
-			r.prompted = time.Time{}
-		}
-		updates = append(updates, u)
-	}
-	clear(t.changed)
-	t.mu.Unlock()
-
-	for _, u := range updates {
-		t.apply(u)
-	}
-	for _, task := range tasks {
-		task()
-	}
-}
-
 // nextAlarm returns when a poll or a time-out is next due, or zero if none is.
 func (t *Tracker) nextAlarm() time.Time {
-	next := t.nextPoll
+	next := t.visits.nextPoll
 	consider := func(pending queries) {
 		if at := pending.expiry(); !at.IsZero() && (next.IsZero() || at.Before(next)) {
 			next = at
@@ -161,9 +127,9 @@ func (t *Tracker) ownerExited(owner model.Process) {
 		if s.place.Owner != owner {
 			continue
 		}
-		if server := t.servers[s.place.Socket]; server != nil {
+		if server := t.servers.bySocket[s.place.Socket]; server != nil {
 			server.dropClosed()
-			t.ask(server) // the panes beside it have new numbers
+			t.servers.ask(server) // the panes beside it have new numbers
 		}
 		t.stale[s] = struct{}{}
 	}

@@ -21,7 +21,7 @@ func (t *Tracker) Pin(ctx context.Context, key model.SessionKey, claim model.Pan
 	// Read now: `run` does not wait long, and its agent may hand over and exit.
 	info, _ := read(caller)
 	err := t.await(ctx, func() queries {
-		pending = t.askAbout(caller, claim)
+		pending = t.servers.askAbout(caller, claim)
 		return pending
 	}, func() {
 		here, ok := t.callersPane(info, claim)
@@ -42,10 +42,10 @@ func (t *Tracker) Pin(ctx context.Context, key model.SessionKey, claim model.Pan
 // callersPane returns the pane of the caller's terminal. Failing that, it trusts
 // the claim of a caller that has no terminal or that runs beneath that pane.
 func (t *Tracker) callersPane(caller proc.Info, claim model.PaneClaim) (place, bool) {
-	if here, ok := t.paneWithTerminal(model.SourcePin, caller.Terminal); ok {
+	if here, ok := t.servers.paneWithTerminal(model.SourcePin, caller.Terminal); ok {
 		return here, true
 	}
-	server := t.servers[tmux.Server(claim.Socket)]
+	server := t.servers.bySocket[tmux.Server(claim.Socket)]
 	if server == nil {
 		return place{}, false
 	}

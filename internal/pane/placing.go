@@ -1,12 +1,12 @@
 package pane
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/agenttui/agenttui/internal/pane/tmux"
-	"github.com/agenttui/agenttui/internal/sys/proc"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -54,43 +54,15 @@ func (t *Tracker) bind(b binding) {
 	t.markDependentsStale()
 }
 
-// isOpen reports whether a place is still valid. If its server has not answered
-// yet, only its process is checked.
-func (t *Tracker) isOpen(p place) bool {
-	if server := t.servers[p.Socket]; server != nil && server.view != nil {
-		if current, ok := server.paneRef(p.Pane); !ok || current != p.paneRef {
-			return false
-		}
-	}
-	return proc.Alive(p.Owner)
-}
-
-// findPane returns the open pane whose first process matches.
-func (t *Tracker) findPane(source model.PaneSource, match func(shell proc.Info) bool) (place, bool) {
-	for _, server := range t.servers {
-		for id, shell := range server.shells() {
-			if match(shell) && proc.Alive(shell.Process) {
-				at, _ := server.paneRef(id)
-				return place{paneRef: at, Source: source, Owner: shell.Process}, true
-			}
-		}
-	}
-	return place{}, false
-}
-
-func (t *Tracker) paneWithTerminal(source model.PaneSource, terminal proc.Terminal) (place, bool) {
-	return t.findPane(source, func(shell proc.Info) bool { return terminal != 0 && shell.Terminal == terminal })
-}
-
 func (r placingRound) bindTerminal(s *tracked) {
-	if s.Worker || s.Nested || s.terminal.Pane != "" && !r.isOpen(s.terminal) {
+	if s.Worker || s.Nested || s.terminal.Pane != "" && !r.servers.isOpen(s.terminal) {
 		s.terminal = place{}
 	}
-	if s.Worker || s.Nested || s.terminal.Pane != "" || len(r.servers) == 0 {
+	if s.Worker || s.Nested || s.terminal.Pane != "" || len(r.servers.bySocket) == 0 {
 		return
 	}
 	old, bound := r.bindings.find(s.Key)
-	if bound && old.Agent == s.Process && r.isOpen(old.place) {
+	if bound && old.Agent == s.Process && r.servers.isOpen(old.place) {
 		s.terminal = place{paneRef: old.paneRef, Source: model.SourceTerminal, Owner: old.Owner}
 		return
 	}
@@ -112,7 +84,7 @@ func (r placingRound) bindWithoutTerminal(s *tracked) {
 	prompted := s.prompted
 	s.prompted = time.Time{}
 	b, bound := r.bindings.find(s.Key)
-	if bound && s.terminal.Pane == "" && (b.Source == model.SourceTerminal || !r.isOpen(b.place)) {
+	if bound && s.terminal.Pane == "" && (b.Source == model.SourceTerminal || !r.servers.isOpen(b.place)) {
 		r.bindings.remove(s.Key)
 		bound = false
 	}
@@ -132,8 +104,8 @@ func (r placingRound) bindWithoutTerminal(s *tracked) {
 }
 
 // inherited returns the pane of the nearest ancestor that has one.
-func (t *Tracker) inherited(s *tracked) (place, bool) {
-	if s.Ancestors == nil || len(t.bindings.list) == 0 {
+func (r placingRound) inherited(s *tracked) (place, bool) {
+	if s.Ancestors == nil || len(r.bindings.list) == 0 {
 		s.lineageRead = false
 		return place{}, false
 	}
@@ -141,7 +113,7 @@ func (t *Tracker) inherited(s *tracked) (place, bool) {
 		s.ancestors, s.lineageRead = s.Ancestors(), true
 	}
 	for _, id := range s.ancestors {
-		if parent, ok := t.bindings.find(model.SessionKey{Agent: s.Key.Agent, ID: id}); ok && t.isOpen(parent.place) {
+		if parent, ok := r.bindings.find(model.SessionKey{Agent: s.Key.Agent, ID: id}); ok && r.servers.isOpen(parent.place) {
 			parent.Source = model.SourceLineage
 			return parent.place, true
 		}
@@ -156,7 +128,7 @@ func (r placingRound) typedIn(s *tracked, prompted time.Time) (place, bool) {
 		latest time.Time
 		tied   bool
 	)
-	for _, server := range r.servers {
+	for _, server := range r.servers.bySocket {
 		if server.view == nil || server.err != nil {
 			continue
 		}
@@ -180,9 +152,9 @@ func (r placingRound) typedIn(s *tracked, prompted time.Time) (place, bool) {
 }
 
 // runsOwnSession reports whether a pane's foreground is a session's own process.
-func (t *Tracker) runsOwnSession(at paneRef) bool {
-	shell := t.servers[at.Socket].shells()[at.Pane]
-	for _, s := range t.sessions {
+func (r placingRound) runsOwnSession(at paneRef) bool {
+	shell := r.servers.bySocket[at.Socket].shells()[at.Pane]
+	for _, s := range r.sessions {
 		// The kernel is asked, as the session may be too new to have been placed.
 		info, alive := read(s.Process)
 		if !alive || s.Worker || info.Group != info.Foreground {
@@ -218,7 +190,7 @@ func (r placingRound) bestPlace(s *tracked) place {
 // attached returns a pane that runs the attach command for the session. If there
 // are several, it prefers the session's present one.
 func (r placingRound) attached(s *tracked) (found place, ok bool) {
-	for _, server := range r.servers {
+	for _, server := range r.servers.bySocket {
 		for id := range server.shells() {
 			at, _ := server.paneRef(id)
 			shown := r.agentIn(at)
@@ -234,12 +206,12 @@ func (r placingRound) attached(s *tracked) (found place, ok bool) {
 }
 
 // posted returns the session's own claim, unless it is known to be false.
-func (t *Tracker) posted(s *tracked) place {
+func (r placingRound) posted(s *tracked) place {
 	if s.Worker || s.verified || !tmux.IsPaneID(s.Claim.ID) {
 		return place{}
 	}
 	claimed := place{paneRef: paneRef{Socket: tmux.Server(s.Claim.Socket), Pane: s.Claim.ID}, Source: model.SourcePosted}
-	server := t.servers[claimed.Socket]
+	server := r.servers.bySocket[claimed.Socket]
 	if server == nil || server.view == nil {
 		return claimed
 	}
@@ -250,4 +222,20 @@ func (t *Tracker) posted(s *tracked) place {
 	}
 	claimed.paneRef, claimed.Owner = at, server.shells()[at.Pane].Process
 	return claimed
+}
+
+// setView stores a new view of a server. A server that was never reached keeps
+// no view, so that its sessions keep the panes that they claim.
+func (t *Tracker) setView(s *server, v *view) {
+	old := s.view
+	if old != nil || s.err == nil {
+		s.view = v
+	}
+	dropped := t.bindings.drop(func(b binding) bool {
+		current, open := s.paneRef(b.Pane)
+		return b.Socket == s.socket && (!open || current != b.paneRef)
+	})
+	if dropped || old == nil || !maps.Equal(old.Panes, v.Panes) || len(old.shells) != len(v.shells) {
+		t.markAllStale()
+	}
 }

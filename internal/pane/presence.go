@@ -38,10 +38,10 @@ func (t *Tracker) Presence(ctx context.Context, key model.SessionKey) Presence {
 		clients []tmux.Client
 	)
 	err = t.await(ctx, func() queries {
-		answer = t.ask(found.server)
+		answer = t.servers.ask(found.server)
 		return queries{answer}
 	}, func() {
-		if answer.failure() == nil && t.isOpen(found.place) {
+		if answer.failure() == nil && t.servers.isOpen(found.place) {
 			clients = found.server.view.Clients
 		}
 	})

@@ -31,10 +31,10 @@ func (t *Tracker) locate(ctx context.Context, key model.SessionKey) (location, e
 	}, func() {
 		if s := t.sessions[key]; s != nil {
 			found.session, found.place = s.Session, s.place
-		} else if b, ok := t.bindings.find(key); ok && t.isOpen(b.place) {
+		} else if b, ok := t.bindings.find(key); ok && t.servers.isOpen(b.place) {
 			found.place = b.place // the pane of an agent that has died may show why
 		}
-		found.address, found.server = t.describe(found.place).Address, t.servers[found.place.Socket]
+		found.address, found.server = t.servers.describe(found.place).Address, t.servers.bySocket[found.place.Socket]
 	})
 	if err != nil {
 		return location{}, err
@@ -71,7 +71,7 @@ func (t *Tracker) Preview(ctx context.Context, key model.SessionKey) (model.Prev
 		return err
 	})
 	if preview.Pane.Address != found.address && !errors.Is(err, tmux.ErrTimeout) && ctx.Err() == nil {
-		t.schedule(func() { t.ask(found.server) }) // it has moved or closed, and others may have too
+		t.schedule(func() { t.servers.ask(found.server) }) // it has moved or closed, and others may have too
 	}
 	return preview, err
 }

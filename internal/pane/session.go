@@ -10,14 +10,6 @@ import (
 // addressAge is how old a pane's address must be for a prompt to renew it.
 const addressAge = 10 * time.Second
 
-// update is a report as it stood when the inbox was read.
-type update struct {
-	key    model.SessionKey
-	report report
-	// source is the report in the inbox, or nil for a forgotten session.
-	source *report
-}
-
 // tracked is a session, as the tracker's goroutine knows it.
 type tracked struct {
 	Session
@@ -67,9 +59,9 @@ func (t *Tracker) apply(u update) {
 		s.terminal, s.hadPane, s.verified = place{}, false, false
 	}
 	if !s.sameFacts(u.report.Session) {
-		s.queries = t.askAbout(u.report.Process, u.report.Claim)
-		if b, ok := t.bindings.find(u.key); ok && t.servers[b.Socket] != nil && t.servers[b.Socket].begun == 0 {
-			s.queries = append(s.queries, t.ask(t.servers[b.Socket])) // restored, and not yet checked
+		s.queries = t.servers.askAbout(u.report.Process, u.report.Claim)
+		if b, ok := t.bindings.find(u.key); ok && t.servers.bySocket[b.Socket] != nil && t.servers.bySocket[b.Socket].begun == 0 {
+			s.queries = append(s.queries, t.servers.ask(t.servers.bySocket[b.Socket])) // restored, and not yet checked
 		}
 	}
 	s.Session, s.lineageRead = u.report.Session, false
@@ -85,9 +77,9 @@ func (t *Tracker) apply(u update) {
 
 func (t *Tracker) notePrompt(s *tracked, at time.Time) {
 	if _, bound := t.bindings.find(s.Key); !bound && s.mayBeTypedElsewhere() {
-		s.prompted, s.queries = at, t.askAll()
-	} else if server := t.servers[s.place.Socket]; server != nil && at.Sub(server.asked) > addressAge {
-		t.ask(server)
+		s.prompted, s.queries = at, t.servers.askAll()
+	} else if server := t.servers.bySocket[s.place.Socket]; server != nil && at.Sub(server.asked) > addressAge {
+		t.servers.ask(server)
 	}
 }
 
@@ -143,13 +135,11 @@ func (t *Tracker) setPlace(s *tracked, p place) {
 	s.hadPane = s.hadPane || p.Pane != ""
 	s.verified = s.verified || p.isVerified()
 
-	t.mu.Lock()
 	// Until there is a binding, each event is a reason to look for the session's
 	// ancestors again, since the agent may record them late.
-	s.source.placeIsFinal = p.isVerified() && p.Source != model.SourceAttach
-	t.mu.Unlock()
+	t.setPlaceIsFinal(s.source, p.isVerified() && p.Source != model.SourceAttach)
 
-	now := published{pane: t.describe(p)}
+	now := published{pane: t.servers.describe(p)}
 	if p.Pane == "" {
 		lostPane := s.hadPane || s.Claim.ID != "" && !s.Headless
 		now.detached = (s.Worker || lostPane) && proc.Alive(s.Process)
@@ -166,12 +156,3 @@ func (t *Tracker) setPlace(s *tracked, p place) {
 }
 
 func (p place) isVerified() bool { return p.Pane != "" && p.Source != model.SourcePosted }
-
-// describe adds the pane's present address, which changes when it is moved or renamed.
-func (t *Tracker) describe(p place) model.Pane {
-	pane := model.Pane{ID: p.Pane, Source: p.Source, Socket: string(p.Socket)}
-	if server := t.servers[p.Socket]; server != nil && server.view != nil {
-		pane.Address = server.view.Panes[p.Pane].Address
-	}
-	return pane
-}

@@ -10,9 +10,6 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
-	"sync"
-	"sync/atomic"
-	"time"
 
 	"github.com/agenttui/agenttui/internal/agent"
 	"github.com/agenttui/agenttui/internal/pane/tmux"
@@ -51,42 +48,20 @@ type Options struct {
 // methods that take no context never wait for tmux, the disk or a callback,
 // except for Close.
 type Tracker struct {
+	*inbox
 	options Options
 	ctx     context.Context //nolint:containedctx // the tracker's lifetime
 	stop    context.CancelFunc
-	wake    chan struct{}
-	calls   sync.WaitGroup
-
-	mu      sync.Mutex
-	reports map[model.SessionKey]*report
-	changed map[model.SessionKey]struct{}
-	tasks   []func()
-
-	// inheritable says that some binding exists for a fork to inherit.
-	inheritable atomic.Bool
 
 	// The rest belongs to the tracker's goroutine.
 	sessions map[model.SessionKey]*tracked
-	servers  map[tmux.Server]*server
+	servers  *servers
+	visits   visits
 	bindings bindings
 	watches  map[model.Process]func()
 	waiters  []waiter
 	// stale are the sessions whose pane has to be worked out again.
-	stale    map[*tracked]struct{}
-	nextPoll time.Time
-}
-
-// report is the latest that the bridge has said of a session.
-type report struct {
-	Session
-	// prompted is the time of a prompt that the tracker has not handled yet.
-	prompted time.Time
-	// awaits counts the waits for a visit. awaited is the number of the current
-	// one, or zero if there is none.
-	awaited, awaits int
-	urgent          bool
-	// placeIsFinal says that an ordinary event cannot change the session's pane.
-	placeIsFinal bool
+	stale map[*tracked]struct{}
 }
 
 // NewTracker starts a tracker, which must be closed.
@@ -94,46 +69,22 @@ func NewTracker(options Options) *Tracker {
 	options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
 	t := &Tracker{
 		options:  options,
-		wake:     make(chan struct{}, 1),
-		reports:  map[model.SessionKey]*report{},
-		changed:  map[model.SessionKey]struct{}{},
+		inbox:    newInbox(),
 		sessions: map[model.SessionKey]*tracked{},
-		servers:  map[tmux.Server]*server{},
 		watches:  map[model.Process]func(){},
 		stale:    map[*tracked]struct{}{},
 	}
 	t.ctx, t.stop = context.WithCancel(context.Background())
+	t.servers = &servers{ctx: t.ctx, log: options.Log, schedule: t.schedule, setView: t.setView, bySocket: map[tmux.Server]*server{}}
+	t.visits = visits{servers: t.servers, visited: options.Visited}
 	if err := t.bindings.load(options.Saved); err != nil {
 		options.Log.Warn("pane bindings are lost", "error", err)
 	}
 	for _, b := range t.bindings.list {
-		t.serverAt(b.Socket)
+		t.servers.at(b.Socket)
 	}
 	go t.loop()
 	return t
-}
-
-// Observe notes an event or a listing of a session. prompted marks the
-// submission of a prompt.
-func (t *Tracker) Observe(s Session, prompted bool) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	r := t.reports[s.Key]
-	if r == nil {
-		r = &report{}
-		t.reports[s.Key] = r
-	}
-	if s.Process == r.Process {
-		s = s.completedBy(r.Session)
-	}
-	same := s.sameFacts(r.Session)
-	r.Session = s
-	if prompted {
-		r.prompted = time.Now()
-	}
-	if prompted || !same || !r.placeIsFinal && s.Ancestors != nil && t.inheritable.Load() {
-		t.markLocked(s.Key)
-	}
 }
 
 // completedBy fills in what an earlier report of the same process knew: a
@@ -154,39 +105,6 @@ func (s Session) sameFacts(other Session) bool {
 		s.Worker == other.Worker && s.Headless == other.Headless && s.Nested == other.Nested
 }
 
-// Forget stops following a session. Its binding stays, for its forks to inherit.
-func (t *Tracker) Forget(key model.SessionKey) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	delete(t.reports, key)
-	t.markLocked(key)
-}
-
-// Visit says whether a session waits for the person to come to its pane.
-type Visit struct {
-	Wanted bool
-	// Urgent says that noticing it at once is worth a tmux call each second.
-	Urgent bool
-}
-
-// Await starts or stops waiting for a visit. Visited is told when one is made.
-func (t *Tracker) Await(key model.SessionKey, visit Visit) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	r := t.reports[key]
-	if r == nil || visit == (Visit{Wanted: r.awaited != 0, Urgent: r.urgent}) {
-		return
-	}
-	r.urgent = visit.Urgent
-	if !visit.Wanted {
-		r.awaited = 0
-	} else if r.awaited == 0 {
-		r.awaits++
-		r.awaited = r.awaits
-	}
-	t.markLocked(key)
-}
-
 // Refresh looks every pane up again. It returns once Placed has been told of
 // each change, leaving out servers that do not answer, or when ctx ends.
 func (t *Tracker) Refresh(ctx context.Context) {
@@ -195,19 +113,12 @@ func (t *Tracker) Refresh(ctx context.Context) {
 			s.lineageRead = false
 		}
 		t.markAllStale()
-		return t.askAll()
+		return t.servers.askAll()
 	}, func() {})
 }
 
 // Close stops the tracker, and ends the tmux calls that it has under way.
 func (t *Tracker) Close() {
-	t.mu.Lock()
 	t.stop()
-	t.mu.Unlock()
-	t.calls.Wait()
-}
-
-func (t *Tracker) markLocked(key model.SessionKey) {
-	t.changed[key] = struct{}{}
-	t.wakeUp()
+	t.servers.wait()
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/agenttui/agenttui/internal/pane/tmux"
 	"github.com/agenttui/agenttui/internal/sys/ttywatch"
+	"github.com/agenttui/agenttui/model"
 )
 
 const (
@@ -14,6 +15,14 @@ const (
 	// pollBackOff spaces out the polls of a server that fails.
 	pollBackOff = 15 * time.Second
 )
+
+// visits notices when the person comes to a pane. It belongs to the tracker's goroutine.
+type visits struct {
+	servers *servers
+	visited func(model.SessionKey)
+	// nextPoll is zero while no visit is awaited.
+	nextPoll time.Time
+}
 
 // visit is the wait for the person to come to a session's pane.
 type visit struct {
@@ -27,58 +36,58 @@ type visit struct {
 	inFront map[int]time.Time
 }
 
-// noticeVisits reports the visits made, and polls the servers where one is awaited.
-func (t *Tracker) noticeVisits(now time.Time) {
+// notice reports the visits made, and polls the servers where one is awaited.
+func (vs *visits) notice(sessions map[model.SessionKey]*tracked, now time.Time) {
 	awaiting := map[*server][]*tracked{}
-	for _, s := range t.sessions {
-		if s.visit.serial == 0 || !s.place.isVerified() || t.servers[s.place.Socket] == nil {
+	for _, s := range sessions {
+		if s.visit.serial == 0 || !s.place.isVerified() || vs.servers.bySocket[s.place.Socket] == nil {
 			continue
 		}
-		server := t.servers[s.place.Socket]
+		server := vs.servers.bySocket[s.place.Socket]
 		awaiting[server] = append(awaiting[server], s)
 		switch {
 		case s.visit.at != s.place.paneRef:
-			t.beginVisit(s, server)
+			vs.begin(s, server)
 		case server.ended >= s.visit.call && server.err == nil:
-			if s.visit.arrived(server) && t.ctx.Err() == nil {
-				t.options.Visited(s.Key)
+			if s.visit.arrived(server) && vs.servers.ctx.Err() == nil {
+				vs.visited(s.Key)
 			}
 		}
 	}
-	t.unwatchServers(awaiting)
+	vs.unwatch(awaiting)
 	switch {
 	case len(awaiting) == 0:
-		t.nextPoll = time.Time{}
-	case t.nextPoll.IsZero():
-		t.nextPoll = now.Add(pollInterval)
-	case !now.Before(t.nextPoll):
-		t.nextPoll = now.Add(pollInterval)
-		for server, sessions := range awaiting {
-			t.poll(server, sessions)
+		vs.nextPoll = time.Time{}
+	case vs.nextPoll.IsZero():
+		vs.nextPoll = now.Add(pollInterval)
+	case !now.Before(vs.nextPoll):
+		vs.nextPoll = now.Add(pollInterval)
+		for server, there := range awaiting {
+			vs.poll(server, there)
 		}
 	}
 }
 
-// unwatchServers stops watching the clients of all but these servers.
-func (t *Tracker) unwatchServers(keep map[*server][]*tracked) {
-	for _, server := range t.servers {
+// unwatch stops watching the clients of all but these servers.
+func (vs *visits) unwatch(keep map[*server][]*tracked) {
+	for _, server := range vs.servers.bySocket {
 		if keep[server] == nil {
 			server.unwatch()
 		}
 	}
 }
 
-func (t *Tracker) beginVisit(s *tracked, server *server) {
+func (vs *visits) begin(s *tracked, server *server) {
 	s.visit = visit{serial: s.visit.serial, at: s.place.paneRef, call: server.begun + 1}
 	if server.socket.Attached() {
-		t.ask(server)
+		vs.servers.ask(server)
 	} else {
 		s.visit.inFront = map[int]time.Time{}
 	}
 }
 
 // poll asks a server which panes its clients show, if that may have changed.
-func (t *Tracker) poll(server *server, awaiting []*tracked) {
+func (vs *visits) poll(server *server, awaiting []*tracked) {
 	if !server.socket.Attached() {
 		server.unwatch()
 		for _, s := range awaiting {
@@ -92,14 +101,14 @@ func (t *Tracker) poll(server *server, awaiting []*tracked) {
 	age := time.Since(server.asked)
 	if server.err != nil || server.view == nil {
 		if age >= pollBackOff {
-			t.ask(server)
+			vs.servers.ask(server)
 		}
 		return
 	}
 	urgent := slices.ContainsFunc(awaiting, func(s *tracked) bool { return s.visitIsUrgent })
 	if server.signOfChange().isWorthAsking(age, urgent) {
 		server.watch.asked()
-		t.ask(server)
+		vs.servers.ask(server)
 	}
 }
 

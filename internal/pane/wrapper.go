@@ -100,15 +100,15 @@ func (w wrapper) innerForeground() int {
 }
 
 // paneShowing returns the pane of an agent's terminal, or the one that wrappers join that terminal to.
-func (t *Tracker) paneShowing(agent proc.Info) (place, bool) {
+func (r placingRound) paneShowing(agent proc.Info) (place, bool) {
 	var here place
 	wrappers, found := wrappersBetween(agent, func(terminal proc.Terminal) (isPane bool) {
-		here, isPane = t.paneWithTerminal(model.SourceTerminal, terminal)
+		here, isPane = r.servers.paneWithTerminal(model.SourceTerminal, terminal)
 		return isPane
 	})
 	return here, found && !slices.ContainsFunc(wrappers, func(w wrapper) bool {
-		_, _, isAgent := t.options.Identify(w.Info) // an agent gives terminals to its tools and workers
-		return isAgent || w.checkShows(t.servers[here.Socket].view.Panes[here.Pane]) != nil
+		_, _, isAgent := r.options.Identify(w.Info) // an agent gives terminals to its tools and workers
+		return isAgent || w.checkShows(r.servers.bySocket[here.Socket].view.Panes[here.Pane]) != nil
 	})
 }
 
