@@ -29,10 +29,10 @@ func classesOf(mutes []model.Mute) []class {
 func (c class) covers(row model.Session, trueCwd string) bool {
 	return (c.Agent == "" || strings.EqualFold(string(c.Agent), string(row.Agent))) &&
 		(c.Entrypoint == "" || strings.EqualFold(c.Entrypoint, row.Entrypoint)) &&
-		(c.Folder == "" || isWithin(row.Cwd, c.Folder) || isWithin(row.Cwd, c.target) || isWithin(trueCwd, c.target))
+		(c.Folder == "" || isWithin(c.Folder, row.Cwd) || isWithin(c.target, row.Cwd) || isWithin(c.target, trueCwd))
 }
 
-func isWithin(path, folder string) bool {
+func isWithin(folder, path string) bool {
 	rest, found := strings.CutPrefix(filepath.Clean(path), folder)
 	return found && (rest == "" || rest[0] == '/' || folder == "/")
 }

@@ -90,7 +90,7 @@ func deletesByAnyTool(c shell.Command) bool {
 
 func sendsDelete(c shell.Command) bool {
 	for i, arg := range c.Args {
-		if i > 0 && strings.EqualFold(arg, "delete") && (matches("--request|--method", c.Args[i-1]) || isOption(c.Args[i-1]) && strings.HasSuffix(c.Args[i-1], "X")) {
+		if i > 0 && strings.EqualFold(arg, "delete") && (matches("--request|--method", c.Args[i-1]) || shell.IsOption(c.Args[i-1]) && strings.HasSuffix(c.Args[i-1], "X")) {
 			return true
 		}
 	}

@@ -87,14 +87,12 @@ func matchesOne(pattern, word string) bool {
 	return false
 }
 
-func isOption(arg string) bool { return len(arg) > 1 && arg[0] == '-' }
-
 // isCluster tells -rf from --force, and from a letter with its value, as in -enode_modules.
 func isCluster(arg string) bool {
 	return !strings.ContainsFunc(arg[1:], func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
-func operands(args []string) []string { return slices.DeleteFunc(slices.Clone(args), isOption) }
+func operands(args []string) []string { return slices.DeleteFunc(slices.Clone(args), shell.IsOption) }
 
 // hasOption reports whether one of a pattern's choices is among the options before any "--".
 func hasOption(args []string, pattern string) bool {
@@ -103,7 +101,7 @@ func hasOption(args []string, pattern string) bool {
 			break
 		}
 		name, value, _ := strings.Cut(arg, "=")
-		if !isOption(arg) || value == "false" {
+		if !shell.IsOption(arg) || value == "false" {
 			continue
 		}
 		for choice := range strings.SplitSeq(pattern, "|") {
@@ -156,7 +154,7 @@ func nextOperands(args []string, starts []int) []int {
 		for i = max(i, start); i < len(args); {
 			at := i
 			i++
-			if isOption(args[at]) {
+			if shell.IsOption(args[at]) {
 				continue
 			}
 			found = append(found, at)
@@ -174,5 +172,5 @@ func mayBelongToOption(args []string, at int) bool {
 	if arg := args[at]; arg == shell.Unknown || strings.HasPrefix(arg, "+") || strings.Contains(arg, "=") {
 		return true
 	}
-	return at > 0 && isOption(args[at-1]) && args[at-1] != "--" && !strings.Contains(args[at-1], "=")
+	return at > 0 && shell.IsOption(args[at-1]) && args[at-1] != "--" && !strings.Contains(args[at-1], "=")
 }

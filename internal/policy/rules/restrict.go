@@ -62,9 +62,9 @@ func (r *rule) restrictsCommand(cmd policy.Command) fit {
 	if !words[0].Match(cmd.Name) && filepath.Base(words[0].String()) != cmd.Name {
 		return noFit
 	}
-	operands, isLeading := slices.DeleteFunc(slices.Clone(cmd.Expanded), isOption), true
+	operands, isLeading := slices.DeleteFunc(slices.Clone(cmd.Expanded), shell.IsOption), true
 	for _, pattern := range words[1:] {
-		if isOption(pattern[0]) {
+		if shell.IsOption(pattern[0]) {
 			if !slices.ContainsFunc(cmd.Expanded, func(arg string) bool { return isOptionOf(pattern, arg) }) {
 				return noFit
 			}
@@ -86,8 +86,6 @@ func (r *rule) restrictsCommand(cmd policy.Command) fit {
 	}
 }
 
-func isOption(arg string) bool { return len(arg) > 1 && arg[0] == '-' }
-
 // isOptionOf matches an option with its value attached, and short ones in a cluster.
 func isOptionOf(pattern shell.Pattern, arg string) bool {
 	name, _, _ := strings.Cut(arg, "=")
@@ -95,6 +93,6 @@ func isOptionOf(pattern shell.Pattern, arg string) bool {
 		return true
 	}
 	option := pattern.String()
-	isCluster := func(text string) bool { return isOption(text) && text[1] != '-' }
+	isCluster := func(text string) bool { return shell.IsOption(text) && text[1] != '-' }
 	return len(option) == 2 && isCluster(option) && isCluster(name) && strings.Contains(name[1:], option[1:])
 }

@@ -55,6 +55,9 @@ func Interprets(name string) bool {
 // IsKnown reports whether a word has no part that only running the line would tell.
 func IsKnown(word string) bool { return !strings.Contains(word, Unknown) }
 
+// IsOption reports whether an argument is written as an option. A lone dash is not.
+func IsOption(arg string) bool { return len(arg) > 1 && arg[0] == '-' }
+
 // Operands returns the arguments that are not options.
 func (c Command) Operands() []string {
 	return slices.DeleteFunc(slices.Clone(c.Args), func(arg string) bool { return strings.HasPrefix(arg, "-") })
