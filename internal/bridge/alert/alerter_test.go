@@ -110,7 +110,7 @@ func TestWhatRaisesAnAlert(t *testing.T) {
 	doneAgain.Since = done.Since.Add(time.Minute)
 	const (
 		asked    = "blocked | api needs approval | Bash: make"
-		waits    = "blocked | api is waiting in its pane | last words"
+		waits    = "blocked | api is waiting for an answer | last words"
 		finished = "done | api is done | last words"
 	)
 	for name, c := range map[string]struct {

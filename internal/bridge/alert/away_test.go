@@ -97,7 +97,7 @@ func TestTheCommandGetsOnlyWhatStillWaits(t *testing.T) {
 	}{
 		"answered":    {model.StateApproval, model.StateWorking, nil},
 		"quarantined": {model.StateApproval, model.StateQuarantined, nil},
-		"handed back": {model.StateApproval, model.StateWaiting, []string{"blocked | api is waiting in its pane | last words"}},
+		"handed back": {model.StateApproval, model.StateWaiting, []string{"blocked | api is waiting for an answer | last words"}},
 		"seen":        {model.StateDone, model.StateIdle, nil},
 		"not seen":    {model.StateDone, model.StateDone, []string{apiIsDone}},
 	} {

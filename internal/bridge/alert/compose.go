@@ -137,7 +137,7 @@ func (p pendingAlert) status() string {
 	case model.StateOrphan:
 		return "has died"
 	default:
-		return "is waiting in its pane"
+		return "is waiting for an answer"
 	}
 }
 

@@ -28,7 +28,7 @@ func TestRemindersAreOffUntilSet(t *testing.T) {
 func TestANightBringsFewReminders(t *testing.T) {
 	t.Parallel()
 	inPane := func(wait string) string {
-		return "blocked | Reminder after " + wait + ": api is waiting in its pane | last words"
+		return "blocked | Reminder after " + wait + ": api is waiting for an answer | last words"
 	}
 	play(t, func(s *scene) {
 		s.remindAfter(10 * time.Minute)

@@ -155,5 +155,5 @@ func TestAMutedSessionAlertsOnlyWhileItsAgentWaits(t *testing.T) {
 			s.later()
 		}
 		s.Observe(row("api", model.StateOrphan)) // unmuting is no news
-	}, "blocked | api is waiting in its pane | last words", apiAsks)
+	}, "blocked | api is waiting for an answer | last words", apiAsks)
 }
