@@ -30,16 +30,17 @@ func TestTheFooterHasTheFewKeysThatMatterNow(t *testing.T) {
 		arrange func(*harness)
 		want    string
 	}{
-		"no session":     {func(*harness) {}, "q quit"},
-		"a command":      {asked(grantable), "a approve  A always  d deny  R make rule  e edit"},
-		"an edit":        {asked(edit), "a approve  d deny  v review  R make rule  D deny with reason"},
-		"a question":     {asked(questions), "a answer  d deny  D deny with reason  c conversation  enter go to pane"},
-		"a plan":         {asked(plan), "a read plan  d deny  D send back  c conversation  enter go to pane"},
-		"waiting":        {in(model.StateWaiting), "enter go to pane  p preview  c conversation  v review"},
-		"working":        {in(model.StateWorking), "c conversation  v review  r message  I interrupt  enter go to pane"},
-		"done":           {in(model.StateDone), "c conversation  v review  r message  W land  m mark seen"},
-		"open in full":   {in(model.StateDone, "o"), "esc back  c conversation  v review  r message  W land"},
-		"empty Timeline": {in(model.StateDone, "4"), "esc back"},
+		"no session":      {func(*harness) {}, "q quit"},
+		"a command":       {asked(grantable), "a approve  A always  d deny  R make rule  e edit"},
+		"an edit":         {asked(edit), "a approve  d deny  v review  R make rule  D deny with reason"},
+		"a question":      {asked(questions), "a answer  d deny  D deny with reason  c conversation  enter go to pane"},
+		"a plan":          {asked(plan), "a read plan  d deny  D send back  c conversation  enter go to pane"},
+		"waiting":         {in(model.StateWaiting), "enter go to pane  p preview  c conversation  v review"},
+		"working":         {in(model.StateWorking), "c conversation  v review  r message  I interrupt  enter go to pane"},
+		"done":            {in(model.StateDone), "c conversation  v review  r message  W land  m mark seen"},
+		"open in full":    {in(model.StateDone, "o"), "esc back  c conversation  v review  r message  W land"},
+		"an empty review": {in(model.StateWorking, "v"), "esc back  r read again"},
+		"empty Timeline":  {in(model.StateDone, "4"), "esc back"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -25,7 +25,7 @@ import (
 var (
 	Jump       = keymap.Binding{Name: "jump", Keys: []string{"enter"}, Group: keymap.Sessions, Hint: "go to pane", Help: "Go to the session's pane"}
 	Seen       = keymap.Binding{Name: "seen", Keys: []string{"m"}, Group: keymap.Sessions, Hint: "mark seen", Help: "Mark as seen, when finished"}
-	Quarantine = keymap.Binding{Name: "quarantine", Keys: []string{"x"}, Group: keymap.Sessions, Hint: "quarantine", Help: "Quarantine"}
+	Quarantine = keymap.Binding{Name: "quarantine", Keys: []string{"x"}, Group: keymap.Sessions, Hint: "quarantine", Help: "Set it aside, in Quarantine"}
 	Restore    = keymap.Binding{Name: "restore", Keys: []string{"u"}, Group: keymap.Sessions, Hint: "restore", Help: "Restore from quarantine"}
 	Purge      = keymap.Binding{Name: "purge", Keys: []string{"X"}, Group: keymap.Sessions, Hint: "purge", Help: "Purge from quarantine"}
 )

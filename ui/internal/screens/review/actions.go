@@ -38,6 +38,9 @@ var (
 func (r *review) Hints() []keymap.Binding {
 	row := r.session.live()
 	landing := screen.HintIf(row != nil && screen.TurnOver(row), land.Binding)
+	if len(r.doc.files) == 0 {
+		return []keymap.Binding{screen.Back, readAgain, wholeOrRequest, narrow, landing}
+	}
 	return []keymap.Binding{
 		screen.Back, writeComment, deleteComment, sendComments, wholeOrRequest, narrow, landing,
 		markViewed, screen.HintIf(len(r.doc.files) > 1, nextFile), nextHunk,
