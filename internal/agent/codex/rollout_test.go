@@ -1,7 +1,9 @@
 package codex_test
 
 import (
+	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -90,4 +92,23 @@ func TestALineThatIsNoObjectIsCounted(t *testing.T) {
 			t.Errorf("%s gives %+v and %+v", line, events, drift)
 		}
 	}
+}
+
+// The agent's conversation is read from the same lines, and package conversation has the target for that.
+func FuzzARolloutTellsOnlyOfStatus(f *testing.F) {
+	for _, test := range rolloutLines {
+		f.Add(rolloutLine(test.kind, test.payload))
+	}
+	kinds := []model.EventKind{model.EventWorking, model.EventDone, model.EventFailed, model.EventAtPrompt, model.EventInterrupted, model.EventInfo}
+	f.Fuzz(func(t *testing.T, line []byte) {
+		events, drift := codex.Adapter{}.DecodeTranscript(line)
+		if !json.Valid(line) && (len(events) > 0 || len(drift.Unknown) == 0) {
+			t.Fatalf("what is not JSON gives %+v and %+v", events, drift)
+		}
+		for _, event := range events {
+			if _, err := json.Marshal(event); err != nil || event.Ask != nil || !slices.Contains(kinds, event.Kind) {
+				t.Fatalf("got %+v and %v", event, err)
+			}
+		}
+	})
 }

@@ -1,6 +1,7 @@
 package difftext_test
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -37,4 +38,40 @@ func TestAHugeDiffHasFewBlocksAndEachIsSmall(t *testing.T) {
 			t.Errorf("%q makes %d blocks, of up to %d bytes", unit, len(blocks), largest.Bytes)
 		}
 	}
+}
+
+func FuzzNoLineOfADiffIsLost(f *testing.F) {
+	f.Add("diff --git a/a b/a\n--- a/a\n+++ b/a\n@@ -1,2 +1,2 @@ f\n x\n--- y\n+++ z\n\\ No newline\nIndex: b\n--- /dev/null\n+++ b/b\n@@ -0,0 +1 @@\n+z")
+	f.Add("*** Begin Patch\n*** Update File: a\n@@ f\n-x\n\n*** Add File: b\n+é\n*** End Patch\n")
+	signs := map[difftext.Kind]string{difftext.Added: "+", difftext.Removed: "-", difftext.Context: " "}
+	f.Fuzz(func(t *testing.T, patch string) {
+		var read []string
+		counts := map[difftext.Kind]int{}
+		for _, block := range difftext.Blocks("a", patch) {
+			for _, line := range block.Lines() {
+				if line.Continues {
+					read[len(read)-1] += line.Text
+				} else {
+					read = append(read, signs[line.Kind]+line.Text)
+					counts[line.Kind]++
+				}
+			}
+		}
+		var want []string
+		for line := range strings.Lines(patch) {
+			want = append(want, cmp.Or(strings.TrimSuffix(line, "\n"), " ")) // an empty line is context
+		}
+		if !slices.Equal(read, want) {
+			t.Fatalf("got %q, want %q", read, want)
+		}
+		var joined string
+		for _, file := range difftext.Requested(model.Detail{Content: model.Content{Tool: "T", Subject: "a"}, Diff: patch}) {
+			joined += file.Text
+			counts[difftext.Added] -= file.Added
+			counts[difftext.Removed] -= file.Removed
+		}
+		if joined != patch || counts[difftext.Added] != 0 || counts[difftext.Removed] != 0 {
+			t.Fatalf("the files join to %q, and leave %v uncounted", joined, counts)
+		}
+	})
 }
