@@ -68,11 +68,21 @@ func checkSubject(r model.Rule) error {
 		if _, err := shell.Patterns(r.Command); err != nil {
 			return mistake("command", "%v", err)
 		}
+		// A deny rule that was copied from a page would otherwise never match.
+		if (strings.Contains(r.Command, " –") || strings.Contains(r.Command, " —")) && !strings.ContainsAny(r.Command, `"'`) {
+			return mistake("command", "a word starts with a long dash, as a word processor writes; type - or --, or else quote the word")
+		}
 	}
 	_, badPattern := path.Match(r.Path, "")
 	switch host := strings.TrimPrefix(r.Host, "*."); {
 	case r.Preset != "" && r.Preset != model.PresetReadOnly:
 		return mistake("preset", "there is no preset %q, only %q", r.Preset, model.PresetReadOnly)
+	case strings.ContainsAny(r.Tool, ",|") && !strings.Contains(r.Tool, "("):
+		return mistake("tool", "%q is a list; write a rule for each", r.Tool)
+	case strings.ContainsAny(r.Host, ",|"):
+		return mistake("host", "%q is a list; write a rule for each", r.Host)
+	case r.Path != strings.TrimSpace(r.Path):
+		return mistake("path", "%q has a space at its start or end; if the name has one too, write ? for it", r.Path)
 	case strings.ContainsAny(r.Tool, "( "):
 		return mistake("tool", "%q is not a tool's name; what it acts on goes in command, path or host", r.Tool)
 	case badPattern != nil:

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"iter"
-	"os"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -17,7 +16,7 @@ import (
 // Load reads the file at path. A missing file is [Default]. An error names the
 // file, line and key of each mistake.
 func Load(path string) (Config, error) {
-	data, err := os.ReadFile(path)
+	data, err := tomlfile.Read(path)
 	return fromFile(path, data, err)
 }
 

@@ -2,7 +2,6 @@ package config
 
 import (
 	"errors"
-	"os"
 	"reflect"
 	"strings"
 
@@ -15,7 +14,7 @@ import (
 // BadBinding is the error for a line of [keys] that the dashboard finds wrong,
 // in the form of those from [Load].
 func BadBinding(path, action string, cause error) error {
-	data, _ := os.ReadFile(path) // if it has gone since, only the line is lost
+	data, _ := tomlfile.Read(path) // if it has gone since, only the line is lost
 	found := mistakesIn(path, data)
 	found.add("keys."+action, cause)
 	return found.Err()
@@ -23,7 +22,7 @@ func BadBinding(path, action string, cause error) error {
 
 // BadCommandKey is [BadBinding] for the key of a [[command]], counted from zero.
 func BadCommandKey(path string, index int, cause error) error {
-	data, _ := os.ReadFile(path)
+	data, _ := tomlfile.Read(path)
 	found := mistakesIn(path, data)
 	found.addInTable("command", index, "key", cause)
 	return found.Err()
@@ -37,17 +36,18 @@ func mistakesIn(path string, data []byte) mistakes {
 }
 
 // add notes a mistake in the setting with this dotted key, unless cause is nil.
-func (m *mistakes) add(key string, cause error) {
-	if cause != nil {
-		m.Add(lineOf(m.Text, key, 0), key, cause.Error())
-	}
-}
+func (m *mistakes) add(key string, cause error) { m.addInTable(key, 0, "", cause) }
 
 // addInTable is add for one of several [[tables]] of a name, counted from zero. With no key it is about the table itself.
 func (m *mistakes) addInTable(name string, index int, key string, cause error) {
-	if key = strings.TrimSuffix(name+"."+key, "."); cause != nil {
-		m.Add(lineOf(m.Text, key, index), key, cause.Error())
+	if cause == nil {
+		return
 	}
+	key, line := strings.TrimSuffix(name+"."+key, "."), 0
+	if !m.IsFull() { // finding a line takes a pass over the file
+		line = lineOf(m.Text, key, index)
+	}
+	m.Add(line, key, cause.Error())
 }
 
 // addDecoding notes each unknown key, or the one mistake at which the decoder stopped.
@@ -103,12 +103,12 @@ func suggest(key string) string {
 func lineOf(text, key string, skip int) int {
 	var parser unstable.Parser
 	parser.Reset([]byte(text))
-	line, table, want := 1, "", strings.ToLower(key)+"."
+	offset, table, want := 0, "", strings.ToLower(key)+"."
 	tables := 0
 	for parser.NextExpression() {
 		expression, path, here := parser.Expression(), "", 0
 		for parts := expression.Key(); parts.Next(); {
-			path, here = path+strings.ToLower(string(parts.Node().Data))+".", parser.Shape(parts.Node().Raw).Start.Line
+			path, here = path+strings.ToLower(string(parts.Node().Data))+".", int(parts.Node().Raw.Offset)
 		}
 		if expression.Kind == unstable.KeyValue {
 			path = table + path
@@ -122,10 +122,11 @@ func lineOf(text, key string, skip int) int {
 			continue
 		}
 		if strings.HasPrefix(path, want) {
-			return here
+			offset = here
+			break
 		} else if strings.HasPrefix(want, path) {
-			line = here
+			offset = here
 		}
 	}
-	return line
+	return strings.Count(text[:offset], "\n") + 1
 }

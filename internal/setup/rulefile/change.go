@@ -30,7 +30,7 @@ func refuse(kind error, format string, args ...any) error {
 // Change edits the file in one step, and keeps its comments, encoding and mode. A
 // rule that is there already only has its reason changed, if the new one gives any.
 // The error is [model.ErrInvalid] for a bad rule, [model.ErrNotFound] for an
-// unknown id, and [model.ErrConflict] for an ambiguous one or a broken file.
+// unknown id, [model.ErrConflict] for an ambiguous one or a broken file, and [model.ErrLimit] for a full one.
 func Change(path string, change model.RuleChange) error {
 	change.Add = slices.Clone(change.Add)
 	for i, rule := range change.Add {
@@ -51,6 +51,9 @@ func Change(path string, change model.RuleChange) error {
 	after, err := changed(path, before, change)
 	if err != nil {
 		return err
+	}
+	if len(after) > max(len(before), tomlfile.MaxBytes) {
+		return refuse(model.ErrLimit, "nothing was changed, because the file would pass its limit of %d MiB; remove some rules first", tomlfile.MaxBytes>>20)
 	}
 	err = settings.Change{Path: path, Before: before, After: after}.Apply()
 	if errors.Is(err, settings.ErrChanged) {

@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"github.com/agenttui/agenttui/internal/setup/tomlfile"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -185,4 +186,15 @@ func BenchmarkAThousandRulesAtOnce(b *testing.B) {
 			b.Fatal(err)
 		}
 	}
+}
+
+func TestAFileNeverGrowsTooLargeToRead(t *testing.T) {
+	t.Parallel()
+	rule := Format([]model.Rule{allow("a")})
+	text := strings.Repeat("#", tomlfile.MaxBytes-len(rule)-1) + "\n" + rule
+	path := fileWith(t, text)
+	if err := Change(path, adding(allow("b"))); !errors.Is(err, model.ErrLimit) || contentOf(t, path) != text {
+		t.Errorf("got %v", err)
+	}
+	must(t, Change(path, removing("a")))
 }

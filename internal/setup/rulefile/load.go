@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"iter"
-	"os"
 
 	"github.com/agenttui/agenttui/internal/setup/tomlfile"
 	"github.com/agenttui/agenttui/model"
@@ -22,7 +21,7 @@ type Entry struct {
 // Load reads the file at path. A missing file has no rules, and nor has one with
 // a mistake: the error then names the file, line and key of each.
 func Load(path string) ([]Entry, error) {
-	data, err := os.ReadFile(path)
+	data, err := tomlfile.Read(path)
 	return fromFile(path, data, err)
 }
 

@@ -3,16 +3,10 @@ package tomlfile
 
 import (
 	"bytes"
-	"context"
-	"fmt"
-	"iter"
-	"reflect"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-
-	"github.com/agenttui/agenttui/internal/sys/filewatch"
 )
 
 const byteOrderMark = "\ufeff"
@@ -54,23 +48,5 @@ func EncodeLike(existing []byte, text string) ([]byte, error) {
 		return []byte(byteOrderMark + text), nil
 	default:
 		return []byte(text), nil
-	}
-}
-
-// Watch yields what read makes of a file: at once, and again whenever that or
-// its error changes, until ctx ends. read is given what [os.ReadFile] returned.
-func Watch[T any](ctx context.Context, path string, read func(path string, data []byte, err error) (T, error)) iter.Seq2[T, error] {
-	return func(yield func(T, error) bool) {
-		var last T
-		var lastMistake string // never empty after the first reading
-		for data, err := range filewatch.Contents(ctx, path) {
-			value, err := read(path, data, err)
-			if reflect.DeepEqual(value, last) && fmt.Sprint(err) == lastMistake {
-				continue
-			}
-			if last, lastMistake = value, fmt.Sprint(err); !yield(value, err) {
-				return
-			}
-		}
 	}
 }

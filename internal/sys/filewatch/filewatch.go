@@ -28,12 +28,12 @@ const (
 	maxLinks  = 40
 )
 
-// Contents yields what [os.ReadFile] returns for path: at once, and again after
+// Contents yields what readFile returns for path: at once, and again after
 // each change, until ctx ends. The file and its folder need not exist, and
 // either may be a symbolic link.
-func Contents(ctx context.Context, path string) iter.Seq2[[]byte, error] {
+func Contents(ctx context.Context, path string, readFile func(string) ([]byte, error)) iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
-		file := follower{path: path}
+		file := follower{path: path, readFile: readFile}
 		defer file.kernel.close()
 		last := file.read()
 		for ctx.Err() == nil && yield(last.data, last.err) {
@@ -61,9 +61,10 @@ func (r reading) equal(other reading) bool {
 }
 
 type follower struct {
-	path    string
-	kernel  notifier
-	watched bool // whether the kernel will report a change since the latest read
+	path     string
+	readFile func(string) ([]byte, error)
+	kernel   notifier
+	watched  bool // whether the kernel will report a change since the latest read
 }
 
 // next returns the first lasting reading that differs from last, unless ctx ends first.
@@ -93,7 +94,7 @@ func (f *follower) read() reading {
 	for way := wayTo(f.path); !slices.Equal(way, watching); way = wayTo(f.path) {
 		watching, f.watched = way, !slices.ContainsFunc(way, IsHome) && f.kernel.watch(way) == nil
 	}
-	data, err := os.ReadFile(f.path)
+	data, err := f.readFile(f.path)
 	return reading{data, err}
 }
 

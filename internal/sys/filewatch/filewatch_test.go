@@ -73,7 +73,7 @@ func follow(t *testing.T, path string) <-chan string {
 	seen := make(chan string, 100)
 	go func() {
 		defer cancel()
-		for data, err := range Contents(ctx, path) {
+		for data, err := range Contents(ctx, path, os.ReadFile) {
 			switch {
 			case errors.Is(err, fs.ErrNotExist):
 				seen <- missing
