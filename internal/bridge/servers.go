@@ -24,32 +24,38 @@ func (v servers) hostsOthers(process model.Process, key model.SessionKey) bool {
 }
 
 // move takes a session from its process to another. The zero one stands for none.
-func (v servers) move(key model.SessionKey, to model.Process) {
+// It returns the other sessions that this leaves alone in their process, or no longer alone.
+func (v servers) move(key model.SessionKey, to model.Process) (affected []model.SessionKey) {
 	from := v.processOf[key]
 	delete(v.processOf, key)
 	v.sessionsOf[from] = slices.DeleteFunc(v.sessionsOf[from], func(other model.SessionKey) bool { return other == key })
 	if len(v.sessionsOf[from]) == 0 {
 		delete(v.sessionsOf, from)
 	}
+	for _, process := range []model.Process{from, to} {
+		if others := v.sessionsOf[process]; len(others) == 1 {
+			affected = append(affected, others[0])
+		}
+	}
 	if to.PID != 0 {
 		v.processOf[key], v.sessionsOf[to] = to, append(v.sessionsOf[to], key)
 	}
+	return affected
 }
 
-// followServersLocked passes a server's rows on again when it gains or
-// loses a session, since that decides whether they can be steered.
+// followServersLocked passes a row on again when its server gains a second session or
+// loses it, since that decides whether the row can be steered.
 func (st *Steering) followServersLocked(news feed.Change, now time.Time) {
 	s := st.service
-	var changed []model.Process
+	var changed []model.SessionKey
 	follow := func(key model.SessionKey, listed bool) {
 		var host model.Process
 		owner, alive := s.board.Owner(key)
 		if p := s.owners.Lookup(owner.Process); listed && alive && p != nil && p.Traits.ManySessions {
 			host = p.Process
 		}
-		if before := st.servers.processOf[key]; before != host {
-			changed = append(changed, before, host)
-			st.servers.move(key, host)
+		if st.servers.processOf[key] != host {
+			changed = append(append(changed, key), st.servers.move(key, host)...)
 		}
 	}
 	for _, row := range news.Rows {
@@ -58,11 +64,9 @@ func (st *Steering) followServersLocked(news feed.Change, now time.Time) {
 	for _, key := range news.Removed {
 		follow(key, false)
 	}
-	for i, process := range changed {
-		if process.PID != 0 && !slices.Contains(changed[:i], process) {
-			for _, key := range st.servers.sessionsOf[process] {
-				s.Messages.changedLocked(key, now)
-			}
+	for _, key := range changed {
+		if _, hosted := st.servers.processOf[key]; hosted {
+			s.Messages.changedLocked(key, now)
 		}
 	}
 }
