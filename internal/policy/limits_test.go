@@ -125,6 +125,13 @@ func TestNoRecordedCommandIsOverALimit(t *testing.T) {
 	}
 }
 
+func TestManyStepsIntoFoldersTakeLittleMemory(t *testing.T) {
+	line := "git " + strings.Repeat("-C folder ", 6000) + "status"
+	if used := memoryOf(func() { warningsOn(line) }); used > 40<<20 {
+		t.Errorf("it took %d MB", used>>20)
+	}
+}
+
 func TestAShortLineCannotMakeMuchWork(t *testing.T) {
 	const loops = `for a in 1 2 3 4 5 6 7 8; do for b in 1 2 3 4 5 6 7 8; do for c in 1 2 3 4 5 6 7 8; do x; done; done; done`
 	text := "echo " + strings.Repeat("a ", 20_000)

@@ -7,6 +7,8 @@ const (
 	argumentWork = 32
 	commandWork  = 100
 	listingWork  = 4096
+	// maxFolderBytes is the longest path that a system takes. Without it, each of many steps down would copy a longer one.
+	maxFolderBytes = 4096
 )
 
 // Budget bounds the work on all the lines that are read through it. The zero value is unspent.

@@ -142,7 +142,7 @@ func (r *reader) folder(dir, path string) string {
 		return ""
 	case filepath.IsAbs(path):
 		return filepath.Clean(path)
-	case dir == "":
+	case dir == "", len(dir) > maxFolderBytes:
 		return ""
 	default:
 		return filepath.Join(dir, path)
