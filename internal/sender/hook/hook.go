@@ -192,6 +192,9 @@ func readInput(ctx context.Context, stdin io.Reader) ([]byte, error) {
 	done := make(chan result, 1)
 	go func() {
 		payload, err := io.ReadAll(io.LimitReader(stdin, maxInputBytes))
+		if len(payload) == maxInputBytes {
+			err = fmt.Errorf("it has reached the limit of %d MiB", maxInputBytes>>20)
+		}
 		done <- result{payload, err}
 	}()
 	select {
