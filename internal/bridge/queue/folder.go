@@ -68,7 +68,12 @@ func (f folder) read(path string) (saved file, ok bool) {
 	if err != nil || json.Unmarshal(data, &saved) != nil {
 		return file{}, false
 	}
-	isBroken := func(m Message) bool { return m.ID == "" || m.State == "" || m.Text == "" }
+	ids := map[model.MessageID]int{}
+	isBroken := func(m Message) bool {
+		ids[m.ID]++ // a second message with an id would not be marked as it goes, and so would go twice
+		_, badTime := m.Sent.MarshalJSON()
+		return badTime != nil || m.ID == "" || m.State == "" || m.Text == "" || ids[m.ID] > 1
+	}
 	return saved, f.path(saved.Session.Key) == path && len(saved.Messages) > 0 && !slices.ContainsFunc(saved.Messages, isBroken)
 }
 

@@ -18,6 +18,8 @@ func FuzzAFileIsSetAsideOrEachMessageGoesOnce(f *testing.F) {
 		f.Fatal(err)
 	}
 	f.Add(seed)
+	f.Add(bytes.ReplaceAll(seed, []byte("/two"), []byte("one")))
+	f.Add(bytes.Replace(seed, []byte("00:00Z"), []byte("00:00+24:00"), 1))
 	f.Add(seed[:len(seed)/2])
 	f.Fuzz(func(t *testing.T, data []byte) {
 		dir := t.TempDir()

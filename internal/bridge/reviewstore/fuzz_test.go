@@ -13,6 +13,7 @@ import (
 func FuzzAFileIsSetAsideOrKeepsItsComments(f *testing.F) {
 	f.Add([]byte(`{"session":"claude:a","comments":[{"id":"c1","path":"a.go","line":3,"text":"Why?"}],"viewed":{"a.go":"d"},"looked":"2026-01-02T03:04:05+01:00"}`))
 	f.Add([]byte(`{"comments":[{"id":`))
+	f.Add([]byte(`{"looked":"2026-01-02T03:04:05+24:00"}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		r := newRig(t)
 		r.must(os.Mkdir(r.dir, 0o700))

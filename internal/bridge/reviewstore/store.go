@@ -52,6 +52,9 @@ func (s *Store) reviewLocked(key model.SessionKey) (Saved, error) {
 	path := s.folder.path(key, reviewSuffix)
 	saved, err := load[Saved](s.folder, path, maxReviewBytes)
 	saved.Session = key.Qualified()
+	if _, err := saved.Looked.MarshalJSON(); err != nil {
+		saved.Looked = time.Time{} // or no change could be saved
+	}
 	if damaged, ok := errors.AsType[damagedError](err); ok {
 		saved.Damage = "the draft comments and viewed marks could not be read: " + damaged.Error()
 		_ = save(s.folder, path, saved, maxReviewBytes) // on a full disk the damage is told only this once

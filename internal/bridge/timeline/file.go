@@ -17,6 +17,8 @@ const (
 	maxAddedBytes = 2 << 20
 	// maxReadBytes is more than any file that this package writes. Of a larger one, the end is read.
 	maxReadBytes = 64 << 20
+	// maxCursor is centuries away. A later one is damage, and the next could overflow.
+	maxCursor = 1 << 53
 )
 
 var errNeedsRewrite = errors.New("the file has grown too long, or is not as it was left")
@@ -57,8 +59,12 @@ func (f *file) read(visit func(line)) (damaged int, err error) {
 }
 
 func (l line) isWhole() bool {
+	// A time can be read that cannot be written, and would then fail every listing.
+	if _, err := json.Marshal(l); err != nil || l.Look != nil && l.Look.Through > maxCursor {
+		return false
+	}
 	if turn := l.Turn; turn != nil {
-		return turn.ID != "" && turn.Kind != "" && turn.Session != "" && !turn.Time.IsZero()
+		return turn.Cursor <= maxCursor && turn.ID != "" && turn.Kind != "" && turn.Session != "" && !turn.Time.IsZero()
 	}
 	return l.Look != nil
 }

@@ -11,6 +11,9 @@ func FuzzDamageCostsOnlyItsOwnLines(f *testing.F) {
 	const whole = `{"turn":{"id":"whole","kind":"done","agent":"claude","session":"s","time":"2026-01-02T13:00:00Z","message":"Kept.","cursor":5}}` + "\n"
 	f.Add(`{"look":{"at":"2026-01-02T13:00:00+01:00","through":4}}` + "\n" + strings.ReplaceAll(whole, "whole", "other"))
 	f.Add(whole[:40])
+	f.Add(strings.NewReplacer("whole", "other", "00Z", "00+24:00").Replace(whole))
+	f.Add(`{"look":{"at":"2026-01-02T13:00:00+24:00"}}`)
+	f.Add(`{"look":{"through":9223372036854775807}}`)
 	f.Fuzz(func(t *testing.T, damage string) {
 		r := newRig(t)
 		must(t, r.Close())

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -102,8 +103,8 @@ func labels(questions []model.Question, choices []choice) ([][]string, error) {
 	var all [][]string
 	for i, question := range questions {
 		var chosen []string
-		for _, option := range choices[i].Options {
-			if option < 0 || option >= len(question.Options) {
+		for at, option := range choices[i].Options {
+			if option < 0 || option >= len(question.Options) || slices.Contains(choices[i].Options[:at], option) {
 				return nil, errChanged
 			}
 			chosen = append(chosen, question.Options[option].Label)

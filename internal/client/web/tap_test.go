@@ -32,6 +32,7 @@ func TestChoicesBecomeTheAgentsOwnLabels(t *testing.T) {
 
 func FuzzATapAnswersOnlyWithWhatWasOfferedOrTyped(f *testing.F) {
 	f.Add(`{"place":"request=r1&machine=","tap":{"action":"approve","shown":"x","choices":[{"options":[0]},{"options":[1,0],"text":" mine"}]}}`)
+	f.Add(`{"tap":{"choices":[{"options":[0]},{"options":[1,1]}]}}`)
 	f.Add(`{"place":"session=claude%3As1&machine=far"}`)
 	options := []model.Option{{Label: "a"}, {Label: "b"}}
 	questions := []model.Question{{Text: "One?", Options: options}, {Text: "Several?", Multiple: true, Options: options}}
