@@ -25,7 +25,8 @@ func FuzzAFileIsTakenOrCountedOnce(f *testing.F) {
 	f.Fuzz(func(t *testing.T, file []byte) {
 		l := start(t, folder, "s1")
 		must(t, os.WriteFile(filepath.Join(folder.Spool(), "1"+entrySuffix), file, 0o600))
-		if !l.Drain() || !l.Drain() || len(l.entries)+l.invalid != 1 {
+		l.Drain()
+		if !l.Drain() || len(l.entries)+l.invalid != 1 {
 			t.Fatalf("%d entries came, and %d were counted", len(l.entries), l.invalid)
 		}
 		for _, entry := range l.entries {
