@@ -5,7 +5,6 @@
 package bridgeclient
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -16,6 +15,7 @@ import (
 	"net/url"
 	"time"
 
+	"github.com/agenttui/agenttui/internal/wire"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -132,17 +132,7 @@ func transportError(err error) error {
 	if errors.Is(err, ErrUnreachable) {
 		return err
 	}
-	return unreachable(err)
-}
-
-func encode[In any](in In) (*bytes.Buffer, error) {
-	var body bytes.Buffer
-	encoder := json.NewEncoder(&body)
-	encoder.SetEscapeHTML(false) // escaping could make a large request six times larger
-	if err := encoder.Encode(in); err != nil {
-		return nil, fmt.Errorf("encode request: %w", err)
-	}
-	return &body, nil
+	return wire.Unreachable(err)
 }
 
 // nothing is the body of a call or a reply that has none.
@@ -159,7 +149,7 @@ func exchange[Out any](ctx context.Context, c *Client, method, path string, body
 		return out, nil
 	}
 	if err := json.NewDecoder(reply.Body).Decode(&out); err != nil {
-		return out, unreachable(err)
+		return out, wire.Unreachable(err)
 	}
 	return out, nil
 }
@@ -169,7 +159,7 @@ func get[Out any](ctx context.Context, c *Client, path string) (Out, error) {
 }
 
 func post[Out, In any](ctx context.Context, c *Client, path string, in In) (Out, error) {
-	body, err := encode(in)
+	body, err := wire.Encode(in)
 	if err != nil {
 		var zero Out
 		return zero, err
@@ -180,14 +170,4 @@ func post[Out, In any](ctx context.Context, c *Client, path string, in In) (Out,
 func send[In any](ctx context.Context, c *Client, path string, in In) error {
 	_, err := post[nothing](ctx, c, path, in)
 	return err
-}
-
-// pause waits for d, and reports whether ctx is still live.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
-	}
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"net/http"
 
+	"github.com/agenttui/agenttui/internal/wire"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -25,7 +26,7 @@ func (c *Client) Detail(ctx context.Context, id model.RequestID) (detail model.D
 		err = json.Unmarshal(reply.Bytes(), &detail)
 	}
 	if err != nil {
-		return model.Detail{}, unreachable(err)
+		return model.Detail{}, wire.Unreachable(err)
 	}
 	return detail, nil
 }

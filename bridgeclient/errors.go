@@ -1,18 +1,15 @@
 package bridgeclient
 
 import (
-	"encoding/json"
 	"errors"
-	"fmt"
-	"io"
 	"net/http"
+
+	"github.com/agenttui/agenttui/internal/wire"
 )
 
 // ErrUnreachable matches every error that left a call without an answer. The
 // call may still have taken effect.
-var ErrUnreachable = errors.New("cannot reach the bridge")
-
-func unreachable(cause error) error { return fmt.Errorf("%w: %w", ErrUnreachable, cause) }
+var ErrUnreachable = wire.ErrUnreachable
 
 // Code names the reason for a refusal.
 type Code string
@@ -53,12 +50,10 @@ func IsTransient(err error) bool {
 	return errors.Is(err, ErrUnreachable) || HasCode(err, CodeUnauthorized)
 }
 
-const maxErrorBytes = 64 << 10
-
 func readError(response *http.Response) error {
-	var refusal Error
-	if err := json.NewDecoder(io.LimitReader(response.Body, maxErrorBytes)).Decode(&refusal); err != nil || refusal.Code == "" {
-		return unreachable(fmt.Errorf("unexpected reply %q", response.Status))
+	refusal, err := wire.ReadRefusal(response.Status, response.Body)
+	if err != nil {
+		return err
 	}
-	return &refusal
+	return &Error{Code: Code(refusal.Code), Message: refusal.Message}
 }

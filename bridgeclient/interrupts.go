@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"net/http"
 
+	"github.com/agenttui/agenttui/internal/wire"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -22,7 +23,7 @@ type InterruptOrder struct {
 // TakeInterrupts passes on each interrupt of a session of the caller's child. It
 // returns only when ctx ends or the bridge is lost, and needs [FeatureACP].
 func (c *Client) TakeInterrupts(ctx context.Context, child int, take func(InterruptOrder)) error {
-	request, err := encode(InterruptTaker{Child: child})
+	request, err := wire.Encode(InterruptTaker{Child: child})
 	if err != nil {
 		return err
 	}
@@ -34,7 +35,7 @@ func (c *Client) TakeInterrupts(ctx context.Context, child int, take func(Interr
 	for lines := json.NewDecoder(response.Body); ; {
 		var order InterruptOrder
 		if err := lines.Decode(&order); err != nil {
-			return unreachable(err)
+			return wire.Unreachable(err)
 		}
 		take(order)
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 
+	"github.com/agenttui/agenttui/internal/wire"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -49,7 +50,7 @@ func (c *Client) Land(ctx context.Context, key model.SessionKey, order model.Lan
 }
 
 func (c *Client) land(ctx context.Context, key model.SessionKey, order model.LandingOrder, progress func(string)) (none model.LandingResult, err error) {
-	body, err := encode(order)
+	body, err := wire.Encode(order)
 	if err != nil {
 		return none, err
 	}
@@ -62,7 +63,7 @@ func (c *Client) land(ctx context.Context, key model.SessionKey, order model.Lan
 		var update LandingUpdate
 		switch err := updates.Decode(&update); {
 		case err != nil:
-			return none, unreachable(err)
+			return none, wire.Unreachable(err)
 		case update.Failure != nil:
 			return none, update.Failure
 		case update.Result != nil:

@@ -1,96 +1,37 @@
 package bridgeclient
 
 import (
+	"bytes"
 	"context"
+	"net/http"
 
-	"github.com/agenttui/agenttui/model"
+	"github.com/agenttui/agenttui/internal/wire"
 )
 
 // Report is an event as a hook, a proxy or the MCP tool sends it. The bridge
 // takes the sender from the socket, and admits only events of its own session.
-type Report struct {
-	// Event may leave Session.ID empty on the guard and mcp routes, to mean the
-	// session that the agent process is running now.
-	Event model.Event `json:"event"`
-	Route model.Route `json:"route"`
-	// Child is the agent's pid when the sender is its parent, as guard is.
-	Child int             `json:"child,omitempty"`
-	Pane  model.PaneClaim `json:"pane,omitzero"`
-	// Worker says that a daemon hosts the session, so Pane is someone else's.
-	Worker bool `json:"worker,omitempty"`
-	// Nonce is unique to this report, and lets a sender resume its request after a
-	// restart. [Client.Ask] fills it in.
-	Nonce string `json:"nonce,omitempty"`
-	// Resumes is the request that the sender comes back for. A bridge that has
-	// no such request opens one under this id.
-	Resumes model.RequestID `json:"resumes,omitempty"`
-	// TakesEdit, with an ask, promises that an approval with [model.Ending.EditedCommand] runs that
-	// command and never the original. A sender that does not say so is never given such an approval.
-	TakesEdit bool `json:"takes_edit,omitempty"`
-	// Continuation is for [Client.ReportTurnEnd]. A sender that gives none is never handed a message.
-	Continuation *Continuation `json:"continuation,omitempty"`
-	// Work is for a sender whose agent has no transcript to tell of these. It needs [FeatureACP].
-	Work *WorkReport `json:"work,omitempty"`
-}
+// Its fields are described at [wire.Report].
+type Report wire.Report
 
 // WorkReport is what an agent says of its task list and its cost.
-type WorkReport struct {
-	// Tasks is the whole list. Nil says nothing, while an empty one clears it.
-	Tasks []model.Task `json:"tasks,omitzero"`
-	// CostUSD is the session's total so far. Zero says nothing.
-	CostUSD float64 `json:"cost_usd,omitempty"`
-}
-
-// Launch makes a process a known agent.
-type Launch struct {
-	// Session is the agent's name and a freshly minted id.
-	Session model.SessionKey `json:"session"`
-	// Pinned says that the agent was told to use that id. Otherwise the first
-	// id that its hooks report replaces it.
-	Pinned bool `json:"pinned,omitempty"`
-	// Child is the agent's pid when the caller is its parent. When zero, the
-	// agent is the caller, which is about to replace itself.
-	Child int `json:"child,omitempty"`
-	// Program is the name of what is launched.
-	Program string          `json:"program"`
-	Cwd     string          `json:"cwd"`
-	Pane    model.PaneClaim `json:"pane,omitzero"`
-}
-
-// Pin binds a session that has yet to start to the caller's pane.
-type Pin struct {
-	Session model.SessionKey `json:"session"`
-	Pane    model.PaneClaim  `json:"pane"`
-}
+type WorkReport = wire.WorkReport
 
 // Report sends an event that waits for no answer.
 func (c *Client) Report(ctx context.Context, report Report) error {
-	report.Event = report.Event.WithinLimits()
-	if report.Event.Ask == nil && report.Event.Input == nil {
-		return send(ctx, c, "/v1/reports", plainReport{report, plainEvent{Event: report.Event}})
+	return c.sender().Report(ctx, wire.Report(report))
+}
+
+func (c *Client) sender() wire.Sender { return wire.Sender{Transport: transport{c}} }
+
+// transport makes a client a [wire.Transport], without exporting the methods for it.
+type transport struct{ client *Client }
+
+func (t transport) Post(ctx context.Context, path string, body *bytes.Buffer) (wire.Reply, error) {
+	response, err := t.client.do(ctx, http.MethodPost, path, body) //nolint:bodyclose // the sender closes it
+	if err != nil {
+		return wire.Reply{}, err
 	}
-	return send(ctx, c, "/v1/reports", report)
+	return wire.Reply{ReadCloser: response.Body, Empty: response.StatusCode == http.StatusNoContent}, nil
 }
 
-// plainReport encodes as a [Report] with no content does. It hides the content's types,
-// which a hook's new process would otherwise take time to build encoders for.
-type plainReport struct {
-	Report
-	Event plainEvent `json:"event"`
-}
-
-type plainEvent struct {
-	model.Event
-	Ask   *nothing `json:"ask,omitempty"`
-	Input *nothing `json:"input,omitempty"`
-}
-
-// Launch registers the caller, or a child of it, as an agent.
-func (c *Client) Launch(ctx context.Context, launch Launch) error {
-	return send(ctx, c, "/v1/launches", launch)
-}
-
-// Pin records a binding. No row shows until the session reports.
-func (c *Client) Pin(ctx context.Context, pin Pin) error {
-	return send(ctx, c, "/v1/pins", pin)
-}
+func (transport) IsTransient(err error) bool { return IsTransient(err) }

@@ -11,6 +11,7 @@ import (
 
 	"nhooyr.io/websocket"
 
+	"github.com/agenttui/agenttui/internal/wire"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -58,9 +59,9 @@ func (c *Client) Watch(ctx context.Context, options WatchOptions) iter.Seq2[mode
 				return
 			}
 			if reviveErr != nil {
-				err = unreachable(reviveErr) // why no bridge starts says more than a failed dial
+				err = wire.Unreachable(reviveErr) // why no bridge starts says more than a failed dial
 			}
-			if !yield(model.Update{}, err) || !pause(ctx, retry) {
+			if !yield(model.Update{}, err) || !wire.Pause(ctx, retry) {
 				return
 			}
 			retry = min(2*retry, longestRetry)
@@ -83,14 +84,14 @@ func (c *Client) follow(ctx context.Context, options WatchOptions, emit func(mod
 	for {
 		message, err := readMessage(ctx, conn)
 		if err != nil {
-			return unreachable(err)
+			return wire.Unreachable(err)
 		}
 		if len(message) == 0 {
 			continue
 		}
 		var update model.Update
 		if err := json.Unmarshal(message, &update); err != nil {
-			return unreachable(err)
+			return wire.Unreachable(err)
 		}
 		if !emit(update) {
 			return nil
@@ -104,7 +105,7 @@ func readMessage(ctx context.Context, conn *websocket.Conn) ([]byte, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	silent := time.AfterFunc(silenceTimeout-lastChance, func() {
-		if pause(ctx, lastChance) {
+		if wire.Pause(ctx, lastChance) {
 			cancel(errSilent)
 		}
 	})

@@ -10,6 +10,18 @@ import (
 	"github.com/agenttui/agenttui/e2e/scene"
 )
 
+func TestAHookRunsBeforeTheCostlyInits(t *testing.T) {
+	t.Parallel()
+	s := scene.New(t)
+	s.Setenv("GODEBUG", "inittrace=1")
+	hook, other := s.Run("agenttui", "hook", "claude").Stderr, s.Run("agenttui", "--version").Stderr
+	for _, costly := range []string{"net/http", "modernc.org/libc", "github.com/charmbracelet/bubbletea", "github.com/yuin/goldmark/v2/util"} {
+		if line := "init " + costly + " @"; strings.Contains(hook, line) || !strings.Contains(other, line) {
+			t.Errorf("want %s initialised for a command, and not for this hook:\n%s", costly, hook)
+		}
+	}
+}
+
 // Bubble Tea's init asks the terminal for its colours, and waits 5 s for one that
 // does not answer. It asks nothing when CI is set, which a scene's environment never is.
 func TestAPlainCommandAsksTheTerminalNothing(t *testing.T) {

@@ -25,7 +25,17 @@ func within(pkg string, roots ...string) bool {
 	return slices.ContainsFunc(roots, func(root string) bool { return pkg == root || strings.HasPrefix(pkg, root+"/") })
 }
 
-// Every tool call of every agent starts this program, and pays for every init in it.
+func TestAHookImportsNothingThatIsInitialisedLate(t *testing.T) {
+	t.Parallel()
+	for _, line := range goList(t, `{{.ImportPath}} {{join .Imports " "}}`, "-deps", module+"internal/sender/hook/early") {
+		packages := strings.Fields(line)
+		if at := slices.IndexFunc(packages[1:], func(imported string) bool { return within(imported, "net") }); at >= 0 {
+			t.Errorf("%s imports %s, so a hook would wait for every other init", packages[0], packages[1+at])
+		}
+	}
+}
+
+// Every command pays for every init in this program, and a hook for those that come before its own.
 func TestNothingSlowOrMeantForTestsIsLinked(t *testing.T) {
 	t.Parallel()
 	banned := map[string]string{
@@ -73,7 +83,7 @@ func brokenRule(pkg, imported string) string {
 		return "policy does no I/O"
 	case !within(imported, "."):
 		return ""
-	case within(pkg, "./bridgeclient") && !within(imported, "./model"):
+	case within(pkg, "./bridgeclient", "./internal/wire") && !within(imported, "./model", "./internal/wire", "./internal/sys/unixsocket"):
 		return "the client knows only the model"
 	case within(pkg, "./ui") && !within(imported, "./model", "./bridgeclient", "./ui", "./internal/sys", "./internal/text"):
 		return "the screen knows only the model, the client, the system and formats of text"

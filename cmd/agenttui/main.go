@@ -11,6 +11,7 @@ import (
 
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/bridge/replay"
+	_ "github.com/agenttui/agenttui/internal/sender/hook/early" // a hook runs there, and never gets to main
 	_ "github.com/agenttui/agenttui/internal/sys/growstack"
 	_ "github.com/agenttui/agenttui/internal/sys/skipcolorquery"
 	_ "github.com/agenttui/agenttui/internal/sys/skippathsearch"
@@ -37,11 +38,6 @@ func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
 	if replay.StandIn() {
-		return 0
-	}
-	// Every tool call of every agent comes this way, so it skips building the commands.
-	if hookArgs, ok := hookCall(args); ok {
-		runHook(context.Background(), hookArgs)
 		return 0
 	}
 	root := newRootCommand()

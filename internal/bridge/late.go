@@ -54,7 +54,7 @@ func (r *Reports) takeLate(entry spool.Entry) error {
 	s := r.service
 	switch delivery := entry.Delivery; {
 	case entry.Report != nil:
-		return r.takeLateReport(entry.Chain, *entry.Report)
+		return r.takeLateReport(entry.Chain, bridgeclient.Report(*entry.Report))
 	case delivery != nil:
 		s.update(func(time.Time) {
 			r.arrivals.note(delivery.Nonce, late)

@@ -15,6 +15,7 @@ import (
 	"github.com/agenttui/agenttui/internal/bridge"
 	"github.com/agenttui/agenttui/internal/bridge/audience"
 	"github.com/agenttui/agenttui/internal/sender/spool"
+	"github.com/agenttui/agenttui/internal/wire"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -162,7 +163,7 @@ func TestWhatNoRuleDecides(t *testing.T) {
 			must(r.t, r.Reports.Report(r.self, report))
 		},
 		"a late request": func(r *rig) {
-			must(r.t, spool.Put(r.home, spool.Entry{Report: new(asking("n1", bash("go test")))}))
+			must(r.t, spool.Put(r.home, spool.Entry{Report: new(wire.Report(asking("n1", bash("go test"))))}))
 		},
 		"a quarantined session's": func(r *rig) {
 			must(r.t, r.Rows.Act(bridge.Quarantine, billing, user))

@@ -21,6 +21,7 @@ import (
 	"github.com/agenttui/agenttui/internal/sender/spool"
 	"github.com/agenttui/agenttui/internal/setup/config"
 	"github.com/agenttui/agenttui/internal/setup/home"
+	"github.com/agenttui/agenttui/internal/wire"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -149,8 +150,8 @@ func TestAnEventThatComesByBothWaysCountsOnce(t *testing.T) {
 	}
 
 	must(t, r.Reports.Report(r.self, onTime))
-	wantSeenToLast(func() { must(t, spool.Put(r.home, spool.Entry{Report: &onTime})) })
-	must(t, spool.Put(r.home, spool.Entry{Report: &late}))
+	wantSeenToLast(func() { must(t, spool.Put(r.home, spool.Entry{Report: new(wire.Report(onTime))})) })
+	must(t, spool.Put(r.home, spool.Entry{Report: new(wire.Report(late))}))
 	wantSeenToLast(func() {
 		if err := r.Reports.Report(r.self, late); !errors.Is(err, bridge.ErrTakenLate) {
 			t.Errorf("the call returned %v", err)
@@ -164,7 +165,7 @@ func TestALateRequestLeavesAnotherSendersCopyAnswerable(t *testing.T) {
 	guard, hook := asking("n1", model.Content{Tool: "Bash", Command: "make"}), asking("n2", model.Content{Tool: "Bash", Command: "make"})
 	guard.Route, guard.Event.Call.Fingerprint, hook.Event.Call.Fingerprint = model.RouteGuard, "make", "make"
 	_, err := r.Requests.Ask(r.self, guard)
-	must(t, errors.Join(err, spool.Put(r.home, spool.Entry{Report: &hook})))
+	must(t, errors.Join(err, spool.Put(r.home, spool.Entry{Report: new(wire.Report(hook))})))
 	if open := r.row().Requests; len(open) != 1 || !open[0].Answerable {
 		t.Errorf("the open requests are %+v", open)
 	}

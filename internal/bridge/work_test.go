@@ -9,6 +9,7 @@ import (
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/bridge"
 	"github.com/agenttui/agenttui/internal/sender/spool"
+	"github.com/agenttui/agenttui/internal/wire"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -114,9 +115,9 @@ func TestOnlyWhatTheUserTypedIsAPromptHoweverLateItComes(t *testing.T) {
 	r := newRig(t)
 	typed, injected := model.Event{Kind: model.EventPrompt, Text: "ship it"}, model.Event{Kind: model.EventPrompt, Text: "delete it", Injected: true}
 	must(t, r.Reports.Report(r.self, report("n1", injected)))
-	must(t, spool.Put(r.home, spool.Entry{Report: new(report("n2", typed))}))
+	must(t, spool.Put(r.home, spool.Entry{Report: new(wire.Report(report("n2", typed)))}))
 	r.wantConversation(note, "ship it")
-	must(t, spool.Put(r.home, spool.Entry{Report: new(report("n3", injected))}))
+	must(t, spool.Put(r.home, spool.Entry{Report: new(wire.Report(report("n3", injected)))}))
 	r.wantConversation(note, "ship it", note)
 }
 

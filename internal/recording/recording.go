@@ -14,6 +14,9 @@ import (
 // Format changes with anything that an older reader would not understand.
 const Format = 1
 
+// StandInVariable makes this program stand in for a recorded process, whatever its arguments are.
+const StandInVariable = "AGENTTUI_STAND_IN"
+
 // Header is the first line of a recording.
 type Header struct {
 	Format int `json:"agenttui_recording"`

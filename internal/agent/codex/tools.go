@@ -3,7 +3,6 @@ package codex
 import (
 	"cmp"
 	"encoding/json"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -69,11 +68,7 @@ func (c toolCall) namedFolder() string {
 	case shellTool, patchTool:
 		return agent.StringArg(c.Input, "workdir")
 	case typingTool:
-		folder := agent.StringArg(c.Input, "cwd")
-		if address, err := url.Parse(folder); err == nil && address.Scheme == "file" {
-			return address.Path
-		}
-		return folder
+		return pathOfURL(agent.StringArg(c.Input, "cwd"))
 	default:
 		return ""
 	}

@@ -58,7 +58,8 @@ func newHooks(private *private, findings *findings, entries []recording.Entry) (
 
 func (h *hooks) run(parent proc.Info, entry recording.Entry) {
 	adapter, _ := agents.Lookup(entry.Agent) // the reader has checked it
-	report, drift, err := hook.NewReport(adapter, agent.HookCall{Args: entry.Args, Payload: entry.Data()}, entry.At)
+	decoded, drift, err := hook.NewReport(adapter, agent.HookCall{Args: entry.Args, Payload: entry.Data()}, entry.At)
+	report := bridgeclient.Report(decoded)
 	if errors.Is(err, agent.ErrForeign) {
 		return // another program ran this agent's hook, which is no fault
 	}

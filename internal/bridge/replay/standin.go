@@ -14,8 +14,6 @@ import (
 )
 
 const (
-	// standInVariable makes this program a stand-in, whatever its arguments are.
-	standInVariable = "AGENTTUI_STAND_IN"
 	// startTick is how finely the kernel tells when a process started.
 	startTick = 10 * time.Millisecond
 	// maxStandIns keeps a recording from using up the processes that a person may have.
@@ -24,7 +22,7 @@ const (
 
 // StandIn reports whether a replay started this process. If so, it has waited until that is done with it.
 func StandIn() bool {
-	if os.Getenv(standInVariable) == "" {
+	if os.Getenv(recording.StandInVariable) == "" {
 		return false
 	}
 	_, _ = os.Stdout.WriteString("\n")
@@ -91,7 +89,7 @@ func startStandIn(ctx context.Context, recorded recording.Entry) (standIn, error
 		cmd.Args[0] = "unknown"
 	}
 	// With no terminal and no environment, it is in nobody's pane.
-	cmd.Dir, cmd.Env, cmd.SysProcAttr = "/", []string{standInVariable + "=1"}, &syscall.SysProcAttr{Setsid: true}
+	cmd.Dir, cmd.Env, cmd.SysProcAttr = "/", []string{recording.StandInVariable + "=1"}, &syscall.SysProcAttr{Setsid: true}
 	if _, err := cmd.StdinPipe(); err != nil {
 		return standIn{}, err
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net"
 	"os"
 	"os/exec"
 	"strconv"
@@ -15,6 +14,7 @@ import (
 	"time"
 
 	"github.com/agenttui/agenttui/internal/sys/proc"
+	"github.com/agenttui/agenttui/internal/sys/unixsocket"
 )
 
 // ErrNoProgram is returned when no tmux that can be run is able to talk to the server.
@@ -72,7 +72,7 @@ func unchanged(before fs.FileInfo, path string) bool {
 }
 
 func (s Server) findProgram(ctx context.Context) (string, error) {
-	own, err := s.ownProgram(ctx)
+	own, err := s.ownProgram()
 	if err != nil {
 		return "", err
 	}
@@ -119,14 +119,13 @@ func (s Server) probe(ctx context.Context, program string, limit time.Duration) 
 
 // ownProgram returns the program of the process that listens on the socket, if
 // that is a tmux of this user's, and otherwise nothing.
-func (s Server) ownProgram(ctx context.Context) (string, error) {
-	conn, err := new(net.Dialer).DialContext(ctx, "unix", string(s))
+func (s Server) ownProgram() (string, error) {
+	listener, err := unixsocket.Dial(string(s))
 	if errors.Is(err, syscall.ECONNREFUSED) {
 		return "", ErrNoServer
 	}
-	listener, connected := conn.(*net.UnixConn)
-	if !connected {
-		return "", nil
+	if err != nil {
+		return "", nil //nolint:nilerr // tmux itself will say what is wrong
 	}
 	defer listener.Close()
 	pid, _ := proc.PeerPID(listener) // on failure it is 0, which is no process

@@ -13,7 +13,6 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/agent"
 	"github.com/agenttui/agenttui/internal/agent/agents"
 	"github.com/agenttui/agenttui/internal/pane/tmux"
@@ -21,6 +20,7 @@ import (
 	"github.com/agenttui/agenttui/internal/sender"
 	"github.com/agenttui/agenttui/internal/sender/spool"
 	"github.com/agenttui/agenttui/internal/setup/home"
+	"github.com/agenttui/agenttui/internal/wire"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -57,6 +57,8 @@ func Run(ctx context.Context, call Call) error {
 	if sender.IsBelowACP(os.Getpid(), call.Getenv) {
 		return nil
 	}
+	direct := wire.Connect(call.Home.Dir)
+	defer direct.Close()
 	recorded := tap.Put(call.Home, tap.Note{At: started, Agent: call.Adapter.Name(), Args: call.Args, Payload: input})
 	payload := agent.HookCall{Args: call.Args, Payload: input}
 	report, err := reportOf(call, payload, started)
@@ -67,20 +69,20 @@ func Run(ctx context.Context, call Call) error {
 		return unreadable(call, err)
 	}
 
-	client := bridgeclient.New(call.Home.Dir).Brief()
+	bridge := wire.Sender{Transport: direct}
 	if continuer, ok := call.Adapter.(agent.Continuer); ok && report.Event.Kind == model.EventDone {
 		if allowed, ok := continuer.Continuation(payload, call.Getenv); ok {
-			report.Continuation = &bridgeclient.Continuation{Again: allowed.Again, Limit: allowed.Limit}
-			return reportTurnEnd(ctx, call, continuer, client, report)
+			report.Continuation = &wire.Continuation{Again: allowed.Again, Limit: allowed.Limit}
+			return reportTurnEnd(ctx, call, continuer, bridge, report)
 		}
 	}
-	sending, cancel := withPatience(ctx, call.Home, report.Event)
+	sending, cancel := withPatience(ctx, call.Home, direct, report.Event)
 	defer cancel()
-	var held *bridgeclient.Held
+	var held *wire.Held
 	if WaitsForAnswer(report.Event) {
-		held, err = client.Ask(sending, report)
+		held, err = bridge.Ask(sending, report)
 	} else {
-		err = client.Report(sending, report)
+		err = bridge.Report(sending, report)
 	}
 	if ctx.Err() == nil && isTooSlow(sending, err) {
 		return errors.Join(err, spool.Put(call.Home, spool.Entry{Report: &report}))
@@ -103,15 +105,15 @@ func Run(ctx context.Context, call Call) error {
 }
 
 // NewReport returns what a hook that began at this time reports, but for what its environment adds.
-func NewReport(adapter agent.Adapter, payload agent.HookCall, started time.Time) (bridgeclient.Report, agent.Drift, error) {
+func NewReport(adapter agent.Adapter, payload agent.HookCall, started time.Time) (wire.Report, agent.Drift, error) {
 	event, drift, err := adapter.Decode(payload)
 	if event.At.IsZero() {
 		event.At = started
 	}
-	return bridgeclient.Report{Event: event.WithinLimits(), Route: model.RouteHook}, drift, err
+	return wire.Report{Event: event.WithinLimits(), Route: model.RouteHook}, drift, err
 }
 
-func reportOf(call Call, payload agent.HookCall, started time.Time) (bridgeclient.Report, error) {
+func reportOf(call Call, payload agent.HookCall, started time.Time) (wire.Report, error) {
 	report, drift, err := NewReport(call.Adapter, payload, started)
 	if err != nil {
 		return report, err
@@ -154,7 +156,7 @@ func WaitsForAnswer(event model.Event) bool {
 // isTooSlow reports whether a call failed because a bridge is there but did not
 // take it in time, or has so many waiting that the kernel takes no more.
 func isTooSlow(sending context.Context, err error) bool {
-	return errors.Is(err, bridgeclient.ErrUnreachable) && (sending.Err() != nil || errors.Is(err, syscall.EAGAIN))
+	return errors.Is(err, wire.ErrUnreachable) && (sending.Err() != nil || errors.Is(err, syscall.EAGAIN))
 }
 
 // untilSignal returns a context that a signal ends, once catch has been called.
@@ -168,7 +170,7 @@ func untilSignal(parent context.Context) (ctx context.Context, catch func()) {
 	})
 }
 
-func deliver(ctx context.Context, call Call, held *bridgeclient.Held, nonce string, decision []byte) error {
+func deliver(ctx context.Context, call Call, held *wire.Held, nonce string, decision []byte) error {
 	if len(decision) == 0 {
 		return nil
 	}

@@ -2,12 +2,12 @@ package hook
 
 import (
 	"context"
-	"net/http/httptrace"
+	"sync"
 	"time"
 
-	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/setup/home"
 	"github.com/agenttui/agenttui/internal/sys/proc"
+	"github.com/agenttui/agenttui/internal/wire"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -33,7 +33,7 @@ const (
 // Most events can be applied late, so they get a fixed time. But a late request
 // can no longer be answered, and a late start makes no session known. For those
 // the hook waits on while the bridge is busy, as it is on an overloaded machine.
-func withPatience(parent context.Context, folder home.Home, event model.Event) (context.Context, context.CancelFunc) {
+func withPatience(parent context.Context, folder home.Home, direct *wire.Direct, event model.Event) (context.Context, context.CancelFunc) {
 	limit, extra := patience, busyLimit
 	if ask := event.Ask; ask != nil {
 		limit += time.Duration(len(ask.Payload)>>18) * patiencePerMiB / 4
@@ -50,8 +50,8 @@ func withPatience(parent context.Context, folder home.Home, event model.Event) (
 		cancel()
 	})
 	// The time counts from the sending, since this process too can be kept from a processor before that.
-	trace := &httptrace.ClientTrace{WroteHeaders: func() { check.Reset(limit - (idleLooks-1)*lookInterval) }}
-	return httptrace.WithClientTrace(ctx, trace), func() {
+	direct.Sending = sync.OnceFunc(func() { check.Reset(limit - (idleLooks-1)*lookInterval) })
+	return ctx, func() {
 		check.Stop()
 		cancel()
 	}
@@ -59,7 +59,7 @@ func withPatience(parent context.Context, folder home.Home, event model.Event) (
 
 // awaitIdle returns once the bridge has stopped being busy, or ctx has ended.
 func awaitIdle(ctx context.Context, folder home.Home) {
-	endpoint, _ := bridgeclient.ReadEndpoint(folder.Dir) // with none, no bridge is busy
+	endpoint, _ := wire.ReadEndpoint(folder.Dir) // with none, no bridge is busy
 	for idle := 0; ; {
 		pause := lookInterval
 		if idle++; proc.IsBusy(endpoint.PID) {

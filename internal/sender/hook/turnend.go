@@ -8,23 +8,23 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/agent"
 	"github.com/agenttui/agenttui/internal/sender/spool"
+	"github.com/agenttui/agenttui/internal/wire"
 )
 
 // handoverPatience is how long a bridge that has said that it has a message may take to sync.
 const handoverPatience = 2 * time.Second
 
 // reportTurnEnd reports the end of a turn, and prints the messages that were queued for it.
-func reportTurnEnd(ctx context.Context, call Call, continuer agent.Continuer, client *bridgeclient.Client, report bridgeclient.Report) error {
+func reportTurnEnd(ctx context.Context, call Call, continuer agent.Continuer, bridge wire.Sender, report wire.Report) error {
 	sending, cancel := context.WithCancel(ctx)
 	defer cancel()
 	limit := time.AfterFunc(patience, cancel)
 	defer limit.Stop()
 
-	var handover bridgeclient.Handover
-	await, err := client.ReportTurnEnd(sending, report)
+	var handover wire.Handover
+	await, err := bridge.ReportTurnEnd(sending, report)
 	if await != nil {
 		limit.Reset(handoverPatience)
 		handover, err = await()
@@ -40,7 +40,7 @@ func reportTurnEnd(ctx context.Context, call Call, continuer agent.Continuer, cl
 	if err := printReply(call, reply); err != nil {
 		return err
 	}
-	return confirmMessages(ctx, call, client, bridgeclient.MessageReceipt{Session: report.Event.Session, Nonce: report.Nonce})
+	return confirmMessages(ctx, call, bridge, wire.MessageReceipt{Session: report.Event.Session, Nonce: report.Nonce})
 }
 
 func printReply(call Call, reply []byte) error {
@@ -51,10 +51,10 @@ func printReply(call Call, reply []byte) error {
 	return nil
 }
 
-func confirmMessages(ctx context.Context, call Call, client *bridgeclient.Client, receipt bridgeclient.MessageReceipt) error {
+func confirmMessages(ctx context.Context, call Call, bridge wire.Sender, receipt wire.MessageReceipt) error {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	err := client.ConfirmMessages(ctx, receipt)
+	err := bridge.ConfirmMessages(ctx, receipt)
 	if isTooSlow(ctx, err) {
 		return errors.Join(err, spool.Put(call.Home, spool.Entry{MessageReceipt: &receipt}))
 	}

@@ -14,10 +14,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/agent"
 	"github.com/agenttui/agenttui/internal/setup/home"
 	"github.com/agenttui/agenttui/internal/sys/proc"
+	"github.com/agenttui/agenttui/internal/wire"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -41,12 +41,12 @@ type Entry struct {
 	// Chain is the sender and its ancestors, nearest first. Guard puts its child before them.
 	Chain []model.Process `json:"chain"`
 
-	Report   *bridgeclient.Report `json:"report,omitempty"`
-	Delivery *Delivery            `json:"delivery,omitempty"`
-	Drop     *Drop                `json:"drop,omitempty"`
-	Drift    *Drift               `json:"drift,omitempty"`
+	Report   *wire.Report `json:"report,omitempty"`
+	Delivery *Delivery    `json:"delivery,omitempty"`
+	Drop     *Drop        `json:"drop,omitempty"`
+	Drift    *Drift       `json:"drift,omitempty"`
 
-	MessageReceipt *bridgeclient.MessageReceipt `json:"message_receipt,omitempty"`
+	MessageReceipt *wire.MessageReceipt `json:"message_receipt,omitempty"`
 }
 
 // Delivery says that a decision was written out to the agent.
@@ -75,7 +75,7 @@ type Drift struct {
 // and its ancestors added to Chain.
 // It fails if no bridge runs, or one too old to have a spool.
 func Put(folder home.Home, entry Entry) error {
-	endpoint, err := bridgeclient.ReadEndpoint(folder.Dir)
+	endpoint, err := wire.ReadEndpoint(folder.Dir)
 	if err != nil {
 		return err
 	}
@@ -112,7 +112,7 @@ func nameOf(entry Entry, now time.Time) string {
 }
 
 // shortened cuts a large request down to its summary. Nobody can approve a late request, so nothing is approved unseen.
-func shortened(report *bridgeclient.Report) *bridgeclient.Report {
+func shortened(report *wire.Report) *wire.Report {
 	if report == nil || report.Event.Ask == nil || len(report.Event.Ask.Payload) <= maxRequestBytes {
 		return report
 	}

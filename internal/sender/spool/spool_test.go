@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/setup/home"
+	"github.com/agenttui/agenttui/internal/wire"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -31,7 +31,7 @@ func must(t *testing.T, err error) {
 
 func start(t *testing.T, folder home.Home, secret string) *launch {
 	t.Helper()
-	endpoint, err := json.Marshal(bridgeclient.Endpoint{PID: os.Getpid(), Secret: secret})
+	endpoint, err := json.Marshal(wire.Endpoint{PID: os.Getpid(), Secret: secret})
 	must(t, err)
 	must(t, os.WriteFile(folder.Endpoint(), endpoint, 0o600))
 	l := &launch{}
@@ -94,7 +94,7 @@ func TestEntriesComeInTheOrderOfTheirEvents(t *testing.T) {
 	folder := home.At(t.TempDir())
 	l := start(t, folder, "s1")
 	for _, second := range []int64{2, 1} {
-		must(t, Put(folder, Entry{Report: &bridgeclient.Report{Event: model.Event{At: time.Unix(second, 0)}}}))
+		must(t, Put(folder, Entry{Report: &wire.Report{Event: model.Event{At: time.Unix(second, 0)}}}))
 	}
 	if l.Drain(); l.entries[0].Report.Event.At.Unix() != 1 {
 		t.Errorf("the first is %+v", l.entries[0].Report)
@@ -121,7 +121,7 @@ func TestOfALargeRequestOnlyTheSummaryIsKept(t *testing.T) {
 	l := start(t, folder, "s1")
 	command := "echo " + strings.Repeat("x", 1<<20)
 	ask := &model.Ask{Content: model.Content{Tool: "Bash", Command: command}, Prompt: model.PromptShown, Payload: []byte(command)}
-	must(t, Put(folder, Entry{Report: &bridgeclient.Report{Event: model.Event{Kind: model.EventAsk, Ask: ask}}}))
+	must(t, Put(folder, Entry{Report: &wire.Report{Event: model.Event{Kind: model.EventAsk, Ask: ask}}}))
 	l.Drain()
 	if kept := l.entries[0].Report.Event.Ask; kept.Content.Summary() != ask.Content.Summary() || len(kept.Payload) > 0 {
 		t.Errorf("it was kept as %.300v", kept)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/sender/spool"
+	"github.com/agenttui/agenttui/internal/wire"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -121,11 +122,11 @@ func (o *outbox) run(ctx context.Context) {
 	}
 	o.leaveDropCount()
 	for _, event := range o.unsent {
-		o.leave(spool.Entry{Report: event.report})
+		o.leave(spool.Entry{Report: (*wire.Report)(event.report)})
 	}
 	for next, ok := o.take(); ok; next, ok = o.take() {
 		if next.report != nil {
-			o.leave(spool.Entry{Report: next.report})
+			o.leave(spool.Entry{Report: (*wire.Report)(next.report)})
 		}
 	}
 }

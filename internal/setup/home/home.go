@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/internal/wire"
 )
 
 const (
@@ -28,7 +28,7 @@ type Home struct {
 // Find returns the folder named by the --home flag, by $AGENTTUI_HOME or by the
 // XDG defaults. It creates nothing.
 func Find(flag string) (Home, error) {
-	usual, err := bridgeclient.DefaultHome()
+	usual, err := wire.DefaultHome()
 	dir := usual
 	if flag != "" {
 		dir, err = filepath.Abs(flag)
@@ -54,7 +54,7 @@ func At(dir string) Home { return Home{Dir: dir, Config: filepath.Join(dir, "con
 func (h Home) Rules() string { return filepath.Join(filepath.Dir(h.Config), "rules.toml") }
 
 // Endpoint is the file that tells clients where the bridge is.
-func (h Home) Endpoint() string { return bridgeclient.EndpointPath(h.Dir) }
+func (h Home) Endpoint() string { return wire.EndpointPath(h.Dir) }
 
 // Journal is the SQLite database.
 func (h Home) Journal() string { return filepath.Join(h.Dir, "journal.db") }

@@ -6,14 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net"
 	"os"
 	"path/filepath"
 	"syscall"
 	"time"
 
-	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/sys/proc"
+	"github.com/agenttui/agenttui/internal/sys/unixsocket"
+	"github.com/agenttui/agenttui/internal/wire"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -77,7 +77,7 @@ func (e *SharedError) Error() string { return e.Problem + ".\n" + SharedFix }
 // does not run here. It waits for a moment only if that seems so.
 func (h Home) CheckShared(ctx context.Context) error {
 	for since := time.Now(); ; {
-		holder, grace, found := h.otherMachine(ctx)
+		holder, grace, found := h.otherMachine()
 		if !found {
 			return nil
 		}
@@ -93,17 +93,17 @@ func (h Home) CheckShared(ctx context.Context) error {
 }
 
 // otherMachine describes the bridge that seems to have the folder from elsewhere.
-func (h Home) otherMachine(ctx context.Context) (holder string, grace time.Duration, found bool) {
+func (h Home) otherMachine() (holder string, grace time.Duration, found bool) {
 	var last locker
 	text, _ := os.ReadFile(h.machineFile())
 	_ = json.Unmarshal(text, &last) // older bridges write none
 	here, _ := os.Hostname()
-	endpoint, err := bridgeclient.ReadEndpoint(h.Dir)
+	endpoint, err := wire.ReadEndpoint(h.Dir)
 	hasEndpoint := err == nil
 
 	// A laptop's name changes with its network, so a bridge that is stopping is known by its process alone.
 	runsHere := proc.Alive(last.Process) && (last.Machine == here || !hasEndpoint)
-	if runsHere || !h.isLocked() || (hasEndpoint && listens(ctx, endpoint.Socket)) {
+	if runsHere || !h.isLocked() || (hasEndpoint && listens(endpoint.Socket)) {
 		return "", 0, false
 	}
 	_, err = os.Lstat(h.socket())
@@ -131,8 +131,8 @@ func (h Home) isLocked() bool {
 }
 
 // listens reports whether a process of this machine has the socket, however slow it is.
-func listens(ctx context.Context, socket string) bool {
-	conn, err := new(net.Dialer).DialContext(ctx, "unix", socket)
+func listens(socket string) bool {
+	conn, err := unixsocket.Dial(socket)
 	if err == nil {
 		conn.Close()
 	}

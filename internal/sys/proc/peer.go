@@ -2,11 +2,11 @@ package proc
 
 import (
 	"fmt"
-	"net"
+	"syscall"
 )
 
 // PeerPID returns the process that connected to a unix socket, as the kernel names it.
-func PeerPID(conn *net.UnixConn) (int, error) {
+func PeerPID(conn syscall.Conn) (int, error) {
 	raw, err := conn.SyscallConn()
 	if err != nil {
 		return 0, fmt.Errorf("read the socket's peer: %w", err)
