@@ -35,8 +35,12 @@ func Root(tb testing.TB) string {
 // Binary returns the agenttui under test. It has the race detector if the test has.
 func Binary(tb testing.TB) string {
 	tb.Helper()
+	return binary(tb, hasRaceDetector())
+}
+
+func hasRaceDetector() bool {
 	info, _ := debug.ReadBuildInfo()
-	return binary(tb, slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}))
+	return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }
 
 // PlainBinary is [Binary] without the race detector, whatever the test has.
