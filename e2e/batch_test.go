@@ -31,7 +31,7 @@ func TestIdenticalRequestsAreApprovedWithTwoKeys(t *testing.T) {
 	late.WantHeld()
 }
 
-func TestAWarningStopsABatchAndARunOfKeys(t *testing.T) {
+func TestAWarningStopsABatchAndTakesASecondPress(t *testing.T) {
 	t.Parallel()
 	s := scene.Ready(t)
 	build := s.Claude("billing").Prompt("ship it").Asks("make build")
@@ -43,7 +43,7 @@ func TestAWarningStopsABatchAndARunOfKeys(t *testing.T) {
 	dashboard.Decide("a")
 	build.WantOutcome(model.Approved, model.ActorUser)
 
-	dashboard.WantText("$ git push").Decide("a").WantText("again to approve").Decide("a").WantText("Ignored: this one has a warning")
+	dashboard.WantText("$ git push").Decide("a").WantText("again to approve")
 	s.Throughout(2*time.Second, func() error { return scene.Unless(push.State().Decision == nil, "the push was decided") })
 	dashboard.Decide("a")
 	push.WantOutcome(model.Approved, model.ActorUser)

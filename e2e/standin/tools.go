@@ -224,7 +224,10 @@ func (c *Claude) Call(id string, state *steer.Call) error {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	*state = steer.Call{Phase: call.phase, Input: call.Input, Decision: call.decision}
+	*state = steer.Call{Phase: call.phase, Decision: call.decision}
+	if call.phase == steer.Ran {
+		state.Input = call.Input
+	}
 	for _, run := range c.hooks {
 		if run.Call == id && run.Event == "PermissionRequest" {
 			state.Hooks = append(state.Hooks, run)

@@ -99,7 +99,7 @@ const (
 // Call is the state of a tool call.
 type Call struct {
 	Phase Phase
-	// Input is what the tool would run with, which an approval can have replaced.
+	// Input is what the tool ran with, which an approval can have replaced. It is empty until then, since it can be megabytes.
 	Input json.RawMessage
 	// Decision is what a PermissionRequest hook said, whether or not it counted.
 	Decision *Decision
