@@ -60,7 +60,7 @@ func (e *exits) exited(process model.Process) {
 		s.Steering.exitedLocked(process, now)
 		// Of a process that never says when a turn ends, an exit with nothing open and no sign of a crash is a finish.
 		if p := s.owners.Lookup(process); p != nil && !p.ReportsTurns && !crashed && !s.owners.IsShared(p.Current) {
-			if row, listed := s.board.Row(p.Current); listed && row.PID == process.PID && len(row.Requests) == 0 {
+			if row, listed := s.board.Row(p.Current); listed && row.PID == process.PID && len(row.Requests) == 0 && !s.Requests.judge.hasOpenLocked(p.Current) {
 				s.board.Observe(model.Event{Kind: model.EventEnd, Session: p.Current, At: now}, now)
 			}
 		}

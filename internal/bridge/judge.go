@@ -117,6 +117,16 @@ func (j *judge) endedLocked(record model.Record, now time.Time) {
 	}
 }
 
+// hasOpenLocked reports whether a session has an open request. Unlike its row, it counts those that are withheld.
+func (j *judge) hasOpenLocked(key model.SessionKey) bool {
+	for id := range j.requests {
+		if of, open := j.service.board.SessionOf(id); open && of == key {
+			return true
+		}
+	}
+	return false
+}
+
 // pendingLocked returns a request's latest verdict, if it has one that is worth a wait.
 func (j *judge) pendingLocked(id model.RequestID) pendingVerdicts {
 	if r := j.requests[id]; r != nil && r.latest != nil && !r.latest.onlyForWarnings {

@@ -39,7 +39,7 @@ func (s *Service) restoreLocked(sessions [][]byte, now time.Time) {
 			if sender.IsBelowACP(info.PID, proc.Getenv(info.PID)) {
 				p.MarkACP() // before its proxy is back, no key may go to its editor's pane
 			}
-		case len(row.Requests) == 0:
+		case len(loaded.Requests) == 0:
 			if listed { // or a turn that was under way would leave no trace
 				s.Timeline.changedLocked(feed.Change{Rows: []model.Session{s.Rows.completeLocked(row)}}, now)
 			}
