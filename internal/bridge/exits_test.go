@@ -26,7 +26,7 @@ func TestAnAgentThatDiesWhileItsRequestIsWithheldIsAnOrphan(t *testing.T) {
 			r.BeforeAnalysis(func() { judging <- struct{}{}; <-t.Context().Done() })
 			report := asking("n1", bash("make docs"))
 			report.Event.Session, report.Route = docs, model.RouteMCP // which tells of no turns
-			go r.Requests.Ask(caller, report) //nolint:errcheck // it waits for the verdict, which never comes
+			go r.Requests.Ask(caller, report)                         //nolint:errcheck // it waits for the verdict, which never comes
 			<-judging
 
 			if bridgeIsDown {
