@@ -48,6 +48,9 @@ func (r *requestRound) checkCause(record model.Record) {
 	case model.TransportLost:
 		// A hook gives up on a bridge that is slow, as on a loaded machine it can be.
 		caused = r.victim == sender || r.victim == host || r.victim == bridge || r.disk == failingDisk || r.route == model.RouteHook
+	case model.Withdrawn:
+		// If the loss of the host went unwritten with its bridge, the next one knows only that the turn has ended.
+		caused = r.victim == host && r.losesUnwritten()
 	case model.Orphaned:
 		caused = !r.asker.agent.Alive()
 	case model.AnsweredElsewhere:
