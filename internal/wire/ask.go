@@ -77,12 +77,25 @@ func (h *Held) Wait(ctx context.Context) (model.Ending, error) {
 
 // Conclude gives the sender's last word on the request, and returns its record.
 func (h *Held) Conclude(ctx context.Context, receipt model.Receipt) (model.Record, error) {
-	path := "/v1/requests/" + string(h.id) + "/receipt" // the bridge gives no id that needs escaping
-	reply, err := post(ctx, h.sender, path, Conclusion{Nonce: h.report.Nonce, Receipt: receipt, TakesEdit: h.report.TakesEdit})
+	reply, err := h.conclude(ctx, receipt)
 	if err != nil {
 		return model.Record{}, err
 	}
 	return decode[model.Record](reply)
+}
+
+// ConfirmDelivery concludes that the agent has the decision. It skips the record, which a new process is slow to decode.
+func (h *Held) ConfirmDelivery(ctx context.Context) error {
+	reply, err := h.conclude(ctx, model.Receipt{Delivered: true})
+	if err == nil {
+		reply.Close()
+	}
+	return err
+}
+
+func (h *Held) conclude(ctx context.Context, receipt model.Receipt) (Reply, error) {
+	path := "/v1/requests/" + string(h.id) + "/receipt" // the bridge gives no id that needs escaping
+	return post(ctx, h.sender, path, Conclusion{Nonce: h.report.Nonce, Receipt: receipt, TakesEdit: h.report.TakesEdit})
 }
 
 // Conclusion is a receipt, with the nonce that shows whose it is.

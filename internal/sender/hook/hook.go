@@ -179,7 +179,7 @@ func deliver(ctx context.Context, call Call, held *wire.Held, nonce string, deci
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	_, err := held.Conclude(ctx, model.Receipt{Delivered: true})
+	err := held.ConfirmDelivery(ctx)
 	if isTooSlow(ctx, err) {
 		return errors.Join(err, spool.Put(call.Home, spool.Entry{Delivery: &spool.Delivery{Request: held.ID(), Nonce: nonce}}))
 	}
