@@ -6,14 +6,14 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/setup/home"
+	"github.com/agenttui/agenttui/internal/wire"
 	"github.com/agenttui/agenttui/model"
 )
 
 func FuzzAFileIsTakenOrCountedOnce(f *testing.F) {
 	ask := &model.Ask{Content: model.Content{Tool: "Bash", Command: "make"}, Payload: []byte(`{"a":1}`)}
-	for _, entry := range []Entry{note(1), {Delivery: &Delivery{Request: "r1", Nonce: "n"}}, {Report: &bridgeclient.Report{Event: model.Event{Ask: ask}}}} {
+	for _, entry := range []Entry{note(1), {Delivery: &Delivery{Request: "r1", Nonce: "n"}}, {Report: &wire.Report{Event: model.Event{Ask: ask}}}} {
 		entry.Secret, entry.Chain = "s1", []model.Process{{PID: 7}}
 		seed, err := json.Marshal(entry)
 		if err != nil {
