@@ -64,8 +64,9 @@ func TestWhatIsNotDoneAtTheDeskDelaysNoCommand(t *testing.T) {
 	t.Parallel()
 	s := scene.Ready(t, logAlerts, longAway)
 	pane := s.Tmux().Window("billing")
-	billing := pane.Claude("claude").Prompt("ship it").Stop("Shipped.")
-	billing.WantPane(pane, model.SourceTerminal)
+	billing := pane.Claude("claude")
+	billing.WantPane(pane, model.SourceTerminal) // a prompt with no pane would count as a key at the desk
+	billing.Prompt("ship it").Stop("Shipped.")
 	const done = "done billing is done"
 	wantAlerts(s, done)
 

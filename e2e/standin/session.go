@@ -22,6 +22,8 @@ type Claude struct {
 	opts     options
 	headless bool
 	mode     string
+	// turning is held while a turn begins or fails, since no agent does both at once.
+	turning sync.Mutex
 
 	mu       sync.Mutex
 	session  string
@@ -72,6 +74,8 @@ func (c *Claude) begin(session, source string) {
 }
 
 func (c *Claude) submit(prompt string) {
+	c.turning.Lock()
+	defer c.turning.Unlock()
 	c.update(func() { c.inTurn, c.promptID, c.continuations = true, uuid.NewString(), 0 })
 	vetoed := blocks(c.fire("UserPromptSubmit", "", object{"prompt": prompt}))
 	c.update(func() {
@@ -121,6 +125,8 @@ func (c *Claude) stopFields(message string) object {
 
 // Fail ends the turn with an error of the API, such as rate_limit.
 func (c *Claude) Fail(reason string, _ *steer.None) error {
+	c.turning.Lock()
+	defer c.turning.Unlock()
 	c.update(func() { c.transcribeFailureLocked(reason) })
 	c.fire("StopFailure", reason, object{"error": reason})
 	c.update(func() { c.inTurn = false })
