@@ -29,7 +29,7 @@ func BenchmarkHook(b *testing.B) {
 	taken := inTurns(scaled(500),
 		func() time.Duration { rest(pause, pause); return a.statusHook() },
 		func() time.Duration { rest(pause, pause); return a.run(empty) })
-	comparison{"Status hook, exec to exit", "an empty Go program", taken[0], taken[1], 3.5}.report(b)
+	comparison{"Status hook, exec to exit", "an empty Go program", taken[0], taken[1], 2.5}.report(b)
 }
 
 func BenchmarkPaint(b *testing.B) {
