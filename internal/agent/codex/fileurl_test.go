@@ -19,11 +19,15 @@ func FuzzAFileURLGivesItsPathBack(f *testing.F) {
 	})
 }
 
-func TestWhatIsNoFileURLStaysAsItIs(t *testing.T) {
+// A URL that was taken for a relative path would seem to be inside the project.
+func TestAnySpellingOfAFileURLGivesAnAbsolutePath(t *testing.T) {
 	t.Parallel()
-	for _, text := range []string{"", "/srv/my%20site", "http://host/a", "file://", "file:///100%", "file:///%4", "file:///%zz"} {
-		if got := pathOfURL(text); got != text {
-			t.Errorf("%q gives %q", text, got)
+	for text, want := range map[string]string{
+		"file:/etc": "/etc", "FILE:///etc": "/etc", "file://": "/", "file:///100%": "/100%", "file:///%4": "/%4", "file:///%zz%20": "/%zz ",
+		"": "", "/srv/my%20site": "/srv/my%20site", "file:notes": "file:notes", "http://host/a": "http://host/a",
+	} {
+		if got := pathOfURL(text); got != want {
+			t.Errorf("%q gives %q, want %q", text, got, want)
 		}
 	}
 }

@@ -120,3 +120,12 @@ func TestEveryFormatStillOpens(t *testing.T) {
 		}
 	}
 }
+
+func TestANegativeFormatIsTakenForTheFirst(t *testing.T) {
+	t.Parallel()
+	path := newPath(t)
+	runSQL(t, path, string(readFile(t, "testdata/format-1.sql"))+"; PRAGMA user_version = -2147483647")
+	if got := ids(t, open(t, path), model.HistoryFilter{Last: 1}); got == "" {
+		t.Error("its history has gone")
+	}
+}

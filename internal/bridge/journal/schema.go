@@ -36,7 +36,7 @@ func createTables(db executor, tables string) error {
 	if err != nil {
 		return err
 	}
-	if version == 0 {
+	if version <= 0 { // only damage makes it negative
 		tables += "PRAGMA user_version = 1;"
 	}
 	return exec(db, tables)
