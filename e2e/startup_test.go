@@ -22,6 +22,19 @@ func TestAHookRunsBeforeTheCostlyInits(t *testing.T) {
 	}
 }
 
+func TestAHookWhoseInputNeverEndsGivesUpAndIsCounted(t *testing.T) {
+	t.Parallel()
+	s := scene.Ready(t)
+	hook := s.Command("agenttui", "hook", "claude")
+	if _, err := hook.StdinPipe(); err != nil {
+		t.Fatal(err)
+	}
+	if output, err := hook.CombinedOutput(); err != nil || len(output) > 0 {
+		t.Errorf("printed %q, and ended with %v", output, err)
+	}
+	wantDiagnosis(t, s, "dropped", "warn", "1 not_understood")
+}
+
 // Bubble Tea's init asks the terminal for its colours, and waits 5 s for one that
 // does not answer. It asks nothing when CI is set, which a scene's environment never is.
 func TestAPlainCommandAsksTheTerminalNothing(t *testing.T) {

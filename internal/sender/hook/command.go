@@ -17,8 +17,17 @@ import (
 // Main runs `agenttui hook` with the arguments that follow. It cannot fail: a Go panic exits 2, which agents read as a denial.
 func Main(ctx context.Context, args []string) {
 	defer func() { _ = recover() }()
-	// Some agents show a hook's stderr, or read it as a denial, so only a person at a terminal is told.
-	if err := runCommand(ctx, args); err != nil && term.IsTerminal(int(os.Stderr.Fd())) {
+	tell(runCommand(ctx, args))
+}
+
+func abandon(cause error) {
+	tell(cause)
+	os.Exit(0)
+}
+
+// tell prints only for a person at a terminal, since some agents show a hook's stderr, or read it as a denial.
+func tell(err error) {
+	if err != nil && term.IsTerminal(int(os.Stderr.Fd())) {
 		fmt.Fprintln(os.Stderr, "agenttui hook:", model.Text(err.Error()))
 	}
 }
@@ -48,6 +57,6 @@ func runCommand(ctx context.Context, args []string) error {
 		return err
 	}
 	return Run(ctx, Call{
-		Home: folder, Adapter: adapter, Args: words[1:], Stdin: os.Stdin, Stdout: os.Stdout, Getenv: os.Getenv,
+		Home: folder, Adapter: adapter, Args: words[1:], Stdin: os.Stdin, Stdout: os.Stdout, Getenv: os.Getenv, Abandon: abandon,
 	})
 }

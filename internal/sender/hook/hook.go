@@ -41,6 +41,8 @@ type Call struct {
 	Stdin   io.Reader
 	Stdout  io.Writer
 	Getenv  agent.Getenv
+	// Abandon ends the process, when a read that cannot be stopped holds up [Run].
+	Abandon func(cause error)
 }
 
 // Run reports the event on the hook's input. For a request it then waits, and
@@ -50,7 +52,7 @@ func Run(ctx context.Context, call Call) error {
 	ctx, catchSignals := untilSignal(ctx)
 	defer time.AfterFunc(lingering, catchSignals).Stop()
 	started := time.Now().UTC() // the local zone would have to be read from disk
-	input, err := readInput(ctx, call.Stdin)
+	input, err := readInput(ctx, call)
 	if err != nil {
 		return unreadable(call, err)
 	}
@@ -186,25 +188,18 @@ func deliver(ctx context.Context, call Call, held *wire.Held, nonce string, deci
 	return err
 }
 
-func readInput(ctx context.Context, stdin io.Reader) ([]byte, error) {
-	type result struct {
-		payload []byte
-		err     error
+// readInput abandons the hook if its input is never closed. It reads on the calling
+// goroutine, since a hand-over to another and back would add a twentieth to a hook's time.
+func readInput(ctx context.Context, call Call) ([]byte, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, inputTimeout, errors.New("the hook's input did not end"))
+	defer cancel()
+	inTime := context.AfterFunc(ctx, func() { call.Abandon(unreadable(call, context.Cause(ctx))) })
+	input, err := io.ReadAll(io.LimitReader(call.Stdin, maxInputBytes))
+	if !inTime() {
+		select {} // the process is ending, and must begin nothing that it cannot finish
 	}
-	done := make(chan result, 1)
-	go func() {
-		payload, err := io.ReadAll(io.LimitReader(stdin, maxInputBytes))
-		if len(payload) == maxInputBytes {
-			err = fmt.Errorf("it has reached the limit of %d MiB", maxInputBytes>>20)
-		}
-		done <- result{payload, err}
-	}()
-	select {
-	case read := <-done:
-		return read.payload, read.err
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	case <-time.After(inputTimeout):
-		return nil, errors.New("the hook's input did not end")
+	if len(input) == maxInputBytes {
+		err = fmt.Errorf("it has reached the limit of %d MiB", maxInputBytes>>20)
 	}
+	return input, err
 }
