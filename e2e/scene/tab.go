@@ -138,13 +138,11 @@ func (t *Tab) WantClosed() (unread []TabMessage) {
 	}
 }
 
-// Tap returns the message for a tap on the latest screen.
+// Tap waits for a screen that can be answered, and returns the message for a tap on it.
+// The page follows the bridge, so it may still show a question as it was before its hook held it.
 func (t *Tab) Tap(action, text string) Fields {
 	t.scene.tb.Helper()
-	shown := shownDigest.FindStringSubmatch(t.Screen)
-	if shown == nil {
-		t.scene.tb.Fatalf("nothing can be tapped on %.3000s", t.Screen)
-	}
+	shown := shownDigest.FindStringSubmatch(t.WantText(`data-shown="`).Screen)
 	return Fields{"tap": Fields{"action": action, "shown": shown[1], "text": text}}
 }
 
