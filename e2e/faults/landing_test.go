@@ -129,8 +129,8 @@ func (r *landingRound) give() *scene.Process {
 }
 
 func (r *landingRound) giveAgain() error {
-	if _, err := os.Stat(r.dir); err != nil && r.removes {
-		return nil
+	if left, _ := os.ReadDir(r.dir); len(left) == 0 && r.removes {
+		return nil // a kill between the last two steps leaves the empty folder
 	}
 	output := r.give().Wait()
 	if strings.Contains(output.Stderr, "discard it again to finish") {

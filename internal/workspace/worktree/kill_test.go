@@ -189,6 +189,22 @@ func TestUndoRemovesNoWorktreeThatHasFiles(t *testing.T) {
 	wantFiles(t, tree.Dir, "a", "loose", ".env", "secret", "c", "newer")
 }
 
+func TestADiscardKilledInItsLastStepsIsUndone(t *testing.T) {
+	t.Parallel()
+	for name, gone := range map[string][]string{"before the folder": {".git"}, "before git's entry": {".git", ""}} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			main, tree := newTask(t)
+			runStopped(t, tree.Write("a", "loose", ".env", "secret"), discard, "update-ref -d", killAfter)
+			for _, name := range gone { // no call of git lies between these steps
+				main.Must(os.Remove(tree.Path(name)))
+			}
+			recoverWork(t, main, "task")
+			wantFiles(t, tree.Dir, "a", "loose", ".env", "secret")
+		})
+	}
+}
+
 func TestAKilledDiscardIsCheckedAgain(t *testing.T) {
 	t.Parallel()
 	_, tree, _ := killedDiscard(t)

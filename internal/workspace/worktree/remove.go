@@ -247,7 +247,7 @@ func (r remover) finish(ctx context.Context, record removal, held []string) (mod
 		return model.LandingResult{}, fmt.Errorf("%s: %w", record.unfinished(), err)
 	}
 	// Unlike `git worktree remove`, this spares a file that has just been written.
-	leftErr := errors.Join(os.RemoveAll(r.tree.gitDir), os.Remove(r.tree.root))
+	leftErr := errors.Join(os.Remove(r.tree.root), os.RemoveAll(r.tree.gitDir))
 	result := record.result(branchErr, leftErr)
 	if record.Ref != "" {
 		result.Undo = record.undoCommand(r.tree.repo.home())
