@@ -14,6 +14,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/internal/wire"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -97,7 +98,7 @@ func (a agent) finish(message string) {
 			return
 		}
 		a.transcript.feedback(reply.Reason)
-		pause(a.ctx, toolTime)
+		wire.Pause(a.ctx, toolTime)
 	}
 }
 
@@ -119,7 +120,7 @@ func (a agent) rest() {
 			return
 		case message := <-a.typed:
 			a.prompt(message)
-			pause(a.ctx, toolTime)
+			wire.Pause(a.ctx, toolTime)
 			a.finish(gotMessage)
 		}
 	}
@@ -151,7 +152,7 @@ func (a agent) end(call object, id string, r result) {
 // use takes a step that needs no permission, and reports whether the demo goes on.
 func (a agent) use(s step, duration time.Duration) bool {
 	call, id := a.begin(s)
-	if !pause(a.ctx, duration) {
+	if !wire.Pause(a.ctx, duration) {
 		return false
 	}
 	a.end(call, id, s.run())
@@ -188,7 +189,7 @@ func (a agent) ask(s step, suggestions ...object) decision {
 		a.transcript.result(id, result{output: d.Message, failed: true})
 		return d
 	}
-	pause(a.ctx, toolTime)
+	wire.Pause(a.ctx, toolTime)
 	if d.allowedAsAsked() {
 		a.end(call, id, s.run())
 	} else if d.allowed() {

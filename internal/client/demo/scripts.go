@@ -4,6 +4,8 @@ import (
 	"context"
 	"sync"
 	"time"
+
+	"github.com/agenttui/agenttui/internal/wire"
 )
 
 // session is one scripted session.
@@ -128,7 +130,7 @@ func sendSubagents(a agent) {
 		explorer.ask(other("WebFetch", object{"url": "https://payments.example.com/docs/declines", "prompt": "List the decline codes"}, "14 codes"),
 			allowRule("WebFetch", "domain:payments.example.com"))
 	})
-	pause(a.ctx, 100*time.Millisecond)
+	wire.Pause(a.ctx, 100*time.Millisecond)
 	d := reporter.ask(other("mcp__tracker__create_issue", object{"title": "Checkout rejects 19-digit cards", "labels": []string{"bug", "payments"}}, "Created"))
 	subagents.Wait()
 	a.finishTurn(d, "The form cuts card numbers at 16 digits. I filed an issue.")

@@ -1,6 +1,10 @@
 package demo
 
-import "time"
+import (
+	"time"
+
+	"github.com/agenttui/agenttui/internal/wire"
+)
 
 // The scripts here ask nothing. They leave work to read.
 
@@ -98,7 +102,7 @@ func addDarkTheme(a agent) {
 			}
 		}
 		a.finish("The site follows the system's theme, and every page that I checked has enough contrast.")
-		pause(a.ctx, 20*time.Second)
+		wire.Pause(a.ctx, 20*time.Second)
 		a.prompt("Check the pages once more")
 	}
 }
@@ -112,6 +116,6 @@ func finishAndExit(a agent) {
 		a.edit("main.py", "    print(render(load(args.report)))", "    report = load(args.report)\n    print(json.dumps(report) if args.json else render(report))"),
 		bash("pytest -q", "Run the tests", "6 passed in 0.21s"))
 	a.finish("`--json` prints the report as one object. Without it, nothing changes.")
-	pause(a.ctx, time.Second)
+	wire.Pause(a.ctx, time.Second)
 	a.hooks.run(a.ctx, "SessionEnd", object{"reason": "prompt_input_exit"})
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/internal/setup/home"
+	"github.com/agenttui/agenttui/internal/wire"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -112,7 +113,7 @@ func (s *server) startBridge(ctx context.Context, client *bridgeclient.Client) e
 	defer cancel()
 	for {
 		_, err := client.Info(ctx)
-		if !errors.Is(err, bridgeclient.ErrUnreachable) || !pause(ctx, pollInterval) {
+		if !errors.Is(err, bridgeclient.ErrUnreachable) || !wire.Pause(ctx, pollInterval) {
 			return err
 		}
 	}
@@ -122,7 +123,7 @@ func (s *server) startBridge(ctx context.Context, client *bridgeclient.Client) e
 func await(ctx context.Context, client *bridgeclient.Client, ready func(model.Session) bool) {
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
-	for pause(ctx, pollInterval) {
+	for wire.Pause(ctx, pollInterval) {
 		if snapshot, _ := client.Snapshot(ctx); slices.ContainsFunc(snapshot.Sessions, ready) {
 			return
 		}
@@ -166,14 +167,4 @@ func writeFile(path, content string) error {
 		return err
 	}
 	return os.WriteFile(path, []byte(content), 0o600)
-}
-
-// pause waits for d, and reports whether ctx is still live.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
-	}
 }

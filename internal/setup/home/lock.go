@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/agenttui/agenttui/internal/sys/flock"
 	"github.com/agenttui/agenttui/internal/sys/proc"
 	"github.com/agenttui/agenttui/internal/sys/unixsocket"
 	"github.com/agenttui/agenttui/internal/wire"
@@ -124,10 +125,8 @@ func (h Home) isLocked() bool {
 	if err != nil {
 		return false
 	}
-	defer lock.Close()
-	err = syscall.Flock(int(lock.Fd()), syscall.LOCK_SH|syscall.LOCK_NB)
-	_ = syscall.Flock(int(lock.Fd()), syscall.LOCK_UN) // a child that is being started would keep it past the close
-	return errors.Is(err, syscall.EWOULDBLOCK)
+	defer flock.Release(lock)
+	return errors.Is(syscall.Flock(int(lock.Fd()), syscall.LOCK_SH|syscall.LOCK_NB), syscall.EWOULDBLOCK)
 }
 
 // listens reports whether a process of this machine has the socket, however slow it is.

@@ -94,9 +94,6 @@ func (r *Row) Warned() *model.Request {
 // Finished reports whether the row tells how a turn ended, well or badly.
 func (r *Row) Finished() bool { return r.State == model.StateDone || r.State == model.StateFailed }
 
-// AtWork reports whether the row's agent is in a turn, and waits for nobody.
-func (r *Row) AtWork() bool { return r.State.AtWork() }
-
 // IsSteering reports whether the row is a record of how a session was steered, and so of no request.
 func (r *Row) IsSteering() bool { return r.Record != nil && r.Record.Outcome.IsSteering() }
 

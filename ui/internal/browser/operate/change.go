@@ -64,7 +64,7 @@ func onSeveral(b *browser.Browser, actions []screen.Action) {
 func (c change) confirm(b *browser.Browser) {
 	var items []batch.Item
 	var runOn int
-	runsOn := func(row *rowset.Row) bool { return c.binding.Name == Quarantine.Name && row.AtWork() }
+	runsOn := func(row *rowset.Row) bool { return c.binding.Name == Quarantine.Name && row.State.AtWork() }
 	for row := range b.Selection.SeveralRows() {
 		items = append(items, batch.Item{Row: row})
 		if runsOn(row) {

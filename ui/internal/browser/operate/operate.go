@@ -107,7 +107,7 @@ func (o operator) quarantine() tea.Cmd {
 	row := o.selected.Row()
 	client, name := o.env.Store.Machine(row.Machine).Client, o.env.Store.Name(row)
 	return o.attempt("quarantine it", func(ctx context.Context) error { return client.Quarantine(ctx, row.Key()) }, func(worked bool) tea.Cmd {
-		if worked && row.AtWork() {
+		if worked && row.State.AtWork() {
 			steer.OfferInterrupt(o.env, name, row)
 		} else if worked {
 			o.env.Notice.Done(name + ": quarantined")

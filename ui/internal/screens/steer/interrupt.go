@@ -25,7 +25,7 @@ func whyNotInterrupt(env *screen.Env, row *rowset.Row) string {
 		why = "It waits for an answer; press " + env.Keys.ToPress(answer.DenyStop) + " to deny and stop, or " + env.Keys.ToPress(answer.Deny) + " to deny"
 	case row.Alive && (request != nil || row.State == model.StateWaiting):
 		why = "It waits for an answer in its pane or editor, where an interrupt would refuse in your name"
-	case !row.AtWork() && row.State != model.StateQuarantined:
+	case !row.State.AtWork() && row.State != model.StateQuarantined:
 		why = "Only a working session can be interrupted"
 	}
 	return cmp.Or(whyNotSteer(env, row), why, row.Cannot.Interrupt)
