@@ -13,8 +13,3 @@ var disks = []disk{soundDisk}
 func limitDisk(t *testing.T, _ *scene.Process, _ bool) {
 	t.Fatal("only Linux can limit the files of a process that is running")
 }
-
-func withFailingSyncs(t *testing.T, _, _ int) []string {
-	t.Fatal("only Linux has strace")
-	return nil
-}

@@ -120,7 +120,7 @@ func (r *lateRound) checkLeftWaiting(claude *scene.Claude, command string) {
 
 // finished returns the last messages of the turns on the Timeline, oldest first.
 func (r *lateRound) finished() (messages []string) {
-	timeline, err := query(r.round, func(c *bridgeclient.Client, ctx context.Context) (model.Timeline, error) { return c.Timeline(ctx, 0) })
+	timeline, err := scene.Query(r.scene, func(c *bridgeclient.Client, ctx context.Context) (model.Timeline, error) { return c.Timeline(ctx, 0) })
 	if err != nil {
 		r.t.Fatal(err)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/e2e/scene"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -141,7 +142,7 @@ func (r *requestRound) answerTooLate() {
 
 // look notes the open requests, and returns how many there are.
 func (r *requestRound) look() (open int, err error) {
-	snapshot, err := query(r.round, (*bridgeclient.Client).Snapshot)
+	snapshot, err := scene.Query(r.scene, (*bridgeclient.Client).Snapshot)
 	for _, row := range snapshot.Sessions {
 		for _, request := range row.Requests {
 			r.shown[request.ID] = commandIn(request.Summary)

@@ -101,7 +101,7 @@ func (r *round) startBridge() {
 		s.StartBridge(s.SlowDisk(span)...) // so a kill is likely to fall between a write and its sync
 	case failingDisk:
 		s.StartBridge().Kill() // it makes the journal, which takes syncs that may not fail
-		s.StartBridge(withFailingSyncs(r.t, oneOf(&r.plan, 1, 2, 3), oneOf(&r.plan, 1, 2, 3))...)
+		s.StartBridge(s.FailingDisk(oneOf(&r.plan, 1, 2, 3), oneOf(&r.plan, 1, 2, 3))...)
 	default:
 		s.StartBridge()
 	}
@@ -120,7 +120,7 @@ func (r *round) restartBridge() {
 
 // bridgeIsUp starts another if the last one found the lock still held by the one that was killed.
 func (r *round) bridgeIsUp() error {
-	_, err := query(r, (*bridgeclient.Client).Info)
+	_, err := scene.Query(r.scene, (*bridgeclient.Client).Info)
 	if err != nil && !r.bridge.Alive() {
 		r.restartBridge()
 	}
@@ -141,14 +141,6 @@ func (r *round) leaveFailingDisk() {
 	}
 }
 
-func query[T any](r *round, method func(*bridgeclient.Client, context.Context) (T, error)) (T, error) {
-	ctx, cancel := context.WithTimeout(r.t.Context(), scene.Patience)
-	defer cancel()
-	client := r.scene.Client()
-	defer client.Close()
-	return method(client, ctx)
-}
-
 // rowOf is the zero one if the session has gone.
 func (r *round) rowOf(id model.SessionID) model.Session {
 	for _, row := range r.scene.WantRows("any rows", func([]model.Session) bool { return true }) {
@@ -161,7 +153,7 @@ func (r *round) rowOf(id model.SessionID) model.Session {
 
 // history asks the bridge, which costs less than running `log` and may be repeated.
 func (r *round) history() ([]model.Record, error) {
-	return query(r, func(c *bridgeclient.Client, ctx context.Context) ([]model.Record, error) {
+	return scene.Query(r.scene, func(c *bridgeclient.Client, ctx context.Context) ([]model.Record, error) {
 		return c.History(ctx, model.HistoryFilter{})
 	})
 }

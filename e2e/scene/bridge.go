@@ -29,11 +29,20 @@ func (s *Scene) Install() {
 // SlowDisk returns the start of a command line under which each fsync takes this much longer.
 func (s *Scene) SlowDisk(delay time.Duration) []string {
 	s.tb.Helper()
+	return s.withSyncFault(fmt.Sprint("delay_enter=", delay.Microseconds()))
+}
+
+// FailingDisk returns the start of a command line under which each thread's
+// syncs fail with an I/O error: the one numbered first, and then one in every so many.
+func (s *Scene) FailingDisk(first, every int) []string {
+	s.tb.Helper()
+	return s.withSyncFault(fmt.Sprintf("error=EIO:when=%d+%d", first, every))
+}
+
+func (s *Scene) withSyncFault(fault string) []string {
+	s.tb.Helper()
 	const syncs = "fsync,fdatasync"
-	return []string{
-		Tool(s.tb, "strace"), "-f", "--seccomp-bpf", "-o", os.DevNull,
-		"-e", "trace=" + syncs, "-e", fmt.Sprintf("inject=%s:delay_enter=%d", syncs, delay.Microseconds()),
-	}
+	return []string{Tool(s.tb, "strace"), "-f", "--seccomp-bpf", "-o", os.DevNull, "-e", "trace=" + syncs, "-e", "inject=" + syncs + ":" + fault}
 }
 
 // StartBridge starts a bridge, under a command such as [Scene.SlowDisk] if one is given, and waits until it answers.
@@ -46,7 +55,7 @@ func (s *Scene) StartBridge(under ...string) *Process {
 		if !bridge.Alive() {
 			s.tb.Fatalf("the bridge exited with status %d", bridge.Wait().Code)
 		}
-		info, err := query(s, (*bridgeclient.Client).Info)
+		info, err := Query(s, (*bridgeclient.Client).Info)
 		if err == nil && len(under) == 0 && info.PID != bridge.PID {
 			s.tb.Fatalf("another bridge, process %d, was started first", info.PID)
 		}
@@ -60,7 +69,7 @@ func (s *Scene) Bridge() *Process {
 	s.tb.Helper()
 	var info bridgeclient.Info
 	s.Eventually(func() (err error) {
-		info, err = query(s, (*bridgeclient.Client).Info)
+		info, err = Query(s, (*bridgeclient.Client).Info)
 		return err
 	})
 	return s.Process(info.PID)
@@ -78,8 +87,9 @@ func (s *Scene) Endpoint() bridgeclient.Endpoint {
 // instead: this client has the test's own ancestry, and so its role.
 func (s *Scene) Client() *bridgeclient.Client { return bridgeclient.New(s.State) }
 
-func query[T any](s *Scene, method func(*bridgeclient.Client, context.Context) (T, error)) (T, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+// Query calls one method of [Scene.Client].
+func Query[T any](s *Scene, method func(*bridgeclient.Client, context.Context) (T, error)) (T, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), Patience)
 	defer cancel()
 	client := s.Client()
 	defer client.Close()
@@ -89,7 +99,7 @@ func query[T any](s *Scene, method func(*bridgeclient.Client, context.Context) (
 // Dropped returns how many things the bridge has dropped for each cause.
 func (s *Scene) Dropped() map[model.DropCause]int {
 	s.tb.Helper()
-	health, err := query(s, (*bridgeclient.Client).Health)
+	health, err := Query(s, (*bridgeclient.Client).Health)
 	s.check(err)
 	counts := map[model.DropCause]int{}
 	for _, drop := range health.Dropped {
@@ -123,12 +133,15 @@ func (s *Scene) WantRows(what string, ok func([]model.Session) bool) []model.Ses
 	s.tb.Helper()
 	var rows []model.Session
 	s.Eventually(func() error {
-		snapshot, err := query(s, (*bridgeclient.Client).Snapshot)
+		snapshot, err := Query(s, (*bridgeclient.Client).Snapshot)
 		if err != nil {
 			return err
 		}
 		rows = snapshot.Sessions
-		return Unless(ok(rows), "want %s, have:\n%s", what, describe(rows))
+		if ok(rows) {
+			return nil
+		}
+		return fmt.Errorf("want %s, have:\n%s", what, describe(rows))
 	})
 	return rows
 }
@@ -179,7 +192,7 @@ func (s *Scene) WantRecord(what string, ok func(model.Record) bool) model.Record
 }
 
 func (s *Scene) describeRows() string {
-	snapshot, err := query(s, (*bridgeclient.Client).Snapshot)
+	snapshot, err := Query(s, (*bridgeclient.Client).Snapshot)
 	if err != nil {
 		return err.Error()
 	}
