@@ -73,7 +73,7 @@ func build(tb testing.TB, pkg string, race bool) string {
 	tb.Helper()
 	root := Root(tb)
 	sourcesSeen.Do(func() { statSources(root) })
-	program, flags, cgo := filepath.Join(root, "e2e", ".bin", filepath.Base(pkg)), []string{"-buildvcs=false"}, "0"
+	program, flags, cgo := filepath.Join(root, "e2e", ".bin", filepath.Base(pkg)), []string{"-buildvcs=false", "-ldflags=-w"}, "0"
 	if race {
 		program, flags, cgo = filepath.Join(root, "e2e", ".bin", "race", filepath.Base(pkg)), append(flags, "-race"), "1"
 	}

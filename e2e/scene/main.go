@@ -10,7 +10,7 @@ import (
 // Main is the TestMain of a package of scenarios. They spend most of their time
 // waiting, so unless -parallel is given it runs several for each core.
 func Main(m *testing.M) {
-	perCore := 6
+	perCore := 4
 	if hasRaceDetector() {
 		perCore = 2 // each needs several times as much of a processor
 	}

@@ -51,7 +51,11 @@ func newPhone(t *testing.T, s *scene.Scene) *phone {
 		closeBrowser()
 		listening.Wait()
 	})
-	p.do(chromedp.EmulateViewport(390, 844, chromedp.EmulateMobile, chromedp.EmulateTouch, chromedp.EmulateScale(2)))
+	scale := 1.0
+	if *pictures != "" {
+		scale = 2 // as sharp as a phone, at four times the pixels to draw
+	}
+	p.do(chromedp.EmulateViewport(390, 844, chromedp.EmulateMobile, chromedp.EmulateTouch, chromedp.EmulateScale(scale)))
 	console := chromedp.Console(ctx)
 	listening.Go(func() {
 		for message, err := range console {
