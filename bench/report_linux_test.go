@@ -20,6 +20,10 @@ func TestMain(m *testing.M) {
 	if err := flag.Set("test.benchtime", "1x"); err != nil {
 		panic(err)
 	}
+	// What is measured is built as a release is.
+	if err := os.Setenv("CGO_ENABLED", "0"); err != nil {
+		panic(err)
+	}
 	status := m.Run()
 	printTable("What\tAgainst\tMedian\tp95\tTarget\tSamples", speedRows)
 	printTable("Memory\tResident\tTarget", memoryRows)

@@ -69,17 +69,18 @@ var (
 )
 
 // build keeps programs in e2e/.bin, where go build leaves alone one that is up to date.
+// They take the test's own CGO_ENABLED, so that no package is compiled twice.
 func build(tb testing.TB, pkg string, race bool) string {
 	tb.Helper()
 	root := Root(tb)
 	sourcesSeen.Do(func() { statSources(root) })
-	program, flags, cgo := filepath.Join(root, "e2e", ".bin", filepath.Base(pkg)), []string{"-buildvcs=false", "-ldflags=-w"}, "0"
+	program, flags := filepath.Join(root, "e2e", ".bin", filepath.Base(pkg)), []string{"-buildvcs=false", "-ldflags=-w"}
 	if race {
-		program, flags, cgo = filepath.Join(root, "e2e", ".bin", "race", filepath.Base(pkg)), append(flags, "-race"), "1"
+		program, flags = filepath.Join(root, "e2e", ".bin", "race", filepath.Base(pkg)), append(flags, "-race")
 	}
 	once, _ := builds.LoadOrStore(program, sync.OnceValue(func() error {
 		cmd := exec.CommandContext(context.Background(), "go", slices.Concat([]string{"build", "-o", program}, flags, []string{pkg})...)
-		cmd.Dir, cmd.Env = root, append(os.Environ(), "CGO_ENABLED="+cgo)
+		cmd.Dir = root
 		return runAlone(cmd, program+".lock")
 	}))
 	if err := once.(func() error)(); err != nil { //nolint:errcheck // the map holds nothing else

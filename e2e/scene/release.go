@@ -27,7 +27,7 @@ source=$(mktemp -d)
 trap 'rm -rf "$source"' EXIT
 git archive "$1" | tar -xf - -C "$source"
 internal=github.com/agenttui/agenttui/internal
-CGO_ENABLED=0 go build -C "$source" -buildvcs=false -o "$2.new" \
+go build -C "$source" -buildvcs=false -o "$2.new" \
 	-ldflags "-w -X $internal/version.release=$1 -X $internal/sys/version.release=$1" ./cmd/agenttui
 mv "$2.new" "$2"`
 
