@@ -15,6 +15,8 @@ import (
 )
 
 const (
+	// finishTime is how long git has to finish by itself after a cancel.
+	finishTime = time.Second
 	// stopTime is how long git has to clear up once it is told to stop, and how long a hook's children may keep its output open.
 	stopTime       = 3 * time.Second
 	pollTime       = 20 * time.Millisecond
@@ -77,20 +79,29 @@ func (r runner) command(ctx context.Context, args ...string) (*exec.Cmd, *lastBy
 	cmd, stderr := exec.CommandContext(ctx, "git", slices.Concat(r.options, args)...), &lastBytes{}
 	cmd.Dir, cmd.Env, cmd.Stderr = r.dir, r.env, stderr
 	cmd.SysProcAttr, cmd.WaitDelay = &syscall.SysProcAttr{Setsid: true}, stopTime
-	cmd.Cancel = func() error { endGroup(cmd.Process.Pid); return nil }
+	cmd.Cancel = func() error { endGroup(cmd.Process.Pid, finishTime); return nil }
 	return cmd, stderr
 }
 
-// endGroup sends SIGTERM to git and its hooks, on which git removes its lock files, and kills what is left after a while.
-// It returns once they have gone, so that nothing writes during the clearing up.
-func endGroup(group int) {
-	err := syscall.Kill(-group, syscall.SIGTERM)
-	for deadline := time.Now().Add(stopTime); err == nil && time.Now().Before(deadline); err = syscall.Kill(-group, 0) {
-		time.Sleep(pollTime)
+// endGroup ends git and its hooks, and returns once they have gone, so that nothing writes during the clearing up.
+// On SIGTERM git removes its lock files, except one that it is just making. So only a git that outlasts patience gets it.
+func endGroup(group int, patience time.Duration) {
+	if endsWithin(group, patience) {
+		return
 	}
-	if err == nil {
-		_ = syscall.Kill(-group, syscall.SIGKILL) // it may have just ended
+	_ = syscall.Kill(-group, syscall.SIGTERM) // it may have just ended
+	if !endsWithin(group, stopTime) {
+		_ = syscall.Kill(-group, syscall.SIGKILL)
 	}
+}
+
+func endsWithin(group int, span time.Duration) bool {
+	for deadline := time.Now().Add(span); syscall.Kill(-group, 0) == nil; time.Sleep(pollTime) {
+		if time.Now().After(deadline) {
+			return false
+		}
+	}
+	return true
 }
 
 // text runs git, and returns its output less the last newline, even if it failed.

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/agenttui/agenttui/internal/sys/shellquote"
 	"github.com/agenttui/agenttui/internal/workspace"
@@ -273,6 +274,15 @@ func TestACancelLeavesNoLockAndNoHalfMerge(t *testing.T) {
 			wantFiles(t, main.Path(".git"), "index.lock", absent, "HEAD.lock", absent, "refs/heads/main.lock", absent)
 		})
 	}
+}
+
+func TestAGitThatIsAboutToEndGetsNoSignal(t *testing.T) {
+	t.Parallel()
+	main := newProject(t)
+	git, _ := newRunner(main.Dir).withOptions("-c", "alias.slow=!sleep 0.2").command(t.Context(), "slow")
+	main.Must(git.Start())
+	go endGroup(git.Process.Pid, time.Minute)
+	main.Must(git.Wait())
 }
 
 func TestLandingsTakeTurns(t *testing.T) {
