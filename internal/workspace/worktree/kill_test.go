@@ -70,6 +70,7 @@ func TestALandingThatIsKilledIsFinishedByTheNext(t *testing.T) {
 		"before the branch's lock": {"update-ref", killBefore},
 		"before the files":         {"read-tree -m", killBefore},
 		"among the files":          {"read-tree -m", `rm a b; echo new >c; ` + killBefore},
+		"within the files":         {"read-tree -m", `: >a; : >c; ` + killBefore},
 		"after the files":          {"read-tree -m", killAfter},
 		"git, after the files":     {"read-tree -m", gitDies},
 		"after the branch's move":  {"update-ref", killAfter},
@@ -91,13 +92,37 @@ func TestALandingThatIsKilledIsFinishedByTheNext(t *testing.T) {
 	}
 }
 
+func TestALandingThatFillsTheDiskLeavesNoHalfFile(t *testing.T) {
+	t.Parallel()
+	main, tree := newTask(t)
+	main.Write(".git/info/attributes", "a eol=crlf\n") // so the file is not the start of what git stores
+	long := strings.Repeat("a line of work\n", 1000)
+	tree.Commit("a", long, "c", long)
+	wantText(t, runStopped(t, tree, merge, "read-tree -m", `trap '' XFSZ; ulimit -f 2`), "unable to write")
+	want(t, status(main), "")
+	wantFiles(t, main.Dir, "a", "one\r\n", "c", absent)
+}
+
 func TestAnEditAfterAKilledLandingIsKept(t *testing.T) {
 	t.Parallel()
 	main, tree := newTask(t)
-	runStopped(t, tree.Write("a", "work\n", "b", "work\n"), merge, "read-tree -m", killAfter)
-	main.Write("a", "mine\n")
+	runStopped(t, tree.Write("a", "work\n", "b", "work\n", "c", "work\nmore\n"), merge, "read-tree -m", killAfter)
+	block := strings.Repeat("m", blockSize)
+	main.Write("a", block, "c", "work\n")
 	wantError(t, try(t, tree, merge), "uncommitted changes", "(a)")
-	wantFiles(t, main.Dir, "a", "mine\n", "b", "two\n")
+	wantFiles(t, main.Dir, "a", block, "b", "two\n", "c", "work\n")
+}
+
+func TestAFileThatWasHalfPutBackIsRestored(t *testing.T) {
+	t.Parallel()
+	main, tree := newTask(t)
+	old := strings.Repeat("old\n", blockSize)
+	main.Commit("a", old)
+	tree.Git("merge", "main")
+	runStopped(t, tree.Write("a", "work\n"), merge, "read-tree -m", killAfter)
+	main.Write("a", old[:blockSize])
+	do(t, tree, merge)
+	wantFiles(t, main.Dir, "a", "work\n")
 }
 
 func TestALandingThatTheUserUndidIsNotTakenForAKilledOne(t *testing.T) {

@@ -9,13 +9,22 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/agenttui/agenttui/internal/sys/safefile"
 	"github.com/agenttui/agenttui/internal/workspace"
 	"github.com/agenttui/agenttui/internal/workspace/gitrecord"
 )
 
 // moveFile is the record of a move, in git's folder for the checkout.
 const moveFile = "agenttui-move.json"
+
+const (
+	// maxHalfWritten is the size of the largest file that is read to see whether git left it half written.
+	maxHalfWritten = 64 << 20
+	// blockSize tells a write that failed, which ends with a block, from a person who has deleted the last lines.
+	blockSize = 512
+)
 
 var errBaseMoved = errors.New("the base has moved")
 
@@ -162,12 +171,30 @@ func (c *checkout) putBack(ctx context.Context, m move) error {
 	}
 	moved := setOf(paths)
 	c.deleteFiles(slices.DeleteFunc(same, func(name string) bool { return !moved[name] }))
+	changed, err := diff(ctx, git, "diff-files")
+	if err != nil {
+		return err
+	}
+	for _, name := range slices.Concat(changed.with("M"), incoming.with("A")) {
+		if moved[name] && c.isHalfWritten(ctx, m, name) {
+			c.deleteFiles([]string{name})
+		}
+	}
 	missing, err := diff(ctx, git, "diff-files")
 	if err != nil {
 		return err
 	}
 	restore := slices.DeleteFunc(missing.with("D"), func(name string) bool { return !moved[name] || workspace.Exists(c.path(name)) })
 	return git.withPaths(restore).run(ctx, "checkout-index", "--index", "-z", "--stdin")
+}
+
+// isHalfWritten reports whether a file has only the start of what one of a move's commits has, as a full disk or a kill leaves it.
+func (c *checkout) isHalfWritten(ctx context.Context, m move, name string) bool {
+	start, err := safefile.ReadFile(c.path(name), maxHalfWritten)
+	return err == nil && len(start)%blockSize == 0 && slices.ContainsFunc([]gitrecord.Hash{m.To, m.From}, func(commit gitrecord.Hash) bool {
+		whole, err := c.plumbing.text(ctx, "cat-file", "--filters", string(commit)+":"+name)
+		return err == nil && strings.HasPrefix(whole, string(start))
+	})
 }
 
 // deleteFiles deletes files, and the folders that this leaves empty. What cannot be deleted stays, as does a submodule that has files.
