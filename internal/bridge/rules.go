@@ -10,6 +10,8 @@ import (
 	"github.com/agenttui/agenttui/internal/bridge/journal"
 	"github.com/agenttui/agenttui/internal/bridge/rulebook"
 	"github.com/agenttui/agenttui/internal/setup/rulefile"
+	"github.com/agenttui/agenttui/internal/setup/tomlfile"
+	"github.com/agenttui/agenttui/internal/sys/filewatch"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -68,7 +70,7 @@ func (r *Rules) write(change model.RuleChange) (pendingVerdicts, error) {
 
 func (r *Rules) followFile(ctx context.Context) {
 	// What the watch has read may be older than a change that has been applied since.
-	for range rulefile.Watch(ctx, r.book.Path()) { //nolint:errcheck // the reload meets the same mistake
+	for range filewatch.Readings(ctx, r.book.Path(), tomlfile.Read) { //nolint:errcheck // the reload meets the same mistake
 		r.reload()
 	}
 }

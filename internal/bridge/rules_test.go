@@ -335,6 +335,18 @@ func TestABrokenFileDecidesNothingAndNamesItsLine(t *testing.T) {
 	await(func(u model.Update) bool { return len(u.Problems) == 0 })
 }
 
+func TestARuleThatIsTakenOutOfTheFileAtOnceDoesNotStayInForce(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	await := r.watch()
+	for range 5 { // the first may come before the file is watched
+		r.add(allowTests)
+		await(func(u model.Update) bool { return u.Rules.Count == 1 })
+		must(t, os.Remove(r.home.Rules()))
+		await(func(u model.Update) bool { return u.Rules.Count == 0 })
+	}
+}
+
 func TestHitsSurviveARestartAndHistoryCanLeaveThemOut(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)

@@ -2,11 +2,9 @@
 package rulefile
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
-	"iter"
 
 	"github.com/agenttui/agenttui/internal/setup/tomlfile"
 	"github.com/agenttui/agenttui/model"
@@ -23,12 +21,6 @@ type Entry struct {
 func Load(path string) ([]Entry, error) {
 	data, err := tomlfile.Read(path)
 	return fromFile(path, data, err)
-}
-
-// Watch yields what [Load] returns: at once, and again whenever that changes, until
-// ctx ends. It passes over what a file holds only for a moment, as an editor saves it.
-func Watch(ctx context.Context, path string) iter.Seq2[[]Entry, error] {
-	return tomlfile.Watch(ctx, path, fromFile)
 }
 
 // Rules returns the rules of some entries.

@@ -1,7 +1,6 @@
 package rulefile
 
 import (
-	"iter"
 	"os"
 	"path/filepath"
 	"strings"
@@ -147,29 +146,5 @@ func TestAMistakeNamesItsLineAndLeavesNoRules(t *testing.T) {
 		if got != nil || err == nil || !strings.HasPrefix(err.Error(), path+":") || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q:\n got %v, %v\nwant %s", text, got, err, want)
 		}
-	}
-}
-
-func TestWatchFollowsTheFile(t *testing.T) {
-	t.Parallel()
-	path := filepath.Join(t.TempDir(), "rules.toml")
-	next, stop := iter.Pull2(Watch(t.Context(), path))
-	defer stop()
-	if got, err, _ := next(); got != nil || err != nil {
-		t.Fatalf("with no file: %v, %v", got, err)
-	}
-	// A save that stops halfway has a wider rule, which must not outlast the rest of the save.
-	half := Format([]model.Rule{allow("make")})
-	must(t, os.WriteFile(path, []byte(half), 0o600))
-	if got, err, _ := next(); len(got) != 1 {
-		t.Fatalf("with a rule: %v, %v", got, err)
-	}
-	must(t, os.WriteFile(path, []byte(half+`in = "/src"`), 0o600))
-	if got, err, _ := next(); len(got) != 1 || got[0].In != "/src" {
-		t.Fatalf("with its folder: %v, %v", got, err)
-	}
-	must(t, os.WriteFile(path, []byte(half+`in = "/sr`), 0o600))
-	if got, err, _ := next(); got != nil || err == nil {
-		t.Fatalf("with a mistake: %v, %v", got, err)
 	}
 }

@@ -1,15 +1,11 @@
 package tomlfile
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"iter"
 	"os"
 	"path/filepath"
-	"reflect"
 
-	"github.com/agenttui/agenttui/internal/sys/filewatch"
 	"github.com/agenttui/agenttui/internal/sys/safefile"
 )
 
@@ -26,22 +22,4 @@ func Read(path string) ([]byte, error) {
 		err = fmt.Errorf("%w: the limit is %d MiB", err, MaxBytes>>20)
 	}
 	return data, err
-}
-
-// Watch yields what read makes of a file: at once, and again whenever that or
-// its error changes, until ctx ends. read is given what [Read] returned.
-func Watch[T any](ctx context.Context, path string, read func(path string, data []byte, err error) (T, error)) iter.Seq2[T, error] {
-	return func(yield func(T, error) bool) {
-		var last T
-		var lastMistake string // never empty after the first reading
-		for data, err := range filewatch.Contents(ctx, path, Read) {
-			value, err := read(path, data, err)
-			if reflect.DeepEqual(value, last) && fmt.Sprint(err) == lastMistake {
-				continue
-			}
-			if last, lastMistake = value, fmt.Sprint(err); !yield(value, err) {
-				return
-			}
-		}
-	}
 }

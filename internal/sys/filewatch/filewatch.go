@@ -33,6 +33,21 @@ const (
 // either may be a symbolic link.
 func Contents(ctx context.Context, path string, readFile func(string) ([]byte, error)) iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
+		var last *reading
+		for data, err := range Readings(ctx, path, readFile) {
+			now := reading{data, err}
+			if (last == nil || !now.equal(*last)) && !yield(data, err) {
+				return
+			}
+			last = &now
+		}
+	}
+}
+
+// Readings is [Contents] for a caller that also reads the file at other times. It yields as well
+// when the file may have been changed and changed back, since the caller may have read it in between.
+func Readings(ctx context.Context, path string, readFile func(string) ([]byte, error)) iter.Seq2[[]byte, error] {
+	return func(yield func([]byte, error) bool) {
 		file := follower{path: path, readFile: readFile}
 		defer file.kernel.close()
 		last := file.read()
@@ -67,15 +82,15 @@ type follower struct {
 	watched  bool // whether the kernel will report a change since the latest read
 }
 
-// next returns the first lasting reading that differs from last, unless ctx ends first.
+// next waits until the file may have changed, and returns its first lasting reading. One that is the same as last has lasted already.
 func (f *follower) next(ctx context.Context, last reading) reading {
 	latest := last
-	var due time.Time // when latest will have lasted long enough; zero if it is nothing new
+	var due time.Time // when latest will have lasted long enough
 	for ctx.Err() == nil {
 		f.wait(ctx, due)
 		switch now := f.read(); {
 		case now.equal(last):
-			latest, due = now, time.Time{}
+			return now
 		case !now.equal(latest) && len(now.data) == 0:
 			latest, due = now, time.Now().Add(blankSteadyFor)
 		case !now.equal(latest):

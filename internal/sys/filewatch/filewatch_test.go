@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"iter"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -65,6 +66,28 @@ func TestEveryWayOfSavingIsSeenOnce(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestAChangeThatIsTakenBackAtOnceIsStillAReading(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "f")
+	write := func(text string) {
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write("1")
+	ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
+	defer cancel()
+	next, stop := iter.Pull2(Readings(ctx, path, os.ReadFile))
+	defer stop()
+	for range 2 {
+		if data, err, ok := next(); string(data) != "1" {
+			t.Fatalf("got %q, %v, %v", data, err, ok)
+		}
+		write("2")
+		write("1")
 	}
 }
 
