@@ -347,6 +347,26 @@ func TestARuleThatIsTakenOutOfTheFileAtOnceDoesNotStayInForce(t *testing.T) {
 	}
 }
 
+func TestAWiderRuleOfHalfASaveDoesNotOutlastTheRest(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	await := r.watch()
+	const half = "[[rule]]\naction = \"allow\"\ncommand = \"make\"\n"
+	must(t, os.WriteFile(r.home.Rules(), []byte(half), 0o600))
+	updates := await(func(u model.Update) bool { return u.Rules.Count == 1 })
+	wider := updates[len(updates)-1].Rules.Revision
+
+	must(t, os.WriteFile(r.home.Rules(), []byte(half+`in = "/src"`), 0o600))
+	await(func(u model.Update) bool { return u.Rules.Count == 1 && u.Rules.Revision != wider })
+	list, err := r.Rules.List(t.Context())
+	if must(t, err); len(list.Rules) != 1 || list.Rules[0].In != "/src" {
+		t.Errorf("the rules are %+v", list.Rules)
+	}
+
+	must(t, os.WriteFile(r.home.Rules(), []byte(half+`in = "/sr`), 0o600))
+	await(func(u model.Update) bool { return u.Rules.Count == 0 && len(u.Problems) > 0 })
+}
+
 func TestHitsSurviveARestartAndHistoryCanLeaveThemOut(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
