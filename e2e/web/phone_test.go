@@ -11,20 +11,15 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 
 	"github.com/agenttui/agenttui/e2e/scene"
 )
 
 var pictures = flag.String("pictures", "", "save pictures of the page, light and dark, in this `folder`")
-
-// tapGuard is a little longer than the page's guard wants between two taps.
-const tapGuard = 1100 * time.Millisecond
 
 // phone is a Chromium of its own, with a touch screen of 390 by 844.
 type phone struct {
@@ -39,7 +34,7 @@ func newPhone(t *testing.T, s *scene.Scene) *phone {
 	home := filepath.Join(s.Dir, "phone")
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(scene.Tool(t, "chromium")), chromedp.DisableGPU, chromedp.WSURLReadTimeout(2*scene.Patience),
-		chromedp.NoInheritEnv, chromedp.Env("HOME="+home, "PATH=/usr/bin:/bin"),
+		chromedp.NoInheritEnv, chromedp.Env("HOME="+home, "TMPDIR="+s.Dir, "PATH=/usr/bin:/bin"),
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
 	ctx, closeBrowser := chromedp.NewExecAllocator(context.WithoutCancel(t.Context()), options...)
@@ -127,51 +122,6 @@ func (p *phone) wantText(texts ...string) *phone {
 func (p *phone) wantNoText(text string) *phone {
 	p.t.Helper()
 	p.scene.Eventually(func() error { return scene.Unless(!strings.Contains(p.text(), text), "%q is in:\n%s", text, p.text()) })
-	return p
-}
-
-type point struct{ X, Y float64 }
-
-// find scrolls to the control with this text or label, and returns its middle once nothing covers that.
-func (p *phone) find(label string) point {
-	p.t.Helper()
-	var found *point
-	p.scene.Eventually(func() error {
-		found = evaluate[*point](p, `(label => {
-			const control = [...document.querySelectorAll("a, button, summary, textarea, label")]
-				.find(e => e.checkVisibility() && (e.ariaLabel === label || e.innerText.includes(label)));
-			if (!control) return null;
-			if (!control.closest(".bar")) control.scrollIntoView({block: "center"});
-			const box = control.getBoundingClientRect(), X = box.x + box.width / 2, Y = box.bottom - Math.min(box.height / 2, 22);
-			return control.contains(document.elementFromPoint(X, Y)) ? {X, Y} : null;
-		})(%s)`, label)
-		return scene.Unless(found != nil, "no %q can be tapped in:\n%s", label, p.text())
-	})
-	return *found
-}
-
-func (p *phone) tap(label string) *phone {
-	p.t.Helper()
-	at := p.find(label)
-	p.do(chromedp.TapXY(at.X, at.Y))
-	return p
-}
-
-// decide taps as a person would, after time to read the screen.
-func (p *phone) decide(label string) *phone {
-	p.t.Helper()
-	p.find(label)
-	time.Sleep(tapGuard)
-	return p.tap(label)
-}
-
-// write replaces what a field has.
-func (p *phone) write(label, text string) *phone {
-	p.t.Helper()
-	p.tap(label).scene.Eventually(func() error {
-		return scene.Unless(evaluate[bool](p, `document.activeElement.select?.(), "select" in document.activeElement`), "%q has not got the focus", label)
-	})
-	call(p, input.InsertText, input.InsertTextParams{Text: text})
 	return p
 }
 

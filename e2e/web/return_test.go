@@ -26,7 +26,7 @@ func TestAPageThatComesBackIntoViewIsLiveOrSaysThatItIsNot(t *testing.T) {
 	question := docs.AsksFor("AskUserQuestion", twoQuestions)
 	fetch := s.Claude("billing").Prompt("ship it").BackgroundSubagent("Explore").Asks("curl docs")
 	entries := evaluate[int](phone, `history.length`)
-	phone.wantText("Which store?", "curl docs") // or the second could move the first from under the tap
+	phone.wantText("Needs attention (2)")
 	phone.tap("Which store?").tap("Docs").write("Your own answer", "DuckDB").inView(false)
 	fetch.WantOutcome(model.HandedBack, model.ActorBridge)
 

@@ -61,11 +61,6 @@ func TestOnlyADeliberateTapDecides(t *testing.T) {
 	}
 }
 
-func (p *phone) mouse(what input.DispatchMouseEventType, at point) {
-	p.t.Helper()
-	call(p, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: what, X: at.X, Y: at.Y, Button: input.MouseButtonLeft, ClickCount: 1})
-}
-
 func TestALostConnectionSendsNothingTwiceAndLosesNoDraft(t *testing.T) {
 	t.Parallel()
 	s := scene.Ready(t)
