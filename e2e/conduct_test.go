@@ -10,6 +10,7 @@ import (
 
 	"github.com/agenttui/agenttui/e2e/scene"
 	"github.com/agenttui/agenttui/e2e/steer"
+	"github.com/agenttui/agenttui/internal/sys/stress"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -125,6 +126,7 @@ func TestAHugeResultDoesNotLoseItsEvent(t *testing.T) {
 }
 
 func TestARequestTooLargeToShowIsHandedBack(t *testing.T) {
+	stress.Test(t)
 	t.Parallel()
 	s := readyForHugePayloads(t)
 	claude := s.Claude("billing").Prompt("write it all")

@@ -12,6 +12,7 @@ import (
 
 	"github.com/agenttui/agenttui/e2e/scene"
 	"github.com/agenttui/agenttui/e2e/steer"
+	"github.com/agenttui/agenttui/internal/sys/stress"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -99,6 +100,7 @@ func TestADamagedJournalIsSetAside(t *testing.T) {
 
 // Scenarios that start a crowd run alone, or they would starve the hooks of others.
 func TestOneOfTwentyBridgesServes(t *testing.T) {
+	stress.Test(t)
 	s := scene.New(t)
 	s.Install()
 	var bridges []*scene.Process
@@ -122,6 +124,7 @@ func TestOneOfTwentyBridgesServes(t *testing.T) {
 }
 
 func TestTwentyLaunchesShareOneBridge(t *testing.T) {
+	stress.Test(t)
 	s := scene.New(t)
 	s.Link("agenttui", scene.PlainBinary(t)) // sixty starts under the race detector outlast what `run` waits
 	var launches []*scene.Process

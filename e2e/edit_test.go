@@ -14,6 +14,7 @@ import (
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/e2e/scene"
 	"github.com/agenttui/agenttui/e2e/steer"
+	"github.com/agenttui/agenttui/internal/sys/stress"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -268,6 +269,7 @@ func TestARequestThatHidesItsPromptIsHeldWhileItIsInTheEditor(t *testing.T) {
 }
 
 func TestADashboardThatFellBehindInTheEditorCatchesUp(t *testing.T) {
+	stress.Test(t)
 	t.Parallel()
 	s := scene.Ready(t, `hidden_prompt_timeout = "1h"`)
 	hidden, dashboard := editHidden(s)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/agenttui/agenttui/e2e/scene"
+	"github.com/agenttui/agenttui/internal/sys/stress"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -20,6 +21,7 @@ func childWork(s *scene.Scene, pid int) string {
 }
 
 func TestIdleSessionsStartNoChildProcess(t *testing.T) {
+	stress.Test(t)
 	t.Parallel()
 	s := scene.Ready(t)
 	var (

@@ -15,6 +15,7 @@ import (
 	"github.com/agenttui/agenttui/e2e/scene"
 	"github.com/agenttui/agenttui/e2e/steer"
 	"github.com/agenttui/agenttui/internal/bridge/journal"
+	"github.com/agenttui/agenttui/internal/sys/stress"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -211,6 +212,7 @@ func TestDecisionsOutlastTheJournalsFiles(t *testing.T) {
 }
 
 func TestAPausedLogDoesNotMakeTheJournalGrow(t *testing.T) {
+	stress.Test(t)
 	t.Parallel()
 	s := scene.New(t)
 	s.Install()

@@ -11,6 +11,7 @@ import (
 
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/e2e/scene"
+	"github.com/agenttui/agenttui/internal/sys/stress"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -131,6 +132,7 @@ func (c *crowd) freezeWatcher() {
 
 // This test is not parallel: it takes the whole machine, and would starve the others' hooks.
 func TestUnderLoadNothingIsLostAndKeysStillAnswer(t *testing.T) {
+	stress.Test(t)
 	s := scene.Ready(t)
 	c := newCrowd(t, s)
 	endings := c.hold()

@@ -11,6 +11,7 @@ import (
 
 	"github.com/agenttui/agenttui/e2e/scene"
 	"github.com/agenttui/agenttui/e2e/steer"
+	"github.com/agenttui/agenttui/internal/sys/stress"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -87,6 +88,7 @@ func TestOfAnswersThatRaceASlowSyncOneWins(t *testing.T) {
 }
 
 func TestAHugeRequestCostsNoOtherSessionItsOwn(t *testing.T) {
+	stress.Test(t)
 	t.Parallel()
 	s := readyForHugePayloads(t)
 	sessions := startWorking(s, 26)
@@ -101,6 +103,7 @@ func TestAHugeRequestCostsNoOtherSessionItsOwn(t *testing.T) {
 
 // This test is not parallel, since it takes every core on purpose.
 func TestSixtySessionsAskAtOnceOnBusyCores(t *testing.T) {
+	stress.Test(t)
 	const count = 60
 	s := readyForHugePayloads(t) // sixty hooks at once with the race detector would only measure that
 	sessions := startWorking(s, count)
@@ -136,6 +139,7 @@ func TestSixtySessionsAskAtOnceOnBusyCores(t *testing.T) {
 }
 
 func TestABridgeShortOfFilesHandsRequestsBackAndSaysSo(t *testing.T) {
+	stress.Test(t)
 	t.Parallel()
 	s := scene.New(t)
 	s.Install()

@@ -8,6 +8,7 @@ import (
 
 	"github.com/agenttui/agenttui/e2e/scene"
 	"github.com/agenttui/agenttui/e2e/steer"
+	"github.com/agenttui/agenttui/internal/sys/stress"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -218,6 +219,7 @@ func TestPreviewAndJumpFollowAPaneThatMoves(t *testing.T) {
 }
 
 func TestAHungTmuxBuildsNoBacklog(t *testing.T) {
+	stress.Test(t)
 	t.Parallel()
 	s := scene.Ready(t)
 	calls := s.CountTmuxCalls()

@@ -13,6 +13,7 @@ import (
 	"github.com/agenttui/agenttui/e2e/scene"
 	"github.com/agenttui/agenttui/e2e/steer"
 	"github.com/agenttui/agenttui/internal/sys/shellquote"
+	"github.com/agenttui/agenttui/internal/sys/stress"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -27,6 +28,7 @@ func stoppableDashboard(s *scene.Scene) (*scene.Pane, *scene.Process) {
 }
 
 func TestAPauseLeavesNoBacklogAndAHungTmuxNoDeadKeys(t *testing.T) {
+	stress.Test(t)
 	t.Parallel()
 	s := scene.New(t)
 	calls := filepath.Join(s.Dir, "tmux-calls")

@@ -12,10 +12,12 @@ import (
 
 	"github.com/agenttui/agenttui/bridgeclient"
 	"github.com/agenttui/agenttui/e2e/scene"
+	"github.com/agenttui/agenttui/internal/sys/stress"
 	"github.com/agenttui/agenttui/model"
 )
 
 func TestAWatchThatIsPausedMissesNoRecord(t *testing.T) {
+	stress.Test(t)
 	t.Parallel()
 	const records = 500
 	s := scene.Ready(t)

@@ -9,14 +9,22 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/agenttui/agenttui/internal/sys/stress"
 	"github.com/agenttui/agenttui/model"
 )
 
 var (
-	rounds    = flag.Int("rounds", 3*len(kinds), "how many rounds to run, of all kinds together")
+	rounds    = flag.Int("rounds", defaultRounds(), "how many rounds to run, of all kinds together")
 	firstSeed = flag.Int("seed", 0, "the seed of the first round")
 	atOnce    = flag.Int("at-once", 8, "how many rounds to run side by side")
 )
+
+func defaultRounds() int {
+	if stress.Wanted() {
+		return 3 * len(kinds)
+	}
+	return len(kinds)
+}
 
 // kind is one sort of round. play plans it, plays it and checks it, and returns how each thing in it ended.
 type kind struct {

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/agenttui/agenttui/bridgeclient"
+	"github.com/agenttui/agenttui/internal/sys/stress"
 	"github.com/agenttui/agenttui/model"
 )
 
@@ -133,6 +134,7 @@ func TestASenderIsGoneOnlyWithItsLastConnection(t *testing.T) {
 }
 
 func TestAFloodingSessionLeavesRoomForOthers(t *testing.T) {
+	stress.Test(t)
 	t.Parallel()
 	r := newRig(t).start()
 	flood, quiet := r.session("flood"), r.session("quiet")
@@ -159,6 +161,7 @@ func TestAFloodingSessionLeavesRoomForOthers(t *testing.T) {
 }
 
 func TestARequestAtTheSizeLimitIsKeptWhole(t *testing.T) {
+	stress.Test(t)
 	t.Parallel()
 	s := newRig(t).start().session("billing")
 	largest := strings.Repeat("x", model.MaxReportBytes)
@@ -172,6 +175,7 @@ func TestARequestAtTheSizeLimitIsKeptWhole(t *testing.T) {
 }
 
 func TestSlowConnectionsAreClosed(t *testing.T) {
+	stress.Test(t)
 	t.Parallel()
 	r := newRig(t).start()
 	endpoint, err := bridgeclient.ReadEndpoint(r.home.Dir)

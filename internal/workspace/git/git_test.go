@@ -15,6 +15,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/agenttui/agenttui/internal/sys/stress"
 	"github.com/agenttui/agenttui/internal/workspace/git/gittest"
 	"github.com/agenttui/agenttui/model"
 )
@@ -191,6 +192,7 @@ func TestTheWholeDiffIsBounded(t *testing.T) {
 }
 
 func TestThousandsOfFiles(t *testing.T) {
+	stress.Test(t)
 	t.Parallel()
 	r := gittest.New(t).Commit("z", "a\n").Write("z", "b\n")
 	name := func(i int) string { return fmt.Sprintf("node_modules/package-%d/%d.js", i%50, i) }
