@@ -53,7 +53,7 @@ func TestAPhoneIsPairedAnswersAndIsLockedOut(t *testing.T) {
 	s.Dashboard(120, 30).WantText("Zoë's phone")
 
 	edit := asksToEdit(s, billing, "billing", "total.go", "each", "sum")
-	phone.tap("Edit: ").wantText("func total() {", "round(each)", "round(sum)", "+1 −1")
+	phone.pick("Edit: ").wantText("func total() {", "round(each)", "round(sum)", "+1 −1")
 	if removed := evaluate[string](phone, `document.querySelector(".removed").innerText`); !strings.Contains(removed, "round(each)") {
 		t.Errorf("the removed line is %q", removed)
 	}
@@ -63,14 +63,14 @@ func TestAPhoneIsPairedAnswersAndIsLockedOut(t *testing.T) {
 	}
 
 	install := billing.Asks("npm install")
-	phone.tap("npm install").write("Reason, if you deny", "use pnpm").decide("Approve").wantText("An approval takes no reason")
+	phone.pick("npm install").write("Reason, if you deny", "use pnpm").decide("Approve").wantText("An approval takes no reason")
 	phone.decide("Deny").wantText("Denied by you")
 	if message := install.WantDecision().Message; message != "Denied by the user in agenttui: use pnpm" {
 		t.Errorf("the agent was told %q", message)
 	}
 
 	question := billing.AsksFor("AskUserQuestion", twoQuestions)
-	phone.tap("Which store?").tap("Postgres").tap("Docs").tap("Tests").write("Your own answer", "DuckDB")
+	phone.pick("Which store?").tap("Postgres").tap("Docs").tap("Tests").write("Your own answer", "DuckDB")
 	phone.decide("Answer").wantText("Approved by you")
 	if input := string(question.WantDecision().UpdatedInput); !strings.Contains(input, `"Which extras?":"Tests, Docs","Which store?":"DuckDB"`) {
 		t.Errorf("the agent got %s", input)
@@ -81,7 +81,7 @@ func TestAPhoneIsPairedAnswersAndIsLockedOut(t *testing.T) {
 	billing.WantPrompts("round once", "Yes, push it")
 
 	held := billing.Asks("git push")
-	phone.tap("git push").find("Approve")
+	phone.pick("git push").find("Approve")
 	s.Must("agenttui", "web", "revoke", "zoë's phone")
 	phone.wantText("Pair this device", "revoked").wantNoText("git push").look("revoked")
 	phone.open(served.URL).wantText("Pair this device").wantNoText("billing")
@@ -95,13 +95,13 @@ func TestTheDemoLetsANewcomerDoTheSame(t *testing.T) {
 	served := s.Page("demo", "--web")
 	phone := newPhone(t, s).pair(served, "Pixel").wantText("git push --force", "Unknown request", "2 requests").look("list")
 
-	phone.tap("token.go").wantText("const leeway").look("diff").decide("Approve").wantText("Approved by you").look("approved")
-	phone.tap("git push --force").decide("Approve").wantText("Tap again to approve", "Approve anyway").look("warning")
+	phone.pick("token.go").wantText("const leeway").look("diff").decide("Approve").wantText("Approved by you").look("approved")
+	phone.pick("git push --force").decide("Approve").wantText("Tap again to approve", "Approve anyway").look("warning")
 	phone.write("Reason, if you deny", "open a new pull request").decide("Deny").wantText("Denied by you")
-	phone.tap("Which database").tap("Postgres").tap("Testing").look("question").decide("Answer").wantText("The tutorial uses Postgres and covers Testing")
-	phone.tap("Plan: ").wantText("Steps", "queue_v2").look("plan").decide("Send back").wantText("Denied by you")
+	phone.pick("Which database").tap("Postgres").tap("Testing").look("question").decide("Answer").wantText("The tutorial uses Postgres and covers Testing")
+	phone.pick("Plan: ").wantText("Steps", "queue_v2").look("plan").decide("Send back").wantText("Denied by you")
 	phone.tap("2 requests").wantText("WebFetch").look("session").tap("Back to the list")
-	phone.tap("Unknown request").wantText("Show details").wantNoText("blob").decide("Read on").wantText("blob").look("unknown").tap("Back to the list")
+	phone.pick("Unknown request").wantText("Show details").wantNoText("blob").decide("Read on").wantText("blob").look("unknown").tap("Back to the list")
 	phone.tap("I was told").wantText("open a new pull request").write("Reply", "Thanks").look("reply").decide("Send").wantText("Sent to billing")
 	phone.wantText("I got your message")
 

@@ -18,29 +18,49 @@ var aimScript string
 // tapGuard is a little longer than the page's guard wants between two taps.
 const tapGuard = 1100 * time.Millisecond
 
+// selector says in CSS which elements a step may tap.
+type selector string
+
+const (
+	anyControl  selector = "a, button:enabled, summary, textarea, label"
+	requestLink selector = `a[href*="request="]`
+)
+
 type point struct{ X, Y float64 }
 
 // find scrolls to the control with this text or label, and returns its middle once nothing covers that.
 func (p *phone) find(label string) point {
 	p.t.Helper()
-	return p.aim(label, false)
+	return p.aim(anyControl, label, false)
 }
 
-func (p *phone) aim(label string, willTap bool) point {
+func (p *phone) aim(among selector, label string, willTap bool) point {
 	p.t.Helper()
 	var found *point
 	p.scene.Eventually(func() error {
-		found = evaluate[*point](p, "("+aimScript+")(%s, "+strconv.FormatBool(willTap)+")", label)
+		found = evaluate[*point](p, "("+aimScript+")(%s, %s, "+strconv.FormatBool(willTap)+")", string(among), label)
 		return scene.Unless(found != nil, "no %q can be tapped in:\n%s", label, p.text())
 	})
 	return *found
 }
 
-// tap returns once the page has had a tap on the control, even if an update moves that.
 func (p *phone) tap(label string) *phone {
 	p.t.Helper()
+	return p.tapAmong(anyControl, label)
+}
+
+// pick opens a request from the list. The page follows the bridge, so the same
+// text may first be on a row that still works, which leads to the session instead.
+func (p *phone) pick(summary string) *phone {
+	p.t.Helper()
+	return p.tapAmong(requestLink, summary)
+}
+
+// tapAmong returns once the page has had a tap on the control, even if an update moves that.
+func (p *phone) tapAmong(among selector, label string) *phone {
+	p.t.Helper()
 	p.scene.Eventually(func() error {
-		return scene.Unless(p.hits(p.aim(label, true)), "each tap has missed %q in:\n%s", label, p.text())
+		return scene.Unless(p.hits(p.aim(among, label, true)), "each tap has missed %q in:\n%s", label, p.text())
 	})
 	return p
 }
@@ -85,11 +105,11 @@ func TestAScenariosTapOnARowThatHasMovedOpensNothing(t *testing.T) {
 	s := scene.Ready(t)
 	phone := pairedPhone(t, s, s.Page("web"))
 	s.Claude("docs").Prompt("write").AsksFor("AskUserQuestion", twoQuestions)
-	at := phone.wantText("Needs attention (1)", "Which store?").aim("Which store?", true)
+	at := phone.aim(requestLink, "Which store?", true)
 
 	s.Claude("billing").Prompt("ship it").Asks("make build")
 	if phone.wantText("Needs attention (2)").hits(at) {
 		t.Fatal("the approval has not taken the question's place")
 	}
-	phone.tap("Which store?").wantText("Nothing to install")
+	phone.pick("Which store?").wantText("Nothing to install")
 }

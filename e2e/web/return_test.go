@@ -27,13 +27,13 @@ func TestAPageThatComesBackIntoViewIsLiveOrSaysThatItIsNot(t *testing.T) {
 	fetch := s.Claude("billing").Prompt("ship it").BackgroundSubagent("Explore").Asks("curl docs")
 	entries := evaluate[int](phone, `history.length`)
 	phone.wantText("Needs attention (2)")
-	phone.tap("Which store?").tap("Docs").write("Your own answer", "DuckDB").inView(false)
+	phone.pick("Which store?").tap("Docs").write("Your own answer", "DuckDB").inView(false)
 	fetch.WantOutcome(model.HandedBack, model.ActorBridge)
 
 	served.Desk.Process().Signal(syscall.SIGSTOP)
 	phone.inView(true).wantText("may be out of date")
 	served.Desk.Process().Signal(syscall.SIGCONT)
-	phone.wantNoText("may be out of date").tap("Back to the list").tap("Which store?").decide("Answer").wantText("Approved by you")
+	phone.wantNoText("may be out of date").tap("Back to the list").pick("Which store?").decide("Answer").wantText("Approved by you")
 	if input := string(question.WantDecision().UpdatedInput); !strings.Contains(input, `"Which extras?":"Docs","Which store?":"DuckDB"`) {
 		t.Errorf("the agent got %s", input)
 	}

@@ -26,7 +26,7 @@ func TestOnlyADeliberateTapDecides(t *testing.T) {
 		document.querySelector("[data-action=approve]")?.click();
 		observer.disconnect();
 	}).observe(document.getElementById("screen"), {childList: true})`)
-	phone.tap("make build").wantText("only just come up")
+	phone.pick("make build").wantText("only just come up")
 	build.WantHeld()
 
 	// A finger that came down on one request lifts on another.
@@ -41,7 +41,7 @@ func TestOnlyADeliberateTapDecides(t *testing.T) {
 	other.WantHeld()
 
 	push := s.Claude("infra").Prompt("ship it").Asks("git push --force")
-	phone.tap("Back to the list").tap("git push --force").find("Approve")
+	phone.tap("Back to the list").pick("git push --force").find("Approve")
 	time.Sleep(tapGuard)
 	evaluate[[]bool](phone, `[1, 2].map(() => !document.querySelector("[data-action=approve]").click())`)
 	phone.wantText("too quick", "Approve anyway")
@@ -50,7 +50,7 @@ func TestOnlyADeliberateTapDecides(t *testing.T) {
 	push.WantPhase(steer.Ran)
 
 	long := s.Claude("cli").Prompt("ship it").Asks("git push -f" + strings.Repeat("\n", 40) + "make uninstall")
-	phone.tap("make uninstall").decide("Read on").decide("Approve").wantText("Tap again")
+	phone.pick("make uninstall").decide("Read on").decide("Approve").wantText("Tap again")
 	if !evaluate[bool](phone, `document.querySelector(".end").getBoundingClientRect().top <= document.querySelector(".notice").getBoundingClientRect().top`) {
 		t.Error("the notice covers the end of the request")
 	}
@@ -68,7 +68,7 @@ func TestALostConnectionSendsNothingTwiceAndLosesNoDraft(t *testing.T) {
 	phone := pairedPhone(t, s, first)
 	billing := s.Claude("billing").Prompt("ship it")
 	build := billing.Asks("make build")
-	phone.tap("make build").write("Reason, if you deny", "not yet")
+	phone.pick("make build").write("Reason, if you deny", "not yet")
 
 	// Updates take away neither the text nor the focus.
 	s.Claude("docs").Prompt("write").Asks("make docs")

@@ -1,9 +1,7 @@
 // This evaluates to a function that scrolls to the control with a text or label, and returns its middle once nothing covers that.
-(label, willTap) => {
-  const find = () =>
-    [...document.querySelectorAll("a, button, summary, textarea, label")].find(
-      (e) => e.checkVisibility() && (e.ariaLabel === label || e.innerText.includes(label)),
-    );
+(selector, label, willTap) => {
+  const matches = (e) => e.checkVisibility() && (e.ariaLabel === label || e.innerText.includes(label));
+  const find = () => [...document.querySelectorAll(selector)].find(matches);
   const control = find();
   if (!control) return null;
   if (!control.closest(".bar")) control.scrollIntoView({ block: "center" });
