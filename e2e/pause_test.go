@@ -68,7 +68,7 @@ func TestAPauseLeavesNoBacklogAndAHungTmuxNoDeadKeys(t *testing.T) {
 	server, _ := strconv.Atoi(agents.Do("display-message", "-p", "#{pid}"))
 	s.Process(server).Signal(syscall.SIGSTOP)
 	build := claude.Prompt("ship it").Asks("make build")
-	dashboard.WantText("make build").Decide("a")
+	dashboard.WantText("$ make build").Decide("a")
 	build.WantPhase(steer.Ran).WantOutcome(model.Approved, model.ActorUser)
 	dashboard.Press("Enter").Press("?").WantText("Next row")
 }

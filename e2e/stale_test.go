@@ -102,7 +102,7 @@ func TestAHiddenPromptIsHeldOnlyWhileSomeoneCanAnswer(t *testing.T) {
 
 			if test.key != "" {
 				index.WantPhase(steer.Hidden).WantHeld()
-				dashboard.WantText("make index").Decide(test.key)
+				dashboard.WantText("$ make index").Decide(test.key)
 			}
 			index.WantSilentHook().WantPhase(steer.Prompting).WantOutcome(test.outcome, test.actor)
 			claude.WantState(model.StateWaiting)

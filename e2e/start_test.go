@@ -66,7 +66,7 @@ func TestASlowSetupIsCancelledWhileKeysStillAnswer(t *testing.T) {
 	dashboard.Paste("be patient").Press("Tab").Paste("slow").WantText("Branch  slow").Press("Enter").WantText("Starting claude in slow", "fetching packages")
 	child := s.ProcessFromFile(filepath.Join(dir, "child"))
 	build := s.Claude("billing").Prompt("ship it").Asks("make build")
-	dashboard.WantText("make build").Decide("a")
+	dashboard.WantText("$ make build").Decide("a")
 	build.WantOutcome(model.Approved, model.ActorUser)
 
 	dashboard.Decide("O").WantText("Cancel long work").Decide("Enter").WantText("the set-up was cancelled")

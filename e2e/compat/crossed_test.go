@@ -52,7 +52,7 @@ func TestTheDashboardWorksWithTheOtherBridge(t *testing.T) {
 		build.WantPhase(steer.Ran).WantOutcome(model.Approved, model.ActorUser)
 
 		push := asks(s, claude, "git push")
-		dashboard.WantText("git push").Decide("d")
+		dashboard.WantText("Needs attention (1)", "git push").Decide("d")
 		push.WantPhase(steer.Denied).WantOutcome(model.Denied, model.ActorUser)
 		dashboard.Press("3").WantText("make build", "git push")
 		wantBridgeOf(t, s, bridge)

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"fmt"
 	"slices"
 	"sync"
 
@@ -63,9 +64,17 @@ func (w *Watcher) WantAlerts(sessions ...model.SessionKey) {
 // WantNever checks that no row so far has been as described.
 func (w *Watcher) WantNever(what string, is func(model.Session) bool) {
 	w.scene.tb.Helper()
+	w.scene.check(w.Never(what, is))
+}
+
+// Never is [Watcher.WantNever] for a scenario that may try again.
+func (w *Watcher) Never(what string, is func(model.Session) bool) error {
 	for _, update := range w.Updates() {
-		w.scene.check(Unless(!slices.ContainsFunc(update.Sessions, is), "a row was %s:\n%s", what, describe(update.Sessions)))
+		if slices.ContainsFunc(update.Sessions, is) {
+			return fmt.Errorf("a row was %s:\n%s", what, describe(update.Sessions))
+		}
 	}
+	return nil
 }
 
 // WantOnce waits until some row has been as described, however briefly.
