@@ -34,6 +34,7 @@ func TestAWatchThatIsPausedMissesNoRecord(t *testing.T) {
 	for i := range outputs {
 		watch := s.Command("agenttui", "watch", "--json")
 		watch.Stderr = &complaints[i]
+		watch.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // or the end of the shell that began the tests would hang up on a stopped one
 		pipe, err := watch.StdoutPipe()
 		must(t, err)
 		must(t, watch.Start())
